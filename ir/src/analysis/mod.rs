@@ -1,0 +1,16 @@
+//! The analyses that the meaning of a function depends on. Passes may use them too.
+
+mod cfg;
+mod cycles;
+mod dominators;
+mod effects;
+mod escape;
+mod graph;
+mod shared;
+
+pub use cfg::Cfg;
+pub use cycles::{Cycle, CycleData, Cycles, Step};
+pub use dominators::Dominators;
+pub use effects::{Effects, ModuleEffects, Region};
+pub use escape::{Escapes, Root, underlying_global, underlying_object};
+pub use shared::SharedObjects;

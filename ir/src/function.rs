@@ -1,0 +1,246 @@
+//! Functions, and the arenas that hold their instructions, blocks and constants.
+//!
+//! The arenas only grow, and order is kept apart from them, so an id stays valid whatever is moved or
+//! erased. In an edited copy of a function, the same id therefore names the same instruction.
+
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
+use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
+
+use crate::{
+    Attachments, AttributeList, Bits, Constant, Convention, InstData, Linkage, Op, OrderedSet, Placement,
+    Signature, Symbol, Type,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Inst(u32);
+entity_impl!(Inst, "inst");
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Block(u32);
+entity_impl!(Block, "block");
+
+/// A constant in one function's pool. Equal constants have equal ids.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Const(u32);
+entity_impl!(Const, "const");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Value {
+    /// The parameter at this position.
+    Param(u32),
+    Inst(Inst),
+    Const(Const),
+}
+
+impl Value {
+    pub fn as_inst(self) -> Option<Inst> {
+        match self {
+            Self::Inst(inst) => Some(inst),
+            _ => None,
+        }
+    }
+}
+
+impl From<Inst> for Value {
+    fn from(inst: Inst) -> Self {
+        Self::Inst(inst)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct BlockData {
+    /// `None` for a numbered block.
+    pub name: Option<Symbol>,
+    /// Phis first, and a terminator last.
+    pub insts: Vec<Inst>,
+}
+
+/// A body that uses something with no place in the IR, such as `invoke`. It is printed back as it was read.
+#[derive(Clone, Debug)]
+pub struct Verbatim {
+    /// What the reader met, for the report.
+    pub construct: String,
+    /// The whole definition or declaration, as text that needs no attribute group.
+    pub text: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: Symbol,
+    pub linkage: Linkage,
+    pub placement: Placement,
+    pub convention: Convention,
+    pub signature: Arc<Signature>,
+    pub attributes: AttributeList,
+    /// One for each parameter: `None` if it is numbered.
+    pub param_names: Vec<Option<Symbol>>,
+    pub metadata: Attachments,
+    /// The blocks in order, the entry first. Empty for a declaration and for a verbatim function.
+    pub layout: Vec<Block>,
+    pub verbatim: Option<Arc<Verbatim>>,
+    /// The line of the input that this came from, or 0.
+    pub line: u32,
+    insts: PrimaryMap<Inst, InstData>,
+    blocks: PrimaryMap<Block, BlockData>,
+    constants: OrderedSet<Constant>,
+}
+
+impl Function {
+    /// An external declaration with no attributes.
+    pub fn new(name: Symbol, signature: Arc<Signature>) -> Self {
+        Self {
+            name,
+            linkage: Linkage::External,
+            placement: Placement::default(),
+            convention: Convention::C,
+            attributes: AttributeList::default(),
+            param_names: vec![None; signature.params.len()],
+            signature,
+            metadata: Attachments::default(),
+            layout: Vec::new(),
+            verbatim: None,
+            line: 0,
+            insts: PrimaryMap::new(),
+            blocks: PrimaryMap::new(),
+            constants: OrderedSet::default(),
+        }
+    }
+
+    pub fn has_body(&self) -> bool {
+        !self.layout.is_empty()
+    }
+
+    /// The reader gives this convention to kernels that only `!nvvm.annotations` marks.
+    pub fn is_kernel(&self) -> bool {
+        self.convention == Convention::Kernel
+    }
+
+    /// The first block of a function that has a body.
+    pub fn entry(&self) -> Block {
+        self.layout[0]
+    }
+
+    pub fn params(&self) -> impl Iterator<Item = Value> + use<> {
+        (0..self.signature.params.len() as u32).map(Value::Param)
+    }
+
+    /// Every instruction that stands in a block, in layout order.
+    pub fn insts(&self) -> impl Iterator<Item = Inst> {
+        self.layout.iter().flat_map(|&block| self[block].insts.iter().copied())
+    }
+
+    pub fn phis(&self, block: Block) -> impl Iterator<Item = Inst> {
+        self[block].insts.iter().copied().take_while(|&inst| matches!(self[inst].op, Op::Phi { .. }))
+    }
+
+    /// The last operation of a block, which in a well-formed function is its terminator.
+    pub fn terminator(&self, block: Block) -> &Op {
+        self[block].insts.last().map_or(&Op::Unreachable, |&inst| &self[inst].op)
+    }
+
+    /// The block that each instruction stands in.
+    pub fn parents(&self) -> SecondaryMap<Inst, Option<Block>> {
+        let mut parents = SecondaryMap::with_capacity(self.insts.len());
+        for &block in &self.layout {
+            self[block].insts.iter().for_each(|&inst| parents[inst] = Some(block));
+        }
+        parents
+    }
+
+    pub fn type_of(&self, value: Value) -> &Type {
+        match value {
+            Value::Param(index) => &self.signature.params[index as usize],
+            Value::Inst(inst) => &self[inst].ty,
+            Value::Const(constant) => &self[constant].ty,
+        }
+    }
+
+    /// Whether `value` was made in this function's arenas.
+    pub fn owns(&self, value: Value) -> bool {
+        match value {
+            Value::Param(index) => (index as usize) < self.signature.params.len(),
+            Value::Inst(inst) => self.insts.is_valid(inst),
+            Value::Const(constant) => constant.index() < self.constants.len(),
+        }
+    }
+
+    pub fn owns_block(&self, block: Block) -> bool {
+        self.blocks.is_valid(block)
+    }
+
+    pub fn as_constant(&self, value: Value) -> Option<&Constant> {
+        match value {
+            Value::Const(constant) => Some(&self[constant]),
+            _ => None,
+        }
+    }
+
+    /// The value of a constant scalar integer.
+    pub fn as_int(&self, value: Value) -> Option<&Bits> {
+        self.as_constant(value)?.as_int()
+    }
+
+    /// The operation that defines `value`, if an instruction does.
+    pub fn definition(&self, value: Value) -> Option<&Op> {
+        Some(&self[value.as_inst()?].op)
+    }
+
+    pub fn constant(&mut self, constant: Constant) -> Value {
+        Value::Const(Const::new(self.constants.insert_full(constant).0))
+    }
+
+    /// Makes an instruction that stands in no block yet.
+    pub fn create_inst(&mut self, data: InstData) -> Inst {
+        self.insts.push(data)
+    }
+
+    /// Makes an empty block that is not in the layout yet.
+    pub fn create_block(&mut self, name: Option<Symbol>) -> Block {
+        self.blocks.push(BlockData { name, insts: Vec::new() })
+    }
+
+    /// Makes an instruction at the end of `block`.
+    pub fn append(&mut self, block: Block, data: InstData) -> Inst {
+        let inst = self.create_inst(data);
+        self[block].insts.push(inst);
+        inst
+    }
+}
+
+impl Index<Inst> for Function {
+    type Output = InstData;
+
+    fn index(&self, inst: Inst) -> &InstData {
+        &self.insts[inst]
+    }
+}
+
+impl IndexMut<Inst> for Function {
+    fn index_mut(&mut self, inst: Inst) -> &mut InstData {
+        &mut self.insts[inst]
+    }
+}
+
+impl Index<Block> for Function {
+    type Output = BlockData;
+
+    fn index(&self, block: Block) -> &BlockData {
+        &self.blocks[block]
+    }
+}
+
+impl IndexMut<Block> for Function {
+    fn index_mut(&mut self, block: Block) -> &mut BlockData {
+        &mut self.blocks[block]
+    }
+}
+
+impl Index<Const> for Function {
+    type Output = Constant;
+
+    fn index(&self, constant: Const) -> &Constant {
+        &self.constants[constant.index()]
+    }
+}

@@ -1,0 +1,220 @@
+//! Sizes, alignments and offsets of types, from `target datalayout`. Sizes saturate at `u64::MAX`.
+
+use std::collections::BTreeMap;
+
+use crate::{AddrSpace, StructType, Type};
+
+const NVPTX64: &str = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64";
+
+/// A little-endian data layout. The default is nvptx64's.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DataLayout {
+    text: String,
+    /// Width in bits, and alignment in bytes.
+    pointers: BTreeMap<AddrSpace, (u32, u64)>,
+    /// From width in bits to alignment in bytes.
+    ints: BTreeMap<u64, u64>,
+    floats: BTreeMap<u64, u64>,
+    vectors: BTreeMap<u64, u64>,
+    aggregate_align: u64,
+}
+
+/// What one index of a `getelementptr` adds to the address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GepStep {
+    /// The offset of a struct's field.
+    Field(u64),
+    /// The index, sign-extended or truncated to the pointer's width, times this many bytes.
+    Scaled(u64),
+}
+
+impl Default for DataLayout {
+    fn default() -> Self {
+        Self::parse(NVPTX64).expect("the nvptx64 layout is valid")
+    }
+}
+
+impl DataLayout {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let mut layout = Self {
+            text: text.to_owned(),
+            pointers: [(AddrSpace::GENERIC, (64, 8))].into(),
+            ints: [(1, 1), (8, 1), (16, 2), (32, 4), (64, 4)].into(),
+            floats: BTreeMap::new(),
+            vectors: BTreeMap::new(),
+            aggregate_align: 1,
+        };
+        for spec in text.split('-').filter(|spec| !spec.is_empty()) {
+            if spec == "E" {
+                return Err("big-endian data layouts are not supported: NVIDIA GPUs are little-endian".into());
+            }
+            layout
+                .add(spec)
+                .ok_or_else(|| format!("`{spec}` is malformed or not supported in a data layout"))?;
+        }
+        Ok(layout)
+    }
+
+    fn add(&mut self, spec: &str) -> Option<()> {
+        let (letter, rest) = spec.split_at_checked(1)?;
+        if matches!(letter, "e" | "m" | "n" | "S" | "P" | "A" | "G" | "F") {
+            return Some(());
+        }
+        let numbers = rest.split(':').map(|part| if part.is_empty() { Some(0) } else { part.parse().ok() });
+        let numbers: Vec<u32> = numbers.collect::<Option<_>>()?;
+        let bytes = |bits: u32| (bits >= 8 && bits.is_power_of_two()).then_some(u64::from(bits / 8));
+        match (letter, numbers.as_slice()) {
+            ("p", &[space, width @ (16 | 32 | 64), align, ref more @ ..]) => {
+                // An index narrower than the pointer changes what `getelementptr` means.
+                more.get(1).is_none_or(|&index| index == width).then_some(())?;
+                self.pointers.insert(AddrSpace(space), (width, bytes(align)?));
+            }
+            ("i", &[width, align, ..]) => drop(self.ints.insert(width.into(), bytes(align)?)),
+            ("f", &[width, align, ..]) => drop(self.floats.insert(width.into(), bytes(align)?)),
+            ("v", &[width, align, ..]) => drop(self.vectors.insert(width.into(), bytes(align)?)),
+            ("a", &[_, align, ..]) => self.aggregate_align = bytes(align.max(8))?,
+            _ => return None,
+        }
+        Some(())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    fn pointer(&self, space: AddrSpace) -> (u32, u64) {
+        *self.pointers.get(&space).unwrap_or_else(|| &self.pointers[&AddrSpace::GENERIC])
+    }
+
+    /// 16, 32 or 64.
+    pub fn pointer_width(&self, space: AddrSpace) -> u32 {
+        self.pointer(space).0
+    }
+
+    /// The width of a scalar or of one lane of a vector, and 0 for anything else.
+    pub fn scalar_width(&self, ty: &Type) -> u32 {
+        match *ty.scalar() {
+            Type::Int(width) => width,
+            Type::Float(kind) => kind.width(),
+            Type::Ptr(space) => self.pointer_width(space),
+            _ => 0,
+        }
+    }
+
+    /// The width of a whole scalar or vector.
+    pub fn bit_size(&self, ty: &Type) -> u64 {
+        ty.vector_len().unwrap_or(1).saturating_mul(self.scalar_width(ty).into())
+    }
+
+    /// The bytes that a load or store of `ty` touches.
+    pub fn store_size(&self, ty: &Type) -> u64 {
+        match ty {
+            Type::Array(array) => array.len.saturating_mul(self.alloc_size(&array.element)),
+            Type::Struct(record) => {
+                let end = self.field_spans(record).last().map_or(0, |(_, end)| end);
+                round_up(end, self.fields_align(record))
+            }
+            _ => self.bit_size(ty).div_ceil(8),
+        }
+    }
+
+    /// The distance between elements in an array of `ty`.
+    pub fn alloc_size(&self, ty: &Type) -> u64 {
+        round_up(self.store_size(ty), self.align(ty))
+    }
+
+    /// The ABI alignment.
+    pub fn align(&self, ty: &Type) -> u64 {
+        let natural = || self.store_size(ty).checked_next_power_of_two().unwrap_or(1 << 32);
+        let listed =
+            |table: &BTreeMap<u64, u64>| table.get(&self.bit_size(ty)).copied().unwrap_or_else(natural);
+        match ty {
+            Type::Void | Type::Metadata => 1,
+            Type::Int(width) => {
+                let wide_enough = self.ints.range(u64::from(*width)..).next();
+                wide_enough.or(self.ints.last_key_value()).map_or(1, |(_, align)| *align)
+            }
+            Type::Float(_) => listed(&self.floats),
+            Type::Vector(_) => listed(&self.vectors),
+            Type::Ptr(space) => self.pointer(*space).1,
+            Type::Array(array) => self.align(&array.element),
+            Type::Struct(record) if record.packed => 1,
+            Type::Struct(record) => self.fields_align(record).max(self.aggregate_align),
+        }
+    }
+
+    fn fields_align(&self, record: &StructType) -> u64 {
+        if record.packed { 1 } else { record.fields.iter().map(|field| self.align(field)).max().unwrap_or(1) }
+    }
+
+    /// Where each field starts and ends.
+    fn field_spans(&self, record: &StructType) -> impl Iterator<Item = (u64, u64)> {
+        record.fields.iter().scan(0, |end, field| {
+            let start = if record.packed { *end } else { round_up(*end, self.align(field)) };
+            *end = start.saturating_add(self.alloc_size(field));
+            Some((start, *end))
+        })
+    }
+
+    /// The offset of a field of a struct, or of an element of an array.
+    pub fn member_offset(&self, ty: &Type, index: u64) -> Option<u64> {
+        match ty {
+            Type::Struct(record) => Some(self.field_spans(record).nth(index.try_into().ok()?)?.0),
+            _ => Some(index.saturating_mul(self.alloc_size(ty.member(index)?))),
+        }
+    }
+
+    /// The scalars and vectors that make up `ty` in memory, each with its offset.
+    /// The caller bounds [`Type::lane_count`] first.
+    pub fn leaves(&self, ty: &Type) -> Vec<(u64, Type)> {
+        if ty.lane_count() == 0 {
+            return Vec::new();
+        }
+        let shifted = |offset: u64, member: &Type| {
+            self.leaves(member).into_iter().map(move |(inner, leaf)| (offset.saturating_add(inner), leaf))
+        };
+        match ty {
+            Type::Struct(record) => {
+                let fields = self.field_spans(record).zip(&record.fields);
+                fields.flat_map(|((start, _), field)| shifted(start, field)).collect()
+            }
+            Type::Array(array) => {
+                let stride = self.alloc_size(&array.element);
+                (0..array.len).flat_map(|i| shifted(i.saturating_mul(stride), &array.element)).collect()
+            }
+            _ => vec![(0, ty.clone())],
+        }
+    }
+
+    /// One step for each index of a `getelementptr` on `element`, given those indices that are constant.
+    /// `None` if the indices do not fit the type.
+    pub fn gep_steps(
+        &self,
+        element: &Type,
+        indices: impl IntoIterator<Item = Option<u64>>,
+    ) -> Option<Vec<GepStep>> {
+        let mut current: Option<&Type> = None;
+        let step = |index: Option<u64>| {
+            let (inner, step) = match current {
+                None => (element, GepStep::Scaled(self.alloc_size(element))),
+                Some(record @ Type::Struct(_)) => {
+                    (record.member(index?)?, GepStep::Field(self.member_offset(record, index?)?))
+                }
+                Some(Type::Array(array)) => {
+                    (&array.element, GepStep::Scaled(self.alloc_size(&array.element)))
+                }
+                Some(Type::Vector(vector)) => {
+                    (&vector.element, GepStep::Scaled(self.store_size(&vector.element)))
+                }
+                Some(_) => return None,
+            };
+            current = Some(inner);
+            Some(step)
+        };
+        indices.into_iter().map(step).collect()
+    }
+}
+
+fn round_up(size: u64, align: u64) -> u64 {
+    size.checked_next_multiple_of(align).unwrap_or(u64::MAX)
+}

@@ -1,0 +1,119 @@
+//! Modules, and what they hold besides functions.
+
+use std::collections::BTreeMap;
+
+use crate::keyword::keyword_enum;
+use crate::{
+    AddrSpace, Attachments, Attributes, Constant, DataLayout, Function, Metadata, MetadataId, MetadataNode,
+    OrderedMap, Symbol, Type,
+};
+
+/// Globals, aliases and functions share one namespace. A numbered global such as `@0` is named `"0"`.
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    pub source_filename: Option<String>,
+    pub triple: Option<String>,
+    pub layout: DataLayout,
+    /// The lines of `module asm`.
+    pub asm: Vec<String>,
+    /// Every named type, in the order of the text.
+    pub types: OrderedMap<Symbol, Type>,
+    /// Each comdat with its selection kind.
+    pub comdats: OrderedMap<Symbol, Symbol>,
+    pub globals: OrderedMap<Symbol, Global>,
+    pub aliases: OrderedMap<Symbol, Alias>,
+    pub functions: OrderedMap<Symbol, Function>,
+    pub named_metadata: OrderedMap<Symbol, Vec<Metadata>>,
+    pub metadata: BTreeMap<MetadataId, MetadataNode>,
+}
+
+impl Module {
+    /// The functions that have a body.
+    pub fn definitions(&self) -> impl Iterator<Item = &Function> {
+        self.functions.values().filter(|function| function.has_body())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Global {
+    pub name: Symbol,
+    pub linkage: Linkage,
+    pub placement: Placement,
+    pub space: AddrSpace,
+    /// The type of the contents.
+    pub ty: Type,
+    /// `None` for a declaration.
+    pub initializer: Option<Constant>,
+    pub constant: bool,
+    pub externally_initialized: bool,
+    pub attributes: Attributes,
+    pub metadata: Attachments,
+    /// The line of the input that this came from, or 0.
+    pub line: u32,
+}
+
+impl Global {
+    /// Whether this is `extern __shared__`. All such arrays start at one address.
+    pub fn is_dynamic_shared(&self) -> bool {
+        self.space == AddrSpace::SHARED && self.initializer.is_none()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Alias {
+    pub name: Symbol,
+    pub linkage: Linkage,
+    pub placement: Placement,
+    /// The type of the contents, as LLVM 22 prints it. It may be a function type.
+    pub value_type: Symbol,
+    pub target: Constant,
+}
+
+keyword_enum! {
+    pub enum Linkage {
+        External = "external",
+        ExternWeak = "extern_weak",
+        AvailableExternally = "available_externally",
+        LinkOnce = "linkonce",
+        LinkOnceOdr = "linkonce_odr",
+        Weak = "weak",
+        WeakOdr = "weak_odr",
+        Common = "common",
+        Appending = "appending",
+        Internal = "internal",
+        Private = "private",
+    }
+}
+
+impl Linkage {
+    /// Whether no other module can name the symbol.
+    pub fn is_local(self) -> bool {
+        matches!(self, Self::Internal | Self::Private)
+    }
+
+    /// Whether the linker may choose a definition that behaves otherwise.
+    pub fn is_replaceable(self) -> bool {
+        matches!(self, Self::ExternWeak | Self::LinkOnce | Self::Weak | Self::Common)
+    }
+}
+
+/// What the linker and loader are told of a symbol, besides its linkage.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Placement {
+    /// The words between the linkage and the type, as LLVM prints them: `dso_local`, `hidden`, `thread_local`.
+    pub qualifiers: Vec<Symbol>,
+    /// `unnamed_addr` or `local_unnamed_addr`.
+    pub unnamed_addr: Option<&'static str>,
+    pub section: Option<String>,
+    pub comdat: Option<Symbol>,
+    pub align: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Convention {
+    C,
+    /// `ptx_kernel`.
+    Kernel,
+    /// Any other, as written: `ptx_device`, `fastcc`, `cc 10`.
+    Other(Symbol),
+}

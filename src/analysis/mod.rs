@@ -1,0 +1,1 @@
+//! The analyses that passes decide by. None is trusted.

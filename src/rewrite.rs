@@ -1,0 +1,134 @@
+//! How a pass says what it would change.
+
+use cranelift_entity::SecondaryMap;
+use veriptx_ir::{Constant, Function, Inst, InstData, Value};
+use veriptx_verify::Hints;
+
+/// A batch of rewrites of one function. Any subset may be applied, in the order given.
+#[derive(Default)]
+pub struct Proposal {
+    pub rewrites: Vec<Rewrite>,
+    /// Claims that should hold whichever rewrites are applied.
+    pub hints: Hints,
+}
+
+/// Edits that stand or fall together.
+#[derive(Clone, Debug)]
+pub struct Rewrite {
+    /// The name in reports, such as `overwritten`.
+    pub rule: &'static str,
+    /// The first is at the instruction that reports show.
+    pub edits: Vec<Edit>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Edit {
+    /// Removes an instruction. Any use that remains becomes poison.
+    Erase(Inst),
+    /// Removes an instruction, and gives its uses another value.
+    Replace { inst: Inst, with: Value },
+    /// Sets one operand, counted as in `Op::operands`.
+    SetOperand { inst: Inst, position: usize, to: Value },
+    /// Gives an instruction another operation and flags, under the same id and name.
+    /// It overrides earlier edits of that instruction.
+    Redefine { inst: Inst, as_data: Box<InstData> },
+    /// Drops the flags, attributes and metadata that make promises about an instruction's operands or result.
+    DropPromises(Inst),
+    /// Places a detached instruction. It stays there even if `before` is removed.
+    Insert { inst: Inst, before: Inst },
+}
+
+impl Edit {
+    /// The instruction of the original function that this edit is at.
+    pub fn site(&self) -> Inst {
+        match *self {
+            Self::Erase(inst) | Self::DropPromises(inst) => inst,
+            Self::Replace { inst, .. } | Self::SetOperand { inst, .. } | Self::Redefine { inst, .. } => inst,
+            Self::Insert { before, .. } => before,
+        }
+    }
+}
+
+/// A copy of `function` with `rewrites` applied, made in time linear in both.
+pub fn apply<'r>(function: &Function, rewrites: impl IntoIterator<Item = &'r Rewrite>) -> Function {
+    let mut result = function.clone();
+    let mut removed: SecondaryMap<Inst, Option<Value>> = SecondaryMap::new();
+    let mut inserted: SecondaryMap<Inst, Vec<Inst>> = SecondaryMap::new();
+    for edit in rewrites.into_iter().flat_map(|rewrite| &rewrite.edits) {
+        match *edit {
+            Edit::Erase(inst) => removed[inst] = Some(inst.into()),
+            Edit::Replace { inst, with } => removed[inst] = Some(with),
+            Edit::SetOperand { inst, position, to } => {
+                if let Some(operand) = result[inst].op.operands_mut().into_iter().nth(position) {
+                    *operand = to;
+                }
+            }
+            Edit::Redefine { inst, ref as_data } => {
+                let old = &mut result[inst];
+                (old.op, old.ty, old.flags) = (as_data.op.clone(), as_data.ty.clone(), as_data.flags);
+            }
+            Edit::DropPromises(inst) => drop_promises(&mut result[inst]),
+            Edit::Insert { inst, before } => inserted[before].push(inst),
+        }
+    }
+
+    for block in result.layout.clone() {
+        // Debug records mark a place, so those of a removed instruction pass to the next.
+        let mut records = Vec::new();
+        for old in std::mem::take(&mut result[block].insts) {
+            for &inst in inserted[old].iter().chain([&old]) {
+                records.append(&mut result[inst].records);
+                if removed[inst].is_none() {
+                    result[inst].records = std::mem::take(&mut records);
+                    result[block].insts.push(inst);
+                }
+            }
+        }
+    }
+
+    for inst in result.insts().collect::<Vec<_>>() {
+        let uses = values_mut(&mut result[inst]).map(|value| *value);
+        let uses: Vec<Value> = uses.collect();
+        for (position, value) in uses.into_iter().enumerate() {
+            if value.as_inst().is_some_and(|operand| removed[operand].is_some()) {
+                let survivor = survivor(&mut result, &mut removed, value);
+                values_mut(&mut result[inst]).skip(position).take(1).for_each(|value| *value = survivor);
+            }
+        }
+    }
+    result
+}
+
+fn values_mut(data: &mut InstData) -> impl Iterator<Item = &mut Value> {
+    data.op.operands_mut().into_iter().chain(data.records.iter_mut().flat_map(|record| record.values_mut()))
+}
+
+/// Follows replacements to a value that remains, or to poison if they end nowhere, and shortens the chain.
+fn survivor(function: &mut Function, removed: &mut SecondaryMap<Inst, Option<Value>>, start: Value) -> Value {
+    let (mut value, mut chain) = (start, Vec::new());
+    while let Some((inst, next)) = value.as_inst().and_then(|inst| Some((inst, removed[inst]?))) {
+        // A link that was passed points to itself, as an erased instruction does, so a cycle ends here too.
+        value =
+            if next == value { function.constant(Constant::poison(function[inst].ty.clone())) } else { next };
+        removed[inst] = Some(inst.into());
+        chain.push(inst);
+    }
+    chain.into_iter().for_each(|inst| removed[inst] = Some(value));
+    value
+}
+
+fn drop_promises(data: &mut InstData) {
+    use veriptx_ir::{Attribute, Flags, Op};
+    data.flags = Flags::NONE;
+    data.metadata.remove(&["range", "noundef"]);
+    if let Op::Call(call) = &mut data.op {
+        let attributes = &mut call.attributes;
+        for set in attributes.params.iter_mut().chain([&mut attributes.result]) {
+            *set = set.filtered(|attribute| match attribute {
+                Attribute::Range(..) => false,
+                Attribute::Flag(name) => **name != *"noundef",
+                _ => true,
+            });
+        }
+    }
+}

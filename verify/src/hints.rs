@@ -1,0 +1,26 @@
+//! What a pass may tell the validator. A hint is proved before it is used, so a wrong one only costs time.
+
+use rustc_hash::FxHashMap;
+use veriptx_ir::{Bits, Inst};
+
+/// Claims about how a target relates to its source.
+///
+/// The target is taken to be an edited copy of the source: an instruction or block with the same id is
+/// the same one. That too is only a claim.
+#[derive(Clone, Debug, Default)]
+pub struct Hints {
+    masks: FxHashMap<Inst, Vec<Bits>>,
+}
+
+impl Hints {
+    /// Claims that `inst` has the same value on both sides in the bits of `masks`, one mask for each lane.
+    /// On a phi at the head of a loop, this is the loop's invariant. With no claim, all bits are tried.
+    pub fn agree_on_bits(&mut self, inst: Inst, masks: Vec<Bits>) {
+        self.masks.insert(inst, masks);
+    }
+
+    pub(crate) fn mask(&self, inst: Inst, lane: usize, width: u32) -> Bits {
+        let claimed = self.masks.get(&inst).and_then(|masks| masks.get(lane));
+        claimed.filter(|mask| mask.width() == width).cloned().unwrap_or_else(|| Bits::ones(width))
+    }
+}

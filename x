@@ -1,0 +1,71 @@
+#!/usr/bin/env bash
+# Builds, tests and runs veriptx, and fetches what the system lacks into a cache.
+#
+#   ./x build        build target/release/veriptx
+#   ./x test         run every test
+#   ./x lint         rustfmt and clippy, with warnings denied
+#   ./x cargo ARGS   cargo, set up to find Z3 and ptxas
+#   ./x ARGS         build, then run `veriptx ARGS`
+set -euo pipefail
+
+readonly Z3_OLDEST=4.13.3 Z3_PINNED=5.5.0.0 NVCC_PINNED=12.9.86
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+cache=${VERIPTX_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/veriptx}
+
+die() {
+  echo "x: $*" >&2
+  exit 2
+}
+
+# Unpacks a wheel into the cache, once, and prints its folder. The rename keeps a half-finished download out.
+wheel() {
+  local folder=$cache/$1-$2 scratch
+  if [[ ! -d $folder ]]; then
+    python3 -m pip --version >/dev/null 2>&1 || die "fetching $1 needs python3 with pip"
+    echo "x: fetching $1 $2 into $cache" >&2
+    mkdir -p "$cache"
+    scratch=$(mktemp -d "$cache/partial.XXXXXX")
+    python3 -m pip download --quiet --disable-pip-version-check --no-deps --only-binary=:all: \
+      --dest "$scratch" "$1==$2" >&2 && python3 -m zipfile -e "$scratch"/*.whl "$scratch/unpacked" ||
+      { rm -rf "$scratch"; die "could not fetch $1 $2"; }
+    [[ -d $folder ]] || mv "$scratch/unpacked" "$folder"
+    rm -rf "$scratch"
+  fi
+  echo "$folder"
+}
+
+use_z3() {
+  pkg-config --atleast-version=$Z3_OLDEST z3 2>/dev/null && return
+  local lib flag
+  lib=$(wheel z3-solver $Z3_PINNED)/z3/lib
+  export Z3_NO_PKG_CONFIG=1 Z3_SYS_Z3_VERSION=${Z3_PINNED%.*} Z3_LIBRARY_PATH_OVERRIDE=$lib
+  # The rpath lets the binary run with no variable set. The encoded form allows spaces in the path.
+  local flags=-Clink-arg=-Wl,-rpath,$lib
+  for flag in ${RUSTFLAGS:-}; do flags+=$'\x1f'$flag; done
+  export CARGO_ENCODED_RUSTFLAGS=$flags CARGO_ENCODED_RUSTDOCFLAGS=-Clink-arg=-Wl,-rpath,$lib
+}
+
+use_ptxas() {
+  command -v ptxas >/dev/null && return
+  local bin
+  bin=$(wheel nvidia-cuda-nvcc-cu12 $NVCC_PINNED)/nvidia/cuda_nvcc/bin
+  chmod +x "$bin/ptxas"
+  export PATH=$bin:$PATH
+}
+
+build() { (cd "$root" && cargo build --release --locked "$@"); }
+
+command -v cargo >/dev/null || die "cargo is not on PATH: install Rust with rustup"
+use_z3
+case ${1:-} in
+  build) build "${@:2}" ;;
+  test) use_ptxas && cd "$root" && cargo test --workspace --locked "${@:2}" ;;
+  lint) cd "$root" && cargo fmt --all --check && cargo clippy --workspace --all-targets --locked -- -D warnings ;;
+  cargo) use_ptxas && cargo "${@:2}" ;;
+  *)
+    binary=${CARGO_TARGET_DIR:-$root/target}/release/veriptx
+    # The first build takes a while, so it shows its progress.
+    if [[ -x $binary ]]; then build --quiet; else build; fi
+    exec "$binary" "$@"
+    ;;
+esac
