@@ -59,7 +59,11 @@ command -v cargo >/dev/null || die "cargo is not on PATH: install Rust with rust
 use_z3
 case ${1:-} in
   build) build "${@:2}" ;;
-  test) use_ptxas && cd "$root" && cargo test --workspace --locked "${@:2}" ;;
+  test)
+    command -v opt-22 >/dev/null || echo "x: LLVM 22 is not installed, so it will not check our output" >&2
+    use_ptxas
+    cd "$root" && cargo test --workspace --locked "${@:2}"
+    ;;
   lint) cd "$root" && cargo fmt --all --check && cargo clippy --workspace --all-targets --locked -- -D warnings ;;
   cargo) use_ptxas && cargo "${@:2}" ;;
   *)

@@ -1,25 +1,16 @@
-//! The validator.
+//! The validator of veriptx: it proves that an edited function refines the original, for one arbitrary GPU
+//! thread and whatever the other threads do.
+//!
+//! This crate is trusted. It depends on `veriptx-ir` and on z3, and on nothing that a pass knows.
+//! `docs/proved.md` says what a proof means, and `docs/architecture.md` how one is found.
 
+mod check;
 mod hints;
+mod solver;
+mod validated;
+mod verdict;
 
 pub use hints::Hints;
-use veriptx_ir::{Module, wellformed};
-
-/// A well-formed module that is proved to refine the one that it began as.
-pub struct Validated<T>(T);
-
-impl Validated<Module> {
-    /// Starts from `module`, which refines itself.
-    pub fn new(module: Module) -> Result<Self, wellformed::Malformed> {
-        wellformed::check_module(&module)?;
-        Ok(Self(module))
-    }
-}
-
-impl<T> std::ops::Deref for Validated<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}
+pub use solver::{Solver, SolverOptions, SolverStatistics};
+pub use validated::{Stale, Validated, Validator, drop_alias_metadata};
+pub use verdict::{Failure, Verdict};

@@ -77,11 +77,11 @@ impl SharedObjects {
             for inst in function.insts() {
                 match function[inst].op.as_call().map(|call| &call.callee) {
                     Some(crate::Callee::Asm(asm)) => texts.push(&asm.text),
-                    Some(crate::Callee::Direct(name, None)) => drop(called.insert(name.clone())),
+                    Some(crate::Callee::Direct(name, None)) => called.extend([name.clone()]),
                     _ => {}
                 }
                 for name in globals_read(function, &escapes, inst) {
-                    readers.entry(name).and_modify(|readers| drop(readers.insert(function.name.clone())));
+                    readers.entry(name).and_modify(|readers| readers.extend([function.name.clone()]));
                 }
             }
         }

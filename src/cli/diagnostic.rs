@@ -1,0 +1,81 @@
+//! Errors and warnings, as they appear on standard error.
+
+use std::io::{IsTerminal, Write};
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+/// How much of a long line is shown on each side of the fault.
+const CONTEXT_BYTES: usize = 100;
+
+pub struct Diagnostic {
+    level: Level<'static>,
+    message: String,
+    place: Option<Place>,
+}
+
+struct Place {
+    path: String,
+    line: usize,
+    column: usize,
+    /// The line, or a window on it.
+    excerpt: String,
+    span: Range<usize>,
+}
+
+impl Diagnostic {
+    pub fn error(message: impl ToString) -> Self {
+        Self { level: Level::ERROR, message: message.to_string(), place: None }
+    }
+
+    pub fn warning(message: impl ToString) -> Self {
+        Self { level: Level::WARNING, ..Self::error(message) }
+    }
+
+    /// Points at the bytes `span` of `text`.
+    pub fn at(self, path: &str, text: &str, span: Range<usize>) -> Self {
+        let boundary =
+            |at: usize| (0..=at.min(text.len())).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0);
+        let start = boundary(span.start);
+        let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
+        let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |length| start + length);
+        let from = boundary(start.saturating_sub(CONTEXT_BYTES)).max(line_start);
+        let to = boundary(start + CONTEXT_BYTES).min(line_end);
+        let place = Place {
+            path: path.to_owned(),
+            line: text[..start].matches('\n').count() + 1,
+            column: text[line_start..start].chars().count() + 1,
+            excerpt: text[from..to].to_owned(),
+            span: start - from..boundary(span.end).clamp(start, to) - from,
+        };
+        Self { place: Some(place), ..self }
+    }
+
+    /// Points at a whole line of `text`, if there is one to point at.
+    pub fn at_line(self, path: &str, text: &str, line: Option<u32>) -> Self {
+        let Some(index) = line.and_then(|line| line.checked_sub(1)) else { return self };
+        let start: usize = text.split_inclusive('\n').take(index as usize).map(str::len).sum();
+        let indent = text[start..].len() - text[start..].trim_start_matches([' ', '\t']).len();
+        self.at(path, text, start + indent..text.len())
+    }
+
+    pub fn print(&self) {
+        let mut group = Group::with_title(self.level.clone().primary_title(&self.message));
+        if let Some(place) = &self.place {
+            // The origin is given apart, because the excerpt may not start at the first column.
+            let snippet = Snippet::source(&place.excerpt).line_start(place.line);
+            group = group
+                .element(Origin::path(&place.path).line(place.line).char_column(place.column))
+                .element(snippet.annotation(AnnotationKind::Primary.span(place.span.clone())));
+        }
+        let colour =
+            std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
+        let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
+        tell(&renderer.render(&[group]));
+    }
+}
+
+/// Writes a line to standard error. If that is closed, there is nobody left to tell.
+pub fn tell(line: &str) {
+    let _ = writeln!(std::io::stderr(), "{line}");
+}

@@ -1,0 +1,116 @@
+//! Reading input and replacing output. `-` is standard input or output.
+
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use veriptx::ir::{self, Module};
+
+use super::Diagnostic;
+
+pub fn is_stdio(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// The text of an input file, kept for pointing into.
+pub struct Input {
+    pub name: String,
+    pub text: String,
+}
+
+impl Input {
+    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+        let name = if is_stdio(path) { "<stdin>".to_owned() } else { path.display().to_string() };
+        let mut bytes = Vec::new();
+        let read = match is_stdio(path) {
+            true => io::stdin().read_to_end(&mut bytes),
+            false => fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
+        };
+        read.map_err(|error| Diagnostic::error(format!("cannot read {name}: {error}")))?;
+        let text = decode(&name, bytes)?;
+        Ok(Self { name, text })
+    }
+
+    pub fn parse_ir(&self) -> Result<Module, Diagnostic> {
+        ir::text::parse(&self.text)
+            .map_err(|error| Diagnostic::error(error.message).at(&self.name, &self.text, error.span))
+    }
+
+    /// Makes `diagnostic` point at a line of this input.
+    pub fn locate(&self, diagnostic: Diagnostic, line: Option<u32>) -> Diagnostic {
+        diagnostic.at_line(&self.name, &self.text, line)
+    }
+}
+
+/// UTF-8, or UTF-16 with a byte-order mark. Bytes in any other encoding may stand in comments.
+fn decode(name: &str, bytes: Vec<u8>) -> Result<String, Diagnostic> {
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let (pairs, odd) = rest.as_chunks();
+        let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>().ok();
+        text.filter(|_| odd.is_empty()).ok_or_else(|| Diagnostic::error(format!("{name} is damaged UTF-16")))
+    };
+    let bytes = match bytes.as_slice() {
+        [b'B', b'C', 0xC0, 0xDE, ..] | [0xDE, 0xC0, 0x17, 0x0B, ..] => {
+            return Err(Diagnostic::error(format!(
+                "{name} is LLVM bitcode: turn it into text with llvm-dis"
+            )));
+        }
+        [0xFF, 0xFE, rest @ ..] => return utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => return utf16(rest, u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, rest @ ..] => rest.to_vec(),
+        _ => bytes,
+    };
+    String::from_utf8(bytes).or_else(|error| {
+        let mut text = String::new();
+        let (mut in_string, mut in_comment) = (false, false);
+        for chunk in error.as_bytes().utf8_chunks() {
+            for byte in chunk.valid().bytes() {
+                in_string ^= byte == b'"' && !in_comment;
+                in_comment = byte != b'\n' && (in_comment || (byte == b';' && !in_string));
+            }
+            text.push_str(chunk.valid());
+            if let Some(byte) = chunk.invalid().first() {
+                text.push(char::REPLACEMENT_CHARACTER);
+                if !in_comment {
+                    let message =
+                        format!("byte 0x{byte:02X} is not UTF-8; in a string, write it as \\{byte:02X}");
+                    return Err(Diagnostic::error(message).at(name, &text, text.len() - 1..text.len()));
+                }
+            }
+        }
+        Ok(text)
+    })
+}
+
+/// Replaces a file in one step, so that a run that fails or is killed leaves the old one.
+pub fn write(path: &Path, contents: &str) -> Result<(), Diagnostic> {
+    let written = if is_stdio(path) { write_stdout(contents) } else { replace(path, contents) };
+    written.map_err(|error| Diagnostic::error(format!("cannot write {}: {error}", path.display())))
+}
+
+fn write_stdout(contents: &str) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(contents.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}
+
+fn replace(path: &Path, contents: &str) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        // A device or a pipe must be written to, not replaced.
+        return fs::write(path, contents);
+    }
+    // A link stays a link.
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    // Unlike `NamedTempFile::new_in`, this gives the permissions of any other new file.
+    let mut file =
+        tempfile::Builder::new().prefix(".veriptx").make_in(folder, |path| fs::File::create_new(path))?;
+    file.write_all(contents.as_bytes())?;
+    if let Some(old) = old {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.persist(&path).map(drop).map_err(|failure| failure.error)
+}

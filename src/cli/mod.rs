@@ -1,0 +1,49 @@
+//! The command line. Everything that prints or exits is under this module.
+
+mod diagnostic;
+mod files;
+mod opt;
+mod summary;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use self::diagnostic::Diagnostic;
+
+/// A verified optimizer for NVIDIA GPU code.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit status: 0 done and proved, 1 refuted, 2 bad input or usage, 3 not decided."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Optimize LLVM IR, prove each rewrite, and write IR or PTX.
+    Opt(opt::Arguments),
+}
+
+/// The exit statuses, which scripts rely on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Done = 0,
+    Refuted = 1,
+    BadInput = 2,
+    Undecided = 3,
+}
+
+pub fn main() -> ExitCode {
+    let result = match Arguments::parse().command {
+        Command::Opt(arguments) => opt::run(&arguments),
+    };
+    let status = result.unwrap_or_else(|error: Diagnostic| {
+        error.print();
+        Status::BadInput
+    });
+    ExitCode::from(status as u8)
+}

@@ -1,0 +1,128 @@
+//! `veriptx opt`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use veriptx::pipeline::Pipeline;
+use veriptx::report::Report;
+use veriptx::verify::Verdict;
+
+use super::files::{self, Input};
+use super::{Diagnostic, Status, summary};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example: veriptx opt kernel.ll --emit=ptx --arch=sm_80 -o kernel.ptx")]
+pub struct Arguments {
+    /// LLVM IR as text, or - for standard input
+    input: PathBuf,
+    /// Where to write, or - for standard output
+    #[arg(short, long, default_value = "-")]
+    output: PathBuf,
+    /// Optimization level: 0 runs no pass, and 1 to 3 run dse and bdce
+    #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, value_parser = clap::value_parser!(u8).range(0..=3))]
+    level: u8,
+    /// The passes to run, in order, such as dse,bdce
+    #[arg(long, value_name = "LIST", conflicts_with = "level")]
+    passes: Option<String>,
+    /// What to write [default: by the output's extension, else ll]
+    #[arg(long, value_name = "FORMAT")]
+    emit: Option<Format>,
+    /// Prove each rewrite, and drop those that are not proved (the default)
+    #[arg(long, value_name = "MODE", num_args = 0..=1, require_equals = true, default_missing_value = "on")]
+    validate: Option<Validation>,
+    /// Apply rewrites with no proof. Not allowed with PTX
+    #[arg(long, conflicts_with = "validate")]
+    no_validate: bool,
+    /// Write every rewrite and its verdict as JSON
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+    /// Print how often each rule fired, and the solver's work
+    #[arg(long)]
+    stats: bool,
+    /// Print only errors and warnings
+    #[arg(short, long)]
+    quiet: bool,
+    /// How many functions to work on at once [default: the number of cores]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Ll,
+    Ptx,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Validation {
+    On,
+    /// Fail, and write no output, if any rewrite is not proved
+    Strict,
+}
+
+impl Arguments {
+    fn format(&self) -> Format {
+        let named_ptx =
+            self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ptx"));
+        self.emit.unwrap_or(if named_ptx { Format::Ptx } else { Format::Ll })
+    }
+
+    fn pipeline(&self) -> Result<Pipeline, Diagnostic> {
+        let level = if self.level == 0 { "" } else { "dse,bdce" };
+        Pipeline::parse(self.passes.as_deref().unwrap_or(level)).map_err(Diagnostic::error)
+    }
+
+    fn write_report(&self, report: &Report) -> Result<(), Diagnostic> {
+        let Some(path) = &self.report else { return Ok(()) };
+        files::write(path, &(serde_json::to_string_pretty(report).map_err(Diagnostic::error)? + "\n"))
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
+    if arguments.no_validate && arguments.format() == Format::Ptx {
+        return Err(Diagnostic::error("PTX is written only from validated IR: remove --no-validate"));
+    }
+    let pipeline = arguments.pipeline()?;
+    let input = Input::read(&arguments.input)?;
+    let module = input.parse_ir()?;
+    let jobs = arguments.jobs.map_or(0, |jobs| jobs.get().min(module.functions.len().max(1)));
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(jobs)
+        .use_current_thread()
+        .build_global()
+        .map_err(Diagnostic::error)?;
+
+    let (text, report) = if arguments.no_validate {
+        let (module, report) = pipeline.run_unproved(module).map_err(Diagnostic::error)?;
+        (module.to_string(), report)
+    } else {
+        let (module, report) = pipeline.run(module).map_err(Diagnostic::error)?;
+        summary::warn_of_dropped(&input, &report);
+        if let Some(status) = shortfall(&report).filter(|_| arguments.validate == Some(Validation::Strict)) {
+            arguments.write_report(&report)?;
+            Diagnostic::error("not every rewrite is proved, so with --validate=strict nothing is written")
+                .print();
+            return Ok(status);
+        }
+        (module.to_string(), report)
+    };
+    // The report goes first: if it cannot be written, the run fails with the old output in place.
+    arguments.write_report(&report)?;
+    files::write(&arguments.output, &text)?;
+    if !arguments.quiet {
+        summary::print(&input, &arguments.output, &report);
+    }
+    if arguments.stats {
+        summary::print_statistics(&report, &pipeline.solver().statistics());
+    }
+    Ok(Status::Done)
+}
+
+/// The status that the worst rewrite earns, if any is not proved.
+fn shortfall(report: &Report) -> Option<Status> {
+    let unproved =
+        report.rewrites().map(|(_, rewrite)| rewrite.verdict).filter(|&verdict| verdict != Verdict::Proved);
+    let status = |verdict| if verdict == Verdict::Refuted { Status::Refuted } else { Status::Undecided };
+    unproved.map(status).min_by_key(|&status| status != Status::Refuted)
+}

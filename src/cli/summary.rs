@@ -1,0 +1,77 @@
+//! What `opt` tells a person about its work.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use veriptx::report::Report;
+use veriptx::verify::{SolverStatistics, Verdict};
+
+use super::Diagnostic;
+use super::diagnostic::tell;
+use super::files::{self, Input};
+
+/// The report has the rest.
+const MAX_WARNINGS: usize = 10;
+
+pub fn warn_of_dropped(input: &Input, report: &Report) {
+    let mut dropped: Vec<_> = report.rewrites().filter(|(_, rewrite)| !rewrite.applied).collect();
+    dropped.sort_by_key(|(_, rewrite)| rewrite.verdict != Verdict::Refuted);
+    for (function, rewrite) in dropped.iter().take(MAX_WARNINGS) {
+        let what = format!("{} `{}` in @{}", rewrite.pass, rewrite.rule, function.name);
+        let reason = rewrite.reason.as_deref().unwrap_or_default();
+        let message = match rewrite.verdict {
+            Verdict::Refuted => format!("REFUTED and dropped, which is a bug in veriptx: {what}: {reason}"),
+            _ => format!("not proved, so dropped: {what}: {reason}"),
+        };
+        input.locate(Diagnostic::warning(message), rewrite.line).print();
+    }
+    if dropped.len() > MAX_WARNINGS {
+        Diagnostic::warning(format!(
+            "{} more were dropped; --report lists them",
+            dropped.len() - MAX_WARNINGS
+        ))
+        .print();
+    }
+}
+
+pub fn print(input: &Input, output: &Path, report: &Report) {
+    let output = if files::is_stdio(output) { "<stdout>".into() } else { output.to_string_lossy() };
+    tell(&format!("{} -> {output}: {}", input.name, counted(report.functions.len(), "function")));
+    let mut passes: Vec<(&str, BTreeMap<&str, usize>)> = Vec::new();
+    for (_, rewrite) in report.rewrites().filter(|(_, rewrite)| rewrite.applied) {
+        let known = passes.iter().position(|(pass, _)| *pass == rewrite.pass);
+        let index = known.unwrap_or_else(|| {
+            passes.push((rewrite.pass, BTreeMap::new()));
+            passes.len() - 1
+        });
+        *passes[index].1.entry(rewrite.rule).or_default() += 1;
+    }
+    for (pass, rules) in passes {
+        let rules: Vec<_> = rules.iter().map(|(rule, count)| format!("{count} {rule}")).collect();
+        tell(&format!("  {:<6}{}", format!("{pass}: "), rules.join(", ")));
+    }
+    for function in &report.functions {
+        if let Some(construct) = &function.unmodelled {
+            tell(&format!("  @{} is unchanged: no model of {construct}", function.name));
+        }
+    }
+    let proposed = report.rewrites().count();
+    let proved = report.rewrites().filter(|(_, rewrite)| rewrite.verdict == Verdict::Proved).count();
+    tell(&format!("  {proved} of {} proved", counted(proposed, "rewrite")));
+}
+
+pub fn print_statistics(report: &Report, solver: &SolverStatistics) {
+    let mut counts: BTreeMap<_, usize> = BTreeMap::new();
+    for (_, rewrite) in report.rewrites() {
+        *counts.entry((rewrite.pass, rewrite.rule, rewrite.verdict)).or_default() += 1;
+    }
+    for ((pass, rule, verdict), count) in counts {
+        tell(&format!("{count:>8} {pass:<8} {rule} ({verdict})"));
+    }
+    tell(&format!("{:>8} {:<8} queries", solver.queries, "z3"));
+    tell(&format!("{:>8} {:<8} queries answered from the cache", solver.cache_hits, "z3"));
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

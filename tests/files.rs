@@ -1,0 +1,155 @@
+//! Runs every `.ll` file under `tests/ll` through the `veriptx` command. `docs/testing.md` lists the directives.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::{fs, io};
+
+use libtest_mimic::{Arguments, Failed, Trial};
+
+fn main() -> io::Result<()> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/ll");
+    let mut trials = Vec::new();
+    for path in files_under(&root)? {
+        let name = path.strip_prefix(&root).unwrap_or(&path).display().to_string();
+        trials.push(Trial::test(name, move || run(&path)));
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit()
+}
+
+fn files_under(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.is_dir() {
+            files.extend(files_under(&path)?);
+        } else if path.extension().is_some_and(|extension| extension == "ll") {
+            files.push(path);
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
+/// The lines of the form `; word: text`.
+struct Directives<'t>(Vec<(&'t str, &'t str)>);
+
+impl<'t> Directives<'t> {
+    fn parse(text: &'t str) -> Self {
+        let lines = text.lines().filter_map(|line| line.trim_start().strip_prefix("; ")?.split_once(':'));
+        Self(lines.map(|(word, text)| (word, text.trim())).collect())
+    }
+
+    fn all(&self, wanted: &'static str) -> impl Iterator<Item = &'t str> {
+        self.0.iter().filter(move |(word, _)| *word == wanted).map(|(_, text)| *text)
+    }
+}
+
+fn run(path: &Path) -> Result<(), Failed> {
+    let text = fs::read_to_string(path)?;
+    let directives = Directives::parse(&text);
+    let [command] = directives.all("run").collect::<Vec<_>>()[..] else {
+        return Err("expected one `; run:` line".into());
+    };
+    if ["check", "check-not", "rewrites", "error"].iter().all(|word| directives.all(word).next().is_none()) {
+        return Err("the test asserts nothing".into());
+    }
+
+    let scratch = tempfile::tempdir()?;
+    let report = scratch.path().join("report.json");
+    let mut veriptx = Command::new(env!("CARGO_BIN_EXE_veriptx"));
+    let output = veriptx.args(command.split_whitespace()).arg(path).arg("--report").arg(&report).output()?;
+    let (stdout, stderr) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+
+    let expected_status = if directives.all("error").next().is_some() { 2 } else { 0 };
+    if output.status.code() != Some(expected_status) {
+        return Err(format!("expected exit status {expected_status}, got {}\n{stderr}", output.status).into());
+    }
+    if let Some(missing) =
+        directives.all("error").chain(directives.all("warning")).find(|text| !stderr.contains(text))
+    {
+        return Err(format!("standard error lacks `{missing}`:\n{stderr}").into());
+    }
+    if expected_status != 0 {
+        return Ok(());
+    }
+    check_lines(&directives, &stdout).map_err(|why| format!("{why}\n{stdout}"))?;
+    check_rewrites(&directives, &fs::read_to_string(report)?)
+        .map_err(|why| format!("{why}\n{stderr}\n{stdout}"))?;
+    check_with_oracle(&stdout, scratch.path())
+}
+
+fn check_lines(directives: &Directives<'_>, output: &str) -> Result<(), String> {
+    let squeeze = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let lines: Vec<String> = output.lines().map(squeeze).collect();
+    let (mut rest, mut forbidden) = (&lines[..], Vec::new());
+    let forbid = |lines: &[String], forbidden: Vec<String>| {
+        let found = forbidden.iter().find(|text| lines.iter().any(|line| line.contains(*text)));
+        found.map_or(Ok(()), |text| Err(format!("found `{text}`, which a check-not forbids")))
+    };
+    for &(word, text) in &directives.0 {
+        let text = squeeze(text);
+        if word == "check-not" {
+            forbidden.push(text);
+        } else if word == "check" {
+            let at = rest
+                .iter()
+                .position(|line| line.contains(&text))
+                .ok_or(format!("no later line holds `{text}`"))?;
+            forbid(&rest[..at], std::mem::take(&mut forbidden))?;
+            rest = &rest[at + 1..];
+        }
+    }
+    forbid(rest, forbidden)
+}
+
+fn check_rewrites(directives: &Directives<'_>, report: &str) -> Result<(), String> {
+    let report: serde_json::Value = serde_json::from_str(report).map_err(|error| error.to_string())?;
+    let functions = report["functions"].as_array().ok_or("the report lists no functions")?;
+    let rewrites: Vec<_> =
+        functions.iter().filter_map(|function| function["rewrites"].as_array()).flatten().collect();
+    if let Some(dropped) = rewrites.iter().find(|rewrite| rewrite["applied"] != true) {
+        return Err(format!("a rewrite was not proved: {dropped}"));
+    }
+    if directives.all("rewrites").next().is_none() {
+        return Ok(());
+    }
+    let mut fired: Vec<_> = rewrites.iter().filter_map(|rewrite| rewrite["rule"].as_str()).collect();
+    let mut expected: Vec<_> = directives.all("rewrites").flat_map(str::split_whitespace).collect();
+    expected.retain(|rule| *rule != "none");
+    fired.sort_unstable();
+    expected.sort_unstable();
+    if fired == expected {
+        Ok(())
+    } else {
+        Err(format!("expected the rules {expected:?}, but {fired:?} fired"))
+    }
+}
+
+/// ptxas must assemble PTX, and LLVM must accept IR.
+fn check_with_oracle(output: &str, scratch: &Path) -> Result<(), Failed> {
+    let file = scratch.join("output");
+    fs::write(&file, output)?;
+    let target = output.lines().find_map(|line| line.strip_prefix(".target "));
+    let result: io::Result<Output> = match target {
+        Some(target) => {
+            let arch = format!("-arch={}", target.split(',').next().unwrap_or(target).trim());
+            Command::new("ptxas")
+                .args([&arch, "-c", "-O0", "-o"])
+                .arg(scratch.join("cubin"))
+                .arg(&file)
+                .output()
+        }
+        None => Command::new("opt-22").args(["-passes=verify", "-disable-output"]).arg(&file).output(),
+    };
+    let tool = if target.is_some() { "ptxas" } else { "opt-22" };
+    match result {
+        Ok(result) if result.status.success() => Ok(()),
+        Ok(result) => {
+            Err(format!("{tool} rejects the output:\n{}\n{output}", String::from_utf8_lossy(&result.stderr))
+                .into())
+        }
+        // `./x test` fetches ptxas, and says so when LLVM is missing. In CI both must be there.
+        Err(_) if target.is_none() && std::env::var_os("CI").is_none() => Ok(()),
+        Err(error) => Err(format!("cannot run {tool}: {error}").into()),
+    }
+}

@@ -1,0 +1,144 @@
+//! The only way to a [`Validated`] module: start from the input, and replace functions by proved ones.
+
+use std::ops::Deref;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use veriptx_ir::analysis::{ModuleEffects, SharedObjects};
+use veriptx_ir::wellformed::{self, Malformed};
+use veriptx_ir::{Function, Module};
+
+use crate::check::{self, Surroundings};
+use crate::{Failure, Hints, Solver};
+
+/// A well-formed module, or a function of one, that is proved to refine what it began as.
+///
+/// It can be read but not changed, and nothing outside this crate can make one from a changed value:
+///
+/// ```compile_fail,E0596
+/// fn tamper(module: &mut veriptx_verify::Validated<veriptx_ir::Module>) {
+///     module.functions.clear();
+/// }
+/// ```
+#[derive(Clone, Debug)]
+pub struct Validated<T> {
+    value: T,
+    /// Names one state of one module. A proof about a function holds in that state only.
+    state: u64,
+}
+
+fn new_state() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+impl<T> Deref for Validated<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.value
+    }
+}
+
+/// A function was proved in another module, or before the last commit to this one.
+#[derive(Debug, thiserror::Error)]
+#[error("@{0} was not proved against this state of the module")]
+pub struct Stale(String);
+
+impl Validated<Module> {
+    /// Starts from `module`, which refines itself.
+    pub fn new(module: Module) -> Result<Self, Malformed> {
+        wellformed::check_module(&module)?;
+        Ok(Self { value: module, state: new_state() })
+    }
+
+    /// Replaces functions by their proved versions: all of them, or on an error none.
+    pub fn commit(&mut self, functions: Vec<Validated<Function>>) -> Result<(), Stale> {
+        if let Some(stale) = functions.iter().find(|function| function.state != self.state) {
+            return Err(Stale(stale.name.to_string()));
+        }
+        for Validated { value, .. } in functions {
+            self.value.functions.insert(value.name.clone(), value);
+        }
+        self.state = new_state();
+        Ok(())
+    }
+
+    pub fn into_inner(self) -> Module {
+        self.value
+    }
+}
+
+/// Proves edited copies of the functions of one module. Threads may share it.
+pub struct Validator<'m> {
+    module: &'m Validated<Module>,
+    solver: &'m Solver,
+    effects: ModuleEffects,
+    shared: SharedObjects,
+}
+
+impl<'m> Validator<'m> {
+    pub fn new(module: &'m Validated<Module>, solver: &'m Solver) -> Self {
+        Self { module, solver, effects: ModuleEffects::new(module), shared: SharedObjects::new(module) }
+    }
+
+    pub fn effects(&self) -> &ModuleEffects {
+        &self.effects
+    }
+
+    pub fn shared(&self) -> &SharedObjects {
+        &self.shared
+    }
+
+    /// What in `function` the validator has no model of, if anything. No change to it can be proved.
+    pub fn unmodelled(&self, function: &Function) -> Option<String> {
+        check::unmodelled(self.module, function)
+    }
+
+    /// Proves that `target` refines the module's function of the same name.
+    pub fn prove(&self, target: Function, hints: &Hints) -> Result<Validated<Function>, Failure> {
+        let source = self.module.functions.get(&target.name);
+        self.prove_against(
+            source.ok_or_else(|| Failure::unknown("the module has no such function"))?,
+            target,
+            hints,
+        )
+    }
+
+    /// Proves that `target` refines a version that was proved before.
+    pub fn prove_next(
+        &self,
+        source: &Validated<Function>,
+        target: Function,
+        hints: &Hints,
+    ) -> Result<Validated<Function>, Failure> {
+        if source.state != self.module.state {
+            return Err(Failure::unknown(Stale(source.name.to_string()).to_string()));
+        }
+        self.prove_against(source, target, hints)
+    }
+
+    fn prove_against(
+        &self,
+        source: &Function,
+        mut target: Function,
+        hints: &Hints,
+    ) -> Result<Validated<Function>, Failure> {
+        wellformed::check_function(self.module, &target).map_err(|malformed| Failure {
+            suspects: malformed.inst.into_iter().collect(),
+            ..Failure::unknown(format!("the result is not well formed: {}", malformed.message))
+        })?;
+        let surroundings = Surroundings { module: self.module, effects: &self.effects, shared: &self.shared };
+        let proof = check::refines(surroundings, source, &target, hints, self.solver)?;
+        if !proof.keeps_alias_metadata {
+            drop_alias_metadata(&mut target);
+        }
+        Ok(Validated { value: target, state: self.module.state })
+    }
+}
+
+/// Removes the metadata that the model ignores, and that rewriting a function's accesses can make false.
+pub fn drop_alias_metadata(function: &mut Function) {
+    for inst in function.insts().collect::<Vec<_>>() {
+        function[inst].metadata.remove(check::ALIAS_METADATA);
+    }
+}

@@ -1,0 +1,46 @@
+//! The validator's answers.
+
+use std::fmt;
+
+use veriptx_ir::Inst;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Verdict {
+    /// The target refines the source, for all inputs and all trip counts.
+    Proved,
+    /// There is no counterexample within a stated loop bound.
+    Bounded,
+    /// A counterexample was found, and replayed.
+    Refuted,
+    /// None of these is known.
+    Unknown,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Proved => "proved",
+            Self::Bounded => "bounded",
+            Self::Refuted => "refuted",
+            Self::Unknown => "unknown",
+        })
+    }
+}
+
+/// Why a target is not proved.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{verdict}: {reason}")]
+#[non_exhaustive]
+pub struct Failure {
+    /// Never [`Verdict::Proved`].
+    pub verdict: Verdict,
+    pub reason: String,
+    /// Instructions whose change is likely to be at fault.
+    pub suspects: Vec<Inst>,
+}
+
+impl Failure {
+    pub fn unknown(reason: impl Into<String>) -> Self {
+        Self { verdict: Verdict::Unknown, reason: reason.into(), suspects: Vec::new() }
+    }
+}
