@@ -1,7 +1,7 @@
 //! How a pass says what it would change.
 
 use cranelift_entity::SecondaryMap;
-use veriptx_ir::{Constant, Function, Inst, InstData, Value};
+use veriptx_ir::{Attribute, AttributeList, Constant, Flags, Function, Inst, InstData, Op, Value};
 use veriptx_verify::Hints;
 
 /// A batch of rewrites of one function. Any subset may be applied, in the order given.
@@ -117,18 +117,35 @@ fn survivor(function: &mut Function, removed: &mut SecondaryMap<Inst, Option<Val
     value
 }
 
+const PROMISING_METADATA: [&str; 2] = ["range", "noundef"];
+
+/// Whether `attribute` says something of an integer that a change to some of its bits could make false.
+fn is_promise(attribute: &Attribute) -> bool {
+    match attribute {
+        Attribute::Range(..) => true,
+        Attribute::Flag(name) => **name == *"noundef",
+        _ => false,
+    }
+}
+
+pub(crate) fn has_promise(attributes: &AttributeList) -> bool {
+    attributes.params.iter().chain([&attributes.result]).flat_map(|set| set.iter()).any(is_promise)
+}
+
+/// Whether [`Edit::DropPromises`] would change anything.
+pub(crate) fn makes_promises(data: &InstData) -> bool {
+    !data.flags.is_empty()
+        || PROMISING_METADATA.iter().any(|kind| data.metadata.get(kind).is_some())
+        || data.op.as_call().is_some_and(|call| has_promise(&call.attributes))
+}
+
 fn drop_promises(data: &mut InstData) {
-    use veriptx_ir::{Attribute, Flags, Op};
     data.flags = Flags::NONE;
-    data.metadata.remove(&["range", "noundef"]);
+    data.metadata.remove(&PROMISING_METADATA);
     if let Op::Call(call) = &mut data.op {
         let attributes = &mut call.attributes;
         for set in attributes.params.iter_mut().chain([&mut attributes.result]) {
-            *set = set.filtered(|attribute| match attribute {
-                Attribute::Range(..) => false,
-                Attribute::Flag(name) => **name != *"noundef",
-                _ => true,
-            });
+            *set = set.filtered(|attribute| !is_promise(attribute));
         }
     }
 }

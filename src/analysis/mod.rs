@@ -1,1 +1,6 @@
 //! The analyses that passes decide by. None is trusted.
+
+pub mod alias;
+pub mod bits;
+pub mod memory_ssa;
+pub mod uses;

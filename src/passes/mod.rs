@@ -1,8 +1,13 @@
 //! The passes. A pass only proposes: the pipeline proves each rewrite, and keeps the old code where it cannot.
 
+mod bdce;
+mod dse;
+
 use veriptx_ir::analysis::{ModuleEffects, SharedObjects};
 use veriptx_ir::{Function, Module};
 
+pub use self::bdce::Bdce;
+pub use self::dse::Dse;
 use crate::rewrite::Proposal;
 
 /// What a pass may know of the module round its function.
@@ -30,5 +35,5 @@ pub trait Pass: Sync {
 
 /// Every built-in pass, with its default options.
 pub fn all() -> Vec<Box<dyn Pass>> {
-    vec![]
+    vec![Box::new(Dse::default()), Box::new(Bdce::default())]
 }

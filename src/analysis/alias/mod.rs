@@ -1,0 +1,159 @@
+//! Alias analysis: which bytes each instruction touches, and whether two instructions touch the same.
+//!
+//! Two locations are told apart by their address spaces, then by their objects, then by their offsets from
+//! one base. Type-based and scoped metadata are not in the validator's model, so they are never consulted.
+
+mod address;
+mod footprint;
+mod location;
+mod pointers;
+
+use cranelift_entity::SecondaryMap;
+use veriptx_ir::analysis::{Cfg, Cycles, Dominators, Effects, Escapes, ModuleEffects, Region};
+use veriptx_ir::intrinsics::Kind;
+use veriptx_ir::{Block, Call, Function, Inst, Module, Op, Value};
+
+pub use self::footprint::Footprint;
+use self::location::Extent;
+pub use self::location::{Location, Overlap};
+use self::pointers::Pointers;
+
+pub struct Aliasing {
+    footprints: SecondaryMap<Inst, Option<Box<Footprint>>>,
+    parents: SecondaryMap<Inst, Option<Block>>,
+    cycles: Cycles,
+}
+
+impl Aliasing {
+    pub fn new(
+        module: &Module,
+        effects: &ModuleEffects,
+        function: &Function,
+        cfg: &Cfg,
+        escapes: &Escapes,
+    ) -> Self {
+        let (parents, cycles) = (function.parents(), Cycles::new(cfg));
+        let pointers = Pointers::new(module, function, cfg, escapes);
+        let survey = Survey { module, function, pointers, parents: &parents, cycles: &cycles };
+        let post_dominators = Dominators::post(cfg);
+        let mut footprints = SecondaryMap::new();
+        for &block in cfg.reverse_postorder() {
+            // A loop with no way out is as much the end of the function as `ret` is.
+            let is_endless = !post_dominators.dominates(block, block);
+            for &inst in &function[block].insts {
+                let op = &function[inst].op;
+                let mut footprint = survey.footprint(inst, effects.of(module, function, inst));
+                footprint.is_last = matches!(op, Op::Return { .. }) || (is_endless && op.is_terminator());
+                if footprint.pieces().next().is_some() {
+                    footprints[inst] = Some(Box::new(footprint));
+                }
+            }
+        }
+        Self { footprints, parents, cycles }
+    }
+
+    pub fn footprint(&self, inst: Inst) -> &Footprint {
+        static EMPTY: Footprint = Footprint::EMPTY;
+        self.footprints[inst].as_deref().unwrap_or(&EMPTY)
+    }
+
+    /// Whether `block` starts an iteration of a loop that computes one of `values` anew. From there on, an
+    /// address made of them names other bytes than it did.
+    pub fn renews(&self, block: Block, values: impl IntoIterator<Item = Value>) -> bool {
+        self.cycles.entered_at(block).is_some_and(|cycle| {
+            let mut homes = values.into_iter().filter_map(|value| self.parents[value.as_inst()?]);
+            homes.any(|home| self.cycles.contains(cycle, home))
+        })
+    }
+}
+
+/// Works out footprints.
+struct Survey<'f> {
+    module: &'f Module,
+    function: &'f Function,
+    pointers: Pointers<'f>,
+    parents: &'f SecondaryMap<Inst, Option<Block>>,
+    cycles: &'f Cycles,
+}
+
+impl Survey<'_> {
+    fn footprint(&self, inst: Inst, effects: Effects) -> Footprint {
+        let data = &self.function[inst];
+        let mut footprint =
+            Footprint { publishes: effects.publishes, changes: effects.changes, ..Footprint::EMPTY };
+        let holding = |pointer: Value, value: Value| {
+            let size = self.module.layout.store_size(self.function.type_of(value));
+            self.location(pointer, Extent::Bytes(size))
+        };
+        match data.op {
+            Op::Load { pointer, .. } => footprint.read.push(holding(pointer, inst.into())),
+            Op::Store { pointer, value, access } if access.is_plain() => {
+                footprint.written = Some(holding(pointer, value));
+            }
+            Op::Store { pointer, value, .. }
+            | Op::AtomicRmw { pointer, value, .. }
+            | Op::CmpXchg { pointer, new: value, .. } => footprint.read.push(holding(pointer, value)),
+            Op::VaArg { list } => footprint.read.push(self.location(list, Extent::Anywhere)),
+            Op::Call(ref call) => return self.of_call(call, effects, footprint),
+            _ => {}
+        }
+        if effects.is_event {
+            footprint.changed = footprint.read.clone();
+        }
+        footprint
+    }
+
+    fn of_call(&self, call: &Call, effects: Effects, mut footprint: Footprint) -> Footprint {
+        match (call.callee.intrinsic().map(|intrinsic| intrinsic.kind), call.args.as_slice()) {
+            (Some(kind @ (Kind::Memset | Kind::Memcpy | Kind::Memmove)), &[to, from, length, _])
+                if !effects.is_event =>
+            {
+                let bytes = self.function.as_int(length).and_then(|length| length.to_u64());
+                let extent = bytes.map_or(Extent::Dynamic(length), Extent::Bytes);
+                footprint.written = Some(self.location(to, extent));
+                footprint.read.extend((kind != Kind::Memset).then(|| self.location(from, extent)));
+            }
+            (Some(Kind::LifetimeStart), &[object]) => {
+                footprint.changed.push(self.location(object, Extent::Anywhere));
+            }
+            (Some(Kind::LifetimeEnd), &[object]) => {
+                let mut location = self.location(object, Extent::Anywhere);
+                location.fills_object = self.single_alloca(&location).is_some();
+                footprint.ended = Some(location);
+            }
+            _ if effects.publishes == Region::Nothing && effects.changes == Region::Nothing => {}
+            (_, args) => {
+                for (index, &arg) in args.iter().enumerate() {
+                    let access = ModuleEffects::argument(self.module, call, index);
+                    if access.reads() && self.function.type_of(arg).holds_pointer() {
+                        let location = self.location(arg, Extent::Anywhere);
+                        let changes = access.writes() && effects.changes != Region::Nothing;
+                        footprint.changed.extend(changes.then(|| location.clone()));
+                        footprint.read.push(location);
+                    }
+                }
+            }
+        }
+        footprint
+    }
+
+    fn location(&self, pointer: Value, extent: Extent) -> Location {
+        let mut location = Location { pointer: self.pointers.get(pointer), extent, fills_object: false };
+        let sizes =
+            location.size().zip(self.single_alloca(&location).and_then(|alloca| self.size_of(alloca)));
+        location.fills_object = sizes.is_some_and(|(size, object)| size >= object);
+        location
+    }
+
+    /// The `alloca` that `location` starts at, unless it stands in a loop and so makes many objects.
+    fn single_alloca(&self, location: &Location) -> Option<Inst> {
+        let location::Object::Stack { root, .. } = location.pointer.object else { return None };
+        let alloca = root.as_inst().filter(|_| location.pointer.address.is_exactly(root))?;
+        self.cycles.innermost(self.parents[alloca]?).is_none().then_some(alloca)
+    }
+
+    fn size_of(&self, alloca: Inst) -> Option<u64> {
+        let Op::Alloca { element, count, .. } = &self.function[alloca].op else { return None };
+        self.function.as_int(*count)?.to_u64()?.checked_mul(self.module.layout.alloc_size(element))
+    }
+}

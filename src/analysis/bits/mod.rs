@@ -1,0 +1,18 @@
+//! What is known of the bits of integers, flowing forward, and which are demanded, flowing backward.
+//!
+//! Both analyses keep one fact for each lane of a vector. [`LaneOp`] names the operations that work lane by
+//! lane, and `forward` and `backward` hold their transfer functions, which know nothing of the IR's graph.
+
+mod backward;
+mod demanded;
+mod forward;
+mod known;
+mod lanes;
+#[cfg(test)]
+mod tests;
+
+pub use self::demanded::DemandedBits;
+pub use self::forward::Known;
+pub use self::known::KnownBits;
+use self::lanes::LaneOp;
+pub use self::lanes::{Lanes, constant_lanes};
