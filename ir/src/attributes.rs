@@ -24,6 +24,24 @@ pub enum Attribute {
     Text(Symbol, Symbol),
 }
 
+impl Attribute {
+    /// Whether the two have one name, so that only one of them can stand in a position.
+    pub fn is_same_kind(&self, other: &Self) -> bool {
+        fn kind(attribute: &Attribute) -> (bool, &str) {
+            match attribute {
+                Attribute::Flag(name)
+                | Attribute::Int(name, _)
+                | Attribute::Typed(name, _)
+                | Attribute::Other(name, _) => (false, name),
+                Attribute::Range(..) => (false, "range"),
+                Attribute::Memory(_) => (false, "memory"),
+                Attribute::Text(key, _) => (true, key),
+            }
+        }
+        kind(self) == kind(other)
+    }
+}
+
 keyword_enum! {
     /// What something may do to some memory.
     pub enum ModRef {
@@ -132,6 +150,16 @@ impl Attributes {
         self.iter().any(|attribute| {
             matches!(attribute, Attribute::Other(name, what) if **name == *"captures" && **what == *"none")
         })
+    }
+
+    /// These and `attribute`, which takes the place of any other of its kind.
+    pub fn with(&self, attribute: Attribute) -> Self {
+        let mut list: Vec<_> = self.iter().cloned().collect();
+        match list.iter_mut().find(|other| other.is_same_kind(&attribute)) {
+            Some(old) => *old = attribute,
+            None => list.push(attribute),
+        }
+        list.into_iter().collect()
     }
 
     /// Those that `keep` accepts.

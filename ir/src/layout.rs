@@ -17,6 +17,8 @@ pub struct DataLayout {
     floats: BTreeMap<u64, u64>,
     vectors: BTreeMap<u64, u64>,
     aggregate_align: u64,
+    /// Preferred alignments, by the letter and first number of their specification.
+    preferred: BTreeMap<(char, u64), u64>,
 }
 
 /// What one index of a `getelementptr` adds to the address.
@@ -43,6 +45,7 @@ impl DataLayout {
             floats: BTreeMap::new(),
             vectors: BTreeMap::new(),
             aggregate_align: 1,
+            preferred: [(('i', 64), 8), (('a', 0), 8)].into(),
         };
         for spec in text.split('-').filter(|spec| !spec.is_empty()) {
             if spec == "E" {
@@ -75,6 +78,8 @@ impl DataLayout {
             ("a", &[_, align, ..]) => self.aggregate_align = bytes(align.max(8))?,
             _ => return None,
         }
+        let preferred = numbers.get(if letter == "p" { 3 } else { 2 }).and_then(|&bits| bytes(bits));
+        self.preferred.insert((letter.chars().next()?, numbers[0].into()), preferred.unwrap_or(1));
         Some(())
     }
 
@@ -130,10 +135,7 @@ impl DataLayout {
             |table: &BTreeMap<u64, u64>| table.get(&self.bit_size(ty)).copied().unwrap_or_else(natural);
         match ty {
             Type::Void | Type::Metadata => 1,
-            Type::Int(width) => {
-                let wide_enough = self.ints.range(u64::from(*width)..).next();
-                wide_enough.or(self.ints.last_key_value()).map_or(1, |(_, align)| *align)
-            }
+            Type::Int(width) => self.int_entry(*width).1,
             Type::Float(_) => listed(&self.floats),
             Type::Vector(_) => listed(&self.vectors),
             Type::Ptr(space) => self.pointer(*space).1,
@@ -141,6 +143,25 @@ impl DataLayout {
             Type::Struct(record) if record.packed => 1,
             Type::Struct(record) => self.fields_align(record).max(self.aggregate_align),
         }
+    }
+
+    /// The alignment of an `alloca` that states none.
+    pub fn preferred_align(&self, ty: &Type) -> u64 {
+        let key = match ty {
+            Type::Array(array) => return self.preferred_align(&array.element),
+            Type::Int(width) => ('i', self.int_entry(*width).0),
+            Type::Float(_) => ('f', self.bit_size(ty)),
+            Type::Vector(_) => ('v', self.bit_size(ty)),
+            Type::Ptr(space) => ('p', if self.pointers.contains_key(space) { space.0.into() } else { 0 }),
+            _ => ('a', 0),
+        };
+        self.preferred.get(&key).copied().unwrap_or(1).max(self.align(ty))
+    }
+
+    /// The narrowest listed integer that holds `width` bits, or else the widest, and its alignment.
+    fn int_entry(&self, width: u32) -> (u64, u64) {
+        let wide_enough = self.ints.range(u64::from(width)..).next();
+        wide_enough.or(self.ints.last_key_value()).map_or((0, 1), |(width, align)| (*width, *align))
     }
 
     fn fields_align(&self, record: &StructType) -> u64 {

@@ -1,5 +1,6 @@
 //! Types. Pointers are opaque, so no type contains itself and each is a finite tree.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use crate::Symbol;
@@ -71,7 +72,7 @@ pub struct Sequence {
     pub element: Type,
 }
 
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct StructType {
     /// `None` for a literal struct.
     pub name: Option<Symbol>,
@@ -79,6 +80,16 @@ pub struct StructType {
     pub packed: bool,
     /// Declared `type opaque`: it has no fields and no size.
     pub opaque: bool,
+}
+
+/// A name stands for its fields, so hashing a type takes no longer than reading it.
+impl Hash for StructType {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match &self.name {
+            Some(name) => name.hash(state),
+            None => (&self.fields, self.packed).hash(state),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

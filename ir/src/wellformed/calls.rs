@@ -1,0 +1,142 @@
+//! Calls, and the language in which the intrinsic table gives signatures.
+
+use super::{Checked, annotations, is_value_type, same_type};
+use crate::intrinsics::{self, IntegerOp, Intrinsic, Kind};
+use crate::text::quote;
+use crate::{Call, Callee, ConstantKind, Convention, FloatKind, Function, Module, Op, Signature, Type};
+
+pub(super) fn check(module: &Module, caller: &Function, call: &Call, ty: &Type) -> Checked {
+    same_type("the result", ty, &call.signature.result)?;
+    ensure!(call.convention != Convention::Kernel, "a kernel cannot be called");
+    let types = argument_types(caller, call)?;
+    let Signature { params, variadic, .. } = &*call.signature;
+    let (given, wanted) = (types.len(), params.len());
+    ensure!(
+        given == wanted || (*variadic && given > wanted),
+        "this call takes {wanted} arguments, not {given}"
+    );
+    types.iter().zip(params).try_for_each(|(given, wanted)| same_type("an argument", given, wanted))?;
+    annotations::check_attributes(&call.attributes, ty, &types)?;
+    call.metadata_args.iter().try_for_each(|(_, metadata)| annotations::check_metadata(module, metadata))?;
+
+    let is_intrinsic = call.callee.name().is_some_and(|name| name.starts_with("llvm."));
+    ensure!(is_intrinsic || call.metadata_args.is_empty(), "only an intrinsic takes metadata");
+    match &call.callee {
+        Callee::Direct(name, row) => {
+            let shown = || quote(format_args!("@{name}"));
+            let callee =
+                module.functions.get(name).ok_or_else(|| format!("{} is not a function", shown()))?;
+            ensure!(
+                *row == intrinsics::lookup(name),
+                "the call of {} has the wrong row of the table",
+                shown()
+            );
+            // Any other function may be called as what it is not: that is only undefined behaviour.
+            let matches = !is_intrinsic || callee.signature == call.signature;
+            ensure!(matches, "{} is declared as {}", shown(), quote(&callee.signature));
+            row.map_or(Ok(()), |row| check_intrinsic(caller, call, row))
+        }
+        Callee::Indirect(pointer) => same_type("the callee", caller.type_of(*pointer), &Type::PTR),
+        Callee::Asm(_) => Ok(()),
+    }
+}
+
+/// The types of the values and the metadata, merged in order.
+fn argument_types<'a>(caller: &'a Function, call: &Call) -> Result<Vec<&'a Type>, String> {
+    let mut values = call.args.iter().map(|&arg| caller.type_of(arg));
+    let mut types = Vec::with_capacity(call.args.len());
+    for (position, _) in &call.metadata_args {
+        types.extend(values.by_ref().take(position.saturating_sub(types.len())));
+        ensure!(types.len() == *position, "the metadata arguments are out of place");
+        types.push(&Type::Metadata);
+    }
+    types.extend(values);
+    Ok(types)
+}
+
+fn check_intrinsic(caller: &Function, call: &Call, row: &Intrinsic) -> Checked {
+    let Intrinsic { name, signature: pattern, .. } = *row;
+    if pattern.is_empty() {
+        return Ok(());
+    }
+    let Signature { result, params, .. } = &*call.signature;
+    let fits = overloaded_types(pattern, &call.signature).is_some();
+    ensure!(fits, "`llvm.{name}` is `{pattern}`, not {}", quote(&call.signature));
+    let words = words(pattern).skip(1).zip(params).filter(|(_, ty)| **ty != Type::Metadata);
+    for ((word, _), &arg) in words.zip(&call.args) {
+        let is_number = caller.as_constant(arg).is_some_and(|c| matches!(c.kind, ConstantKind::Scalar(_)));
+        ensure!(
+            is_number || !word.starts_with("imm "),
+            "`llvm.{name}` is `{pattern}`, and `imm` must be a constant"
+        );
+    }
+
+    use IntegerOp::*;
+    match (row.kind, params.first()) {
+        (
+            Kind::Integer(
+                UAddOverflow | SAddOverflow | USubOverflow | SSubOverflow | UMulOverflow | SMulOverflow,
+            ),
+            Some(ty),
+        ) => {
+            same_type("the result", result, &Type::tuple(vec![ty.clone(), ty.with_scalar(Type::BOOL)]))?;
+        }
+        (Kind::Integer(Bswap), Some(ty)) => {
+            let fits = ty.int_width().is_some_and(|width| width % 16 == 0);
+            ensure!(fits, "`llvm.bswap` takes an even number of bytes, not {}", quote(ty));
+        }
+        (Kind::LifetimeStart | Kind::LifetimeEnd, _) => {
+            let is_object = |&arg| {
+                matches!(caller.definition(arg), Some(Op::Alloca { .. }))
+                    || caller.as_constant(arg).is_some_and(|constant| constant.kind == ConstantKind::Poison)
+            };
+            ensure!(call.args.iter().all(is_object), "`llvm.{name}` takes an `alloca`");
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// The result and the parameters of a pattern. A comma inside braces belongs to a struct.
+fn words(pattern: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    let separates = move |c: char| {
+        depth += i32::from(c == '{') - i32::from(c == '}');
+        depth == 0 && matches!(c, '(' | ',' | ')')
+    };
+    pattern.split(separates).map(str::trim).filter(|word| !word.is_empty())
+}
+
+/// If `signature` fits a pattern of the intrinsic table, the types that the pattern leaves open, in order.
+pub(crate) fn overloaded_types<'s>(pattern: &str, signature: &'s Signature) -> Option<Vec<&'s Type>> {
+    let mut types = std::iter::once(&signature.result).chain(&signature.params);
+    let mut open = Vec::new();
+    let mut bound: [Option<&Type>; 3] = [None; 3];
+    for word in words(pattern) {
+        let (word, ty) = (word.trim_start_matches("imm "), types.next()?);
+        let (variable, fits) = match word {
+            "I" => (Some(0), ty.int_width().is_some()),
+            "F" => (Some(1), ty.float_kind().is_some()),
+            "T" => (Some(2), is_value_type(ty)),
+            "int" => (None, matches!(ty, Type::Int(_))),
+            "ptr" => (None, matches!(ty, Type::Ptr(_))),
+            _ if word == "_" || is_spelled(ty, word) => continue,
+            _ => return None,
+        };
+        match variable.and_then(|variable: usize| bound[variable].replace(ty)) {
+            Some(earlier) if earlier == ty => {}
+            None if fits => open.push(ty),
+            _ => return None,
+        }
+    }
+    (types.next().is_none() && !signature.variadic).then_some(open)
+}
+
+fn is_spelled(ty: &Type, word: &str) -> bool {
+    match ty {
+        Type::Void => word == "void",
+        Type::Int(width) => word.strip_prefix('i').is_some_and(|digits| digits.parse() == Ok(*width)),
+        Type::Float(kind) => FloatKind::from_keyword(word) == Some(*kind),
+        _ => ty.to_string().replace(' ', "") == word.replace(' ', ""),
+    }
+}
