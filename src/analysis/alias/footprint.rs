@@ -45,7 +45,10 @@ impl Footprint {
 
     /// Whether the bytes of `location` may be different after it, given that no leaf has changed.
     pub fn may_change(&self, location: &Location) -> bool {
-        location.is_in(self.changes)
+        // A release changes nothing itself, but it may hand the bytes to another thread.
+        let is_released = self.publishes == Region::Everything && location.is_in(self.publishes);
+        is_released
+            || location.is_in(self.changes)
             || self.changed_locations().any(|changed| location.overlap(changed) != Overlap::None)
     }
 
@@ -60,6 +63,7 @@ impl Footprint {
         let unnamed = self.is_last || is_wide(self.publishes) || is_wide(self.changes);
         let read = self.read.iter().map(|location| (Some(location), false));
         let changed = self.changed_locations().map(|location| (Some(location), true));
-        changed.chain(read).chain(unnamed.then_some((None, is_wide(self.changes))))
+        let defines = is_wide(self.changes) || self.publishes == Region::Everything;
+        changed.chain(read).chain(unnamed.then_some((None, defines)))
     }
 }

@@ -6,7 +6,7 @@ use veriptx_ir::{BinaryOp, Bits, CastOp, Constant, Function, Inst, IntPredicate,
 
 /// Larger values are not tracked, since a short type can spell an enormous one.
 const MAX_LANES: u64 = 256;
-const MAX_BITS: u64 = 1 << 16;
+const MAX_BITS: u64 = 1 << 14;
 
 /// One fact for each lane. A value that is not tracked has no lanes.
 pub type Lanes<T> = SmallVec<[T; 1]>;

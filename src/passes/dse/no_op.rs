@@ -75,7 +75,7 @@ impl Memory<'_> {
                     witnesses.push(inst);
                     continue;
                 }
-                AccessKind::Def(inst) => inst == write || !self.disturbs(inst, location),
+                AccessKind::Def(inst) => inst == write || !self.aliasing.footprint(inst).may_change(location),
                 AccessKind::Phi => {
                     !self.aliasing.renews(self.ssa.block(access), location.leaves().chain(content.value()))
                 }
@@ -111,11 +111,5 @@ impl Memory<'_> {
         let written = self.aliasing.footprint(inst).written.as_ref();
         written.is_some_and(|written| location.overlap(written) == Overlap::Whole)
             && Content::of(self.function, inst) == Some(content)
-    }
-
-    fn disturbs(&self, inst: Inst, location: &Location) -> bool {
-        let footprint = self.aliasing.footprint(inst);
-        // A release changes nothing itself, but it may hand the bytes to another thread.
-        footprint.may_change(location) || footprint.publishes(location)
     }
 }

@@ -1,6 +1,6 @@
 ; run: opt --passes=bdce
 ; A lane number is below 32.
-; rewrites: known-value unused
+; rewrites: known-value known-value
 ; check-not: = call
 ; check: ret i32 0
 

@@ -16,6 +16,13 @@ define void @barrier(ptr addrspace(3) %p) {
   ret void
 }
 
+define void @release(ptr addrspace(1) %p, ptr addrspace(3) %flag) {
+  %x = load i32, ptr addrspace(1) %p
+  store atomic i32 1, ptr addrspace(3) %flag release, align 4
+  store i32 %x, ptr addrspace(1) %p
+  ret void
+}
+
 define void @volatile(ptr %p) {
   %x = load volatile i32, ptr %p
   store i32 %x, ptr %p
