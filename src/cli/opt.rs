@@ -4,9 +4,11 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
+use veriptx::ir::Module;
 use veriptx::pipeline::Pipeline;
+use veriptx::ptx;
 use veriptx::report::Report;
-use veriptx::verify::Verdict;
+use veriptx::verify::{Validated, Verdict};
 
 use super::files::{self, Input};
 use super::{Diagnostic, Status, summary};
@@ -28,6 +30,12 @@ pub struct Arguments {
     /// What to write [default: by the output's extension, else ll]
     #[arg(long, value_name = "FORMAT")]
     emit: Option<Format>,
+    /// The GPU to write PTX for, from sm_70 to sm_90a
+    #[arg(long, default_value_t)]
+    arch: ptx::Arch,
+    /// How PTX treats an `atomicrmw` that is seq_cst with no scope
+    #[arg(long, value_name = "MEANING", default_value = "llvm")]
+    atomics: Atomics,
     /// Prove each rewrite, and drop those that are not proved (the default)
     #[arg(long, value_name = "MODE", num_args = 0..=1, require_equals = true, default_missing_value = "on")]
     validate: Option<Validation>,
@@ -61,7 +69,25 @@ enum Validation {
     Strict,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Atomics {
+    /// As it is written
+    Llvm,
+    /// As CUDA means it: relaxed, at device scope
+    Cuda,
+}
+
 impl Arguments {
+    fn emit_ptx(&self, input: &Input, module: &Validated<Module>) -> Result<String, Diagnostic> {
+        let mut options = ptx::Options::default();
+        options.arch = self.arch;
+        options.cuda_atomics = self.atomics == Atomics::Cuda;
+        let output = ptx::emit(module, &options)
+            .map_err(|error| input.locate(Diagnostic::error(&error), error.line()))?;
+        output.warnings.iter().for_each(|warning| Diagnostic::warning(warning).print());
+        Ok(output.text)
+    }
+
     fn format(&self) -> Format {
         let named_ptx =
             self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ptx"));
@@ -105,7 +131,10 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
                 .print();
             return Ok(status);
         }
-        (module.to_string(), report)
+        match arguments.format() {
+            Format::Ll => (module.to_string(), report),
+            Format::Ptx => (arguments.emit_ptx(&input, &module)?, report),
+        }
     };
     // The report goes first: if it cannot be written, the run fails with the old output in place.
     arguments.write_report(&report)?;

@@ -1,1 +1,65 @@
 //! The PTX emitter.
+//!
+//! PTX has as many registers as one likes, and ptxas allocates and schedules them, so what is left is to
+//! select instructions, replace phis and follow the calling convention. Selection is local, and each block
+//! of the IR stays one labelled block, so that the output can be matched against its input.
+//!
+//! Each layer uses only those below it:
+//!
+//! | layer | job |
+//! |---|---|
+//! | `module` | the file: symbols, variables, declarations |
+//! | `select` | one function: looks at the IR, folds patterns, and picks operations |
+//! | `lower` | one operation on registers, at any width or alignment, as PTX instructions |
+//! | `code` | registers and instructions |
+
+mod abi;
+mod arch;
+mod code;
+mod error;
+mod lower;
+mod module;
+mod select;
+mod symbols;
+
+use veriptx_ir::Module;
+use veriptx_verify::Validated;
+
+pub use self::arch::{Arch, UnknownArch};
+pub use self::error::Error;
+
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    pub arch: Arch,
+    /// Read an `atomicrmw` that is `seq_cst` with no scope as CUDA means it: relaxed, at device scope.
+    pub cuda_atomics: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Output {
+    pub text: String,
+    pub warnings: Vec<String>,
+}
+
+/// Translates a validated module to PTX.
+///
+/// ```
+/// use veriptx::{ir::Module, ptx, verify::Validated};
+///
+/// let module = Validated::new(Module::default()).unwrap();
+/// let output = ptx::emit(&module, &ptx::Options::default()).unwrap();
+/// assert!(output.text.contains(".target sm_80"));
+/// ```
+///
+/// A module that has not been validated is not accepted:
+///
+/// ```compile_fail,E0308
+/// use veriptx::{ir::Module, ptx};
+///
+/// let module = Module::default();
+/// let output = ptx::emit(&module, &ptx::Options::default()).unwrap();
+/// ```
+pub fn emit(module: &Validated<Module>, options: &Options) -> Result<Output, Error> {
+    module::emit(module, options)
+}

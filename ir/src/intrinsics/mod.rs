@@ -20,9 +20,11 @@ pub struct Intrinsic {
     /// `ptr` a pointer to any space, and `_` anything. `imm` before a type demands a constant.
     pub signature: &'static str,
     pub kind: Kind,
-    /// The PTX, with `$0` for the result and the arguments from `$1` on (from `$0` if there is no result).
+    /// The PTX. `$0` and on stand for the fields of the result, if any, and then for the arguments.
     /// `None` where the emitter selects instructions by kind, type or name.
     pub ptx: Option<&'static str>,
+    /// The oldest architecture that has it: 80 for `sm_80`.
+    pub since: u32,
 }
 
 /// What an intrinsic does.
@@ -143,7 +145,7 @@ impl Hash for Intrinsic {
 
 /// Every row of the table.
 pub fn all() -> impl Iterator<Item = &'static Intrinsic> {
-    table::GROUPS.iter().copied().flatten()
+    table::rows()
 }
 
 /// The row for a function's whole name, such as `llvm.smin.i32`.

@@ -1,0 +1,121 @@
+//! 128-bit arithmetic, on 64-bit halves. PTX can only move a 128-bit register.
+
+use crate::ptx::code::{Class, Code, Operand, Sign};
+
+impl Code {
+    /// `opcode` is `add` or `sub`.
+    pub(super) fn with_carry(&mut self, opcode: &str, lhs: Operand, rhs: Operand) -> Operand {
+        let ([a, b], [c, d]) = (self.unpack(lhs), self.unpack(rhs));
+        let [low, high] = [self.register(Class::B64), self.register(Class::B64)];
+        // One piece of text, since the carry flag ties the two together.
+        let text = format!("{opcode}.cc.s64 {low}, {a}, {c};\n\t{opcode}c.s64 {high}, {b}, {d};");
+        self.value(text, &[low, high], &[a, b, c, d]);
+        self.pack([low, high])
+    }
+
+    pub(super) fn mul_wide(&mut self, lhs: Operand, rhs: Operand) -> Operand {
+        let ([lhs_low, lhs_high], [rhs_low, rhs_high]) = (self.unpack(lhs), self.unpack(rhs));
+        let low = self.mul(lhs_low, rhs_low);
+        let mut high = self.compute(Class::B64, "mul.hi.u64", &[lhs_low, rhs_low]);
+        for (a, b) in [(lhs_low, rhs_high), (lhs_high, rhs_low)] {
+            let cross = self.mul(a, b);
+            high = self.add(high, cross);
+        }
+        self.pack([low, high])
+    }
+
+    pub(super) fn compare_wide(&mut self, relation: &str, sign: Sign, lhs: Operand, rhs: Operand) -> Operand {
+        let ([lhs_low, lhs_high], [rhs_low, rhs_high]) = (self.unpack(lhs), self.unpack(rhs));
+        let is_tie = self.set_predicate("eq", sign, lhs_high, rhs_high);
+        let by_low = self.set_predicate(relation, Sign::Unsigned, lhs_low, rhs_low);
+        let by_high = self.set_predicate(relation, sign, lhs_high, rhs_high);
+        self.select(is_tie, by_low, by_high)
+    }
+
+    /// `64 - amount` and `amount - 64`. The one that is negative reads as huge, and shifts everything out.
+    fn crossing_amounts(&mut self, amount: Operand) -> (Operand, Operand) {
+        (self.sub(Operand::u32(64), amount), self.sub(amount, Operand::u32(64)))
+    }
+
+    pub(super) fn shift_left_wide(&mut self, value: Operand, amount: Operand) -> Operand {
+        let [low, high] = self.unpack(value);
+        let (short, long) = self.crossing_amounts(amount);
+        let (spilled, moved) = (self.shift_right(Sign::Unsigned, low, short), self.shift_left(low, long));
+        let crossing = self.or(spilled, moved);
+        let [low, high] = [low, high].map(|half| self.shift_left(half, amount));
+        let high = self.or(high, crossing);
+        self.pack([low, high])
+    }
+
+    pub(super) fn shift_right_wide(&mut self, sign: Sign, value: Operand, amount: Operand) -> Operand {
+        if sign == Sign::Signed {
+            // Complementing a negative number before and after shifts ones in.
+            let fill = self.sign_fill(value);
+            let complemented = self.xor(value, fill);
+            let shifted = self.shift_right_wide(Sign::Unsigned, complemented, amount);
+            return self.xor(shifted, fill);
+        }
+        let [low, high] = self.unpack(value);
+        let (short, long) = self.crossing_amounts(amount);
+        let (spilled, moved) = (self.shift_left(high, short), self.shift_right(sign, high, long));
+        let crossing = self.or(spilled, moved);
+        let [low, high] = [low, high].map(|half| self.shift_right(sign, half, amount));
+        let low = self.or(low, crossing);
+        self.pack([low, high])
+    }
+
+    /// All ones if `value` is negative, and else zero.
+    pub(super) fn sign_fill(&mut self, value: Operand) -> Operand {
+        let [_, high] = self.unpack(value);
+        let fill = self.shift_right(Sign::Signed, high, Operand::u32(63));
+        self.pack([fill, fill])
+    }
+
+    /// Negates `value` if `fill` is all ones.
+    pub(super) fn apply_sign(&mut self, fill: Operand, value: Operand) -> Operand {
+        let complemented = self.xor(value, fill);
+        self.sub(complemented, fill)
+    }
+
+    pub(super) fn divide_wide(
+        &mut self,
+        sign: Sign,
+        wants_remainder: bool,
+        lhs: Operand,
+        rhs: Operand,
+    ) -> Operand {
+        if sign == Sign::Unsigned {
+            let (quotient, remainder) = self.long_division(lhs, rhs);
+            return if wants_remainder { remainder } else { quotient };
+        }
+        let (lhs_fill, rhs_fill) = (self.sign_fill(lhs), self.sign_fill(rhs));
+        let (lhs, rhs) = (self.apply_sign(lhs_fill, lhs), self.apply_sign(rhs_fill, rhs));
+        let magnitude = self.divide_wide(Sign::Unsigned, wants_remainder, lhs, rhs);
+        let fill = if wants_remainder { lhs_fill } else { self.xor(lhs_fill, rhs_fill) };
+        self.apply_sign(fill, magnitude)
+    }
+
+    /// The quotient and the remainder. Each round moves a bit of the dividend out at the top of `quotient`,
+    /// and a bit of the quotient in at the bottom.
+    fn long_division(&mut self, dividend: Operand, divisor: Operand) -> (Operand, Operand) {
+        let zero = self.constant(Class::B128, 0);
+        let [quotient, remainder, rounds] =
+            [dividend, zero, Operand::u32(128)].map(|start| self.variable(start));
+        let again = self.here();
+        let next_bit = self.shift_right(Sign::Unsigned, quotient, Operand::u32(127));
+        let [shifted_quotient, shifted_remainder] =
+            [quotient, remainder].map(|x| self.shift_left(x, Operand::u32(1)));
+        let partial = self.or(shifted_remainder, next_bit);
+        let fits = self.set_predicate("ge", Sign::Unsigned, partial, divisor);
+        let (reduced, digit) = (self.sub(partial, divisor), self.resize(fits, Class::B128));
+        let next = [
+            (quotient, self.or(shifted_quotient, digit)),
+            (remainder, self.select(fits, reduced, partial)),
+            (rounds, self.sub(rounds, Operand::u32(1))),
+        ];
+        next.into_iter().for_each(|(variable, value)| self.assign(variable, value));
+        let is_unfinished = self.set_predicate("ne", Sign::Unsigned, rounds, Operand::u32(0));
+        self.branch(is_unfinished, true, again);
+        (quotient, remainder)
+    }
+}

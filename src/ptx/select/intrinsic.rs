@@ -1,0 +1,238 @@
+//! Intrinsics. Most have their PTX in the table; the rest are selected here, by kind or by name.
+
+use veriptx_ir::intrinsics::{IntegerOp, Intrinsic, Kind};
+use veriptx_ir::{
+    Access, AtomicOp, Atomicity, BinaryOp, Call, Flags, FloatOp, Ordering, Scope, Symbol, Type, Value,
+};
+
+use super::asm::expand;
+use super::operation::{Typed, float_type};
+use super::{Selector, no_lanes};
+use crate::ptx::code::{Class, Operand, Sign};
+use crate::ptx::error::{Problem, Result, unsupported};
+use crate::ptx::lower::{Address, Float, Lanes, Space};
+
+impl Selector<'_> {
+    pub(super) fn intrinsic(
+        &mut self,
+        name: &Symbol,
+        row: &Intrinsic,
+        call: &Call,
+        flags: Flags,
+    ) -> Result<Lanes> {
+        self.code.arch.require(row.since, format_args!("`{name}`"))?;
+        if let Some(template) = row.ptx {
+            return self.templated(template, row.kind, call);
+        }
+        let lanes = match (row.kind, &call.args[..]) {
+            (Kind::Assume | Kind::Annotation | Kind::LifetimeStart | Kind::LifetimeEnd, _) => {
+                Some(Lanes::new())
+            }
+            (Kind::Expect, &[value, ..]) => Some(self.lanes(value)?),
+            (Kind::Memset | Kind::Memcpy | Kind::Memmove, _) => {
+                Some(self.transfer(row.kind, call).map(no_lanes)?)
+            }
+            (Kind::Collective | Kind::CollectiveLoad | Kind::CollectiveStore, _) => {
+                self.matrix_operation(name, call)?
+            }
+            (Kind::Integer(op), _) => self.integer_intrinsic(op, call)?,
+            (Kind::Pure, _) => self.pure_intrinsic(row.name, call, flags)?,
+            _ if row.name == "nvvm.atomic.*" => self.scoped_atomic(name, call)?,
+            _ => self.other_intrinsic(row.name, call)?,
+        };
+        lanes.ok_or_else(|| Problem::Intrinsic(name.clone()))
+    }
+
+    /// A value as NVVM's instructions take it: in a register of just its size, a short vector packed.
+    pub(super) fn native_operand(&mut self, value: Value) -> Result<Operand> {
+        let Typed { ty, lanes } = self.typed(value)?;
+        if ty.is_aggregate() || lanes.is_empty() {
+            return unsupported("an aggregate argument of an intrinsic");
+        }
+        let shape = self.shape(ty);
+        let operand = self.code.join(shape, &lanes, Class::fitting(shape.bits()));
+        Ok(match ty {
+            Type::Int(2..) => operand,
+            Type::Float(_) => self.code.float_operand(operand),
+            _ => self.code.in_register(operand),
+        })
+    }
+
+    /// The registers for an instruction to write a result of type `ty` to.
+    pub(super) fn native_results(&mut self, ty: &Type) -> Vec<Operand> {
+        let leaves = self.layout.leaves(ty);
+        leaves.iter().map(|(_, leaf)| self.code.register(Class::fitting(self.shape(leaf).bits()))).collect()
+    }
+
+    pub(super) fn native_lanes(&mut self, ty: &Type, results: &[Operand]) -> Lanes {
+        let leaves = self.layout.leaves(ty);
+        leaves
+            .iter()
+            .zip(results)
+            .flat_map(|((_, leaf), &result)| self.code.split(self.shape(leaf), result))
+            .collect()
+    }
+
+    fn templated(&mut self, template: &str, kind: Kind, call: &Call) -> Result<Lanes> {
+        let args = call.args.iter().map(|&arg| self.native_operand(arg)).collect::<Result<Vec<_>>>()?;
+        let results = self.native_results(&call.signature.result);
+        let text = expand(template, &[&results[..], &args].concat(), 0)?;
+        match kind {
+            Kind::Pure | Kind::Integer(_) | Kind::Register(_) => self.code.value(text, &results, &args),
+            _ => self.code.effect(text, &results, &args),
+        }
+        Ok(self.native_lanes(&call.signature.result, &results))
+    }
+
+    fn integer_intrinsic(&mut self, op: IntegerOp, call: &Call) -> Result<Option<Lanes>> {
+        let args = self.all_typed(&call.args)?;
+        let Some(first) = args.first() else { return Ok(None) };
+        let width = self.shape(first.ty).width;
+        let lane = |index| self.code.integer_intrinsic(op, width, &column(&args, index));
+        let results: Option<Vec<_>> = (0..first.lanes.len()).map(lane).collect();
+        Ok(results.map(|results| {
+            results
+                .iter()
+                .map(|result| result.0)
+                .chain(results.iter().filter_map(|result| result.1))
+                .collect()
+        }))
+    }
+
+    fn pure_intrinsic(&mut self, name: &str, call: &Call, flags: Flags) -> Result<Option<Lanes>> {
+        let (args, ty) = (self.all_typed(&call.args)?, &call.signature.result);
+        let is_plain = |ty: &Type| !ty.is_aggregate() && ty.lane_count() > 0;
+        if args.is_empty() || !is_plain(ty) || !args.iter().all(|arg| is_plain(arg.ty)) {
+            return Ok(None);
+        }
+        if let Some(operator) = name.strip_prefix("vector.reduce.") {
+            let lanes = args.iter().flat_map(|arg| arg.lanes.iter().copied());
+            let is_uniform = args.iter().all(|arg| arg.ty.scalar() == ty);
+            return Ok(is_uniform.then(|| self.reduction(operator, flags, ty, lanes)).flatten());
+        }
+        let (first, from, to) = (&args[0], self.shape(args[0].ty), self.shape(ty));
+        let sign = if matches!(name, "ucmp" | "fptoui.sat") { Sign::Unsigned } else { Sign::Signed };
+        Ok(Some(match (name, &args[..]) {
+            ("scmp" | "ucmp", [a, b]) if a.ty == b.ty && a.ty.int_width().is_some() => {
+                self.lanewise(ty, |code, i| {
+                    let [greater, less] = [(b, a), (a, b)].map(|(low, high)| {
+                        let is_less = code.is_less(sign, from.width, low.lane(i), high.lane(i));
+                        code.resize(is_less, to.class)
+                    });
+                    code.binary(BinaryOp::Sub, to.width, greater, less)
+                })
+            }
+            ("fptosi.sat" | "fptoui.sat", _) if to.width <= 64 => {
+                let float = float_type(first.ty)?;
+                self.lanewise(ty, |code, i| {
+                    code.float_to_int_saturating(sign, float, to.width, first.lane(i))
+                })
+            }
+            ("is.fpclass", [_, classes]) => {
+                let (float, classes) = (float_type(first.ty)?, classes.lane(0).known().unwrap_or(0));
+                self.lanewise(ty, |code, i| code.is_float_class(float, first.lane(i), classes))
+            }
+            _ => {
+                let Some(float) = Float::of(ty) else { return Ok(None) };
+                let lane = |index| self.code.float_intrinsic(name, flags, float, &column(&args, index));
+                return Ok((0..to.lanes as usize).map(lane).collect());
+            }
+        }))
+    }
+
+    /// Combines `lanes` from the first to the last.
+    fn reduction(
+        &mut self,
+        operator: &str,
+        flags: Flags,
+        ty: &Type,
+        mut lanes: impl Iterator<Item = Operand>,
+    ) -> Option<Lanes> {
+        let (width, float, first) = (self.shape(ty).width, Float::of(ty), lanes.next()?);
+        let code = &mut self.code;
+        let sign = if operator.starts_with('s') { Sign::Signed } else { Sign::Unsigned };
+        let total = lanes.try_fold(first, |a, b| match operator {
+            "smin" | "umin" => Some(code.minimum(sign, width, a, b)),
+            "smax" | "umax" => Some(code.maximum(sign, width, a, b)),
+            "fmin" => code.float_intrinsic("minnum", flags, float?, &[a, b]),
+            "fmax" => code.float_intrinsic("maxnum", flags, float?, &[a, b]),
+            "fadd" | "fmul" => {
+                Some(code.float_binary(FloatOp::from_keyword(operator)?, flags, float?, [a, b]))
+            }
+            _ => Some(code.binary(BinaryOp::from_keyword(operator)?, width, a, b)),
+        });
+        Some([total?].into())
+    }
+
+    /// `llvm.nvvm.atomic.add.gen.i.cta` and its kin, which are CUDA's `atomicAdd_block` and `atomicAdd_system`.
+    fn scoped_atomic(&mut self, name: &str, call: &Call) -> Result<Option<Lanes>> {
+        let words: Vec<_> = name.split('.').collect();
+        let (op, kind, scope) = match words[..] {
+            [_, _, _, op, "gen", kind, "cta", ..] => (op, kind, Scope::Block),
+            [_, _, _, op, "gen", kind, "sys", ..] => (op, kind, Scope::System),
+            _ => return Ok(None),
+        };
+        let ty = &call.signature.result;
+        let is_scalar = if kind == "f" { matches!(ty, Type::Float(_)) } else { matches!(ty, Type::Int(_)) };
+        if !is_scalar || call.signature.params.iter().skip(1).any(|param| param != ty) {
+            return Ok(None);
+        }
+        let atomic = Some(Atomicity { ordering: Ordering::Relaxed, scope });
+        let access = Access { atomic, ..Access::plain(self.layout.align(ty)) };
+        let op = match (op, kind, &call.args[..]) {
+            ("cas", "i", &[pointer, expected, new]) => {
+                let result = self.compare_exchange(pointer, [expected, new], &access, Ordering::Relaxed)?;
+                return Ok(Some([result[0]].into()));
+            }
+            ("add", "f", _) => Some(AtomicOp::FAdd),
+            ("exch", "i", _) => Some(AtomicOp::Xchg),
+            ("inc", "i", _) => Some(AtomicOp::UIncWrap),
+            ("dec", "i", _) => Some(AtomicOp::UDecWrap),
+            ("add" | "and" | "or" | "xor" | "min" | "max", "i", _) => AtomicOp::from_keyword(op),
+            _ => None,
+        };
+        match (op, &call.args[..]) {
+            (Some(op), &[pointer, value]) => self.update(op, pointer, value, &access).map(Some),
+            _ => Ok(None),
+        }
+    }
+
+    fn other_intrinsic(&mut self, name: &str, call: &Call) -> Result<Option<Lanes>> {
+        let ty = &call.signature.result;
+        Ok(Some(match (name, &call.args[..]) {
+            ("sideeffect" | "va_end", _) => Lanes::new(),
+            ("va_start", &[list]) => self.start_variadic_args(list, None).map(no_lanes)?,
+            ("va_copy", &[list, source]) => self.start_variadic_args(list, Some(source)).map(no_lanes)?,
+            ("is.constant", &[value]) => {
+                [if self.function.as_constant(value).is_some() { Operand::TRUE } else { Operand::FALSE }]
+                    .into()
+            }
+            ("objectsize", &[_, wants_least, ..]) => {
+                let size = if self.scalar(wants_least)? == Operand::TRUE { 0 } else { u128::MAX };
+                [self.code.constant(self.shape(ty).class, size)].into()
+            }
+            ("ptrmask", &[pointer, mask]) if self.shape_of(pointer) == self.shape_of(mask) => {
+                let (pointer, mask) = (self.scalar(pointer)?, self.scalar(mask)?);
+                [self.code.and(pointer, mask)].into()
+            }
+            ("stacksave", []) => {
+                let top = self.code.register(Class::B64);
+                self.code.effect(format!("stacksave.u64 {top};"), &[top], &[]);
+                self.pointer_value(&Address::new(Space::Local, top, 1), ty)
+            }
+            ("stackrestore", &[saved]) => {
+                let top = self.pointer_in(saved, Space::Local)?;
+                let top = self.code.resize(top, Class::B64);
+                let top = self.code.in_register(top);
+                self.code.effect(format!("stackrestore.u64 {top};"), &[], &[top]);
+                Lanes::new()
+            }
+            _ => return Ok(None),
+        }))
+    }
+}
+
+/// One lane of each argument.
+fn column(args: &[Typed], index: usize) -> Lanes {
+    args.iter().map(|arg| arg.lane(index)).collect()
+}

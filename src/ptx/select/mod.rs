@@ -1,0 +1,219 @@
+//! Instruction selection for one function.
+//!
+//! Blocks are visited in reverse postorder, so every operand but a phi's has its registers before it is used.
+
+mod access;
+mod asm;
+mod call;
+mod control;
+mod intrinsic;
+mod matrix;
+mod operation;
+mod origins;
+mod params;
+mod patterns;
+mod pointer;
+mod users;
+
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
+use veriptx_ir::analysis::{Cfg, Dominators};
+use veriptx_ir::{Block, Callee, DataLayout, Function, Inst, Op, OrderedSet, Symbol, Type, Value};
+
+use self::origins::Origins;
+use self::users::Users;
+use super::abi::Abi;
+use super::code::{Class, Code, Location, Operand};
+use super::error::{Problem, Result, unsupported};
+use super::lower::{Address, Lanes, Shape, check_type};
+use super::symbols::Symbols;
+use super::{Error, Options};
+
+/// What the bodies tell the rest of the file.
+#[derive(Default)]
+pub struct Findings {
+    /// The paths that `.loc` refers to, numbered from 1.
+    pub files: OrderedSet<String>,
+    pub asm_count: u32,
+    pub has_wide_registers: bool,
+    /// The first function with an atomic that `cuda_atomics` would make cheaper.
+    pub first_costly_atomic: Option<Symbol>,
+}
+
+struct Selector<'a> {
+    symbols: &'a Symbols<'a>,
+    layout: &'a DataLayout,
+    function: &'a Function,
+    options: &'a Options,
+    findings: &'a mut Findings,
+    abi: &'a Abi,
+    cfg: &'a Cfg,
+    dominators: Dominators,
+    users: Users,
+    origins: Origins,
+    parents: SecondaryMap<Inst, Option<Block>>,
+    /// The place of each reachable block in the output.
+    positions: SecondaryMap<Block, usize>,
+    code: Code,
+    values: FxHashMap<Value, Lanes>,
+    /// A second form of a pointer, which accesses use: in its own state space, and with its offset apart.
+    addresses: FxHashMap<Value, Address>,
+    /// The registers that the predecessors write for each phi.
+    inboxes: FxHashMap<Inst, Lanes>,
+    /// The phis after each block, and the values that it gives them.
+    outgoing: FxHashMap<Block, Vec<(Inst, Value)>>,
+    /// Whether the current block dominates one of its predecessors.
+    is_in_header: bool,
+    /// The pointer to a variadic function's other arguments.
+    variadic_args: Option<Operand>,
+}
+
+/// The body of `function`, which has one.
+pub fn select(
+    symbols: &Symbols,
+    function: &Function,
+    options: &Options,
+    findings: &mut Findings,
+) -> Result<Code, Error> {
+    let blame = |line: u32| {
+        move |problem: Problem| problem.at(&function.name, if line == 0 { function.line } else { line })
+    };
+    let abi = symbols.abi(function).map_err(blame(0))?;
+    let cfg = Cfg::new(function);
+    let insts = || cfg.reverse_postorder().iter().flat_map(|&block| &function[block].insts).copied();
+    for inst in insts() {
+        check_type(&function[inst].ty).map_err(blame(function[inst].line))?;
+    }
+    let blocks: Vec<_> = function.layout.iter().copied().filter(|&block| cfg.is_reachable(block)).collect();
+    let users = Users::new(function, insts());
+    let mut selector = Selector {
+        symbols,
+        layout: &symbols.module.layout,
+        function,
+        options,
+        findings,
+        abi: &abi,
+        cfg: &cfg,
+        dominators: Dominators::new(&cfg),
+        origins: Origins::new(symbols, function, &users, insts()),
+        users,
+        parents: function.parents(),
+        positions: blocks.iter().copied().zip(0..).collect(),
+        code: Code::new(options.arch, flushes_subnormals(function), blocks.len()),
+        values: FxHashMap::default(),
+        addresses: FxHashMap::default(),
+        inboxes: FxHashMap::default(),
+        outgoing: FxHashMap::default(),
+        is_in_header: false,
+        variadic_args: None,
+    };
+    selector.note_phis();
+    selector.receive_params().map_err(blame(0))?;
+    for &block in cfg.reverse_postorder() {
+        selector.enter(block);
+        for &inst in &function[block].insts {
+            selector.instruction(block, inst).map_err(blame(function[inst].line))?;
+        }
+    }
+    selector.findings.has_wide_registers |= selector.code.uses_class(Class::B128);
+    Ok(selector.code)
+}
+
+fn flushes_subnormals(function: &Function) -> bool {
+    let attributes = &function.attributes.function;
+    let mode = attributes.text("denormal-fp-math-f32").or(attributes.text("denormal-fp-math"));
+    mode.is_some_and(|mode| mode.starts_with("preserve-sign"))
+}
+
+impl Selector<'_> {
+    fn instruction(&mut self, block: Block, inst: Inst) -> Result<()> {
+        let data = &self.function[inst];
+        self.locate(inst);
+        let lanes = match &data.op {
+            Op::Phi { .. } => self.phi(inst),
+            Op::Alloca { element, count, align } => self.alloca(block, inst, element, *count, *align)?,
+            Op::Load { pointer, access } => self.load(inst, *pointer, access)?,
+            Op::Store { value, pointer, access } => self.store(*value, *pointer, access).map(no_lanes)?,
+            Op::AtomicRmw { op, pointer, value, access } => {
+                self.atomic_update(*op, *pointer, *value, access)?
+            }
+            Op::CmpXchg { pointer, expected, new, access, failure, .. } => {
+                self.compare_exchange(*pointer, [*expected, *new], access, *failure)?
+            }
+            Op::Fence(atomicity) => {
+                self.code.fence(*atomicity);
+                Lanes::new()
+            }
+            Op::VaArg { list } => self.next_variadic_arg(*list, &data.ty)?,
+            Op::Call(call) => match &call.callee {
+                Callee::Asm(asm) => self.inline_asm(asm, call)?,
+                Callee::Direct(name, Some(row)) => self.intrinsic(name, row, call, data.flags)?,
+                Callee::Direct(name, None) if name.starts_with("llvm.") => {
+                    return Err(Problem::Intrinsic(name.clone()));
+                }
+                _ => self.call(call)?,
+            },
+            op if op.is_terminator() => self.terminator(block, op).map(no_lanes)?,
+            _ => self.computation(inst)?,
+        };
+        // The table accepts any signature for some intrinsics, and nothing checks that of inline asm.
+        if !lanes.iter().map(|lane| lane.class()).eq(self.classes(&data.ty)) {
+            return unsupported(format!("a `{}` with this result type", data.op.opcode()));
+        }
+        self.values.insert(inst.into(), lanes);
+        Ok(())
+    }
+
+    fn computation(&mut self, inst: Inst) -> Result<Lanes> {
+        if let Some(address) = self.pointer_operation(inst)? {
+            return Ok(self.define_pointer(inst.into(), address));
+        }
+        if let Some(lanes) = self.pattern(inst)? {
+            return Ok(lanes);
+        }
+        let data = &self.function[inst];
+        let args = self.all_typed(data.op.operands())?;
+        self.operation(&data.op, data.flags, &data.ty, &args)
+    }
+
+    fn locate(&mut self, inst: Inst) {
+        let Some(source) = self.symbols.module.source_location(&self.function[inst].metadata) else { return };
+        let is_whole = source.directory.is_empty() || source.file.starts_with('/');
+        let path =
+            if is_whole { source.file.into() } else { format!("{}/{}", source.directory, source.file) };
+        let file = self.findings.files.insert_full(path).0 + 1;
+        self.code.location = Some(Location { file, line: source.line, column: source.column });
+    }
+
+    fn lanes(&mut self, value: Value) -> Result<Lanes> {
+        match (value, self.values.get(&value)) {
+            (Value::Const(constant), _) => self.constant(&self.function[constant]),
+            (_, Some(lanes)) => Ok(lanes.clone()),
+            (_, None) => unsupported("a value that is used before it is defined"),
+        }
+    }
+
+    fn scalar(&mut self, value: Value) -> Result<Operand> {
+        match self.lanes(value)?[..] {
+            [scalar] => Ok(scalar),
+            _ => unsupported("a vector or an aggregate in place of a scalar"),
+        }
+    }
+
+    fn shape(&self, ty: &Type) -> Shape {
+        Shape::of(self.layout, ty)
+    }
+
+    fn shape_of(&self, value: Value) -> Shape {
+        self.shape(self.function.type_of(value))
+    }
+
+    /// The class of each lane.
+    fn classes(&self, ty: &Type) -> impl Iterator<Item = Class> + use<'_> {
+        ty.lane_types().into_iter().map(|lane| self.shape(&lane).class)
+    }
+}
+
+fn no_lanes((): ()) -> Lanes {
+    Lanes::new()
+}

@@ -1,0 +1,212 @@
+//! Groups of IR instructions that one PTX instruction does. A member that nothing else uses is then not printed.
+
+use veriptx_ir::{BinaryOp, Bits, CastOp, Flags, FloatOp, Inst, IntPredicate, Op, Type, Value};
+
+use super::Selector;
+use super::operation::float_type;
+use crate::ptx::code::{Class, Operand, Sign};
+use crate::ptx::error::Result;
+use crate::ptx::lower::Lanes;
+
+/// An operand of a multiplication.
+#[derive(Clone, Copy)]
+enum Factor {
+    Value(Value),
+    Constant(u64),
+}
+
+impl Selector<'_> {
+    /// The result of `inst`, if a pattern ends in it.
+    pub(super) fn pattern(&mut self, inst: Inst) -> Result<Option<Lanes>> {
+        let data = &self.function[inst];
+        let scalar = match (&data.op, &data.ty) {
+            (&Op::FloatBinary { op: op @ (FloatOp::Add | FloatOp::Sub), lhs, rhs }, _) => {
+                return self.contraction(inst, op == FloatOp::Sub, [lhs, rhs]);
+            }
+            (&Op::Binary { op, lhs, rhs }, &Type::Int(width @ 2..=64)) => match op {
+                BinaryOp::Add => self.sum_with_product(inst, [lhs, rhs])?,
+                BinaryOp::Mul | BinaryOp::Shl if width > 32 => {
+                    self.wide_product(inst.into(), Operand::u64(0))?
+                }
+                BinaryOp::And => self.bit_field(inst, lhs, rhs)?,
+                BinaryOp::SDiv if data.flags.contains(Flags::EXACT) => {
+                    self.exact_quotient(width, lhs, rhs)?
+                }
+                _ => None,
+            },
+            (
+                &Op::IntCompare { predicate: predicate @ (IntPredicate::Eq | IntPredicate::Ne), lhs, rhs },
+                _,
+            ) => self.pointer_equality(predicate, lhs, rhs)?,
+            _ => None,
+        };
+        Ok(scalar.map(|scalar| [scalar].into()))
+    }
+
+    /// The instruction that defines `value`, if it stands in the block of `user`. Folding one from further off
+    /// could move work into a loop.
+    fn neighbour(&self, user: Inst, value: Value) -> Option<Inst> {
+        value.as_inst().filter(|&inst| self.parents[inst] == self.parents[user])
+    }
+
+    fn is_used_once(&self, value: Value) -> bool {
+        self.users.of(value).len() == 1
+    }
+
+    /// `fma`, where both the sum and the product allow it.
+    fn contraction(&mut self, inst: Inst, subtracts: bool, terms: [Value; 2]) -> Result<Option<Lanes>> {
+        let function = self.function;
+        let contracts = |inst: Inst| function[inst].flags.contains(Flags::CONTRACT);
+        let product = |side: usize| match function
+            [self.neighbour(inst, terms[side]).filter(|&term| contracts(term))?]
+        .op
+        {
+            Op::FloatBinary { op: FloatOp::Mul, lhs, rhs } if contracts(inst) => Some((side, lhs, rhs)),
+            _ => None,
+        };
+        let least_used = [0, 1]
+            .into_iter()
+            .filter_map(product)
+            .min_by_key(|product| self.users.of(terms[product.0]).len());
+        let Some((side, a, b)) = least_used else { return Ok(None) };
+        let args = [self.typed(a)?, self.typed(b)?, self.typed(terms[1 - side])?];
+        let ty = float_type(&function[inst].ty)?;
+        Ok(Some(self.lanewise(&function[inst].ty, |code, index| {
+            let mut args = args.each_ref().map(|arg| arg.lane(index));
+            if subtracts {
+                let negated = if side == 0 { &mut args[2] } else { &mut args[1] };
+                *negated = code.float_negate(ty, *negated);
+            }
+            code.fused_multiply_add(ty, args)
+        })))
+    }
+
+    fn factors(&self, product: Value) -> Option<[Factor; 2]> {
+        let factor = |value| {
+            self.function.as_int(value).and_then(Bits::to_u64).map_or(Factor::Value(value), Factor::Constant)
+        };
+        match *self.function.definition(product)? {
+            Op::Binary { op: BinaryOp::Mul, lhs, rhs } => Some([factor(lhs), factor(rhs)]),
+            Op::Binary { op: BinaryOp::Shl, lhs, rhs } => Some([
+                factor(lhs),
+                Factor::Constant(1u64.checked_shl(self.function.as_int(rhs)?.to_count())?),
+            ]),
+            _ => None,
+        }
+    }
+
+    /// `mad`.
+    fn sum_with_product(&mut self, inst: Inst, terms: [Value; 2]) -> Result<Option<Operand>> {
+        for (product, addend) in [(terms[0], terms[1]), (terms[1], terms[0])] {
+            let is_foldable = self.neighbour(inst, product).is_some() && self.is_used_once(product);
+            let Some([a, b]) = self.factors(product).filter(|_| is_foldable) else { continue };
+            let addend = self.scalar(addend)?;
+            if let Some(sum) = self.wide_product(product, addend)? {
+                return Ok(Some(sum));
+            }
+            let mut operand = |factor| match factor {
+                Factor::Constant(constant) => Ok(Operand::immediate(addend.class(), constant)),
+                Factor::Value(value) => self.scalar(value),
+            };
+            let (a, b) = (operand(a)?, operand(b)?);
+            return Ok(Some(self.code.multiply_add(Sign::Signed, a, b, addend)));
+        }
+        Ok(None)
+    }
+
+    /// `mul.wide` or `mad.wide`, if both factors of `product` are extensions of 32 bits or fewer.
+    fn wide_product(&mut self, product: Value, addend: Operand) -> Result<Option<Operand>> {
+        let Some(factors) = self.factors(product).filter(|_| addend.class() == Class::B64) else {
+            return Ok(None);
+        };
+        for sign in [Sign::Unsigned, Sign::Signed] {
+            if let [Some(a), Some(b)] = factors.map(|factor| self.narrowed(factor, sign)) {
+                let mut operand = |(factor, sign)| match factor {
+                    Factor::Constant(constant) => Ok(Operand::immediate(Class::B32, constant)),
+                    Factor::Value(value) => {
+                        let (width, scalar) = (self.shape_of(value).width, self.scalar(value)?);
+                        Ok(self.code.cast_int(sign, width, 32, scalar))
+                    }
+                };
+                let (a, b) = (operand(a)?, operand(b)?);
+                return Ok(Some(self.code.multiply_add(sign, a, b, addend)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A factor of at most 32 bits, and how to extend it to 32, such that `sign` extends that to `factor`.
+    fn narrowed(&self, factor: Factor, sign: Sign) -> Option<(Factor, Sign)> {
+        let is_signed = sign == Sign::Signed;
+        let data = match factor {
+            Factor::Value(value) => &self.function[value.as_inst()?],
+            Factor::Constant(constant) => {
+                let fits = if is_signed {
+                    i32::try_from(constant as i64).is_ok()
+                } else {
+                    u32::try_from(constant).is_ok()
+                };
+                return fits.then_some((factor, sign));
+            }
+        };
+        let Op::Cast { op, value } = data.op else { return None };
+        match (op, self.shape_of(value).width) {
+            (CastOp::SExt, ..=32) if is_signed => Some((Factor::Value(value), Sign::Signed)),
+            (CastOp::ZExt, width @ ..=32) if !is_signed || width < 32 || data.flags.contains(Flags::NNEG) => {
+                Some((Factor::Value(value), Sign::Unsigned))
+            }
+            _ => None,
+        }
+    }
+
+    /// `bfe`, for a shift and a mask.
+    fn bit_field(&mut self, inst: Inst, shifted: Value, mask: Value) -> Result<Option<Operand>> {
+        let function = self.function;
+        let field = || {
+            let Op::Binary { op: BinaryOp::LShr | BinaryOp::AShr, lhs, rhs } =
+                function[self.neighbour(inst, shifted)?].op
+            else {
+                return None;
+            };
+            let (start, mask) = (function.as_int(rhs)?.to_count(), function.as_int(mask)?);
+            let width = mask.active_bits();
+            let is_field =
+                width > 0 && mask.count_ones() == width && start.saturating_add(width) <= mask.width();
+            (is_field && self.is_used_once(shifted)).then_some((lhs, start, width))
+        };
+        let Some((value, start, width)) = field() else { return Ok(None) };
+        let value = self.scalar(value)?;
+        Ok(Some(self.code.extract_field(value, Operand::u32(start), width)))
+    }
+
+    /// A shift, for a division by a power of two that leaves no remainder.
+    fn exact_quotient(&mut self, width: u32, dividend: Value, divisor: Value) -> Result<Option<Operand>> {
+        let divisor = self
+            .function
+            .as_int(divisor)
+            .filter(|divisor| divisor.count_ones() == 1 && !divisor.is_negative());
+        let Some(count) = divisor.map(Bits::trailing_zeros) else { return Ok(None) };
+        let dividend = self.scalar(dividend)?;
+        Ok(Some(self.code.binary(
+            BinaryOp::AShr,
+            width,
+            dividend,
+            Operand::immediate(dividend.class(), count.into()),
+        )))
+    }
+
+    /// Pointers into one space are compared there, so that neither need be made generic.
+    fn pointer_equality(
+        &mut self,
+        predicate: IntPredicate,
+        lhs: Value,
+        rhs: Value,
+    ) -> Result<Option<Operand>> {
+        let Some(space) = self.common_space(lhs).filter(|&space| self.common_space(rhs) == Some(space))
+        else {
+            return Ok(None);
+        };
+        let (lhs, rhs) = (self.pointer_in(lhs, space)?, self.pointer_in(rhs, space)?);
+        Ok(Some(self.code.compare(predicate, lhs.bits(), lhs, rhs)))
+    }
+}

@@ -1,0 +1,177 @@
+//! The module's functions and variables: their names in PTX, and who refers to them.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use veriptx_ir::{AddrSpace, CastOp, Constant, ConstantKind, Function, GepStep, Global, Module, Op, Symbol};
+
+use super::abi::{Abi, Audience};
+use super::error::{Result, unsupported};
+use super::lower::Space;
+
+/// How many aliases may stand between a name and its definition.
+const MAX_ALIASES: usize = 16;
+
+pub struct Symbols<'m> {
+    pub module: &'m Module,
+    /// The names of local symbols that PTX does not allow, with their replacements.
+    renamed: FxHashMap<&'m Symbol, Symbol>,
+    called: FxHashSet<&'m Symbol>,
+    address_taken: FxHashSet<&'m Symbol>,
+}
+
+/// A constant address.
+pub struct Place<'m> {
+    pub symbol: &'m Symbol,
+    /// `None` for a function.
+    pub variable: Option<&'m Global>,
+    pub offset: u64,
+}
+
+impl Place<'_> {
+    pub fn space(&self) -> Result<Space> {
+        self.variable.map_or(Ok(Space::Generic), |variable| Space::of_variable(variable.space))
+    }
+}
+
+/// Whether a variable only speaks to LLVM, as `llvm.used` does.
+pub fn is_directive(global: &Global) -> bool {
+    global.name.starts_with("llvm.") || global.placement.section.as_deref() == Some("llvm.metadata")
+}
+
+impl<'m> Symbols<'m> {
+    pub fn new(module: &'m Module) -> Self {
+        let (called, address_taken) = Default::default();
+        let mut symbols = Self { module, renamed: rename_locals(module), called, address_taken };
+        let variables = module.globals.values().filter(|global| !is_directive(global));
+        let aliased = module.aliases.values().map(|alias| &alias.target);
+        for constant in variables.filter_map(|global| global.initializer.as_ref()).chain(aliased) {
+            symbols.note_addresses(constant);
+        }
+        module.definitions().for_each(|function| symbols.note_uses(function));
+        symbols
+    }
+
+    fn note_addresses(&mut self, constant: &'m Constant) {
+        constant.for_each_global(|name| self.address_taken.extend([name]));
+    }
+
+    fn note_uses(&mut self, function: &'m Function) {
+        for op in function.insts().map(|inst| &function[inst].op) {
+            let constants = op.operands().into_iter().filter_map(|&operand| function.as_constant(operand));
+            constants.for_each(|constant| self.note_addresses(constant));
+            if let Some(call) = op.as_call()
+                && let Some(name) = call.callee.name()
+            {
+                let matches =
+                    self.module.functions.get(name).is_some_and(|callee| callee.signature == call.signature);
+                if matches { &mut self.called } else { &mut self.address_taken }.insert(name);
+            }
+        }
+    }
+
+    pub fn is_used(&self, name: &Symbol) -> bool {
+        self.called.contains(name) || self.address_taken.contains(name)
+    }
+
+    pub fn name(&self, name: &Symbol) -> Result<Symbol> {
+        match (self.renamed.get(name), name.strip_prefix('\u{1}')) {
+            (Some(renamed), _) => Ok(renamed.clone()),
+            (_, Some(literal)) if is_identifier(literal) => Ok(literal.into()),
+            _ if is_identifier(name) => Ok(name.clone()),
+            _ => unsupported(format!("the external name `{}`", name.escape_debug())),
+        }
+    }
+
+    pub fn abi(&self, function: &Function) -> Result<Abi> {
+        let is_private = function.linkage.is_local() && !self.address_taken.contains(&function.name);
+        let audience = Audience { is_kernel: function.is_kernel(), is_private };
+        Abi::new(&self.module.layout, &function.signature, &function.attributes, audience)
+    }
+
+    pub fn align(&self, global: &Global) -> u64 {
+        global.placement.align.unwrap_or_else(|| self.module.layout.align(&global.ty))
+    }
+
+    /// The function or variable that `name` is, or is an alias of.
+    pub fn resolve(&self, name: &Symbol) -> Option<Place<'m>> {
+        let mut name = name;
+        for _ in 0..MAX_ALIASES {
+            if let Some(variable) = self.module.globals.get(name) {
+                return Some(Place { symbol: &variable.name, variable: Some(variable), offset: 0 });
+            }
+            if let Some(function) = self.module.functions.get(name) {
+                return Some(Place { symbol: &function.name, variable: None, offset: 0 });
+            }
+            let ConstantKind::Address(target) = &self.module.aliases.get(name)?.target.kind else { break };
+            name = target;
+        }
+        None
+    }
+
+    /// Where a constant pointer points, if it is a symbol with offsets and casts. It is then generic, or in the
+    /// symbol's own space.
+    pub fn locate(&self, pointer: &Constant) -> Option<Place<'m>> {
+        let space = pointer.ty.address_space().filter(|_| pointer.ty.vector_len().is_none())?;
+        let place = match &pointer.kind {
+            ConstantKind::Address(name) => self.resolve(name)?,
+            ConstantKind::Expr(expr) => match &expr.op {
+                Op::Cast { op: CastOp::Bitcast | CastOp::AddrSpaceCast, value } => self.locate(value)?,
+                Op::Gep { element, base, indices } => {
+                    let indices = indices.iter().map(|index| index.as_int()?.sresize(64).to_u64());
+                    let indices: Vec<u64> = indices.collect::<Option<_>>()?;
+                    let steps = self.module.layout.gep_steps(element, indices.iter().copied().map(Some))?;
+                    let mut place = self.locate(base)?;
+                    for (step, index) in steps.into_iter().zip(indices) {
+                        place.offset = place.offset.wrapping_add(match step {
+                            GepStep::Field(offset) => offset,
+                            GepStep::Scaled(stride) => stride.wrapping_mul(index),
+                        });
+                    }
+                    place
+                }
+                _ => return None,
+            },
+            _ => return None,
+        };
+        (space == AddrSpace::GENERIC || Space::of(space).ok()? == place.space().ok()?).then_some(place)
+    }
+}
+
+fn is_identifier_char(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '_' | '$')
+}
+
+fn is_identifier(name: &str) -> bool {
+    name.chars().all(is_identifier_char)
+        && !name.starts_with(|c: char| c.is_ascii_digit())
+        && !matches!(name, "" | "_" | "$")
+}
+
+/// As llc does: `_$_` stands for each character that is not allowed, and a number makes the name unique.
+fn rename_locals(module: &Module) -> FxHashMap<&Symbol, Symbol> {
+    let variables = module.globals.values().map(|global| (&global.name, global.linkage));
+    let functions = module.functions.values().map(|function| (&function.name, function.linkage));
+    let aliases = module.aliases.values().map(|alias| (&alias.name, alias.linkage));
+    let all: Vec<_> = variables.chain(functions).chain(aliases).collect();
+    let mut taken: FxHashSet<Symbol> = all.iter().map(|&(name, _)| name.clone()).collect();
+    let (mut renamed, mut unnamed_count, mut clash_count) = (FxHashMap::default(), 0, 0);
+    for (name, linkage) in all {
+        let mut stem = if name.bytes().all(|byte| byte.is_ascii_digit()) {
+            unnamed_count += 1;
+            format!("__unnamed_{unnamed_count}")
+        } else if linkage.is_local() && !is_identifier(name) {
+            name.replace(|c| !is_identifier_char(c), "_$_")
+        } else {
+            continue;
+        };
+        if !is_identifier(&stem) {
+            stem.insert_str(0, "_$_");
+        }
+        let mut candidate = Symbol::from(stem.as_str());
+        while !taken.insert(candidate.clone()) {
+            clash_count += 1;
+            candidate = format!("{stem}{clash_count}").into();
+        }
+        renamed.insert(name, candidate);
+    }
+    renamed
+}
