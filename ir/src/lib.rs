@@ -18,6 +18,7 @@ pub mod intrinsics;
 mod layout;
 mod metadata;
 mod module;
+pub mod semantics;
 mod symbol;
 pub mod text;
 mod types;

@@ -10,6 +10,7 @@ use veriptx_ir::{Bits, Inst};
 #[derive(Clone, Debug, Default)]
 pub struct Hints {
     masks: FxHashMap<Inst, Vec<Bits>>,
+    idle_writes: Vec<Inst>,
 }
 
 impl Hints {
@@ -17,6 +18,19 @@ impl Hints {
     /// On a phi at the head of a loop, this is the loop's invariant. With no claim, all bits are tried.
     pub fn agree_on_bits(&mut self, inst: Inst, masks: Vec<Bits>) {
         self.masks.insert(inst, masks);
+    }
+
+    /// Claims that `write`, wherever the target leaves it out, stores what its bytes hold already.
+    pub fn changes_nothing(&mut self, write: Inst) {
+        self.idle_writes.push(write);
+    }
+
+    pub(crate) fn idle_writes(&self) -> &[Inst] {
+        &self.idle_writes
+    }
+
+    pub(crate) fn is_partial(&self, inst: Inst) -> bool {
+        self.masks.get(&inst).is_some_and(|masks| !masks.iter().all(Bits::is_ones))
     }
 
     pub(crate) fn mask(&self, inst: Inst, lane: usize, width: u32) -> Bits {

@@ -5,8 +5,11 @@
 //! `docs/proved.md` says what a proof means, and `docs/architecture.md` how one is found.
 
 mod check;
+mod execute;
 mod hints;
+mod model;
 mod solver;
+mod term;
 mod validated;
 mod verdict;
 

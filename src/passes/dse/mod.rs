@@ -6,6 +6,7 @@ mod no_op;
 use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::analysis::{Cfg, Dominators, Escapes};
 use veriptx_ir::{Function, Inst};
+use veriptx_verify::Hints;
 
 use self::fate::Fate;
 use super::{Context, Pass};
@@ -79,14 +80,16 @@ impl Pass for Dse {
         }
         // Of two equal stores, each makes the other needless, and one has to stay.
         let dead = sweep.erased.clone();
+        let mut hints = Hints::default();
         for (write, witnesses) in no_ops {
             if !dead.contains(&write) && !witnesses.iter().any(|witness| dead.contains(witness)) {
                 sweep.erase(write, "no-op");
+                hints.changes_nothing(write);
             }
         }
 
         debug_assert!(sweep.memory.ssa.is_consistent(&cfg, &dominators));
-        Proposal { rewrites: sweep.rewrites, ..Proposal::default() }
+        Proposal { rewrites: sweep.rewrites, hints }
     }
 
     /// A dead store may have been the only escape of an object, or have stood in the way of a no-op.

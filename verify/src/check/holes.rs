@@ -1,0 +1,175 @@
+//! Where the target's memory may differ from the source's.
+//!
+//! Two histories are lined up by the places of their writes. A write that only one side makes, or that the
+//! two make differently, leaves a hole, and one that both make alike fills it. Outside the holes the target's
+//! bytes refine the source's, so only an access near a hole needs the solver.
+
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::model::{Data, Extent, Memories, Memory, MemoryNode, Place};
+use crate::term::Terms;
+
+/// Past this, holes are merged into one that holds everything.
+const MAX_HOLES: usize = 256;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Hole {
+    pub extent: Extent,
+    /// Of the write that made it.
+    pub place: Place,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Holes(Rc<Vec<Hole>>);
+
+impl Holes {
+    pub fn iter(&self) -> impl Iterator<Item = Hole> {
+        self.0.iter().copied()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn covers(&self, terms: &Terms, extent: Extent) -> bool {
+        self.iter().any(|hole| terms.plainly_covers(hole.extent, extent))
+    }
+
+    pub fn with(mut self, terms: &Terms, new: impl IntoIterator<Item = Hole>) -> Self {
+        for mut hole in new {
+            if !self.covers(terms, hole.extent) {
+                if self.0.len() >= MAX_HOLES {
+                    hole.extent = Extent::All;
+                }
+                let holes = Rc::make_mut(&mut self.0);
+                holes.retain(|old| !terms.plainly_covers(hole.extent, old.extent));
+                holes.push(hole);
+            }
+        }
+        self
+    }
+
+    fn without(self, terms: &Terms, filled: Extent) -> Self {
+        if self.is_empty() {
+            return self;
+        }
+        let mut left = Vec::new();
+        for hole in self.iter().filter(|hole| !terms.plainly_covers(filled, hole.extent)) {
+            let span = terms
+                .relative_span(hole.extent, filled)
+                .filter(|_| hole.extent.provenance() == filled.provenance());
+            match (hole.extent, span) {
+                (Extent::Bytes { start, .. }, Some((from, to, len))) if from < len && to > 0 => {
+                    let ends = [(0, from), (to, len)].into_iter().filter(|(from, to)| from < to);
+                    let extents = ends
+                        .map(|(from, to)| terms.bytes(terms.offset(start, from as u64), (to - from) as u64));
+                    left.extend(extents.map(|extent| Hole { extent, ..hole }));
+                }
+                _ => left.push(hole),
+            }
+        }
+        Self(Rc::new(left))
+    }
+}
+
+pub(super) struct Differences<'a> {
+    memories: &'a Memories<'a>,
+    known: FxHashMap<(Memory, Memory), Holes>,
+    /// Places where the source is proved to write what is there already.
+    idle: FxHashSet<Place>,
+}
+
+fn place_of(node: &MemoryNode) -> Option<Place> {
+    match node {
+        MemoryNode::Arbitrary(_) => None,
+        MemoryNode::Write { place, .. } | MemoryNode::Merge { place, .. } => Some(*place),
+    }
+}
+
+impl<'a> Differences<'a> {
+    pub fn new(memories: &'a Memories<'a>) -> Self {
+        Self { memories, known: FxHashMap::default(), idle: FxHashSet::default() }
+    }
+
+    pub fn note_idle(&mut self, place: Place) {
+        self.idle.insert(place);
+    }
+
+    /// A memory that is `source` outside `holes`, and arbitrary in them.
+    pub fn perforate(&mut self, place: Place, source: Memory, holes: Holes) -> Memory {
+        let other = self.memories.arbitrary(self.memories.terms.unknown(32));
+        let target = holes
+            .iter()
+            .fold(source, |memory, hole| self.memories.write(place, memory, hole.extent, Data::Same(other)));
+        self.known.insert((source, target), holes);
+        target
+    }
+
+    /// `source` is a memory that the source has on the path that it takes.
+    pub fn between(&mut self, source: Memory, target: Memory) -> Holes {
+        if source == target {
+            return Holes::default();
+        }
+        if let Some(holes) = self.known.get(&(source, target)) {
+            return holes.clone();
+        }
+        // Histories are as long as the input makes them.
+        let holes = stacker::maybe_grow(64 << 10, 1 << 20, || self.line_up(source, target));
+        self.known.insert((source, target), holes.clone());
+        holes
+    }
+
+    fn line_up(&mut self, source: Memory, target: Memory) -> Holes {
+        use MemoryNode::{Arbitrary, Merge, Write};
+        let t = self.memories.terms;
+        let (ours, theirs) = (self.memories.node(source), self.memories.node(target));
+        let order = place_of(&ours).cmp(&place_of(&theirs));
+        match (ours, theirs, order) {
+            (Arbitrary(_), Arbitrary(_), _) => {
+                Holes::default().with(t, [Hole { extent: Extent::All, place: Place::default() }])
+            }
+            (
+                Write { place, before, extent, data },
+                Write { before: other, extent: other_extent, data: other_data, .. },
+                Ordering::Equal,
+            ) => {
+                let holes = self.between(before, other);
+                match data {
+                    _ if (extent, data) != (other_extent, other_data) => {
+                        holes.with(t, [extent, other_extent].map(|extent| Hole { extent, place }))
+                    }
+                    Data::Scattered(_) => holes,
+                    _ => holes.without(t, extent),
+                }
+            }
+            (Merge { arms, .. }, Merge { arms: others, .. }, Ordering::Equal)
+                if arms.iter().map(|arm| arm.0).eq(others.iter().map(|arm| arm.0)) =>
+            {
+                self.union(arms.iter().zip(others.iter()).map(|(arm, other)| (arm.1, other.1)))
+            }
+            (Write { place, before, extent, .. }, _, Ordering::Greater | Ordering::Equal) => {
+                let hole = (!self.idle.contains(&place)).then_some(Hole { extent, place });
+                self.between(before, target).with(t, hole)
+            }
+            (Merge { arms, .. }, _, Ordering::Greater | Ordering::Equal) => {
+                self.union(arms.iter().map(|arm| (arm.1, target)))
+            }
+            (_, Write { place, before, extent, .. }, _) => {
+                self.between(source, before).with(t, [Hole { extent, place }])
+            }
+            (_, Merge { arms, .. }, _) => self.union(arms.iter().map(|arm| (source, arm.1))),
+            (_, Arbitrary(_), _) => unreachable!("a history with a place is later than one with none"),
+        }
+    }
+
+    fn union(&mut self, pairs: impl Iterator<Item = (Memory, Memory)>) -> Holes {
+        let terms = self.memories.terms;
+        pairs.fold(Holes::default(), |holes, (source, target)| match self.between(source, target) {
+            more if holes.is_empty() => more,
+            more => holes.with(terms, more.iter()),
+        })
+    }
+}

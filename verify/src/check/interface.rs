@@ -1,0 +1,170 @@
+//! What is settled by looking, before any term is made.
+
+use rustc_hash::FxHashSet;
+use veriptx_ir::analysis::{Cfg, Cycles};
+use veriptx_ir::intrinsics::Kind;
+use veriptx_ir::{AddrSpace, Callee, ConstantKind, Function, Inst, Module, Op, Type, Value};
+
+use crate::Failure;
+use crate::execute::{Outcome, Side};
+
+/// Values are flattened into lanes, and each lane into bits, so both need a limit.
+const MAX_LANES: u64 = 1024;
+const MAX_WIDTH: u32 = 4096;
+/// Objects are numbered by instruction, in the 26 bits that a provenance has for it.
+const MAX_INSTS: u32 = 1 << 25;
+
+/// The first thing in `function` that has no model.
+pub(crate) fn unmodelled(module: &Module, function: &Function) -> Option<String> {
+    if let Some(verbatim) = &function.verbatim {
+        return Some(verbatim.construct.clone());
+    }
+    if !function.has_body() {
+        return Some("a function with no body".into());
+    }
+    if module.layout.pointer_width(AddrSpace::GENERIC) != 64 {
+        return Some("generic pointers narrower than 64 bits".into());
+    }
+    let cycles = Cycles::new(&Cfg::new(function));
+    let of_block = |&block| {
+        let in_cycle = cycles.innermost(block).is_some();
+        function[block].insts.iter().find_map(|&inst| unmodelled_inst(module, function, inst, in_cycle))
+    };
+    let construct = function
+        .signature
+        .params
+        .iter()
+        .find_map(unmodelled_type)
+        .or_else(|| function.layout.iter().find_map(of_block));
+    construct.map(String::from)
+}
+
+fn unmodelled_type(ty: &Type) -> Option<&'static str> {
+    match ty {
+        Type::Void | Type::Float(_) | Type::Ptr(_) => None,
+        Type::Int(width) => (*width > MAX_WIDTH).then_some("an integer of more than 4096 bits"),
+        Type::Metadata => Some("a value of type metadata"),
+        _ if ty.lane_count() > MAX_LANES => Some("a value of more than 1024 scalars"),
+        _ if !ty.is_sized() => Some("a value of an opaque type"),
+        _ if ty.lane_count() == 0 => (ty.member_count() > MAX_LANES).then_some("a huge empty array"),
+        _ => ty.lane_types().iter().find_map(unmodelled_type),
+    }
+}
+
+fn unmodelled_inst(module: &Module, function: &Function, inst: Inst, in_cycle: bool) -> Option<&'static str> {
+    let op = &function[inst].op;
+    let is_constant_space =
+        |&pointer: &Value| function.type_of(pointer).address_space() == Some(AddrSpace::CONSTANT);
+    let returns_twice = |call: &veriptx_ir::Call| {
+        let callee = call.callee.name().and_then(|name| module.functions.get(name));
+        call.attributes.function.has("returns_twice")
+            || callee.is_some_and(|it| it.attributes.function.has("returns_twice"))
+    };
+    let mut found = match (op, op.intrinsic()) {
+        _ if inst.as_u32() >= MAX_INSTS => Some("a function of more than 2^25 instructions"),
+        (Op::Alloca { .. }, _) if in_cycle => Some("an alloca in a loop"),
+        (Op::VaArg { .. }, _) => Some("va_arg"),
+        (Op::Store { pointer, .. } | Op::AtomicRmw { pointer, .. } | Op::CmpXchg { pointer, .. }, _) => {
+            is_constant_space(pointer).then_some("a write to constant memory")
+        }
+        (Op::Call(call), Some(Kind::Memset | Kind::Memcpy | Kind::Memmove)) => {
+            match function.type_of(call.args[2]) {
+                Type::Int(65..) => Some("a length of more than 64 bits"),
+                _ => is_constant_space(&call.args[0]).then_some("a write to constant memory"),
+            }
+        }
+        (Op::Call(call), None) if returns_twice(call) => Some("a call that returns twice"),
+        (Op::Call(call), None) => match &call.callee {
+            Callee::Direct(name, _) if name.starts_with("llvm.stackrestore") => Some("llvm.stackrestore"),
+            _ => None,
+        },
+        _ => None,
+    };
+    for constant in op.operands().into_iter().filter_map(|&operand| function.as_constant(operand)) {
+        constant.walk(&mut |part| {
+            let alias =
+                matches!(&part.kind, ConstantKind::Address(name) if module.aliases.contains_key(name));
+            found = found.or(alias.then_some("an alias")).or_else(|| unmodelled_type(&part.ty));
+        });
+    }
+    found.or_else(|| unmodelled_type(&function[inst].ty))
+}
+
+/// Checks what the two functions must have in common for their executions to be compared.
+pub(super) fn compare(source: &Side<'_>, target: &Side<'_>) -> Outcome {
+    let (old, new) = (source.function, target.function);
+    let face = |f: &'_ Function| {
+        (
+            f.signature.clone(),
+            f.attributes.clone(),
+            f.linkage,
+            f.placement.clone(),
+            f.convention.clone(),
+            f.metadata.clone(),
+        )
+    };
+    if face(old) != face(new) {
+        return Err(Failure::unknown("the function's signature, attributes or linkage changed"));
+    }
+    let refuse = |inst: Inst, why: &str| Err(Failure { suspects: vec![inst], ..Failure::unknown(why) });
+
+    let starts = |function: &'_ Function| {
+        let markers =
+            function.insts().filter(|&inst| function[inst].op.intrinsic() == Some(Kind::LifetimeStart));
+        markers.map(|inst| (inst, *function[inst].op.operands()[0])).collect::<Vec<_>>()
+    };
+    // An alloca with a `lifetime.start` is dead until then, even if the marker is never reached.
+    let marked: FxHashSet<Value> =
+        starts(old).into_iter().map(|start| start.1).filter(|value| value.as_inst().is_some()).collect();
+    let is_old = |(inst, object): &(Inst, Value)| {
+        marked.contains(object)
+            || (old.owns((*inst).into()) && old[*inst].op == new[*inst].op && object.as_inst().is_none())
+    };
+    if let Some((inst, _)) = starts(new).into_iter().find(|start| !is_old(start)) {
+        return refuse(inst, "an object has a lifetime marker that it did not have");
+    }
+
+    // An id names one object on both sides.
+    for inst in new.insts().filter(|&inst| old.owns(inst.into())) {
+        let shape = |function: &'_ Function| match &function[inst].op {
+            Op::Alloca { element, count, align } => Some((
+                element.clone(),
+                function.as_constant(*count).cloned(),
+                *align,
+                function[inst].ty.clone(),
+            )),
+            _ => None,
+        };
+        if shape(old) != shape(new) {
+            return refuse(inst, "an alloca changed");
+        }
+    }
+
+    for (_, cycle) in target.cycles.iter() {
+        let header = cycle.entries[0];
+        let partner = source.cycles.entered_at(header).map(|partner| &source.cycles[partner]);
+        let parent = |side: &Side<'_>, parent: Option<_>| parent.map(|parent| side.cycles[parent].entries[0]);
+        let alike = partner.is_some_and(|it| {
+            it.entries == cycle.entries && parent(source, it.parent) == parent(target, cycle.parent)
+        });
+        // Which threads meet in an irreducible cycle depends on the order of its edges.
+        let same_edges = |&block| source.cfg.successors(block) == target.cfg.successors(block);
+        if !alike || (cycle.entries.len() > 1 && !target.cfg.reverse_postorder().iter().all(same_edges)) {
+            return Err(Failure::unknown("a loop of the target is not a loop of the source"));
+        }
+    }
+    Ok(())
+}
+
+/// Whether two instructions are the same event, given operands that refine.
+pub(super) fn same_event(source: &Function, target: &Function, inst: Inst) -> bool {
+    let blanked = |function: &Function| {
+        let data = &function[inst];
+        let types: Vec<Type> =
+            data.op.operands().into_iter().map(|&operand| function.type_of(operand).clone()).collect();
+        let mut op = data.op.clone();
+        op.operands_mut().into_iter().for_each(|operand| *operand = Value::Param(0));
+        (op, types, data.ty.clone(), data.flags)
+    };
+    blanked(source) == blanked(target)
+}

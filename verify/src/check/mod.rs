@@ -1,0 +1,64 @@
+//! The refinement check.
+//!
+//! The source is executed first, and everything that it does is recorded. The target is then executed against
+//! that record, in one sweep. Wherever it differs, the difference is proved harmless on the spot and the
+//! source's term takes over, so each query is about the neighbourhood of one change.
+//!
+//! The two run in lockstep from one *checkpoint* (an event, the head of a loop, the return) to the next.
+//! Every obligation has one form: if the target is here, and the source has no undefined behaviour before its
+//! next checkpoint, then this holds. By induction on checkpoints, the obligations together give refinement.
+
+mod holes;
+mod interface;
+mod prover;
+mod source;
+mod sweep;
+
+use veriptx_ir::Function;
+
+pub(crate) use self::interface::unmodelled;
+use self::source::Trace;
+use self::sweep::{Checker, Invariants};
+pub(crate) use crate::execute::{ALIAS_METADATA, Surroundings};
+use crate::execute::{Side, World, execute};
+use crate::term::Terms;
+use crate::{Failure, Hints, Solver};
+
+/// Each round weakens a loop's invariant. Nested loops can need a round for each level.
+const MAX_ROUNDS: usize = 24;
+
+pub(crate) struct Proof {
+    /// Whether `!tbaa` and the like are as true of the target as they were of the source.
+    pub keeps_alias_metadata: bool,
+}
+
+/// Both functions are well formed in the module.
+pub(crate) fn refines(
+    surroundings: Surroundings<'_>,
+    source: &Function,
+    target: &Function,
+    hints: &Hints,
+    solver: &Solver,
+) -> Result<Proof, Failure> {
+    let module = surroundings.module;
+    if let Some(construct) = unmodelled(module, source).or_else(|| unmodelled(module, target)) {
+        return Err(Failure::unknown(format!("there is no model of {construct}")));
+    }
+    let (source, target) = (Side::new(module, source), Side::new(module, target));
+    interface::compare(&source, &target)?;
+
+    let terms = Terms::new(solver.options().normalise);
+    let world = World::new(&terms, surroundings, [&source, &target]);
+    let trace = Trace::record(&world, &source, &target)?;
+    let mut invariants = Invariants::default();
+    for _ in 0..MAX_ROUNDS {
+        let mut checker = Checker::new(&world, &trace, &source, &target, hints, solver, invariants);
+        // A failure under invariants that turn out too strong would be one under weaker ones too.
+        execute(&world, &target, &mut checker)?;
+        match checker.finish() {
+            Ok(proof) => return Ok(proof),
+            Err(weaker) => invariants = weaker,
+        }
+    }
+    Err(Failure::unknown(format!("no loop invariant was found in {MAX_ROUNDS} rounds")))
+}

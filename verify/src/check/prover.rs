@@ -1,0 +1,247 @@
+//! Turns an obligation into small queries.
+//!
+//! A query shows only what lies near the goal: beyond a few values that both functions share, terms become
+//! variables. That can only add counterexamples, so the first query with none is a proof, and one with a
+//! counterexample is tried again with more shown.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::VecDeque;
+
+use cranelift_entity::EntitySet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+use veriptx_ir::semantics::{Domain, Sign, overflow_by_widening};
+use veriptx_ir::{BinaryOp, OrderedMap, OrderedSet};
+
+use crate::Solver;
+use crate::execute::Point;
+use crate::model::{Lane, Memories, Place, Pointer};
+use crate::solver::{Answer, Query, Shape};
+use crate::term::{Operator, Term, Terms};
+
+/// How deep in a fact a term may be, for the fact to count as being about it.
+const SUBJECT_DEPTH: u32 = 6;
+const FACTS_PER_TERM: usize = 4;
+const MAX_FACTS: usize = 48;
+
+/// One attempt at a goal.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    /// How many shared values, or writes to memory, to look through.
+    depth: u32,
+    /// Whether to use the path condition, and the source's freedom from undefined behaviour.
+    in_context: bool,
+    max_terms: usize,
+}
+
+impl Effort {
+    const fn alone(depth: u32) -> Self {
+        Self { depth, in_context: false, max_terms: 1500 }
+    }
+
+    const fn in_context(depth: u32, max_terms: usize) -> Self {
+        Self { depth, in_context: true, max_terms }
+    }
+
+    /// For a claim that the proof can do without.
+    pub const LOCAL: &[Self] = &[Self::alone(0), Self::alone(2), Self::alone(8), Self::in_context(8, 1500)];
+    /// For showing that two accesses are apart.
+    pub const ADDRESSES: &[Self] = &[Self::alone(2), Self::in_context(8, 1500)];
+    /// For an obligation.
+    pub const FULL: &[Self] =
+        &[Self::alone(1), Self::alone(4), Self::in_context(6, 3000), Self::in_context(u32::MAX, 12_000)];
+}
+
+/// Why a goal is not proved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Doubt {
+    /// The last query has a model, which may not be a real execution.
+    Candidate,
+    Budget,
+}
+
+struct Fact {
+    at: Point,
+    place: Place,
+    condition: Term,
+}
+
+/// The conditions under which the source has no undefined behaviour.
+#[derive(Default)]
+pub(super) struct Facts {
+    all: Vec<Fact>,
+    by_condition: FxHashSet<(Term, Point)>,
+    /// The facts about each term, in order. Most functions never need it.
+    by_subject: OnceCell<FxHashMap<Term, SmallVec<[u32; 2]>>>,
+}
+
+impl Facts {
+    pub fn add(&mut self, at: Point, place: Place, condition: Term) {
+        if self.by_condition.insert((condition, at)) {
+            self.all.push(Fact { at, place, condition });
+        }
+    }
+
+    /// Whether the source needs exactly this, at exactly this point.
+    pub fn contains(&self, at: Point, condition: Term) -> bool {
+        self.by_condition.contains(&(condition, at))
+    }
+
+    /// The facts about `term` that are nearest to `place`.
+    fn about(&self, terms: &Terms, term: Term, place: Place) -> &[u32] {
+        let facts =
+            self.by_subject.get_or_init(|| self.index(terms)).get(&term).map_or(&[][..], |facts| facts);
+        let after = facts.partition_point(|&fact| self.all[fact as usize].place <= place);
+        let end = (after + 1).max(FACTS_PER_TERM).min(facts.len());
+        &facts[end.saturating_sub(FACTS_PER_TERM)..end]
+    }
+
+    fn index(&self, terms: &Terms) -> FxHashMap<Term, SmallVec<[u32; 2]>> {
+        let mut index: FxHashMap<Term, SmallVec<[u32; 2]>> = FxHashMap::default();
+        for (number, fact) in (0..).zip(&self.all) {
+            let mut pending = VecDeque::from([(
+                if fact.condition == Term::FALSE { fact.at.reach } else { fact.condition },
+                0,
+            )]);
+            while let Some((term, depth)) = pending.pop_front() {
+                if terms.is_constant(term)
+                    || index.get(&term).is_some_and(|facts| facts.last() == Some(&number))
+                {
+                    continue;
+                }
+                index.entry(term).or_default().push(number);
+                if depth < SUBJECT_DEPTH {
+                    pending.extend(terms.node(term).operands().iter().map(|&operand| (operand, depth + 1)));
+                }
+            }
+        }
+        index
+    }
+}
+
+pub(super) struct Prover<'a> {
+    terms: &'a Terms,
+    memories: &'a Memories<'a>,
+    facts: &'a Facts,
+    solver: &'a Solver,
+    /// The terms that the target has for its values. Below them, the two functions do not differ.
+    shared: RefCell<EntitySet<Term>>,
+}
+
+/// The terms that a query shows, nearest first.
+type Slice = OrderedMap<Term, Shape>;
+
+impl<'a> Prover<'a> {
+    pub fn new(memories: &'a Memories<'a>, facts: &'a Facts, solver: &'a Solver) -> Self {
+        Self { terms: memories.terms, memories, facts, solver, shared: RefCell::default() }
+    }
+
+    pub fn share(&self, terms: impl IntoIterator<Item = Term>) {
+        self.shared.borrow_mut().extend(terms);
+    }
+
+    pub fn share_lane(&self, lane: Lane) {
+        self.share([lane.bits, lane.poison, lane.provenance]);
+    }
+
+    /// Proves that `goal` holds when the target is at `at`. `place` only guides the choice of facts.
+    pub fn prove(&self, at: Point, place: Place, goal: Term, efforts: &[Effort]) -> Result<(), Doubt> {
+        let t = self.terms;
+        if goal == Term::TRUE || at.reach == Term::FALSE {
+            return Ok(());
+        }
+        let mut doubt = Doubt::Candidate;
+        for &effort in efforts.iter().filter(|effort| effort.in_context || goal != Term::FALSE) {
+            let mut formula = t.not(goal);
+            if effort.in_context {
+                formula = t.and(formula, at.reach);
+                let near = self.slice(formula, Effort { depth: effort.depth.min(8), ..effort });
+                formula = t.and(formula, self.facts_about(&near, at, place));
+            }
+            let slice = self.slice(formula, effort);
+            doubt = match self
+                .solver
+                .solve(Query::new(t, formula, |term| slice.get(&term).copied().unwrap_or(Shape::Variable)))
+            {
+                Answer::Unsatisfiable => return Ok(()),
+                Answer::Satisfiable => Doubt::Candidate,
+                Answer::Undecided if effort.in_context => return Err(Doubt::Budget),
+                Answer::Undecided => Doubt::Budget,
+            };
+        }
+        Err(doubt)
+    }
+
+    fn facts_about(&self, slice: &Slice, at: Point, place: Place) -> Term {
+        let t = self.terms;
+        let mut chosen: OrderedSet<u32> = OrderedSet::default();
+        for &term in slice.keys() {
+            if chosen.len() < MAX_FACTS {
+                chosen.extend(self.facts.about(t, term, place));
+            }
+        }
+        let usable = |number: u32| {
+            let fact = &self.facts.all[number as usize];
+            // An event may never return, so what goes wrong after the next one excuses nothing.
+            let is_in_time = t.at_most(Sign::Unsigned, fact.at.last, at.last);
+            t.implies(t.and(is_in_time, fact.at.reach), fact.condition)
+        };
+        t.all(chosen.into_iter().map(usable))
+    }
+
+    /// A breadth-first walk from `root`, in which only shared values and reads count as a step.
+    fn slice(&self, root: Term, effort: Effort) -> Slice {
+        let mut slice = Slice::default();
+        let (mut level, mut next, mut depth) = (VecDeque::from([root]), VecDeque::new(), 0);
+        loop {
+            let Some(term) = level.pop_front() else {
+                if next.is_empty() || depth == effort.depth {
+                    next.into_iter().for_each(|term| _ = slice.entry(term).or_insert(Shape::Variable));
+                    return slice;
+                }
+                (level, next, depth) = (next, level, depth + 1);
+                continue;
+            };
+            if slice.len() >= effort.max_terms {
+                return slice;
+            }
+            if slice.contains_key(&term) {
+                continue;
+            }
+            let shape = self.shape(term);
+            slice.insert(term, shape);
+            let node = self.terms.node(term);
+            let below = match &shape {
+                Shape::Variable => &[],
+                Shape::Itself => node.operands(),
+                Shape::Defined(definition) => std::slice::from_ref(definition),
+            };
+            for &operand in below {
+                if self.is_a_step(operand) { next.push_back(operand) } else { level.push_back(operand) }
+            }
+        }
+    }
+
+    fn is_a_step(&self, term: Term) -> bool {
+        let node = self.terms.node(term);
+        // Offsets and constant pieces cost the solver nothing, and addresses make no sense without them.
+        let is_cheap = matches!(node.operator, Operator::Binary(BinaryOp::Add) | Operator::Concat)
+            && node.operands().iter().any(|&operand| self.terms.is_constant(operand));
+        matches!(node.operator, Operator::Read(..)) || (!is_cheap && self.shared.borrow().contains(term))
+    }
+
+    fn shape(&self, term: Term) -> Shape {
+        let node = self.terms.node(term);
+        match (node.operator, node.operands()) {
+            (Operator::Overflows(op, sign), &[a, b]) => {
+                Shape::Defined(overflow_by_widening(self.terms, op, sign, a, b))
+            }
+            (Operator::Read(memory, _), &[provenance, address]) => {
+                let len = (node.width - Terms::packed_width(0)) / 8;
+                Shape::Defined(self.memories.unfold_read(memory, Pointer { provenance, address }, len))
+            }
+            (Operator::Veil | Operator::IsUndef, _) => Shape::Variable,
+            _ => Shape::Itself,
+        }
+    }
+}

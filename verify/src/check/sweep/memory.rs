@@ -1,0 +1,141 @@
+//! The obligations about memory.
+
+use veriptx_ir::Inst;
+use veriptx_ir::semantics::Domain;
+
+use super::Checker;
+use crate::check::holes::Hole;
+use crate::check::prover::{Doubt, Effort};
+use crate::check::source::Step;
+use crate::execute::{Access, Outcome, Point, Site};
+use crate::model::{Extent, Lane, Memory, Place};
+use crate::term::Term;
+
+/// How many of the source's accesses, on each side of the target's, may make up its bytes.
+const COVERING_ACCESSES: usize = 16;
+/// The longest write that is compared as one value.
+const MAX_WHOLE_BYTES: u64 = 64;
+
+/// Whether the function's own allocas and `byval` copies can still be seen.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Frames {
+    Count,
+    AreDead,
+}
+
+impl Checker<'_> {
+    /// Proves that the bytes of `extent` in `new` refine those in `old`.
+    pub(super) fn memories_agree(
+        &mut self,
+        at: Point,
+        old: Memory,
+        new: Memory,
+        extent: Extent,
+        frames: Frames,
+    ) -> Result<(), (Hole, Doubt)> {
+        let t = self.terms;
+        for hole in
+            self.differences.between(old, new).iter().filter(|hole| !t.plainly_apart(hole.extent, extent))
+        {
+            let (inner, outer) = if matches!(extent, Extent::Bytes { .. }) {
+                (extent, hole.extent)
+            } else {
+                (hole.extent, extent)
+            };
+            let (byte, inside) = t.any_byte(inner);
+            let is_dead =
+                if frames == Frames::AreDead { t.is_in_frame(byte.provenance) } else { Term::FALSE };
+            let matters = t.all([inside, t.holds(outer, byte), t.not(is_dead)]);
+            let may_be_apart = is_dead != Term::FALSE || !t.plainly_covers(outer, inner);
+            if may_be_apart && self.prover.prove(at, self.place, t.not(matters), Effort::ADDRESSES).is_ok() {
+                continue;
+            }
+            self.keeps_alias_metadata = false;
+            let [old, new] = [old, new].map(|memory| self.world.memories.byte(memory, byte));
+            let goal = t.implies(matters, self.stored_refines(old, new));
+            self.prover.prove(at, self.place, goal, Effort::FULL).map_err(|doubt| (hole, doubt))?;
+        }
+        Ok(())
+    }
+
+    /// Bytes that the source stored as an integer are refined by the same bytes of a pointer.
+    fn stored_refines(&self, old: Lane, new: Lane) -> Term {
+        let provenance =
+            self.terms.ite(self.terms.has_provenance(old.provenance), new.provenance, old.provenance);
+        self.refines(old, Lane { provenance, ..new }, None)
+    }
+
+    /// Proves, if it can, that a write which the target leaves out changes nothing in the source.
+    pub(super) fn check_idle_claim(&mut self, place: Place, write: Inst) {
+        let (t, memories) = (self.terms, &self.world.memories);
+        let Step { at: Some(at), write: Some(Access { extent, before, after, .. }), .. } =
+            self.trace.steps[write]
+        else {
+            return;
+        };
+        let whole = match extent {
+            Extent::Bytes { start, len } => t
+                .value(len)
+                .and_then(|len| len.to_u64())
+                .filter(|len| (1..=MAX_WHOLE_BYTES).contains(len))
+                .map(|len| [after, before].map(|memory| memories.read(memory, start, len as u32))),
+            _ => None,
+        };
+        // One written value has one poison for all its bytes, so comparing it whole loses nothing.
+        let goal = match whole {
+            Some([(old, true), (new, _)]) => self.stored_refines(old, new),
+            _ => {
+                let (byte, inside) = t.any_byte(extent);
+                t.implies(
+                    inside,
+                    self.stored_refines(memories.byte(after, byte), memories.byte(before, byte)),
+                )
+            }
+        };
+        if self.prover.prove(at, place, goal, Effort::FULL).is_ok() {
+            self.differences.note_idle(place);
+            self.keeps_alias_metadata = false;
+        }
+    }
+
+    /// Proves that the source, between the same checkpoints, makes the same kind of access to every byte.
+    /// Any other write could undo another thread's, and any other read could race with one.
+    pub(super) fn stay_within_source(
+        &mut self,
+        at: Point,
+        inst: Inst,
+        access: Access,
+        partner: Option<Access>,
+        kind: fn(&Step) -> Option<Access>,
+    ) -> Outcome {
+        let t = self.terms;
+        self.keeps_alias_metadata &= partner.is_some_and(|partner| partner.extent == access.extent);
+        let is_plain = partner.is_some_and(|partner| t.plainly_covers(partner.extent, access.extent));
+        if is_plain || self.world.partitions.is_private_alloca(access.partition) {
+            return Ok(());
+        }
+        let all = self.trace.accesses.get(&access.partition).map_or(&[][..], Vec::as_slice);
+        let middle = all.partition_point(|&other| self.trace.places[&Site::Inst(other)] < self.place);
+        let near = &all[middle.saturating_sub(COVERING_ACCESSES)..all.len().min(middle + COVERING_ACCESSES)];
+        let (byte, inside) = t.any_byte(access.extent);
+        let covers = |&other: &Inst| {
+            let step = &self.trace.steps[other];
+            let other = kind(step).filter(|other| {
+                other.partition == access.partition && !t.plainly_apart(other.extent, access.extent)
+            })?;
+            Some(t.and(self.is_with(at, step.at?), t.holds(other.extent, byte)))
+        };
+        let goal = t.implies(inside, t.any(near.iter().filter_map(covers)));
+        let what = match access.before == access.after {
+            true => "the target reads only what the source reads between the same events",
+            false => "the target writes only what the source writes between the same events",
+        };
+        self.demand(at, Site::Inst(inst), goal, what)
+    }
+
+    /// Proves that no object is dead in the target and alive in the source.
+    pub(super) fn same_life(&self, at: Point, site: Site, old: Term, new: Term) -> Outcome {
+        let goal = if self.terms.is_constant(new) { Term::TRUE } else { self.terms.eq(old, new) };
+        self.demand(at, site, goal, "the same objects are alive")
+    }
+}

@@ -1,0 +1,228 @@
+//! The target's sweep: each thing that it does is matched with the source's record, and proved.
+
+mod blame;
+mod cycles;
+mod memory;
+mod values;
+
+use cranelift_entity::EntitySet;
+use rustc_hash::FxHashMap;
+use veriptx_ir::semantics::Domain;
+use veriptx_ir::{Block, Inst};
+
+pub(super) use self::cycles::Invariants;
+use self::memory::Frames;
+use super::holes::{Differences, Holes};
+use super::interface::same_event;
+use super::prover::{Effort, Prover};
+use super::source::{Step, Trace};
+use super::{ALIAS_METADATA, Proof};
+use crate::execute::{Access, Head, Observation, Outcome, Partition, Point, Role, Side, Site, State, World};
+use crate::model::{Extent, Lanes, Memory, Place};
+use crate::term::{Term, Terms};
+use crate::{Hints, Solver};
+
+pub(super) struct Checker<'a> {
+    world: &'a World<'a>,
+    terms: &'a Terms,
+    trace: &'a Trace,
+    source: &'a Side<'a>,
+    target: &'a Side<'a>,
+    hints: &'a Hints,
+    prover: Prover<'a>,
+    differences: Differences<'a>,
+    /// The place of the latest site that the source has too.
+    place: Place,
+    /// The writes that are claimed to change nothing and are not looked at yet, the last first.
+    idle_claims: Vec<(Place, Inst)>,
+    /// The instructions that a change can reach before a value is whole again.
+    affected: EntitySet<Inst>,
+    /// The instructions whose value is not shown to match the source's.
+    diverged: EntitySet<Inst>,
+    /// Where matching first failed. It need not be a fault, but any fault is likely to start there.
+    suspects: Vec<Inst>,
+    invariants: Invariants,
+    /// The holes that each open loop's invariant allows.
+    assumed: FxHashMap<Block, Vec<(Partition, Holes)>>,
+    keeps_alias_metadata: bool,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(
+        world: &'a World<'a>,
+        trace: &'a Trace,
+        source: &'a Side<'a>,
+        target: &'a Side<'a>,
+        hints: &'a Hints,
+        solver: &'a Solver,
+        invariants: Invariants,
+    ) -> Self {
+        let left_out = hints.idle_writes().iter().filter(|&&write| target.parents[write].is_none());
+        let mut idle_claims: Vec<_> =
+            left_out.filter_map(|&write| Some((*trace.places.get(&Site::Inst(write))?, write))).collect();
+        idle_claims.sort_by(|a, b| b.cmp(a));
+        let is_as_before = |inst: Inst, kind: &&str| {
+            let node = target.function[inst].metadata.get(kind);
+            node.is_none()
+                || (source.parents[inst].is_some() && node == source.function[inst].metadata.get(kind))
+        };
+        Self {
+            world,
+            terms: world.terms,
+            trace,
+            source,
+            target,
+            hints,
+            prover: Prover::new(&world.memories, &trace.facts, solver),
+            differences: Differences::new(&world.memories),
+            place: Place::default(),
+            idle_claims,
+            affected: values::affected(source, target, hints),
+            diverged: EntitySet::new(),
+            suspects: Vec::new(),
+            invariants,
+            assumed: FxHashMap::default(),
+            keeps_alias_metadata: target
+                .function
+                .insts()
+                .all(|inst| ALIAS_METADATA.iter().all(|kind| is_as_before(inst, kind))),
+        }
+    }
+
+    /// The proof, or else the weaker invariants to sweep again with.
+    pub fn finish(mut self) -> Result<Proof, Invariants> {
+        match self.invariants.take_weakened() {
+            true => Err(self.invariants),
+            false => Ok(Proof { keeps_alias_metadata: self.keeps_alias_metadata }),
+        }
+    }
+
+    /// Proves an obligation, which `what` states.
+    fn demand(&self, at: Point, site: Site, goal: Term, what: &str) -> Outcome {
+        self.prover.prove(at, self.place, goal, Effort::FULL).map_err(|doubt| self.failure(site, what, doubt))
+    }
+
+    /// Whether the source is at `there`, between the same checkpoints, whenever the target is at `here`.
+    fn is_with(&self, here: Point, there: Point) -> Term {
+        let t = self.terms;
+        let reached = if here.reach == there.reach { Term::TRUE } else { there.reach };
+        t.and(reached, t.eq(here.last, there.last))
+    }
+
+    /// What the source did at `inst`, if it certainly goes there too.
+    fn partner(&self, at: Point, inst: Inst) -> Option<&'a Step> {
+        let step = &self.trace.steps[inst];
+        self.prover.prove(at, self.place, self.is_with(at, step.at?), Effort::LOCAL).is_ok().then_some(step)
+    }
+}
+
+impl Role for Checker<'_> {
+    fn is_tied(&self, inst: Inst) -> bool {
+        // One unknown cannot stand for a single choice on one side and a choice per iteration on the other.
+        let blocks = self.source.parents[inst].zip(self.target.parents[inst]);
+        blocks.is_some_and(|(old, new)| self.source.header_of(old) == self.target.header_of(new))
+    }
+
+    fn place(&mut self, site: Site) -> Place {
+        self.place = self.trace.places.get(&site).copied().unwrap_or(self.place);
+        while let Some((place, write)) = self.idle_claims.pop_if(|claim| claim.0 < self.place) {
+            self.check_idle_claim(place, write);
+        }
+        self.place
+    }
+
+    fn require(&mut self, at: Point, site: Site, condition: Term) -> Outcome {
+        if self.trace.facts.contains(at, condition) {
+            return Ok(());
+        }
+        self.demand(at, site, condition, "the target has no undefined behaviour that the source lacks")
+    }
+
+    fn operands(&mut self, at: Point, inst: Inst, operands: &mut [Lanes]) {
+        self.prover.share([at.reach]);
+        operands.iter().flatten().for_each(|&lane| self.prover.share_lane(lane));
+        self.match_operands(at, inst, operands);
+    }
+
+    fn result(&mut self, at: Point, inst: Inst, result: &mut Lanes) {
+        self.match_result(at, inst, result);
+    }
+
+    fn read(&mut self, at: Point, inst: Inst, access: Access) -> Outcome<Memory> {
+        let partner =
+            self.partner(at, inst).and_then(|step| step.read).filter(|it| it.partition == access.partition);
+        self.stay_within_source(at, inst, access, partner, |step| step.read)?;
+        let Some(partner) = partner else { return Ok(access.before) };
+        match self.memories_agree(at, partner.before, access.before, access.extent, Frames::Count) {
+            Ok(()) => Ok(partner.before),
+            Err((hole, _)) => {
+                self.suspects.extend(self.inst_at(hole.place));
+                Ok(access.before)
+            }
+        }
+    }
+
+    fn write(&mut self, at: Point, inst: Inst, access: Access) -> Outcome<Memory> {
+        let partner =
+            self.partner(at, inst).and_then(|step| step.write).filter(|it| it.partition == access.partition);
+        self.stay_within_source(at, inst, access, partner, |step| step.write)?;
+        let matched =
+            partner.filter(|partner| self.differences.between(partner.after, access.after).is_empty());
+        Ok(matched.map_or(access.after, |partner| partner.after))
+    }
+
+    fn observe(
+        &mut self,
+        state: &mut State,
+        Observation { site, operands, published, .. }: Observation<'_>,
+    ) -> Outcome {
+        let is_same = match site {
+            Site::Inst(inst) => {
+                self.is_tied(inst) && same_event(self.source.function, self.target.function, inst)
+            }
+            _ => true,
+        };
+        let Some(seen) = self.trace.sightings.get(&site).filter(|_| is_same) else {
+            return self.demand(
+                state.at,
+                site,
+                Term::FALSE,
+                "the target does nothing observable that the source does not",
+            );
+        };
+        let at = state.at;
+        self.demand(
+            at,
+            site,
+            self.is_with(at, seen.state.at),
+            "both functions get here after the same events",
+        )?;
+        for (&old, &new) in seen.operands.iter().flatten().zip(operands.iter().flatten()) {
+            let what =
+                if site == Site::Return { "the same value is returned" } else { "the operands are the same" };
+            self.demand(at, site, self.refines(old, new, None), what)?;
+        }
+        for &(partition, extent) in published {
+            let (old, new) = (seen.state.cell(partition), state.cell(partition));
+            let frames = if site == Site::Return { Frames::AreDead } else { Frames::Count };
+            if let Err((hole, doubt)) = self.memories_agree(at, old.memory, new.memory, extent, frames) {
+                return Err(self.memory_failure(site, hole, doubt));
+            }
+            if extent == Extent::All {
+                state.cell_mut(partition).memory = old.memory;
+            }
+            let keeper = self.world.partitions.keeper(partition);
+            self.same_life(at, site, seen.state.cell(keeper).life, state.cell(keeper).life)?;
+        }
+        state.at.last = seen.number;
+        Ok(())
+    }
+
+    fn enter_cycle(&mut self, header: Block, first: &Head, any: &mut Head) -> Outcome {
+        self.assume_invariant(header, first, any)
+    }
+
+    fn repeat_cycle(&mut self, header: Block, next: &Head) -> Outcome {
+        self.restore_invariant(header, next)
+    }
+}

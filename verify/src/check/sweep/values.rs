@@ -1,0 +1,169 @@
+//! Cuts at values: prove that the target's value refines the source's, and go on from the source's term.
+//!
+//! That replaces a value by one that is no more defined, and every instruction is monotonic, so what is proved
+//! afterwards holds of the real target too.
+
+use cranelift_entity::{EntitySet, SecondaryMap};
+use smallvec::SmallVec;
+use veriptx_ir::intrinsics::Kind;
+use veriptx_ir::semantics::Domain;
+use veriptx_ir::{BinaryOp, Bits, CastOp, Inst, Op};
+
+use super::Checker;
+use crate::Hints;
+use crate::check::prover::Effort;
+use crate::execute::{Point, Side};
+use crate::model::{Lane, Lanes};
+use crate::term::Term;
+
+/// The instructions that changed, and the users of those that are claimed to agree on only some bits.
+pub(super) fn affected(source: &Side<'_>, target: &Side<'_>, hints: &Hints) -> EntitySet<Inst> {
+    let function = target.function;
+    let mut users: SecondaryMap<Inst, SmallVec<[Inst; 2]>> = SecondaryMap::new();
+    for inst in function.insts() {
+        let operands = function[inst].op.operands().into_iter().filter_map(|operand| operand.as_inst());
+        operands.filter(|&operand| hints.is_partial(operand)).for_each(|operand| users[operand].push(inst));
+    }
+    let is_changed =
+        |&inst: &Inst| source.parents[inst].is_none() || source.function[inst].op != function[inst].op;
+    let (mut pending, mut affected): (Vec<Inst>, _) =
+        (function.insts().filter(is_changed).collect(), EntitySet::new());
+    while let Some(inst) = pending.pop() {
+        if affected.insert(inst) {
+            pending.extend(users[inst].iter().copied());
+        }
+    }
+    affected
+}
+
+impl Checker<'_> {
+    /// Whether `new` refines `old`, in all bits or in those of `mask`.
+    pub(super) fn refines(&self, old: Lane, new: Lane, mask: Option<&Bits>) -> Term {
+        let t = self.terms;
+        // A value that is compared whole is used once, so the solver may see where it was loaded from.
+        let bits = |lane: Lane| {
+            mask.map_or(t.unveil(lane.bits), |mask| t.and(t.unveil(lane.bits), t.constant(mask.clone())))
+        };
+        let is_defined =
+            if self.plainly_implies(new.poison, old.poison) { Term::TRUE } else { t.not(new.poison) };
+        t.or(
+            old.poison,
+            t.all([is_defined, t.eq(bits(old), bits(new)), t.eq(old.provenance, new.provenance)]),
+        )
+    }
+
+    /// Whether every disjunct of `premise` is one of `conclusion`'s, as after dropping a flag.
+    fn plainly_implies(&self, premise: Term, conclusion: Term) -> bool {
+        const MAX_DISJUNCTS: usize = 24;
+        if premise == conclusion || premise == Term::FALSE {
+            return true;
+        }
+        let mut allowed = vec![conclusion];
+        for index in 0..MAX_DISJUNCTS {
+            allowed.extend(
+                allowed
+                    .get(index)
+                    .and_then(|&term| self.terms.operands_of(BinaryOp::Or, term))
+                    .into_iter()
+                    .flatten(),
+            );
+        }
+        let mut pending = vec![premise];
+        for _ in 0..MAX_DISJUNCTS {
+            let Some(term) = pending.pop() else { return true };
+            if !allowed.contains(&term) {
+                let Some(parts) = self.terms.operands_of(BinaryOp::Or, term) else { return false };
+                pending.extend(parts);
+            }
+        }
+        false
+    }
+
+    /// The source's lane in the bits of `mask`, and anything in the others.
+    pub(super) fn blend(&self, old: Lane, new: Lane, mask: &Bits) -> Lane {
+        if mask.is_ones() {
+            return old;
+        }
+        let t = self.terms;
+        let (kept, free) = (t.constant(mask.clone()), t.constant(!mask));
+        self.prover.share_lane(old);
+        Lane {
+            bits: t.or(t.and(old.bits, kept), t.and(t.unknown(mask.width()), free)),
+            undef: old.undef | new.undef,
+            ..old
+        }
+    }
+
+    pub(super) fn have_one_shape(&self, old: &Lanes, new: &Lanes) -> bool {
+        old.len() == new.len()
+            && old.iter().zip(new).all(|(old, new)| self.terms.width(old.bits) == self.terms.width(new.bits))
+    }
+
+    /// Replaces `new` by `old`, as far as `mask` goes, if that is proved.
+    fn cut(&self, at: Point, old: Lane, new: &mut Lane, mask: impl FnOnce() -> Bits) -> bool {
+        if (Lane { undef: old.undef, ..*new }) == old {
+            *new = old;
+            return true;
+        }
+        // With equal bits only poison is at stake, and no bit needs to be given up.
+        let mask = if old.bits == new.bits { Bits::ones(self.terms.width(old.bits)) } else { mask() };
+        let is_proved =
+            self.prover.prove(at, self.place, self.refines(old, *new, Some(&mask)), Effort::LOCAL).is_ok();
+        if is_proved {
+            *new = self.blend(old, *new, &mask);
+        }
+        is_proved
+    }
+
+    /// Cuts at the operands of an instruction that is likely to need all their bits. A cut at its result would
+    /// show the solver the whole operation, and some have no result.
+    pub(super) fn match_operands(&mut self, at: Point, inst: Inst, operands: &mut [Lanes]) {
+        let op = &self.target.function[inst].op;
+        let may_ignore_bits = match op {
+            Op::Binary { op, .. } if op.is_division() || *op == BinaryOp::Mul => self.hints.is_partial(inst),
+            Op::Binary { .. } | Op::IntCompare { .. } | Op::Select { .. } | Op::Freeze { .. } => true,
+            Op::Cast { op, .. } => {
+                matches!(op, CastOp::Trunc | CastOp::ZExt | CastOp::SExt) || self.hints.is_partial(inst)
+            }
+            Op::ExtractElement { .. } | Op::InsertElement { .. } | Op::Shuffle { .. } => true,
+            _ => matches!(op.intrinsic(), Some(Kind::Integer(_))),
+        };
+        let before = &self.trace.steps[inst].operands;
+        if may_ignore_bits || before.len() != operands.len() {
+            return;
+        }
+        for ((old, new), value) in before.iter().zip(operands).zip(op.operands()) {
+            if self.have_one_shape(old, new)
+                && !value.as_inst().is_some_and(|operand| self.diverged.contains(operand))
+            {
+                for (&old, new) in old.iter().zip(new) {
+                    self.cut(at, old, new, || Bits::ones(self.terms.width(old.bits)));
+                }
+            }
+        }
+    }
+
+    pub(super) fn match_result(&mut self, at: Point, inst: Inst, result: &mut Lanes) {
+        let before = &self.trace.steps[inst].result;
+        if before == result || !self.have_one_shape(before, result) {
+            return;
+        }
+        // After one cut fails, those that follow from it would each be a hopeless query.
+        let operands = self.target.function[inst].op.operands();
+        if operands
+            .iter()
+            .filter_map(|operand| operand.as_inst())
+            .any(|operand| self.diverged.contains(operand))
+        {
+            self.diverged.insert(inst);
+            return;
+        }
+        let mut lanes = before.iter().zip(result).enumerate();
+        if !lanes.all(|(lane, (&old, new))| {
+            self.cut(at, old, new, || self.hints.mask(inst, lane, self.terms.width(old.bits)))
+        }) {
+            self.diverged.insert(inst);
+            self.suspects.push(inst);
+        }
+    }
+}

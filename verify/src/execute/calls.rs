@@ -1,0 +1,220 @@
+//! Calls and events.
+
+use smallvec::SmallVec;
+use veriptx_ir::analysis::{Effects, ModuleEffects, Region};
+use veriptx_ir::intrinsics::{IntegerOp, Kind, Register};
+use veriptx_ir::semantics::{self, Domain, Sign};
+use veriptx_ir::{Call, Inst, ModRef, Op, Type};
+
+use super::{Machine, Observation, Outcome, Partition, Purpose, Role, Site};
+use crate::model::{Data, Extent, Lane, Lanes, Name};
+use crate::term::{Term, Terms};
+
+type Footprint = Vec<(Partition, Extent)>;
+
+impl<R: Role> Machine<'_, R> {
+    /// An intrinsic that is not an event.
+    pub(super) fn intrinsic(
+        &mut self,
+        inst: Inst,
+        call: &Call,
+        kind: Kind,
+        args: &[Lanes],
+    ) -> Outcome<Lanes> {
+        let t = self.terms;
+        let target = |index: usize| self.target(call.args[index], args[index][0]);
+        match kind {
+            Kind::Integer(op) => return Ok(self.integer_intrinsic(op, args)),
+            Kind::Register(register) => return self.register(inst, call, register),
+            Kind::Pure => return Ok(self.pure(inst, call, args)),
+            Kind::Expect => return Ok(args[0].clone()),
+            Kind::Assume => self.require(t.and(self.world.is_well_defined(args[0][0]), args[0][0].bits))?,
+            Kind::Annotation => {}
+            Kind::LifetimeStart => self.mark_lifetime(inst, "lifetime starts", target(0))?,
+            Kind::LifetimeEnd => self.mark_lifetime(inst, "lifetime ends", target(0))?,
+            Kind::Memset => self.memset(inst, target(0), args[1][0], args[2][0])?,
+            Kind::Memcpy | Kind::Memmove => {
+                self.copy(inst, target(0), target(1), args[2][0], kind == Kind::Memmove)?
+            }
+            Kind::Volatile
+            | Kind::Collective
+            | Kind::CollectiveLoad
+            | Kind::CollectiveStore
+            | Kind::BlockBarrier
+            | Kind::Synchronise
+            | Kind::Exit => unreachable!("{kind:?} is always an event"),
+        }
+        Ok(Lanes::new())
+    }
+
+    fn integer_intrinsic(&mut self, op: IntegerOp, args: &[Lanes]) -> Lanes {
+        let t = self.terms;
+        let results = self.lanewise(args, |_, lanes, undef| {
+            let scalars: SmallVec<[_; 3]> = lanes.iter().map(|lane| lane.scalar()).collect();
+            let (value, overflow) = semantics::integer_intrinsic(t, op, &scalars);
+            let lane = |bits| Lane { poison: value.poison, undef, ..t.plain(bits) };
+            (lane(value.bits), overflow.map(lane))
+        });
+        results.iter().map(|result| result.0).chain(results.iter().filter_map(|result| result.1)).collect()
+    }
+
+    fn register(&mut self, inst: Inst, call: &Call, register: Register) -> Outcome<Lanes> {
+        let t = self.terms;
+        let mut lanes = self.pure(inst, call, &[]);
+        if let (Some((least, most)), [lane]) = (register.bounds(), lanes.as_mut_slice()) {
+            // The bounds are built into the term, so they hold with no fact to look up.
+            let low = t.resize(Sign::Unsigned, lane.bits, u64::BITS - most.leading_zeros());
+            let (least, most) = (t.like(low, least), t.like(low, most));
+            let within = t.ite(
+                t.less(Sign::Unsigned, low, least),
+                least,
+                t.ite(t.less(Sign::Unsigned, most, low), most, low),
+            );
+            lane.bits = t.resize(Sign::Unsigned, within, t.width(lane.bits));
+        }
+        Ok(lanes)
+    }
+
+    /// An uninterpreted function of the arguments.
+    fn pure(&mut self, inst: Inst, call: &Call, args: &[Lanes]) -> Lanes {
+        let (t, data) = (self.terms, &self.function[inst]);
+        let mut lanes: Vec<Lane> = args.iter().flatten().copied().collect();
+        let undef = self.world.decorrelate(&mut lanes);
+        let types = call.args.iter().flat_map(|&arg| self.function.type_of(arg).lane_types());
+        let excluded = |(lane, ty): (&Lane, Type)| {
+            ty.float_kind().map(|_| self.breaks_math_flags(data.flags, &ty, lane.bits))
+        };
+        let is_excluded = t.any(lanes.iter().zip(types).filter_map(excluded));
+        let any_poison = t.any(lanes.iter().map(|lane| lane.poison));
+
+        let mut arguments: SmallVec<[Term; 4]> = lanes.iter().map(|&lane| t.pack(lane)).collect();
+        let relaxing = self.open_by_math_flags(data.flags, &mut arguments);
+        let name = Name::Intrinsic(
+            call.callee.name().cloned().expect("an intrinsic has a name"),
+            relaxing,
+            call.signature.clone(),
+        );
+        let result = |(index, ty): (usize, Type)| {
+            let arguments: SmallVec<[Term; 4]> =
+                arguments.iter().copied().chain((index > 0).then(|| t.int(32, index as u64))).collect();
+            let lane = self.arbitrary_lane(
+                &ty,
+                t.apply(name.clone(), Terms::packed_width(self.width_of(&ty)), &arguments),
+            );
+            // Whether poison passes through is left open, but none comes from nowhere.
+            let mut poison = t.or(t.and(any_poison, lane.poison), is_excluded);
+            if ty.float_kind().is_some() {
+                poison = t.or(poison, self.breaks_math_flags(data.flags, &ty, lane.bits));
+            }
+            Lane { poison, undef, ..lane }
+        };
+        data.ty.lane_types().into_iter().enumerate().map(result).collect()
+    }
+
+    /// The lane of type `ty` that a packed unknown stands for.
+    pub(super) fn arbitrary_lane(&self, ty: &Type, packed: Term) -> Lane {
+        let lane = self.terms.unpack(packed);
+        if ty.holds_pointer() { lane } else { Lane { poison: lane.poison, ..self.terms.plain(lane.bits) } }
+    }
+
+    /// An event, or a call to a function whose body we do not look into.
+    pub(super) fn observed(&mut self, inst: Inst, effects: Effects, operands: &[Lanes]) -> Outcome<Lanes> {
+        let reached = self.reached_through_operands(inst, operands)?;
+        let published =
+            self.footprint(effects.publishes, reached.iter().filter(|it| it.1.reads()).map(|it| it.0));
+        let changed =
+            self.footprint(effects.changes, reached.iter().filter(|it| it.1.writes()).map(|it| it.0));
+        let observation = Observation {
+            site: Site::Inst(inst),
+            operands,
+            published: &published,
+            is_event: effects.is_event,
+        };
+        self.role.observe(&mut self.state, observation)?;
+
+        let is_published = |changed: &(Partition, Extent)| {
+            published.contains(changed) || published.contains(&(changed.0, Extent::All))
+        };
+        for change @ (partition, extent) in changed {
+            let contents = self.new_contents(partition);
+            // An acquire publishes nothing. The bytes that no other thread wrote keep what this one stored.
+            self.overwrite(
+                partition,
+                extent,
+                if is_published(&change) { Data::Same(contents) } else { Data::Scattered(contents) },
+            );
+        }
+        if effects.frees {
+            let (before, reply) = (self.state.cell(Partition::OPEN).life, self.unknown(Purpose::Life, 32));
+            self.state.cell_mut(Partition::OPEN).life =
+                self.terms.apply(Name::Model("after an event"), 32, &[before, reply]);
+        }
+
+        let data = &self.function[inst];
+        let reply = |ty: Type| {
+            let packed = self.unknown(Purpose::Reply, Terms::packed_width(self.width_of(&ty)));
+            let lane = self.arbitrary_lane(&ty, packed);
+            if self.undef.may_be_undef(inst) { self.world.as_origin(lane) } else { lane }
+        };
+        Ok(data.ty.lane_types().into_iter().map(reply).collect())
+    }
+
+    /// The memory that an instruction names, with what it may do to it.
+    fn reached_through_operands(
+        &mut self,
+        inst: Inst,
+        operands: &[Lanes],
+    ) -> Outcome<Vec<((Partition, Extent), ModRef)>> {
+        let (function, module) = (self.function, self.world.surroundings.module);
+        let op = &function[inst].op;
+        if let Some((&pointer, access)) = op.access() {
+            let (position, ty) = match *op {
+                Op::Store { value, .. } => (1, function.type_of(value)),
+                Op::CmpXchg { new, .. } => (0, function.type_of(new)),
+                _ => (0, &function[inst].ty),
+            };
+            let target = self.target(pointer, operands[position][0]);
+            let extent = self.touch(target, ty, access.align, !matches!(op, Op::Load { .. }))?;
+            return Ok(vec![((target.partition, extent), ModRef::ReadWrite)]);
+        }
+        let mut reached = Vec::new();
+        for (index, (&value, lanes)) in op.operands().into_iter().zip(operands).enumerate() {
+            let access =
+                op.as_call().map_or(ModRef::ReadWrite, |call| ModuleEffects::argument(module, call, index));
+            let partition = self.world.partitions.of(self.side, value);
+            for (lane, ty) in lanes.iter().zip(function.type_of(value).lane_types()) {
+                let Some(space) = ty.address_space() else { continue };
+                let object = || Extent::Object(self.terms.settle(*lane, space).provenance);
+                reached.push((
+                    (partition, if partition == Partition::OPEN { object() } else { Extent::All }),
+                    access,
+                ));
+            }
+        }
+        Ok(reached)
+    }
+
+    fn footprint(&self, region: Region, operands: impl Iterator<Item = (Partition, Extent)>) -> Footprint {
+        let everywhere = |extent| {
+            self.world.partitions.restricted().chain([Partition::OPEN]).map(|it| (it, extent)).collect()
+        };
+        let mut footprint: Footprint = match region {
+            Region::Nothing => return Vec::new(),
+            Region::Operands => Vec::new(),
+            Region::Space(space) => everywhere(Extent::Space(space)),
+            Region::Escaped => vec![(Partition::OPEN, Extent::All)],
+            Region::Everything => everywhere(Extent::All),
+        };
+        for (partition, extent) in operands {
+            if !footprint.contains(&(partition, Extent::All)) {
+                footprint.push((partition, extent));
+            }
+        }
+        footprint
+    }
+
+    /// What the caller sees.
+    pub(super) fn returned_memory(&self) -> Footprint {
+        self.footprint(Region::Everything, std::iter::empty())
+    }
+}

@@ -1,0 +1,105 @@
+//! Memory is split so that an object which only this function can reach has a history of its own.
+//!
+//! Such an object is then untouched by events and by writes elsewhere, with no alias reasoning at all.
+
+use veriptx_ir::analysis::Root;
+use veriptx_ir::intrinsics::Kind;
+use veriptx_ir::semantics::Domain;
+use veriptx_ir::{Op, OrderedMap, Value};
+
+use super::{Cell, Side, World};
+use crate::model::Name;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Partition(u32);
+
+impl Partition {
+    /// Everything that has no partition of its own.
+    pub const OPEN: Self = Self(0);
+
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Owner {
+    Alloca,
+    Byval,
+    /// A `noalias` parameter. Ordinary calls cannot reach its object, but other threads can.
+    Restricted,
+}
+
+/// The roots that escape in neither function.
+pub(crate) struct Partitions(OrderedMap<Root, Owner>);
+
+impl Partitions {
+    pub(super) fn new(sides: [&Side<'_>; 2]) -> Self {
+        let function = sides[0].function;
+        let params = (0..function.signature.params.len() as u32).filter_map(|index| {
+            let is_byval = function.attributes.param(index as usize).typed("byval").is_some();
+            let root = sides[0].escapes.root(function, Value::Param(index))?;
+            Some((root, if is_byval { Owner::Byval } else { Owner::Restricted }))
+        });
+        let allocas = sides.iter().flat_map(|side| {
+            let allocas =
+                side.function.insts().filter(|&inst| matches!(side.function[inst].op, Op::Alloca { .. }));
+            allocas.map(|inst| (Root::Alloca(inst), Owner::Alloca))
+        });
+        let is_kept = |(root, _): &(Root, Owner)| sides.iter().all(|side| !side.escapes.has_escaped(root));
+        Self(params.chain(allocas).filter(is_kept).collect())
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = Partition> + use<> {
+        (0..=self.0.len() as u32).map(Partition)
+    }
+
+    /// The partition that `pointer` points into.
+    pub fn of(&self, side: &Side<'_>, pointer: Value) -> Partition {
+        let index = side.escapes.root(side.function, pointer).and_then(|root| self.0.get_index_of(&root));
+        index.map_or(Partition::OPEN, |index| Partition(index as u32 + 1))
+    }
+
+    fn owner(&self, partition: Partition) -> Option<Owner> {
+        Some(self.0[partition.index().checked_sub(1)?])
+    }
+
+    /// Whether it is an alloca that nothing else can see, so that any access to it is the function's own affair.
+    pub fn is_private_alloca(&self, partition: Partition) -> bool {
+        self.owner(partition) == Some(Owner::Alloca)
+    }
+
+    /// Those of `noalias` parameters.
+    pub fn restricted(&self) -> impl Iterator<Item = Partition> {
+        let params = self.0.values().take_while(|&&owner| owner != Owner::Alloca);
+        (1..).zip(params).filter(|(_, owner)| **owner == Owner::Restricted).map(|(index, _)| Partition(index))
+    }
+
+    /// The partition whose `life` says if the objects of `partition` are alive.
+    pub fn keeper(&self, partition: Partition) -> Partition {
+        if self.owner(partition) == Some(Owner::Restricted) { Partition::OPEN } else { partition }
+    }
+}
+
+impl World<'_> {
+    pub(super) fn initial_cells(&self, side: &Side<'_>) -> Vec<Cell> {
+        let named = |what, partition: Partition| self.terms.apply(Name::Numbered(what, partition.0), 32, &[]);
+        let cell = |partition| Cell {
+            memory: self.memories.arbitrary(named("memory", partition)),
+            life: self.terms.int(32, 0),
+        };
+        let mut cells: Vec<Cell> = self.partitions.all().map(cell).collect();
+        let marked = side.function.insts().filter_map(|inst| {
+            match (&side.function[inst].op, side.function[inst].op.intrinsic()) {
+                (Op::Call(call), Some(Kind::LifetimeStart | Kind::LifetimeEnd)) => {
+                    Some(self.partitions.of(side, call.args[0]))
+                }
+                _ => None,
+            }
+        });
+        for partition in marked.chain([Partition::OPEN]) {
+            cells[partition.index()].life = named("life", partition);
+        }
+        cells
+    }
+}

@@ -1,0 +1,178 @@
+//! Attributes and metadata that promise something of a value.
+//!
+//! Breaking one gives poison or undefined behaviour. One that has no model is an uninterpreted condition, so
+//! the target may keep it where the source has it, and can never add it.
+
+use smallvec::SmallVec;
+use veriptx_ir::analysis::ModuleEffects;
+use veriptx_ir::semantics::{Domain, outside_range};
+use veriptx_ir::{Attribute, Attributes, InstData, Op, Type};
+
+use super::{Machine, Outcome, Partition, Role};
+use crate::model::{Lane, Lanes, Name};
+use crate::term::Term;
+
+/// The model ignores these and never relies on them.
+pub(crate) const ALIAS_METADATA: &[&str] = &["tbaa", "tbaa.struct", "alias.scope", "noalias"];
+/// These have no bearing on behaviour.
+const ADVISORY_METADATA: &[&str] =
+    &["dbg", "DIAssignID", "prof", "srcloc", "annotation", "nontemporal", "unpredictable", "nosanitize"];
+const MODELLED_METADATA: &[&str] = &["range", "nonnull", "align", "noundef"];
+
+fn is_modelled(attribute: &Attribute) -> bool {
+    match attribute {
+        Attribute::Range(..) => true,
+        Attribute::Flag(name) | Attribute::Int(name, _) => {
+            ["noundef", "nonnull", "align", "dereferenceable"].contains(&name.as_str())
+        }
+        _ => false,
+    }
+}
+
+impl<'a, R: Role> Machine<'a, R> {
+    /// Those of a call's result, at the call and in the callee's declaration.
+    fn result_attributes(&self, data: &'a InstData) -> SmallVec<[&'a Attributes; 2]> {
+        let Some(call) = data.op.as_call() else { return SmallVec::new() };
+        let callee = call.callee.name().and_then(|name| self.world.surroundings.module.functions.get(name));
+        let declared = callee
+            .filter(|callee| callee.signature == call.signature)
+            .map(|callee| &callee.attributes.result);
+        [&call.attributes.result].into_iter().chain(declared).collect()
+    }
+
+    fn poison_if(&self, lanes: &mut [Lane], broken: impl Fn(Term) -> Term) {
+        lanes.iter_mut().for_each(|lane| lane.poison = self.terms.or(lane.poison, broken(lane.bits)));
+    }
+
+    fn poison_broken_attributes(&self, attributes: &Attributes, lanes: &mut [Lane]) {
+        let t = self.terms;
+        if let Some((low, high)) = attributes.range() {
+            self.poison_if(lanes, |bits| outside_range(t, bits, low, high));
+        }
+        if attributes.has("nonnull") {
+            self.poison_if(lanes, |bits| t.is_zero(bits));
+        }
+        if let Some(align) = attributes.int("align") {
+            self.poison_if(lanes, |bits| t.not(t.is_aligned(bits, align)));
+        }
+    }
+
+    fn require_noundef(&mut self, lanes: &mut [Lane]) -> Outcome {
+        self.require(self.terms.all(lanes.iter().map(|&lane| self.world.is_well_defined(lane))))?;
+        lanes.iter_mut().for_each(|lane| (lane.poison, lane.undef) = (Term::FALSE, 0));
+        Ok(())
+    }
+
+    fn require_attributes(
+        &mut self,
+        ty: &Type,
+        partition: Partition,
+        attributes: &Attributes,
+        lanes: &mut [Lane],
+    ) -> Outcome {
+        if let (Some(len @ 1..), &Type::Ptr(space)) = (attributes.int("dereferenceable"), ty) {
+            let target = self.target_in(partition, space, lanes[0]);
+            self.require(self.is_accessible(target, self.terms.int(64, len), false))?;
+        }
+        if attributes.has("noundef") { self.require_noundef(lanes) } else { Ok(()) }
+    }
+
+    /// Applies the attributes of a value that is passed in or out.
+    pub(super) fn keep_attributes(
+        &mut self,
+        ty: &Type,
+        partition: Partition,
+        sets: &[&Attributes],
+        lanes: &mut [Lane],
+    ) -> Outcome {
+        sets.iter().for_each(|attributes| self.poison_broken_attributes(attributes, lanes));
+        sets.iter().try_for_each(|attributes| self.require_attributes(ty, partition, attributes, lanes))
+    }
+
+    pub(super) fn keep_operand_promises(&mut self, data: &InstData, operands: &mut [Lanes]) -> Outcome {
+        let Some(call) = data.op.as_call() else { return Ok(()) };
+        for (index, (&arg, lanes)) in call.args.iter().zip(operands).enumerate() {
+            let sets: SmallVec<[_; 2]> =
+                ModuleEffects::param_attributes(self.world.surroundings.module, call, index).collect();
+            self.keep_attributes(
+                self.function.type_of(arg),
+                self.world.partitions.of(self.side, arg),
+                &sets,
+                lanes,
+            )?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn poison_broken_promises(&self, data: &'a InstData, result: &mut [Lane]) {
+        let (t, module) = (self.terms, self.world.surroundings.module);
+        self.result_attributes(data)
+            .into_iter()
+            .for_each(|attributes| self.poison_broken_attributes(attributes, result));
+        if !matches!(data.op, Op::Load { .. } | Op::Call(_)) {
+            return;
+        }
+        if let Some(bounds) = module.attached_ints(&data.metadata, "range") {
+            self.poison_if(result, |bits| {
+                t.all(bounds.chunks_exact(2).map(|range| outside_range(t, bits, range[0], range[1])))
+            });
+        }
+        if data.metadata.get("nonnull").is_some() {
+            self.poison_if(result, |bits| t.is_zero(bits));
+        }
+        if let Some(align) =
+            module.attached_ints(&data.metadata, "align").and_then(|ints| ints.first()?.to_u64())
+        {
+            self.poison_if(result, |bits| t.not(t.is_aligned(bits, align)));
+        }
+    }
+
+    pub(super) fn keep_result_promises(
+        &mut self,
+        data: &'a InstData,
+        operands: &[Lanes],
+        result: &mut [Lane],
+    ) -> Outcome {
+        for attributes in self.result_attributes(data) {
+            self.require_attributes(&data.ty, Partition::OPEN, attributes, result)?;
+        }
+        let carries_promises = matches!(data.op, Op::Load { .. } | Op::Call(_));
+        if carries_promises && data.metadata.get("noundef").is_some() {
+            self.require_noundef(result)?;
+        }
+
+        let t = self.terms;
+        let about =
+            || -> Vec<Term> { operands.iter().flatten().chain(&*result).map(|&lane| t.pack(lane)).collect() };
+        let is_known = |kind: &str| {
+            ALIAS_METADATA.contains(&kind)
+                || ADVISORY_METADATA.contains(&kind)
+                || (carries_promises && MODELLED_METADATA.contains(&kind))
+        };
+        let metadata = data.metadata.0.iter().filter(|(kind, _)| !is_known(kind));
+        let mut opaque: Vec<Name> =
+            metadata.map(|(kind, node)| Name::Metadata(kind.clone(), node.clone())).collect();
+        // Any other call is compared whole with its partner.
+        if let Some(call) = data.op.as_call().filter(|call| call.callee.intrinsic().is_some()) {
+            let list = &call.attributes;
+            for (position, set) in [&list.function, &list.result].into_iter().chain(&list.params).enumerate()
+            {
+                let unmodelled = set.iter().filter(|attribute| !is_modelled(attribute));
+                opaque.extend(
+                    unmodelled.map(|it| Name::Attribute(call.callee.name().cloned(), position, it.clone())),
+                );
+            }
+        }
+        if opaque.is_empty() {
+            return Ok(());
+        }
+        // What is said of a branch is about its loop, and function attributes are about the callee.
+        let about_values = if data.op.is_terminator() { Vec::new() } else { about() };
+        let holds = |name: Name| {
+            let arguments =
+                if matches!(name, Name::Attribute(_, 0, _)) { &[] } else { about_values.as_slice() };
+            t.apply(name, 1, arguments)
+        };
+        self.require(t.all(opaque.into_iter().map(holds)))
+    }
+}

@@ -1,0 +1,108 @@
+//! `undef`, which may be another value at each use.
+//!
+//! Terms give each `undef` one value. That is exact for an expression that uses it once, so wherever two
+//! operands may share an `undef`, the second is replaced by a sample that the solver knows nothing of.
+
+use cranelift_entity::{EntitySet, SecondaryMap};
+use veriptx_ir::intrinsics::Kind;
+use veriptx_ir::semantics::Domain;
+use veriptx_ir::{ConstantKind, Inst, Op, Value};
+
+use super::{Partitions, Side, World};
+use crate::model::{Lane, Name, Origins};
+use crate::term::{Operator, Term};
+
+/// Which instructions may give `undef`, whatever the path. Arguments, the memory on entry, and what comes
+/// from other functions and threads are taken to hold none.
+pub(super) struct UndefFlow {
+    tainted: EntitySet<Inst>,
+    /// Whether `undef` may get into memory other than private allocas.
+    pub leaks: bool,
+}
+
+impl UndefFlow {
+    pub fn new(side: &Side<'_>, partitions: &Partitions, memory_holds_undef: bool) -> Self {
+        let function = side.function;
+        let is_private = |pointer: Value| partitions.is_private_alloca(partitions.of(side, pointer));
+        let is_literal = |value: Value| {
+            let mut found = false;
+            function
+                .as_constant(value)
+                .inspect(|it| it.walk(&mut |part| found |= part.kind == ConstantKind::Undef));
+            found
+        };
+        let mut users: SecondaryMap<Inst, Vec<Inst>> = SecondaryMap::new();
+        let mut pending = Vec::new();
+        for inst in function.insts() {
+            let data = &function[inst];
+            let is_noundef = data.metadata.get("noundef").is_some()
+                || data.op.as_call().is_some_and(|call| call.attributes.result.has("noundef"));
+            match data.op.access() {
+                _ if is_noundef || matches!(data.op, Op::Freeze { .. }) => {}
+                Some((&pointer, _)) => {
+                    pending.extend((memory_holds_undef || is_private(pointer)).then_some(inst))
+                }
+                None => data.op.operands().into_iter().for_each(|&operand| match operand {
+                    Value::Inst(definition) => users[definition].push(inst),
+                    _ => pending.extend(is_literal(operand).then_some(inst)),
+                }),
+            }
+        }
+        let mut tainted = EntitySet::new();
+        while let Some(inst) = pending.pop() {
+            if tainted.insert(inst) {
+                pending.extend(&users[inst]);
+            }
+        }
+
+        let is_tainted =
+            |value: Value| is_literal(value) || value.as_inst().is_some_and(|inst| tainted.contains(inst));
+        let leaks = function.insts().any(|inst| match (&function[inst].op, function[inst].op.intrinsic()) {
+            (Op::Alloca { .. }, _) => !is_private(inst.into()),
+            (&(Op::Store { value, pointer, .. } | Op::AtomicRmw { value, pointer, .. }), _)
+            | (&Op::CmpXchg { new: value, pointer, .. }, _) => !is_private(pointer) && is_tainted(value),
+            (Op::Call(call), Some(Kind::Memset)) => !is_private(call.args[0]) && is_tainted(call.args[1]),
+            (Op::Call(call), Some(Kind::Memcpy | Kind::Memmove)) => {
+                !is_private(call.args[0]) && is_private(call.args[1])
+            }
+            _ => false,
+        });
+        Self { tainted, leaks }
+    }
+
+    pub fn may_be_undef(&self, inst: Inst) -> bool {
+        self.tainted.contains(inst)
+    }
+}
+
+impl World<'_> {
+    /// `lane`, marked as an `undef` of its own.
+    pub fn as_origin(&self, lane: Lane) -> Lane {
+        let mut origins = self.origins.borrow_mut();
+        let next = 1 << (origins.len() % Origins::BITS as usize);
+        Lane { undef: *origins.entry(lane.bits).or_insert(next), ..lane }
+    }
+
+    /// Makes the operands of one operation share no `undef`, and gives the origins of its result.
+    pub(super) fn decorrelate(&self, operands: &mut [Lane]) -> Origins {
+        let mut seen = 0;
+        for index in 0..operands.len() {
+            if operands[index].undef & seen != 0 {
+                let so_far: Vec<Term> =
+                    operands[..=index].iter().filter(|it| it.undef != 0).map(|it| it.bits).collect();
+                let bits =
+                    self.terms.apply(Name::Model("sample"), self.terms.width(operands[index].bits), &so_far);
+                operands[index] = self.as_origin(Lane { bits, ..operands[index] });
+            }
+            seen |= operands[index].undef;
+        }
+        seen
+    }
+
+    /// Whether `lane` is neither poison nor `undef`.
+    pub(super) fn is_well_defined(&self, lane: Lane) -> Term {
+        let t = self.terms;
+        let undef = if lane.undef == 0 { Term::FALSE } else { t.make(Operator::IsUndef, 1, &[lane.bits]) };
+        t.not(t.or(lane.poison, undef))
+    }
+}

@@ -1,0 +1,312 @@
+//! Memories, as histories of writes.
+//!
+//! No array and no quantifier reaches the solver. A read is one opaque term until a query needs more, and is
+//! then unfolded a write at a time. Each byte has its own poison, and the first byte of a stored pointer
+//! carries the provenance.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use cranelift_entity::{EntityRef, entity_impl};
+use veriptx_ir::semantics::{Domain, Sign};
+use veriptx_ir::{AddrSpace, BinaryOp, OrderedSet};
+
+use super::{Lane, Name, PROVENANCE_WIDTH, Pointer};
+use crate::term::{Age, Operator, Term, Terms};
+
+/// How many writes a read looks through when it is made.
+const FORWARDING_STEPS: usize = 32;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Memory(u32);
+entity_impl!(Memory, "m");
+
+/// A position in the walk of the source. The target borrows its partners' positions, which shows how two
+/// histories line up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Place(pub u32);
+
+/// A set of bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Extent {
+    Bytes {
+        start: Pointer,
+        len: Term,
+    },
+    /// All with this provenance.
+    Object(Term),
+    Space(AddrSpace),
+    All,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Data {
+    /// A little-endian value, as long as the extent.
+    Value(Lane),
+    /// One byte, repeated.
+    Splat(Lane),
+    /// The bytes of another memory, from a pointer on.
+    Copy(Memory, Pointer),
+    /// The same bytes of another memory.
+    Same(Memory),
+    /// Some of the same bytes of another memory: those that other threads wrote.
+    Scattered(Memory),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum MemoryNode {
+    /// Contents that a term names, and that are otherwise arbitrary.
+    Arbitrary(Term),
+    Write {
+        place: Place,
+        before: Memory,
+        extent: Extent,
+        data: Data,
+    },
+    /// The first arm whose condition holds, or else the last.
+    Merge {
+        place: Place,
+        arms: Rc<[(Term, Memory)]>,
+    },
+}
+
+pub(crate) struct Memories<'t> {
+    pub terms: &'t Terms,
+    nodes: RefCell<OrderedSet<MemoryNode>>,
+    ages: RefCell<Vec<Age>>,
+}
+
+impl Extent {
+    pub fn provenance(self) -> Option<Term> {
+        match self {
+            Self::Bytes { start, .. } => Some(start.provenance),
+            Self::Object(provenance) => Some(provenance),
+            Self::Space(_) | Self::All => None,
+        }
+    }
+}
+
+impl Terms {
+    pub fn bytes(&self, start: Pointer, len: u64) -> Extent {
+        Extent::Bytes { start, len: self.int(64, len) }
+    }
+
+    pub fn holds(&self, extent: Extent, byte: Pointer) -> Term {
+        match extent {
+            Extent::Bytes { start, len } => {
+                let within = self.less(Sign::Unsigned, self.sub(byte.address, start.address), len);
+                self.and(self.eq(byte.provenance, start.provenance), within)
+            }
+            Extent::Object(provenance) => self.eq(byte.provenance, provenance),
+            Extent::Space(space) => self.is_in_space(byte.provenance, space),
+            Extent::All => Term::TRUE,
+        }
+    }
+
+    /// A byte that may be any of `extent`'s, and the condition that it is one.
+    pub fn any_byte(&self, extent: Extent) -> (Pointer, Term) {
+        let provenance = extent.provenance().unwrap_or_else(|| self.unknown(PROVENANCE_WIDTH));
+        let address = match extent {
+            Extent::Bytes { start, .. } => self.add(start.address, self.unknown(64)),
+            _ => self.unknown(64),
+        };
+        let byte = Pointer { provenance, address };
+        (byte, self.holds(extent, byte))
+    }
+
+    pub fn extent_age(&self, extent: Extent) -> Age {
+        match extent {
+            Extent::Bytes { start, len } => {
+                self.age(start.provenance).max(self.age(start.address)).max(self.age(len))
+            }
+            Extent::Object(provenance) => self.age(provenance),
+            Extent::Space(_) | Extent::All => Age::default(),
+        }
+    }
+
+    /// For byte ranges at a constant distance: where `other` starts and ends, counted from the start of
+    /// `extent`, and the length of `extent`. The numbers are small enough that nothing wraps.
+    pub fn relative_span(&self, extent: Extent, other: Extent) -> Option<(i64, i64, i64)> {
+        let (Extent::Bytes { start, len }, Extent::Bytes { start: other_start, len: other_len }) =
+            (extent, other)
+        else {
+            return None;
+        };
+        let small = |value: i64| (value.unsigned_abs() < 1 << 60).then_some(value);
+        let length = |len| small(self.value(len)?.to_i64().filter(|&len| len >= 0)?);
+        let from = small(self.distance(start.address, other_start.address)?.to_i64()?)?;
+        Some((from, from + length(other_len)?, length(len)?))
+    }
+
+    /// Whether it is plain, with no solver, that `outer` holds all of `inner`.
+    pub fn plainly_covers(&self, outer: Extent, inner: Extent) -> bool {
+        let same_object = || outer.provenance() == inner.provenance();
+        match outer {
+            _ if outer == inner => true,
+            Extent::All => true,
+            Extent::Space(space) => {
+                inner.provenance().is_some_and(|object| self.is_in_space(object, space) == Term::TRUE)
+            }
+            Extent::Object(_) => same_object(),
+            Extent::Bytes { .. } => {
+                same_object()
+                    && self.relative_span(outer, inner).is_some_and(|(from, to, len)| from >= 0 && to <= len)
+            }
+        }
+    }
+
+    /// Whether it is plain, with no solver, that no byte is in both.
+    pub fn plainly_apart(&self, a: Extent, b: Extent) -> bool {
+        let other_object = match (a, b, a.provenance(), b.provenance()) {
+            (_, _, Some(a), Some(b)) => self.eq(a, b) == Term::FALSE,
+            (Extent::Space(space), _, _, Some(object)) | (_, Extent::Space(space), Some(object), _) => {
+                self.is_in_space(object, space) == Term::FALSE
+            }
+            _ => false,
+        };
+        other_object || self.relative_span(a, b).is_some_and(|(from, to, len)| to <= 0 || from >= len)
+    }
+}
+
+impl<'t> Memories<'t> {
+    pub fn new(terms: &'t Terms) -> Self {
+        Self { terms, nodes: RefCell::default(), ages: RefCell::default() }
+    }
+
+    pub fn node(&self, memory: Memory) -> MemoryNode {
+        self.nodes.borrow()[memory.index()].clone()
+    }
+
+    fn intern(&self, node: MemoryNode) -> Memory {
+        let (index, is_new) = self.nodes.borrow_mut().insert_full(node);
+        if is_new {
+            // It can mention no unknown that is newer than this.
+            self.ages.borrow_mut().push(self.terms.now());
+        }
+        Memory::new(index)
+    }
+
+    pub fn arbitrary(&self, name: Term) -> Memory {
+        self.intern(MemoryNode::Arbitrary(name))
+    }
+
+    pub fn write(&self, place: Place, before: Memory, extent: Extent, data: Data) -> Memory {
+        match (extent, data) {
+            (Extent::All, Data::Same(other)) => other,
+            _ => self.intern(MemoryNode::Write { place, before, extent, data }),
+        }
+    }
+
+    pub fn merge(&self, place: Place, arms: impl Iterator<Item = (Term, Memory)>) -> Memory {
+        let arms: Rc<[_]> = arms.collect();
+        if arms.iter().all(|arm| arm.1 == arms[0].1) {
+            arms[0].1
+        } else {
+            self.intern(MemoryNode::Merge { place, arms })
+        }
+    }
+
+    /// `len` bytes as one lane, and whether they are plainly one value that was written.
+    pub fn read(&self, mut memory: Memory, mut pointer: Pointer, len: u32) -> (Lane, bool) {
+        let t = self.terms;
+        for _ in 0..FORWARDING_STEPS {
+            let MemoryNode::Write { before, extent, data, .. } = self.node(memory) else { break };
+            let wanted = t.bytes(pointer, len.into());
+            if t.plainly_apart(extent, wanted) {
+                memory = before;
+                continue;
+            }
+            if !t.plainly_covers(extent, wanted) {
+                break;
+            }
+            match (data, t.relative_span(extent, wanted)) {
+                (Data::Value(value), Some((from, ..))) => {
+                    let bits = t.extract(value.bits, 8 * from as u32, 8 * len);
+                    let provenance = if from == 0 { value.provenance } else { t.plain(bits).provenance };
+                    return (Lane { bits, provenance, ..value }, true);
+                }
+                (Data::Splat(byte), _) if byte.undef == 0 => {
+                    return (
+                        Lane { bits: (1..len).fold(byte.bits, |low, _| t.concat(byte.bits, low)), ..byte },
+                        true,
+                    );
+                }
+                (Data::Copy(other, start), Some((from, ..))) => {
+                    (memory, pointer) = (other, t.offset(start, from as u64))
+                }
+                (Data::Same(other), _) => memory = other,
+                _ => break,
+            }
+        }
+        let operator = Operator::Read(memory, self.ages.borrow()[memory.index()]);
+        (
+            t.unpack(t.make(operator, Terms::packed_width(8 * len), &[pointer.provenance, pointer.address])),
+            false,
+        )
+    }
+
+    /// One byte, with no write looked through yet.
+    pub fn byte(&self, memory: Memory, pointer: Pointer) -> Lane {
+        let t = self.terms;
+        let operator = Operator::Read(memory, self.ages.borrow()[memory.index()]);
+        t.unpack(t.make(operator, Terms::packed_width(8), &[pointer.provenance, pointer.address]))
+    }
+
+    /// One step of what a read of `len` bytes means, packed.
+    pub fn unfold_read(&self, memory: Memory, pointer: Pointer, len: u32) -> Term {
+        let t = self.terms;
+        if len > 1 {
+            let bytes = (0..len).map(|i| self.byte(memory, t.offset(pointer, i.into())));
+            let join = |low: Lane, high: Lane| Lane {
+                bits: t.concat(high.bits, low.bits),
+                poison: t.or(low.poison, high.poison),
+                ..low
+            };
+            return t.pack(bytes.reduce(join).expect("there are several bytes"));
+        }
+        let byte_in = |memory| t.pack(self.byte(memory, pointer));
+        let at = |what, name: Term, width| {
+            t.apply(Name::Model(what), width, &[name, pointer.provenance, pointer.address])
+        };
+        match self.node(memory) {
+            MemoryNode::Arbitrary(name) => at("contents", name, Terms::packed_width(8)),
+            MemoryNode::Merge { arms, .. } => {
+                t.cases(arms.iter().map(|&(condition, arm)| (condition, byte_in(arm))))
+            }
+            MemoryNode::Write { before, extent, data, .. } => {
+                let mut hit = t.holds(extent, pointer);
+                let offset = || match extent {
+                    Extent::Bytes { start, .. } => t.sub(pointer.address, start.address),
+                    _ => pointer.address,
+                };
+                let written = match data {
+                    Data::Value(value) => t.pack(self.byte_of(value, offset())),
+                    Data::Splat(byte) => t.pack(byte),
+                    Data::Copy(other, start) => {
+                        t.pack(self.byte(other, Pointer { address: t.add(start.address, offset()), ..start }))
+                    }
+                    Data::Same(other) => byte_in(other),
+                    Data::Scattered(other) => {
+                        hit = t.and(hit, at("written", t.int(32, other.as_u32().into()), 1));
+                        byte_in(other)
+                    }
+                };
+                t.ite(hit, written, byte_in(before))
+            }
+        }
+    }
+
+    /// The byte at `offset` of a stored value.
+    fn byte_of(&self, value: Lane, offset: Term) -> Lane {
+        let t = self.terms;
+        // Storing a loaded value whole copies it, and cannot use an `undef` in it twice.
+        let bits = t.unveil(value.bits);
+        let shift = t.binary(BinaryOp::Mul, t.resize(Sign::Unsigned, offset, t.width(bits)), t.like(bits, 8));
+        let byte = t.plain(t.extract(t.binary(BinaryOp::LShr, bits, shift), 0, 8));
+        Lane {
+            poison: value.poison,
+            provenance: t.ite(t.is_zero(offset), value.provenance, byte.provenance),
+            ..byte
+        }
+    }
+}

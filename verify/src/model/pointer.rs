@@ -1,0 +1,119 @@
+//! Provenance and addresses.
+//!
+//! A byte of memory is named by a provenance and a generic address. A provenance is 32 bits:
+//!
+//! ```text
+//!  31        30 .. 28        27 .. 26   25 .. 0
+//!  present   address space   kind       number
+//! ```
+//!
+//! So that two objects differ is most often plain from constant bits, with no solver and no axiom. A pointer
+//! made from an integer has none, and takes that of whichever object is at its address when it is used.
+
+use veriptx_ir::AddrSpace;
+use veriptx_ir::semantics::{Domain, Sign};
+
+use super::{Lane, Name};
+use crate::term::{Term, Terms};
+
+pub(crate) const PROVENANCE_WIDTH: u32 = 32;
+const NUMBER_WIDTH: u32 = 26;
+const KIND_WIDTH: u32 = 2;
+const SPACE_WIDTH: u32 = 3;
+const SPACE_SHIFT: u32 = NUMBER_WIDTH + KIND_WIDTH;
+
+#[derive(Clone, Copy)]
+pub(crate) enum ObjectKind {
+    /// It was there before the call: a global, or what an ordinary argument points to.
+    Outside = 0,
+    /// What a `noalias` argument points to.
+    Restricted = 1,
+    /// An `alloca` or a `byval` copy, which ends with the call.
+    Frame = 2,
+}
+
+/// The name of one byte.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Pointer {
+    pub provenance: Term,
+    pub address: Term,
+}
+
+impl Terms {
+    /// The provenance of object `number`, or of any object of its kind where that is `None`.
+    /// `identity` names what is unknown about it.
+    pub fn provenance(&self, space: AddrSpace, kind: ObjectKind, number: Option<u32>, identity: u32) -> Term {
+        let unknown = |what, width| self.apply(Name::Numbered(what, identity), width, &[]);
+        let space = self.space_code(space).unwrap_or_else(|| unknown("space", SPACE_WIDTH));
+        let number = number
+            .map_or_else(|| unknown("object", NUMBER_WIDTH), |number| self.int(NUMBER_WIDTH, number.into()));
+        self.concat(self.concat(Term::TRUE, space), self.concat(self.int(KIND_WIDTH, kind as u64), number))
+    }
+
+    fn space_code(&self, space: AddrSpace) -> Option<Term> {
+        space.is_exclusive().then(|| self.int(SPACE_WIDTH, space.0.into()))
+    }
+
+    /// Whether an object can be reached through a pointer to `space`.
+    pub fn is_in_space(&self, provenance: Term, space: AddrSpace) -> Term {
+        self.space_code(space)
+            .map_or(Term::TRUE, |code| self.eq(self.extract(provenance, SPACE_SHIFT, SPACE_WIDTH), code))
+    }
+
+    pub fn is_in_frame(&self, provenance: Term) -> Term {
+        self.eq(
+            self.extract(provenance, NUMBER_WIDTH, KIND_WIDTH),
+            self.int(KIND_WIDTH, ObjectKind::Frame as u64),
+        )
+    }
+
+    pub fn has_provenance(&self, provenance: Term) -> Term {
+        self.is_negative(provenance)
+    }
+
+    /// Where `space` starts among generic addresses. Casts keep alignment, so that is a round number.
+    fn window(&self, space: AddrSpace) -> Term {
+        const ALIGN_BITS: u32 = 16;
+        match space {
+            AddrSpace::GENERIC => self.int(64, 0),
+            _ => self.concat(self.apply(Name::Window(space), 64 - ALIGN_BITS, &[]), self.int(ALIGN_BITS, 0)),
+        }
+    }
+
+    pub fn to_generic(&self, address: Term, space: AddrSpace) -> Term {
+        self.add(self.resize(Sign::Unsigned, address, 64), self.window(space))
+    }
+
+    pub fn to_space(&self, generic: Term, space: AddrSpace, width: u32) -> Term {
+        self.resize(Sign::Unsigned, self.sub(generic, self.window(space)), width)
+    }
+
+    /// The byte that a pointer to `space` names.
+    pub fn settle(&self, lane: Lane, space: AddrSpace) -> Pointer {
+        let address = self.to_generic(lane.bits, space);
+        let present = self.has_provenance(lane.provenance);
+        if present == Term::TRUE {
+            return Pointer { provenance: lane.provenance, address };
+        }
+        let found = self.apply(Name::Model("object at"), PROVENANCE_WIDTH - 1, &[address]);
+        let object = self.ite(present, self.extract(lane.provenance, 0, PROVENANCE_WIDTH - 1), found);
+        Pointer { provenance: self.concat(Term::TRUE, object), address }
+    }
+
+    /// `provenance`, written so that its space is plain. It is the same wherever [`Self::is_in_space`] holds.
+    pub fn assuming_space(&self, provenance: Term, space: AddrSpace) -> Term {
+        let Some(code) = self.space_code(space) else { return provenance };
+        self.concat(self.concat(Term::TRUE, code), self.extract(provenance, 0, SPACE_SHIFT))
+    }
+
+    pub fn offset(&self, pointer: Pointer, bytes: u64) -> Pointer {
+        Pointer { address: self.add(pointer.address, self.int(64, bytes)), ..pointer }
+    }
+
+    pub fn is_aligned(&self, address: Term, align: u64) -> Term {
+        match align.trailing_zeros().min(self.width(address)) {
+            0 => Term::TRUE,
+            bits => self.is_zero(self.extract(address, 0, bits)),
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Terms as SMT-LIB. A term of one bit is a `Bool` there, and any other a `BitVec`.
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
+use veriptx_ir::BinaryOp;
+use veriptx_ir::semantics::{Domain, Sign};
+
+use crate::term::{Node, Operator, Term, Terms};
+
+/// How a query shows a term.
+#[derive(Clone, Copy)]
+pub(crate) enum Shape {
+    /// As a variable. The query is then about more cases than there are, so "unsatisfiable" still holds.
+    Variable,
+    /// As its operator on its operands.
+    Itself,
+    /// As another term, which defines it.
+    Defined(Term),
+}
+
+/// Asks whether a term can be true. Names count up in the order of a walk, whatever the terms' ids.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Query(String);
+
+struct Writer<'t> {
+    terms: &'t Terms,
+    declarations: String,
+    bindings: String,
+    bound: usize,
+    names: FxHashMap<Term, String>,
+    functions: FxHashMap<(Operator, Vec<u32>), usize>,
+}
+
+impl Query {
+    pub fn new(terms: &Terms, formula: Term, shape: impl Fn(Term) -> Shape) -> Self {
+        let (declarations, bindings, bound, names, functions) = Default::default();
+        let mut writer = Writer { terms, declarations, bindings, bound, names, functions };
+        let mut pending = vec![formula];
+        while let Some(&term) = pending.last() {
+            let node = terms.node(term);
+            let (shape, before) =
+                (if terms.is_constant(term) { Shape::Itself } else { shape(term) }, pending.len());
+            let is_missing = |needed: &&Term| !writer.names.contains_key(needed);
+            match &shape {
+                Shape::Variable => {}
+                Shape::Itself => pending.extend(node.operands().iter().rev().filter(is_missing)),
+                Shape::Defined(definition) => pending.extend([definition].into_iter().filter(is_missing)),
+            }
+            if pending.len() == before {
+                pending.pop();
+                if !writer.names.contains_key(&term) {
+                    let name = writer.write(term, node, shape);
+                    writer.names.insert(term, name);
+                }
+            }
+        }
+        let Writer { declarations, bindings, bound, names, .. } = writer;
+        Self(format!("{declarations}(assert\n{bindings}{}{})\n", names[&formula], ")".repeat(bound)))
+    }
+
+    pub fn text(&self) -> &str {
+        &self.0
+    }
+}
+
+fn sort(width: u32) -> String {
+    if width == 1 { "Bool".into() } else { format!("(_ BitVec {width})") }
+}
+
+impl Writer<'_> {
+    /// Writes what `term` needs, once its operands are written, and gives its name.
+    fn write(&mut self, term: Term, node: Node, shape: Shape) -> String {
+        let expression = match (shape, self.terms.value(term)) {
+            (_, Some(value)) if node.width == 1 => return value.is_one().to_string(),
+            (_, Some(value)) => return format!("(_ bv{value} {})", node.width),
+            (Shape::Defined(definition), _) => return self.names[&definition].clone(),
+            (Shape::Itself, _) => self.expression(node),
+            (Shape::Variable, _) => None,
+        };
+        let name = format!("t{}", self.names.len());
+        // Writing to a string cannot fail.
+        let _ = match expression {
+            Some(expression) => {
+                self.bound += 1;
+                writeln!(self.bindings, "(let (({name} {expression}))")
+            }
+            None => writeln!(self.declarations, "(declare-const {name} {})", sort(node.width)),
+        };
+        name
+    }
+
+    /// `term` where a `BitVec` is needed.
+    fn word(&self, term: Term) -> String {
+        let name = &self.names[&term];
+        if self.terms.width(term) == 1 { format!("(ite {name} #b1 #b0)") } else { name.clone() }
+    }
+
+    /// `None` for an operator that means nothing to the solver.
+    fn expression(&mut self, node: Node) -> Option<String> {
+        let operands = node.operands();
+        let call = |head: &str, show: &dyn Fn(Term) -> String| {
+            operands.iter().fold(format!("({head}"), |text, &operand| text + " " + &show(operand)) + ")"
+        };
+        let (own, word) = (|term| self.names[&term].clone(), |term| self.word(term));
+        let on_words = |head: &str| {
+            if node.width == 1 { format!("(= {} #b1)", call(head, &word)) } else { call(head, &word) }
+        };
+        Some(match node.operator {
+            Operator::Binary(op @ (BinaryOp::And | BinaryOp::Or | BinaryOp::Xor)) if node.width == 1 => {
+                call(op.keyword(), &own)
+            }
+            // SMT-LIB's names are LLVM's, with a prefix.
+            Operator::Binary(op) => on_words(&format!("bv{op}")),
+            Operator::Eq => call("=", &own),
+            Operator::Less(Sign::Unsigned) => call("bvult", &word),
+            Operator::Less(Sign::Signed) => call("bvslt", &word),
+            Operator::Ite => call("ite", &own),
+            Operator::Extract(low) => on_words(&format!("(_ extract {} {low})", low + node.width - 1)),
+            Operator::Concat => on_words("concat"),
+            Operator::SignExtend => {
+                on_words(&format!("(_ sign_extend {})", node.width - self.terms.width(operands[0])))
+            }
+            Operator::Apply(_) if !operands.is_empty() => {
+                let mut widths: Vec<u32> =
+                    operands.iter().map(|&operand| self.terms.width(operand)).collect();
+                let domain: Vec<String> = widths.iter().copied().map(sort).collect();
+                widths.push(node.width);
+                let arguments = call("", &own);
+                let count = self.functions.len();
+                let number = *self.functions.entry((node.operator, widths)).or_insert(count);
+                if number == count {
+                    let _ = writeln!(
+                        self.declarations,
+                        "(declare-fun f{number} ({}) {})",
+                        domain.join(" "),
+                        sort(node.width)
+                    );
+                }
+                format!("(f{number}{}", &arguments[1..])
+            }
+            Operator::Const(_) | Operator::Unknown(_) | Operator::Apply(_) => return None,
+            Operator::Overflows(..) | Operator::Read(..) | Operator::Veil | Operator::IsUndef => return None,
+        })
+    }
+}
