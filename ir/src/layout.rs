@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::text::quote;
 use crate::{AddrSpace, StructType, Type};
 
 const NVPTX64: &str = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64";
@@ -53,7 +54,7 @@ impl DataLayout {
             }
             layout
                 .add(spec)
-                .ok_or_else(|| format!("`{spec}` is malformed or not supported in a data layout"))?;
+                .ok_or_else(|| format!("{} is malformed or not supported in a data layout", quote(spec)))?;
         }
         Ok(layout)
     }

@@ -57,7 +57,8 @@ impl Dominators {
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for (node, block) in numbered() {
-                let before = previous(block).iter().map(|&block| number[block]);
+                // Latest first, so that a chain of exits to one block is climbed once and not once for each.
+                let before = previous(block).iter().rev().map(|&block| number[block]);
                 let common = before.filter(|&other| parent[other] != UNSET).reduce(|mut a, mut b| {
                     while a != b {
                         if a > b { a = parent[a] } else { b = parent[b] }

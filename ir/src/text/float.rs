@@ -10,10 +10,14 @@ use crate::{Bits, FloatKind};
 /// The encoding that `text` spells. `payload` is the number in `+nan(0x1)`.
 pub(super) fn parse(kind: FloatKind, text: &str, payload: Option<u128>) -> Option<Bits> {
     let raw = text.strip_prefix("f0x").or_else(|| text.strip_prefix("0x")?.strip_prefix(letter(kind)?));
+    let is_decimal = text.contains('.') && !text.contains('x');
     let encoding = match (raw, kind) {
         (Some(digits), _) if digits.len() > kind.width() as usize / 4 => return None,
         (Some(digits), _) if text.starts_with('f') => hex(digits)?,
         (Some(digits), _) => swap_words(kind, hex(digits)?),
+        // The standard library is quicker for the commonest case.
+        (None, FloatKind::Single) if is_decimal => text.parse::<f32>().ok()?.to_bits().into(),
+        (None, FloatKind::Double) if is_decimal => text.parse::<f64>().ok()?.to_bits().into(),
         (None, FloatKind::Half) => encode::<Half>(text, payload)?,
         (None, FloatKind::BFloat) => encode::<BFloat>(text, payload)?,
         (None, FloatKind::Single) => encode::<Single>(text, payload)?,

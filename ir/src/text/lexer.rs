@@ -93,8 +93,15 @@ impl Token {
         })
     }
 
-    pub fn opens(self) -> bool {
-        matches!(self, Self::OpenParen | Self::OpenBracket | Self::OpenBrace | Self::OpenAngle)
+    /// The bracket that closes this one.
+    pub fn closer(self) -> Option<Self> {
+        Some(match self {
+            Self::OpenParen => Self::CloseParen,
+            Self::OpenBracket => Self::CloseBracket,
+            Self::OpenBrace => Self::CloseBrace,
+            Self::OpenAngle => Self::CloseAngle,
+            _ => return None,
+        })
     }
 
     pub fn closes(self) -> bool {

@@ -3,11 +3,10 @@
 use super::{Checked, annotations, is_value_type, same_type};
 use crate::intrinsics::{self, IntegerOp, Intrinsic, Kind};
 use crate::text::quote;
-use crate::{Call, Callee, ConstantKind, Convention, FloatKind, Function, Module, Op, Signature, Type};
+use crate::{Call, Callee, ConstantKind, FloatKind, Function, Module, Op, Signature, Type};
 
 pub(super) fn check(module: &Module, caller: &Function, call: &Call, ty: &Type) -> Checked {
     same_type("the result", ty, &call.signature.result)?;
-    ensure!(call.convention != Convention::Kernel, "a kernel cannot be called");
     let types = argument_types(caller, call)?;
     let Signature { params, variadic, .. } = &*call.signature;
     let (given, wanted) = (types.len(), params.len());

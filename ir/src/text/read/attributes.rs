@@ -139,10 +139,15 @@ impl Reader<'_> {
     fn add(&self, list: &mut List, attribute: Attribute) -> Parsed<()> {
         list.retain(|other| !other.is_same_kind(&attribute));
         list.push(attribute);
-        if list.len() > limits::ATTRIBUTES {
-            return Err(self.fault(self.position - 1, format!("more than {} attributes", limits::ATTRIBUTES)));
+        self.limit_annotations(list.len())
+    }
+
+    pub(super) fn limit_annotations(&self, count: usize) -> Parsed<()> {
+        if count <= limits::ANNOTATIONS {
+            return Ok(());
         }
-        Ok(())
+        let message = format!("there are more than {} attributes or attachments here", limits::ANNOTATIONS);
+        Err(self.fault(self.position - 1, message))
     }
 
     fn attribute_set(&mut self, list: &[Attribute]) -> Attributes {

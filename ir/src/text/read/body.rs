@@ -114,9 +114,7 @@ impl<'b, 't> Body<'b, 't> {
         }
         let mut data = self.instruction()?;
         let span = self.reader.span_from(start);
-        while self.reader.eat(Token::Comma) {
-            data.metadata.0.push(self.reader.attachment()?);
-        }
+        data.metadata = self.reader.instruction_attachments()?;
         data.line = line;
         data.records = std::mem::take(&mut self.records);
 

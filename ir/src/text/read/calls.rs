@@ -16,7 +16,8 @@ impl<'t> Reader<'t> {
     /// If a call of `llvm.dbg.KIND` starts at `position`, the kind and the position of its `(`.
     pub(super) fn debug_call_at(&self, position: usize) -> Option<(&'t str, usize)> {
         let call = position + usize::from(self.text_at(position) == "tail");
-        if self.text_at(call) != "call" || self.text_at(call + 1) != "void" {
+        let is_statement = || !matches!(self.text_at(position.saturating_sub(1)), "=" | "tail");
+        if self.text_at(call) != "call" || self.text_at(call + 1) != "void" || !is_statement() {
             return None;
         }
         let kind = self.text_at(call + 2).strip_prefix('@')?.trim_matches('"').strip_prefix("llvm.dbg.")?;
@@ -129,11 +130,7 @@ impl Body<'_, '_> {
             operands.remove(1);
         }
         self.reader.function_attributes()?;
-        let mut location = None;
-        while self.reader.eat(Token::Comma) {
-            let (kind, node) = self.reader.attachment()?;
-            location = if *kind == *"dbg" { Some(node) } else { location };
-        }
+        let location = self.reader.instruction_attachments()?.get("dbg").cloned();
         if let Some(location) = location.filter(|_| record_length(kind) == Some(operands.len() + 1)) {
             operands.push(DebugOperand::Metadata(location));
             self.records.push(DebugRecord { kind: self.reader.intern(kind), operands });

@@ -150,7 +150,7 @@ impl<'t> Reader<'t> {
         let mut depth = 0usize;
         loop {
             let token = self.token_at(position);
-            depth = (depth + usize::from(token.opens())).saturating_sub(token.closes().into());
+            depth = (depth + usize::from(token.closer().is_some())).saturating_sub(token.closes().into());
             position += 1;
             if depth == 0 || token.is_last() {
                 return position;
@@ -231,7 +231,8 @@ impl<'t> Reader<'t> {
     pub(super) fn line(&mut self) -> u32 {
         let (counted, line) = self.counted_lines;
         let offset = self.lexeme(self.position).span().start;
-        self.counted_lines = (offset, line + count_lines(&self.source[counted..offset]));
+        self.counted_lines =
+            (offset, line + count_lines(self.source.get(counted..offset).unwrap_or_default()));
         self.counted_lines.1
     }
 

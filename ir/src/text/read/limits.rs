@@ -9,5 +9,5 @@ pub const INT_WIDTH: u32 = 1 << 16;
 pub const VECTOR_LEN: u64 = 1 << 12;
 /// Characters in a number: enough for the widest integer.
 pub const NUMBER_LEN: usize = 20_000;
-/// Attributes in one position.
-pub const ATTRIBUTES: usize = 256;
+/// Attributes in one position, or attachments on one instruction.
+pub const ANNOTATIONS: usize = 256;

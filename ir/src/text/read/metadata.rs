@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::cursor::Parsed;
 use super::{Mention, Reader};
 use crate::text::lexer::Token;
-use crate::{Metadata, MetadataId, MetadataNode, Symbol};
+use crate::{Attachments, Metadata, MetadataId, MetadataNode, Symbol};
 
 impl Reader<'_> {
     /// `!7 = ...`
@@ -34,6 +34,18 @@ impl Reader<'_> {
     /// `!kind !7`
     pub(super) fn attachment(&mut self) -> Parsed<(Symbol, Metadata)> {
         Ok((self.metadata_name()?, self.node()?))
+    }
+
+    /// `, !kind !7, ...`. As in LLVM, an instruction keeps the last of each kind.
+    pub(super) fn instruction_attachments(&mut self) -> Parsed<Attachments> {
+        let mut attachments = Attachments::default();
+        while self.eat(Token::Comma) {
+            let (kind, node) = self.attachment()?;
+            attachments.remove(&[&kind]);
+            attachments.0.push((kind, node));
+            self.limit_annotations(attachments.0.len())?;
+        }
+        Ok(attachments)
     }
 
     fn metadata_name(&mut self) -> Parsed<Symbol> {

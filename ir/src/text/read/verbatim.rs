@@ -24,15 +24,7 @@ impl Reader<'_> {
         read: Function,
         construct: String,
     ) -> Parsed<Function> {
-        self.position = start + 1;
-        while !self.at_entity() {
-            self.position = self.after_group(self.position);
-        }
-        let is_closed =
-            self.text_at(start) == "declare" || self.token_at(self.position - 1) == Token::CloseBrace;
-        if !is_closed || self.peek() == Token::Invalid {
-            return Err(self.expected("`}`"));
-        }
+        self.skip_function(start)?;
         for position in start..self.position {
             match self.token_at(position) {
                 Token::MetadataId => _ = self.mention_node(position)?,
@@ -55,10 +47,26 @@ impl Reader<'_> {
         Ok(function)
     }
 
+    /// Of the syntax, this checks only that the brackets match.
+    fn skip_function(&mut self, start: usize) -> Parsed<()> {
+        self.position = start + 1;
+        let mut closers = Vec::new();
+        while !(closers.is_empty() && self.at_entity()) {
+            let token = self.peek();
+            if token.closes() || token.is_last() {
+                self.expect(closers.pop().ok_or_else(|| self.expected("the end of the function"))?)?;
+            } else {
+                closers.extend(token.closer());
+                self.bump();
+            }
+        }
+        let has_body = self.token_at(self.position - 1) == Token::CloseBrace;
+        if has_body || self.text_at(start) == "declare" { Ok(()) } else { Err(self.expected("`{`")) }
+    }
+
     fn at_entity(&self) -> bool {
-        let is_defined = self.token_at(self.position + 1) == Token::Equals && self.peek() != Token::String;
         let next = self.token_at(self.position + 1);
-        is_defined
+        (next == Token::Equals && self.peek() != Token::String)
             || self.peek().is_last()
             || matches!(self.peek_text(), "define" | "declare" | "attributes" | "module" | "uselistorder")
             || (self.peek_text() == "target" && next == Token::Word)
@@ -86,7 +94,7 @@ impl Reader<'_> {
         let mut text = String::new();
         let (mut position, mut copied) = (tokens.start, self.lexeme(tokens.start).span().start);
         while position < tokens.end {
-            text += &self.source[copied..self.lexeme(position).span().start].replace('\r', "");
+            text += &self.source[copied..self.lexeme(position).span().start].replace("\r\n", "\n");
             let mut next = position + 1;
             match self.token_at(position) {
                 Token::Group => text += self.group(position)?.to_string().as_str(),
@@ -115,17 +123,11 @@ impl Reader<'_> {
             while !matches!(reader.peek(), Token::Comma | Token::CloseParen) && !reader.peek().is_last() {
                 reader.position = reader.after_group(reader.position);
             }
-            Ok(reader.span_from(start))
+            Ok(reader.source[reader.span_from(start)].to_owned())
         })?;
         self.function_attributes()?;
-        while self.eat(Token::Comma) {
-            let start = self.position + 1;
-            if *self.attachment()?.0 == *"dbg" {
-                operands.push(self.span_from(start));
-            }
-        }
+        operands.extend(self.instruction_attachments()?.get("dbg").map(ToString::to_string));
         if record_length(kind) == Some(operands.len()) {
-            let operands: Vec<_> = operands.into_iter().filter_map(|span| self.source.get(span)).collect();
             *text += &format!("#dbg_{kind}({})", operands.join(", "));
         }
         Ok(self.position)

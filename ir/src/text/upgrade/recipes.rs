@@ -79,8 +79,16 @@ const RECIPES: &[(&[&str], &str, Recipe)] = &[
     (&["nvvm.fma.rn.*"], "I(I, I, I)", |b, args| b.on_bfloats(b.name, args)),
 ];
 
+/// No intrinsic returns a struct of more fields.
+const MOST_RESULTS: u64 = 16;
+
 pub(super) fn find(name: &str, signature: &Signature) -> Option<Recipe> {
     let name = name.strip_prefix("llvm.")?;
+    let returns_named = matches!(&signature.result, Type::Struct(record) if record.name.is_some())
+        && (1..=MOST_RESULTS).contains(&signature.result.member_count());
+    if returns_named && (name.contains(".with.overflow") || name.starts_with("nvvm.")) {
+        return Some(|b, args| b.literal_result(args));
+    }
     let is_named =
         |pattern: &&str| pattern.strip_suffix('*').map_or(name == *pattern, |stem| name.starts_with(stem));
     let fits =
@@ -157,6 +165,9 @@ impl Builder<'_> {
 
     /// Truncates or zero-extends, if the types differ.
     fn resize(&mut self, value: Value, to: Type) -> Value {
+        if let (Some(bits), &Type::Int(width)) = (self.function.as_int(value), &to) {
+            return self.function.constant(Constant::int(bits.resize(width)));
+        }
         match self.type_of(value).int_width().cmp(&to.int_width()) {
             std::cmp::Ordering::Less => self.cast(CastOp::ZExt, value, to),
             std::cmp::Ordering::Equal => value,
@@ -186,6 +197,20 @@ impl Builder<'_> {
 
     fn overload(&mut self, stem: &str, args: &[Value]) {
         self.replace(&format!("{stem}.{}", suffix(&self.result)), args);
+    }
+
+    /// An intrinsic returns a literal struct, which is copied into the named one that the call expects.
+    fn literal_result(&mut self, args: &[Value]) {
+        let Type::Struct(record) = self.result.clone() else { return };
+        let literal = self.call(self.name, args, Type::tuple(record.fields.clone())).into();
+        let mut aggregate = self.function.constant(Constant::poison(self.result.clone()));
+        for (index, field) in (0..).zip(&record.fields) {
+            let member =
+                self.emit(Op::ExtractValue { aggregate: literal, path: vec![index] }, field.clone()).into();
+            aggregate = self
+                .emit(Op::InsertValue { aggregate, member, path: vec![index] }, self.result.clone())
+                .into();
+        }
     }
 
     fn count(&mut self, name: &str, args: &[Value]) {
