@@ -1,7 +1,7 @@
 //! The bridge to z3.
 //!
 //! A query is a self-contained SMT-LIB text with canonical names. The text is the whole question, so it is
-//! also the cache key, and each query gets a new z3 context, so no answer depends on those before it.
+//! also the cache key.
 
 mod smtlib;
 
@@ -12,6 +12,9 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::smtlib::{Query, Shape};
+
+/// A query is first tried in a used context, with this fraction of its budget.
+const WARM_SHARE: u32 = 100;
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -84,26 +87,32 @@ impl Solver {
     }
 
     fn ask_z3(&self, query: &Query) -> Answer {
-        let mut config = z3::Config::new();
-        config.set_model_generation(false);
-        z3::with_z3_config(&config, || {
-            let steps = ["simplify", "propagate-values", "solve-eqs", "simplify", "smt"].map(z3::Tactic::new);
-            let solver = steps
-                .into_iter()
-                .reduce(|first, then| first.and_then(&then))
-                .expect("there are steps")
-                .solver();
-            let mut params = z3::Params::new();
-            params.set_u32("rlimit", self.options.resource_limit.max(1));
-            params.set_u32("timeout", self.options.time_limit.as_millis().try_into().unwrap_or(u32::MAX));
-            solver.set_params(&params);
-            solver.from_string(query.text());
-            match solver.check() {
-                z3::SatResult::Unsat => Answer::Unsatisfiable,
-                // A text that z3 cannot read leaves it with no assertion, which is satisfiable.
-                z3::SatResult::Sat if !solver.get_assertions().is_empty() => Answer::Satisfiable,
-                _ => Answer::Undecided,
+        // A new context costs ten times as much as an easy query. A used one may search in another order, so
+        // it gets so little of the budget that whatever it decides, a new one would decide too.
+        match self.check(query, self.options.resource_limit / WARM_SHARE) {
+            Answer::Undecided => {
+                z3::with_z3_config(&z3::Config::new(), || self.check(query, self.options.resource_limit))
             }
-        })
+            answer => answer,
+        }
+    }
+
+    /// Asks in this thread's current context.
+    fn check(&self, query: &Query, resource_limit: u32) -> Answer {
+        let steps = ["simplify", "propagate-values", "solve-eqs", "simplify", "smt"].map(z3::Tactic::new);
+        let solver =
+            steps.into_iter().reduce(|first, then| first.and_then(&then)).expect("there are steps").solver();
+        let mut params = z3::Params::new();
+        // Zero would mean no limit.
+        params.set_u32("rlimit", resource_limit.max(1));
+        params.set_u32("timeout", self.options.time_limit.as_millis().clamp(1, u32::MAX.into()) as u32);
+        solver.set_params(&params);
+        solver.from_string(query.text());
+        match solver.check() {
+            z3::SatResult::Unsat => Answer::Unsatisfiable,
+            // A text that z3 cannot read leaves it with no assertion, which is satisfiable.
+            z3::SatResult::Sat if !solver.get_assertions().is_empty() => Answer::Satisfiable,
+            _ => Answer::Undecided,
+        }
     }
 }

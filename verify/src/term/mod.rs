@@ -76,7 +76,7 @@ pub(crate) struct Terms {
     constants: RefCell<OrderedSet<Bits>>,
     names: RefCell<OrderedSet<Name>>,
     now: Cell<Age>,
-    normalises: bool,
+    normalises: Cell<bool>,
 }
 
 impl Term {
@@ -87,7 +87,7 @@ impl Term {
 impl Terms {
     pub fn new(normalises: bool) -> Self {
         let (nodes, ages, constants, names, now) = Default::default();
-        let terms = Self { nodes, ages, constants, names, now, normalises };
+        let terms = Self { nodes, ages, constants, names, now, normalises: normalises.into() };
         let truths = [false, true].map(|value| terms.constant(Bits::from_bool(value)));
         debug_assert_eq!(truths, [Term::FALSE, Term::TRUE]);
         terms
@@ -119,7 +119,7 @@ impl Terms {
 
     pub fn make(&self, operator: Operator, width: u32, operands: &[Term]) -> Term {
         let node = Node::new(operator, width, operands);
-        if let Some(simpler) = self.normalises.then(|| self.normalise(node)).flatten() {
+        if let Some(simpler) = self.normalises.get().then(|| self.normalise(node)).flatten() {
             return simpler;
         }
         self.intern(node)

@@ -1,1 +1,91 @@
+//! z3 checks the normaliser: each rewrite that it makes on random terms must be an equality.
 
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use veriptx_ir::BinaryOp;
+use veriptx_ir::semantics::{Domain, Sign, overflow_by_widening};
+
+use super::{Node, Operator, Term, Terms};
+use crate::Solver;
+use crate::solver::{Answer, Query, Shape};
+
+fn can_be_true(terms: &Terms, formula: Term) -> Answer {
+    let shape = |term| match (terms.node(term).operator, terms.node(term).operands()) {
+        (Operator::Overflows(op, sign), &[a, b]) => {
+            // The definition is made with no rewrite, or it would depend on what is being tested.
+            terms.normalises.set(false);
+            Shape::Defined(overflow_by_widening(terms, op, sign, a, b))
+        }
+        _ => Shape::Itself,
+    };
+    Solver::default().solve(Query::new(terms, formula, shape))
+}
+
+/// A node over recent terms of `pool`, so that rules which look inside their operands get to fire.
+fn random_node(terms: &Terms, pool: &[Term], [kind, first, second, third]: [usize; 4]) -> Node {
+    let pick = |width: u32, seed: usize| {
+        let fitting: Vec<Term> =
+            pool.iter().rev().copied().filter(|&term| terms.width(term) == width).take(5).collect();
+        match seed % 4 {
+            _ if fitting.is_empty() => terms.unknown(width),
+            0 => terms.int(width, [0, 1, u64::MAX, seed as u64 / 16][seed / 4 % 4]),
+            _ => fitting[seed / 4 % fitting.len()],
+        }
+    };
+    let width = [1, 3, 6][kind / 32 % 3];
+    let (a, b) = (pick(width, first), pick(width, second));
+    let sign = [Sign::Signed, Sign::Unsigned][third % 2];
+    let common = [BinaryOp::Add, BinaryOp::Sub, BinaryOp::Mul, BinaryOp::And, BinaryOp::Or, BinaryOp::Xor];
+    match kind % 32 {
+        0..=3 => Node::new(Operator::Binary(BinaryOp::ALL[third % BinaryOp::ALL.len()]), width, &[a, b]),
+        4..=15 => Node::new(Operator::Binary(common[third % 6]), width, &[a, b]),
+        16..=18 => Node::new(Operator::Eq, 1, &[a, b]),
+        19 => Node::new(Operator::Less(sign), 1, &[a, b]),
+        20..=21 => Node::new(Operator::Ite, width, &[pick(1, third), a, b]),
+        22..=25 => {
+            let kept = [1, 3][first % 2];
+            Node::new(Operator::Extract(third as u32 % (7 - kept)), kept, &[pick(6, second)])
+        }
+        26..=28 => Node::new(Operator::Concat, 6, &[pick(3, first), pick(3, second)]),
+        29 => Node::new(Operator::SignExtend, 6, &[pick([1, 3][second % 2], first)]),
+        _ => Node::new(Operator::Overflows(common[third / 2 % 3], sign), 1, &[a, b]),
+    }
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn every_rewrite_is_an_equality(seeds in prop::collection::vec([0..960usize, 0..4096, 0..4096, 0..4096], 150)) {
+        let terms = Terms::new(true);
+        let (mut pool, mut pairs) = (Vec::new(), Vec::new());
+        for seed in seeds {
+            let node = random_node(&terms, &pool, seed);
+            let simple = terms.make(node.operator, node.width, node.operands());
+            pool.push(if terms.is_constant(simple) { terms.unknown(node.width) } else { simple });
+            pairs.push((terms.intern(node), simple));
+        }
+        pairs.retain(|(raw, simple)| raw != simple);
+        prop_assert!(!pairs.is_empty());
+        terms.normalises.set(false);
+        let differs = terms.any(pairs.into_iter().map(|(raw, simple)| terms.ne(raw, simple)));
+        prop_assert_eq!(can_be_true(&terms, differs), Answer::Unsatisfiable);
+    }
+}
+
+#[test]
+fn a_false_equality_has_a_model() {
+    let terms = Terms::new(true);
+    let (x, y) = (terms.unknown(8), terms.unknown(8));
+    assert_eq!(can_be_true(&terms, terms.ne(terms.add(x, y), terms.or(x, y))), Answer::Satisfiable);
+}
+
+#[test]
+fn a_query_does_not_depend_on_term_numbers() {
+    let terms = Terms::new(true);
+    let query = || {
+        let (x, y) = (terms.unknown(8), terms.unknown(8));
+        Query::new(&terms, terms.less(Sign::Signed, terms.add(x, y), x), |_| Shape::Itself)
+    };
+    assert_eq!(query().text(), query().text());
+}

@@ -1,5 +1,7 @@
 //! Runs every `.ll` file under `tests/ll` through the `veriptx` command. `docs/testing.md` lists the directives.
 
+mod scripted;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::{fs, io};
@@ -50,6 +52,9 @@ fn run(path: &Path) -> Result<(), Failed> {
     let [command] = directives.all("run").collect::<Vec<_>>()[..] else {
         return Err("expected one `; run:` line".into());
     };
+    if command == "scripted" {
+        return scripted::run(&text);
+    }
     if ["check", "check-not", "rewrites", "error"].iter().all(|word| directives.all(word).next().is_none()) {
         return Err("the test asserts nothing".into());
     }

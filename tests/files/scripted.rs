@@ -1,0 +1,197 @@
+//! A pass that proposes whatever a test file's comments say, right or wrong, through the pipeline that `opt` uses.
+//!
+//! All the rewrites of a function go in one batch. Each must get the outcome that its comment names, both with
+//! the normaliser and without it.
+
+use std::collections::BTreeMap;
+
+use libtest_mimic::Failed;
+use veriptx::ir::text::{Names, parse};
+use veriptx::ir::{Bits, Function, Inst, InstData, Module, Op, Value};
+use veriptx::passes::{Context, Pass};
+use veriptx::pipeline::Pipeline;
+use veriptx::rewrite::{Edit, Proposal, Rewrite};
+use veriptx::verify::{Solver, SolverOptions};
+
+/// `; proved: ACTION` or `; dropped: ACTION` at the end of an instruction's line. Edits with the same label
+/// after the outcome (`; proved a: ...`) are one rewrite.
+#[derive(Clone)]
+struct Script {
+    text: String,
+    comments: Vec<Comment>,
+}
+
+#[derive(Clone)]
+struct Comment {
+    line: u32,
+    word: String,
+    label: String,
+    action: String,
+}
+
+impl Script {
+    fn new(text: &str) -> Self {
+        let mut comments = Vec::new();
+        for (line, content) in
+            (1..).zip(text.lines()).filter(|(_, content)| !content.trim_start().starts_with(';'))
+        {
+            for (head, action) in content.split(" ; ").skip(1).filter_map(|comment| comment.split_once(':')) {
+                let (word, label) = head
+                    .split_once(' ')
+                    .map_or((head, format!("line {line}")), |(word, label)| (word, label.into()));
+                comments.push(Comment { line, word: word.into(), label, action: action.trim().into() });
+            }
+        }
+        Self { text: text.into(), comments }
+    }
+
+    /// The instruction that `text` is when it is written on `line`, in place of that line or before it.
+    fn instruction(&self, function: &mut Function, line: u32, text: &str, replaces: bool) -> InstData {
+        let rewritten = |(number, old): (u32, &str)| match number == line {
+            true => format!("{text} {}\n", if replaces { "" } else { old }),
+            false => format!("{old}\n"),
+        };
+        let module = parse(&(1..).zip(self.text.lines()).map(rewritten).collect::<String>())
+            .expect("the edited file parses");
+        let edited = &module.functions[&function.name];
+        let mut data = edited[inst_on(edited, line).expect("an instruction on the line")].clone();
+        for operand in data.op.operands_mut() {
+            *operand = match *operand {
+                Value::Const(constant) => function.constant(edited[constant].clone()),
+                Value::Inst(inst) => inst_on(function, edited[inst].line).expect("an old instruction").into(),
+                param => param,
+            };
+        }
+        // Blocks are numbered as they are first mentioned, which the edit may have changed.
+        if let Op::Branch { then, otherwise, .. } = &mut data.op {
+            for target in [then, otherwise] {
+                *target =
+                    function.layout[edited.layout.iter().position(|block| block == target).expect("a block")];
+            }
+        }
+        data
+    }
+
+    fn edit(&self, function: &mut Function, inst: Inst, action: &str) -> Edit {
+        let line = function[inst].line;
+        match action.split_once(' ').unwrap_or((action, "")) {
+            ("erase", "") => Edit::Erase(inst),
+            ("unflag", "") => Edit::DropPromises(inst),
+            ("use", value) => {
+                let name = Names::new(function).value(inst.into());
+                let data = self.instruction(
+                    function,
+                    line,
+                    &format!("{name} = freeze {} {value}", function[inst].ty),
+                    true,
+                );
+                let Op::Freeze { value } = data.op else { unreachable!() };
+                Edit::Replace { inst, with: value }
+            }
+            ("insert", text) => {
+                let data = self.instruction(function, line, text, false);
+                Edit::Insert { inst: function.create_inst(data), before: inst }
+            }
+            _ => Edit::Redefine { inst, as_data: Box::new(self.instruction(function, line, action, true)) },
+        }
+    }
+}
+
+fn inst_on(function: &Function, line: u32) -> Option<Inst> {
+    function.insts().find(|&inst| function[inst].line == line)
+}
+
+impl Pass for Script {
+    fn name(&self) -> &'static str {
+        "scripted"
+    }
+
+    fn propose(&self, _: Context<'_>, function: &mut Function) -> Proposal {
+        let (mut proposal, mut labelled) = (Proposal::default(), BTreeMap::new());
+        for Comment { line, word, label, action } in &self.comments {
+            let Some(inst) = inst_on(function, *line) else { continue };
+            let rule = match word.as_str() {
+                "proved" => "proved",
+                "dropped" => "dropped",
+                "because" => continue,
+                "hint" if action == "changes nothing" => {
+                    proposal.hints.changes_nothing(inst);
+                    continue;
+                }
+                "hint" => {
+                    let mask = action
+                        .strip_prefix("0x")
+                        .and_then(|digits| Bits::parse(function[inst].ty.int_width()?, digits, 16));
+                    proposal.hints.agree_on_bits(
+                        inst,
+                        vec![mask.expect("a hexadecimal mask"); function[inst].ty.lane_count() as usize],
+                    );
+                    continue;
+                }
+                _ => panic!("line {line}: `{word}` is no directive"),
+            };
+            let index = *labelled.entry(label).or_insert_with(|| {
+                proposal.rewrites.push(Rewrite { rule, edits: Vec::new() });
+                proposal.rewrites.len() - 1
+            });
+            proposal.rewrites[index].edits.push(self.edit(function, inst, action));
+        }
+        proposal
+    }
+}
+
+pub fn run(text: &str) -> Result<(), Failed> {
+    let (script, module) = (Script::new(text), parse(text)?);
+    [true, false].into_iter().try_for_each(|normalise| run_once(&script, module.clone(), normalise))
+}
+
+fn run_once(script: &Script, module: Module, normalise: bool) -> Result<(), Failed> {
+    let mut options = SolverOptions::default();
+    options.normalise = normalise;
+    let (_, report) =
+        Pipeline::new(vec![Box::new(script.clone())]).with_solver(Solver::new(options)).run(module)?;
+    let mut expected: Vec<_> = script
+        .comments
+        .iter()
+        .filter(|it| it.word == "proved" || it.word == "dropped")
+        .map(|it| &it.label)
+        .collect();
+    expected.sort();
+    expected.dedup();
+    if expected.is_empty() || report.rewrites().count() != expected.len() {
+        return Err(format!(
+            "{} rewrites were proposed, and the file has {}",
+            report.rewrites().count(),
+            expected.len()
+        )
+        .into());
+    }
+    let mut faults = Vec::new();
+    for (function, rewrite) in report.rewrites() {
+        let reason = rewrite.reason.as_deref().unwrap_or("proved");
+        let because = script.comments.iter().find(|it| it.word == "because" && Some(it.line) == rewrite.line);
+        // With no normaliser a right rewrite may be beyond the validator, but a wrong one still may not pass.
+        let is_expected = match rewrite.rule {
+            "proved" => rewrite.applied || !normalise,
+            _ => {
+                !rewrite.applied
+                    && (!normalise || because.is_none_or(|because| reason.contains(&because.action)))
+            }
+        };
+        if !is_expected
+            || reason.contains("not well formed") != because.is_some_and(|it| it.action == "not well formed")
+        {
+            faults.push(format!(
+                "@{}, line {}: expected {}, but: {reason}",
+                function.name,
+                rewrite.line.unwrap_or(0),
+                rewrite.rule
+            ));
+        }
+    }
+    if faults.is_empty() {
+        Ok(())
+    } else {
+        Err(format!("with normalise = {normalise}:\n{}", faults.join("\n")).into())
+    }
+}
