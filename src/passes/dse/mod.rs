@@ -5,7 +5,7 @@ mod no_op;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::analysis::{Cfg, Dominators, Escapes};
-use veriptx_ir::{Function, Inst};
+use veriptx_ir::{DataLayout, Function, Inst};
 use veriptx_verify::Hints;
 
 use self::fate::Fate;
@@ -57,7 +57,7 @@ impl Pass for Dse {
             .filter(|&inst| aliasing.footprint(inst).written.is_some())
             .collect();
         let ssa = MemorySsa::new(function, &cfg, &dominators, &aliasing);
-        let memory = Memory { limits: self, function, aliasing, ssa };
+        let memory = Memory { limits: self, layout: &context.module.layout, function, aliasing, ssa };
         let users = Users::new(function, &cfg);
         let mut sweep = Sweep { context, memory, users, erased: FxHashSet::default(), rewrites: Vec::new() };
 
@@ -101,6 +101,7 @@ impl Pass for Dse {
 /// What the walks consult.
 struct Memory<'f> {
     limits: &'f Dse,
+    layout: &'f DataLayout,
     function: &'f Function,
     aliasing: Aliasing,
     ssa: MemorySsa,

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use veriptx_ir::intrinsics::Kind;
-use veriptx_ir::{Constant, ConstantKind, Function, Inst, Op, Type, Value};
+use veriptx_ir::{Constant, ConstantKind, DataLayout, Function, Inst, Op, Type, Value};
 
 use super::Memory;
 use crate::analysis::alias::{Location, Overlap};
@@ -53,6 +53,13 @@ fn repeated_byte(constant: &Constant) -> Option<u8> {
     }
 }
 
+/// Padding is not loaded and is stored as `undef`, which the poison that may be there now does not refine.
+fn has_padding(layout: &DataLayout, ty: &Type) -> bool {
+    const MAX_LANES: u64 = 256;
+    let bits_of_values = || layout.leaves(ty).iter().map(|(_, leaf)| layout.bit_size(leaf)).sum::<u64>();
+    ty.lane_count() > MAX_LANES || Some(bits_of_values()) != layout.store_size(ty).checked_mul(8)
+}
+
 impl Memory<'_> {
     /// If `write` changes nothing, the earlier writes that make it so.
     pub(super) fn no_op_witnesses(&self, write: Inst) -> Option<Vec<Inst>> {
@@ -101,9 +108,12 @@ impl Memory<'_> {
     /// The definition of memory that `content` was loaded from, if it was loaded from `location`.
     fn state_loaded_from(&self, content: Content, location: &Location) -> Option<Access> {
         let Content::Stored(Value::Inst(load)) = content else { return None };
+        let is_whole = !has_padding(self.layout, &self.function[load].ty);
         let is_plain_load = matches!(self.function[load].op, Op::Load { access, .. } if access.is_plain());
-        let access =
-            self.ssa.access(load, location).filter(|_| is_plain_load && self.reads_all_of(load, location))?;
+        let access = self
+            .ssa
+            .access(load, location)
+            .filter(|_| is_plain_load && is_whole && self.reads_all_of(load, location))?;
         self.ssa.inputs(access).first().copied()
     }
 
