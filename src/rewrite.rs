@@ -87,14 +87,9 @@ pub fn apply<'r>(function: &Function, rewrites: impl IntoIterator<Item = &'r Rew
     }
 
     for inst in result.insts().collect::<Vec<_>>() {
-        let uses = values_mut(&mut result[inst]).map(|value| *value);
-        let uses: Vec<Value> = uses.collect();
-        for (position, value) in uses.into_iter().enumerate() {
-            if value.as_inst().is_some_and(|operand| removed[operand].is_some()) {
-                let survivor = survivor(&mut result, &mut removed, value);
-                values_mut(&mut result[inst]).skip(position).take(1).for_each(|value| *value = survivor);
-            }
-        }
+        let mut uses: Vec<Value> = values_mut(&mut result[inst]).map(|value| *value).collect();
+        uses.iter_mut().for_each(|value| *value = survivor(&mut result, &mut removed, *value));
+        values_mut(&mut result[inst]).zip(uses).for_each(|(old, new)| *old = new);
     }
     result
 }

@@ -3,6 +3,7 @@
 mod diagnostic;
 mod files;
 mod opt;
+mod solver;
 mod summary;
 
 use std::process::ExitCode;

@@ -11,6 +11,7 @@ use veriptx::report::Report;
 use veriptx::verify::{Validated, Verdict};
 
 use super::files::{self, Input};
+use super::solver::SolverArguments;
 use super::{Diagnostic, Status, summary};
 
 #[derive(clap::Args)]
@@ -42,6 +43,8 @@ pub struct Arguments {
     /// Apply rewrites with no proof. Not allowed with PTX
     #[arg(long, conflicts_with = "validate")]
     no_validate: bool,
+    #[command(flatten)]
+    solver: SolverArguments,
     /// Write every rewrite and its verdict as JSON
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
@@ -78,13 +81,21 @@ enum Atomics {
 }
 
 impl Arguments {
-    fn emit_ptx(&self, input: &Input, module: &Validated<Module>) -> Result<String, Diagnostic> {
+    fn emit_ptx(
+        &self,
+        input: &Input,
+        module: &Validated<Module>,
+        report: &mut Report,
+    ) -> Result<String, Diagnostic> {
         let mut options = ptx::Options::default();
         options.arch = self.arch;
         options.cuda_atomics = self.atomics == Atomics::Cuda;
         let output = ptx::emit(module, &options)
             .map_err(|error| input.locate(Diagnostic::error(&error), error.line()))?;
         output.warnings.iter().for_each(|warning| Diagnostic::warning(warning).print());
+        report.assumptions.extend(options.cuda_atomics.then(|| "atomics=cuda".into()));
+        // The IR is proved, but the translation to PTX is not.
+        report.functions.iter_mut().for_each(|function| function.ptx = Some(Verdict::Unknown));
         Ok(output.text)
     }
 
@@ -96,7 +107,8 @@ impl Arguments {
 
     fn pipeline(&self) -> Result<Pipeline, Diagnostic> {
         let level = if self.level == 0 { "" } else { "dse,bdce" };
-        Pipeline::parse(self.passes.as_deref().unwrap_or(level)).map_err(Diagnostic::error)
+        let pipeline = Pipeline::parse(self.passes.as_deref().unwrap_or(level)).map_err(Diagnostic::error)?;
+        Ok(pipeline.with_solver(self.solver.solver()))
     }
 
     fn write_report(&self, report: &Report) -> Result<(), Diagnostic> {
@@ -123,7 +135,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
         let (module, report) = pipeline.run_unproved(module).map_err(Diagnostic::error)?;
         (module.to_string(), report)
     } else {
-        let (module, report) = pipeline.run(module).map_err(Diagnostic::error)?;
+        let (module, mut report) = pipeline.run(module).map_err(Diagnostic::error)?;
         summary::warn_of_dropped(&input, &report);
         if let Some(status) = shortfall(&report).filter(|_| arguments.validate == Some(Validation::Strict)) {
             arguments.write_report(&report)?;
@@ -133,7 +145,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
         }
         match arguments.format() {
             Format::Ll => (module.to_string(), report),
-            Format::Ptx => (arguments.emit_ptx(&input, &module)?, report),
+            Format::Ptx => (arguments.emit_ptx(&input, &module, &mut report)?, report),
         }
     };
     // The report goes first: if it cannot be written, the run fails with the old output in place.

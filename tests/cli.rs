@@ -1,0 +1,132 @@
+//! What the command does with files, streams and exit statuses.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+
+const EXAMPLE: &str = include_str!("../examples/particles.ll");
+
+fn veriptx(folder: &Path, arguments: &str, stdin: &[u8]) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_veriptx"));
+    command.current_dir(folder).args(arguments.split_whitespace());
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // A run that fails early does not read its input.
+    let _ = child.stdin.take().unwrap().write_all(stdin);
+    child.wait_with_output().unwrap()
+}
+
+fn in_scratch(arguments: &str, stdin: impl AsRef<[u8]>) -> Output {
+    veriptx(tempfile::tempdir().unwrap().path(), arguments, stdin.as_ref())
+}
+
+fn stderr(output: &Output) -> String {
+    String::from_utf8_lossy(&output.stderr).into()
+}
+
+#[test]
+fn the_readme_shows_what_the_example_prints() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("examples")).unwrap();
+    fs::write(folder.path().join("examples/particles.ll"), EXAMPLE).unwrap();
+    let command = "opt examples/particles.ll --validate --emit=ptx -o particles.ptx";
+    let output = veriptx(folder.path(), command, b"");
+    assert!(output.status.success());
+    assert!(
+        include_str!("../README.md").contains(&format!("$ ./x {command}\n{}", stderr(&output))),
+        "{}",
+        stderr(&output)
+    );
+    let assembled =
+        Command::new("ptxas").current_dir(&folder).args(["-arch=sm_80", "particles.ptx"]).status();
+    assert!(assembled.expect("ptxas is on PATH under ./x test").success());
+}
+
+#[test]
+fn the_report_lists_every_rewrite() {
+    let output = in_scratch("opt - -o out.ptx --atomics=cuda --report -", EXAMPLE);
+    let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(report["schema"], 1);
+    assert_eq!(report["assumptions"][0], "atomics=cuda");
+    let function = &report["functions"][0];
+    assert_eq!(function["name"], "spawn");
+    assert!(function["ptx"].is_string());
+    let first = &function["rewrites"][0];
+    assert_eq!([&first["pass"], &first["rule"], &first["verdict"]], ["dse", "overwritten", "proved"]);
+    let line = EXAMPLE.lines().nth(first["line"].as_u64().unwrap() as usize - 1).unwrap();
+    assert!(line.trim_start().starts_with("store"), "{line}");
+}
+
+#[test]
+fn a_failed_run_leaves_the_old_output_and_nothing_else() {
+    let unknown_intrinsic = "define void @f() {\n  call void @llvm.nvvm.nothing()\n  ret void\n}\ndeclare void @llvm.nvvm.nothing()\n";
+    for (arguments, input, place) in [
+        ("opt - -o out", "define i32 @f() {\n  ret i32 %x\n}\n", "<stdin>:2:11"),
+        ("opt - -o out --emit=ptx", unknown_intrinsic, "<stdin>:2:3"),
+        ("opt - -o out --report missing/report.json", EXAMPLE, "missing/report.json"),
+        ("opt - -o out --emit=ptx --no-validate", EXAMPLE, "validated"),
+        ("opt - -o out --passes=dse,nothing", EXAMPLE, "`nothing`"),
+        ("opt absent.ll -o out", "", "absent.ll"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("out"), "old").unwrap();
+        let output = veriptx(folder.path(), arguments, input.as_bytes());
+        assert_eq!(output.status.code(), Some(2), "{arguments}");
+        assert!(stderr(&output).contains(place), "{}", stderr(&output));
+        assert_eq!(fs::read_to_string(folder.path().join("out")).unwrap(), "old");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn strict_validation_fails_where_the_default_drops() {
+    // With a budget of nothing, no rewrite that needs z3 is proved.
+    let dropped = in_scratch("opt - --solver-budget 1", EXAMPLE);
+    assert!(dropped.status.success() && stderr(&dropped).contains("not proved, so dropped"));
+    assert!(String::from_utf8_lossy(&dropped.stdout).contains("ashr"));
+    let strict = in_scratch("opt - --solver-budget 1 --validate=strict", EXAMPLE);
+    assert_eq!((strict.status.code(), strict.stdout.len()), (Some(3), 0));
+}
+
+#[test]
+fn output_is_the_same_for_any_number_of_jobs() {
+    let function = |n| {
+        format!(
+            "define i8 @f{n}(i32 %x) {{\n  %a = or i32 %x, {}\n  %b = trunc i32 %a to i8\n  ret i8 %b\n}}\n",
+            n << 7
+        )
+    };
+    let module: String = (0..24).map(function).collect();
+    let [one, many] = ["1", "4"].map(|jobs| in_scratch(&format!("opt - --report - -j {jobs}"), &module));
+    assert!(one.status.success() && stderr(&one).contains("12 of 12"), "{}", stderr(&one));
+    assert_eq!(one.stdout, many.stdout);
+}
+
+#[test]
+fn every_encoding_gives_the_same_result() {
+    let clean = in_scratch("opt -", EXAMPLE).stdout;
+    assert!(!clean.is_empty());
+    let utf16 =
+        |unit: fn(u16) -> [u8; 2]| format!("\u{feff}{EXAMPLE}").encode_utf16().flat_map(unit).collect();
+    let forms: [Vec<u8>; 5] = [
+        EXAMPLE.replace('\n', "\r\n").into(),
+        format!("\u{feff}{EXAMPLE}").into(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+        [b"; caf\xe9\n", EXAMPLE.as_bytes()].concat(),
+    ];
+    for form in forms {
+        assert_eq!(in_scratch("opt -", form).stdout, clean);
+    }
+    let in_a_string = in_scratch("opt -", b"@s = constant [2 x i8] c\";\xe9\"\n");
+    assert!(stderr(&in_a_string).contains("write it as \\E9"), "{}", stderr(&in_a_string));
+}
+
+#[test]
+fn a_function_with_no_model_passes_through() {
+    let looping_alloca = "define void @f() {\n  br label %loop\nloop:\n  %a = alloca i8\n  store i8 0, ptr %a\n  br label %loop\n}\n";
+    let output = in_scratch("opt -", looping_alloca);
+    assert!(String::from_utf8_lossy(&output.stdout).contains("store i8 0"));
+    assert!(stderr(&output).contains("@f is unchanged: no model of an alloca in a loop"));
+}
