@@ -74,6 +74,10 @@ impl Operand {
         Self::Immediate(class, bits & low_mask(class.bits()))
     }
 
+    pub fn truth(value: bool) -> Self {
+        Self::Immediate(Class::Pred, value.into())
+    }
+
     pub fn u32(value: u32) -> Self {
         Self::Immediate(Class::B32, value.into())
     }

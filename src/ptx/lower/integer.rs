@@ -35,7 +35,7 @@ impl Code {
             }
             UDiv | SDiv | URem | SRem => {
                 let (lhs, rhs) = (self.extend(sign, width, lhs), self.extend(sign, width, rhs));
-                self.divide(sign, matches!(op, URem | SRem), lhs, rhs)
+                self.divide(sign, matches!(op, URem | SRem), width, lhs, rhs)
             }
         }
     }
@@ -121,24 +121,6 @@ impl Code {
         match addend.known() {
             Some(0) => self.compute(class, format_args!("mul.{part}.{sign}{bits}"), &[lhs, rhs]),
             _ => self.compute(class, format_args!("mad.{part}.{sign}{bits}"), &[lhs, rhs, addend]),
-        }
-    }
-
-    /// Other constant divisors are left to ptxas, which multiplies by their reciprocals.
-    fn divide(&mut self, sign: Sign, wants_remainder: bool, lhs: Operand, rhs: Operand) -> Operand {
-        let class = lhs.class();
-        match rhs.known() {
-            Some(divisor) if sign == Sign::Unsigned && divisor.is_power_of_two() => match wants_remainder {
-                true => self.and(lhs, Operand::immediate(class, divisor - 1)),
-                false => self.shift_right(sign, lhs, Operand::u32(divisor.ilog2())),
-            },
-            // Undefined if it runs, but ptxas refuses it even if it does not.
-            Some(0) => rhs,
-            _ if class == Class::B128 => self.divide_wide(sign, wants_remainder, lhs, rhs),
-            _ => {
-                let opcode = if wants_remainder { "rem" } else { "div" };
-                self.compute(class, format_args!("{opcode}.{sign}{}", class.bits()), &[lhs, rhs])
-            }
         }
     }
 

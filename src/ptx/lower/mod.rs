@@ -9,6 +9,7 @@ mod atomic;
 mod bit_string;
 mod bulk;
 mod convert;
+mod division;
 mod float;
 mod integer;
 mod integer_intrinsics;

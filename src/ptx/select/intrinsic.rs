@@ -21,6 +21,9 @@ impl Selector<'_> {
         flags: Flags,
     ) -> Result<Lanes> {
         self.code.arch.require(row.since, format_args!("`{name}`"))?;
+        if let Some(answer) = self.known_space_test(row.name, call) {
+            return Ok([Operand::truth(answer)].into());
+        }
         if let Some(template) = row.ptx {
             return self.templated(template, row.kind, call);
         }
@@ -41,6 +44,22 @@ impl Selector<'_> {
             _ => self.other_intrinsic(row.name, call)?,
         };
         lanes.ok_or_else(|| Problem::Intrinsic(name.clone()))
+    }
+
+    /// The answer of `isspacep`, if the pointer's space is known.
+    fn known_space_test(&self, name: &str, call: &Call) -> Option<bool> {
+        let tested = match name.strip_prefix("nvvm.isspacep.")? {
+            "global" => Space::Global,
+            "shared" => Space::Shared,
+            "local" => Space::Local,
+            "const" => Space::Const,
+            _ => return None,
+        };
+        match self.common_space(*call.args.first()?)? {
+            // These have windows inside others.
+            Space::Generic | Space::Cluster | Space::Param | Space::Const => None,
+            space => Some(space == tested),
+        }
     }
 
     /// A value as NVVM's instructions take it: in a register of just its size, a short vector packed.
@@ -204,7 +223,7 @@ impl Selector<'_> {
             ("va_start", &[list]) => self.start_variadic_args(list, None).map(no_lanes)?,
             ("va_copy", &[list, source]) => self.start_variadic_args(list, Some(source)).map(no_lanes)?,
             ("is.constant", &[value]) => {
-                [if self.function.as_constant(value).is_some() { Operand::TRUE } else { Operand::FALSE }]
+                [Operand::truth(self.function.as_constant(value).is_some())]
                     .into()
             }
             ("objectsize", &[_, wants_least, ..]) => {

@@ -151,7 +151,7 @@ impl<'a> Selector<'a> {
             Some(known) => {
                 let known =
                     self.code.extend(Sign::Unsigned, shape.width, Operand::immediate(shape.class, known));
-                if known.known() == Some(position) { Operand::TRUE } else { Operand::FALSE }
+                Operand::truth(known.known() == Some(position))
             }
             None => {
                 let position = self.code.constant(shape.class, position.into());
