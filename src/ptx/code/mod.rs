@@ -81,9 +81,10 @@ pub struct Code {
     /// Where the next instructions come from.
     pub location: Option<Location>,
     pub facts: Facts,
-    /// In the order that they are printed. They may be filled in any order.
-    blocks: Vec<Vec<Instruction>>,
-    current: usize,
+    instructions: Vec<Instruction>,
+    /// The first labels are those of the blocks, in order.
+    block_count: usize,
+    current_block: usize,
     label_count: usize,
     register_counts: [u32; Class::ALL.len()],
     locals: Vec<String>,
@@ -92,27 +93,20 @@ pub struct Code {
 }
 
 impl Code {
-    /// Starts in the first of `block_count` blocks.
     pub fn new(arch: Arch, flushes: bool, block_count: usize) -> Self {
-        let mut code = Self {
+        Self {
             arch,
             flushes,
             location: None,
             facts: Facts::default(),
-            blocks: Vec::new(),
-            current: 0,
+            instructions: Vec::new(),
+            block_count,
+            current_block: 0,
             label_count: block_count,
             register_counts: Default::default(),
             locals: Vec::new(),
             available: FxHashMap::default(),
-        };
-        for position in 0..block_count {
-            code.blocks.push(Vec::new());
-            code.enter_block(position);
-            code.place(Self::block_label(position));
         }
-        code.enter_block(0);
-        code
     }
 
     pub fn block_label(position: usize) -> Label {
@@ -120,13 +114,13 @@ impl Code {
     }
 
     pub fn enter_block(&mut self, position: usize) {
-        self.current = position;
-        self.forget();
+        self.current_block = position;
+        self.place(Self::block_label(position));
     }
 
     /// Whether control reaches `label` by running off the end of the current block.
     pub fn falls_into(&self, label: Label) -> bool {
-        label.0 == self.current + 1 && label.0 < self.blocks.len()
+        label.0 == self.current_block + 1 && label.0 < self.block_count
     }
 
     /// A label for use inside a block.
@@ -236,6 +230,6 @@ impl Code {
     fn push(&mut self, role: Role, text: String, writes: &[Operand], reads: &[Operand]) {
         let location = self.location.filter(|_| role != Role::Label);
         let instruction = Instruction { text, role, writes: writes.into(), reads: reads.into(), location };
-        self.blocks[self.current].push(instruction);
+        self.instructions.push(instruction);
     }
 }

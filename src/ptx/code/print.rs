@@ -19,7 +19,7 @@ impl fmt::Display for Code {
             writeln!(f, "\t{local}")?;
         }
         let mut last_location = None;
-        for instruction in needed(self.blocks.iter().flatten().collect()) {
+        for instruction in needed(&self.instructions) {
             if let Some(location @ Location { file, line, column }) = instruction.location
                 && last_location.replace(location) != Some(location)
             {
@@ -33,7 +33,7 @@ impl fmt::Display for Code {
 }
 
 /// The labels, the effects, and whatever writes a register that a needed instruction reads.
-fn needed(instructions: Vec<&Instruction>) -> impl Iterator<Item = &Instruction> {
+fn needed(instructions: &[Instruction]) -> impl Iterator<Item = &Instruction> {
     let mut writers: FxHashMap<Operand, SmallVec<[usize; 2]>> = FxHashMap::default();
     let mut pending = Vec::new();
     for (index, instruction) in instructions.iter().enumerate() {
@@ -50,5 +50,5 @@ fn needed(instructions: Vec<&Instruction>) -> impl Iterator<Item = &Instruction>
                 .extend(instructions[index].reads.iter().filter_map(|read| writers.remove(read)).flatten());
         }
     }
-    instructions.into_iter().zip(is_needed).filter_map(|(instruction, keep)| keep.then_some(instruction))
+    instructions.iter().zip(is_needed).filter_map(|(instruction, keep)| keep.then_some(instruction))
 }

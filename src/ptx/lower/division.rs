@@ -22,7 +22,14 @@ fn reciprocal(divisor: u64, digits: u32, bits: u32) -> (u128, u32) {
 
 impl Code {
     /// Both operands are extended from `width` bits.
-    pub(super) fn divide(&mut self, sign: Sign, wants_remainder: bool, width: u32, lhs: Operand, rhs: Operand) -> Operand {
+    pub(super) fn divide(
+        &mut self,
+        sign: Sign,
+        wants_remainder: bool,
+        width: u32,
+        lhs: Operand,
+        rhs: Operand,
+    ) -> Operand {
         let class = lhs.class();
         let quotient = match (sign, rhs.known()) {
             _ if class == Class::B128 => return self.divide_wide(sign, wants_remainder, lhs, rhs),
@@ -35,7 +42,9 @@ impl Code {
                 return self.and(lhs, Operand::immediate(class, divisor - 1));
             }
             (Sign::Unsigned, Some(divisor)) => self.unsigned_quotient(width, lhs, divisor),
-            (Sign::Signed, Some(divisor)) if divisor >> (class.bits() - 1) == 0 => self.signed_quotient(lhs, divisor),
+            (Sign::Signed, Some(divisor)) if divisor >> (class.bits() - 1) == 0 => {
+                self.signed_quotient(lhs, divisor)
+            }
             (Sign::Signed, Some(divisor)) => {
                 let quotient = self.signed_quotient(lhs, divisor.wrapping_neg() & low_mask(class.bits()));
                 self.negate(quotient)
@@ -75,7 +84,8 @@ impl Code {
         let (sign, bits) = (Sign::Signed, dividend.bits());
         if magnitude.is_power_of_two() {
             let shift = magnitude.ilog2();
-            let fill = if shift == 1 { dividend } else { self.shift_right(sign, dividend, Operand::u32(bits - 1)) };
+            let fill =
+                if shift == 1 { dividend } else { self.shift_right(sign, dividend, Operand::u32(bits - 1)) };
             let bias = self.shift_right(Sign::Unsigned, fill, Operand::u32(bits - shift));
             let biased = self.add(dividend, bias);
             return self.shift_right(sign, biased, Operand::u32(shift));

@@ -222,10 +222,7 @@ impl Selector<'_> {
             ("sideeffect" | "va_end", _) => Lanes::new(),
             ("va_start", &[list]) => self.start_variadic_args(list, None).map(no_lanes)?,
             ("va_copy", &[list, source]) => self.start_variadic_args(list, Some(source)).map(no_lanes)?,
-            ("is.constant", &[value]) => {
-                [Operand::truth(self.function.as_constant(value).is_some())]
-                    .into()
-            }
+            ("is.constant", &[value]) => [Operand::truth(self.function.as_constant(value).is_some())].into(),
             ("objectsize", &[_, wants_least, ..]) => {
                 let size = if self.scalar(wants_least)? == Operand::TRUE { 0 } else { u128::MAX };
                 [self.code.constant(self.shape(ty).class, size)].into()

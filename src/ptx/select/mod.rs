@@ -1,6 +1,6 @@
 //! Instruction selection for one function.
 //!
-//! Blocks are visited in reverse postorder, so every operand but a phi's has its registers before it is used.
+//! A block comes after those that dominate it, so every operand but a phi's has its registers before it is used.
 
 mod access;
 mod asm;
@@ -17,7 +17,7 @@ mod users;
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
-use veriptx_ir::analysis::{Cfg, Dominators};
+use veriptx_ir::analysis::{Cfg, Cycles, Dominators, Step};
 use veriptx_ir::{Block, Callee, DataLayout, Function, Inst, Op, OrderedSet, Symbol, Type, Value};
 
 use self::origins::Origins;
@@ -80,11 +80,11 @@ pub fn select(
     };
     let abi = symbols.abi(function).map_err(blame(0))?;
     let cfg = Cfg::new(function);
-    let insts = || cfg.reverse_postorder().iter().flat_map(|&block| &function[block].insts).copied();
+    let blocks = block_order(&cfg);
+    let insts = || blocks.iter().flat_map(|&block| &function[block].insts).copied();
     for inst in insts() {
         check_type(&function[inst].ty).map_err(blame(function[inst].line))?;
     }
-    let blocks: Vec<_> = function.layout.iter().copied().filter(|&block| cfg.is_reachable(block)).collect();
     let users = Users::new(function, insts());
     let mut selector = Selector {
         symbols,
@@ -109,7 +109,7 @@ pub fn select(
     };
     selector.note_phis();
     selector.receive_params().map_err(blame(0))?;
-    for &block in cfg.reverse_postorder() {
+    for &block in &blocks {
         selector.enter(block);
         for &inst in &function[block].insts {
             selector.instruction(block, inst).map_err(blame(function[inst].line))?;
@@ -117,6 +117,12 @@ pub fn select(
     }
     selector.findings.has_wide_registers |= selector.code.uses_class(Class::B128);
     Ok(selector.code)
+}
+
+/// Each loop stays together, and only its back edges lead backwards: ptxas unrolls wildly where others do.
+fn block_order(cfg: &Cfg) -> Vec<Block> {
+    let block = |step: &Step| if let Step::Block(block) = *step { Some(block) } else { None };
+    Cycles::new(cfg).walk().iter().filter_map(block).collect()
 }
 
 fn flushes_subnormals(function: &Function) -> bool {
