@@ -1,7 +1,9 @@
 //! The module's functions and variables: their names in PTX, and who refers to them.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use veriptx_ir::{AddrSpace, CastOp, Constant, ConstantKind, Function, GepStep, Global, Module, Op, Symbol};
+use veriptx_ir::{
+    AddrSpace, CastOp, Constant, ConstantKind, Function, GepStep, Global, Module, Op, Symbol, Type,
+};
 
 use super::abi::{Abi, Audience};
 use super::error::{Result, unsupported};
@@ -9,6 +11,8 @@ use super::lower::Space;
 
 /// How many aliases may stand between a name and its definition.
 const MAX_ALIASES: usize = 16;
+/// What LLVM gives a variable of structs that states no alignment.
+const STRUCT_ALIGN: u64 = 8;
 
 pub struct Symbols<'m> {
     pub module: &'m Module,
@@ -88,7 +92,12 @@ impl<'m> Symbols<'m> {
     }
 
     pub fn align(&self, global: &Global) -> u64 {
-        global.placement.align.unwrap_or_else(|| self.module.layout.align(&global.ty))
+        let mut element = &global.ty;
+        while let Type::Array(array) = element {
+            element = &array.element;
+        }
+        let preferred = if element.is_aggregate() { STRUCT_ALIGN } else { 1 };
+        global.placement.align.unwrap_or_else(|| self.module.layout.align(&global.ty).max(preferred))
     }
 
     /// The function or variable that `name` is, or is an alias of.

@@ -10,8 +10,8 @@ use crate::ptx::symbols::Symbols;
 use crate::ptx::{Arch, Error};
 
 pub fn declaration(symbols: &Symbols, function: &Function) -> Result<String> {
-    let is_elsewhere = !function.has_body() && function.linkage != Linkage::ExternWeak;
-    let linkage = if is_elsewhere { ".extern " } else { linkage_directive(function.linkage) };
+    // ptxas has no weak declaration of a function that is defined elsewhere.
+    let linkage = if function.has_body() { linkage_directive(function.linkage) } else { ".extern " };
     prototype(symbols, function, linkage, &symbols.name(&function.name)?)
 }
 

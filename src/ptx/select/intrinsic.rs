@@ -71,7 +71,7 @@ impl Selector<'_> {
         let shape = self.shape(ty);
         let operand = self.code.join(shape, &lanes, Class::fitting(shape.bits()));
         Ok(match ty {
-            Type::Int(2..) => operand,
+            Type::Int(32..) => operand,
             Type::Float(_) => self.code.float_operand(operand),
             _ => self.code.in_register(operand),
         })

@@ -132,11 +132,11 @@ fn multiply(is_wmma: bool, words: &[&str], fragments: Vec<Operand>) -> Option<Fo
 
     // A name gives the types of D and C if A and B are `f16`, and else those of A and B.
     let [d, a, b, c] = match types[..] {
-        [d @ ("f16" | "f32"), c] => [d, "f16", "f16", c],
+        [d @ ("f16" | "f32"), c] if saturation.is_empty() => [d, "f16", "f16", c],
         ["f64"] => ["f64"; 4],
         [a @ ("bf16" | "tf32")] => ["f32", a, a, "f32"],
         [a] => ["s32", a, a, "s32"],
-        [a, b] => ["s32", a, b, "s32"],
+        [a @ ("s8" | "u8" | "s4" | "u4"), b] => ["s32", a, b, "s32"],
         _ => return None,
     };
     let ([m, n, k], (bits, type_since)) = (dimensions(geometry.first()?)?, element(a)?);
