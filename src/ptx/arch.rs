@@ -2,6 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
+use super::code::List;
 use super::error::{Problem, Result};
 
 /// A compute capability, such as `sm_80`.
@@ -13,7 +14,7 @@ pub struct Arch {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("unknown architecture `{0}`: expected one of {known}", known = Arch::ALL.map(|arch| arch.to_string()).join(", "))]
+#[error("unknown architecture `{0}`: expected one of {known}", known = List(&Arch::ALL))]
 pub struct UnknownArch(String);
 
 impl Arch {

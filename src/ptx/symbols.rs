@@ -6,7 +6,7 @@ use veriptx_ir::{
 };
 
 use super::abi::{Abi, Audience};
-use super::error::{Result, unsupported};
+use super::error::{Problem, Result};
 use super::lower::Space;
 
 /// How many aliases may stand between a name and its definition.
@@ -81,7 +81,7 @@ impl<'m> Symbols<'m> {
             (Some(renamed), _) => Ok(renamed.clone()),
             (_, Some(literal)) if is_identifier(literal) => Ok(literal.into()),
             _ if is_identifier(name) => Ok(name.clone()),
-            _ => unsupported(format!("the external name `{}`", name.escape_debug())),
+            _ => Err(Problem::Name(name.clone())),
         }
     }
 

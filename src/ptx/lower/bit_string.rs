@@ -90,7 +90,7 @@ impl Field {
         if matches!(width, 16 | 32)
             && self.width == 2 * width
             && self.value.bits() == self.width
-            && skipped % width == 0
+            && skipped.is_multiple_of(width)
         {
             return code.unpack(self.value)[(skipped / width) as usize];
         }

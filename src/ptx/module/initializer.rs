@@ -38,8 +38,9 @@ impl Initializer {
 
     /// The size of the elements to list: whole pointers if they fall on elements, and else bytes.
     pub fn unit(&self, size: u64) -> u64 {
-        let is_regular = self.pointers.iter().all(|(offset, (size, _))| offset % 8 == 0 && *size == 8);
-        if self.has_pointers() && is_regular && size % 8 == 0 { 8 } else { 1 }
+        let is_regular =
+            self.pointers.iter().all(|(offset, (size, _))| offset.is_multiple_of(8) && *size == 8);
+        if self.has_pointers() && is_regular && size.is_multiple_of(8) { 8 } else { 1 }
     }
 
     /// The elements of `unit` bytes, up to the last that is not zero.

@@ -147,6 +147,14 @@ impl Selector<'_> {
                     code.float_to_int_saturating(sign, float, to.width, first.lane(i))
                 })
             }
+            ("convert.from.fp16", _) => {
+                let (float, half) = (float_type(ty)?, self.code.resize(first.lane(0), Class::B16));
+                [self.code.convert_float(Float::F16, float, half)].into()
+            }
+            ("convert.to.fp16", _) => {
+                let half = self.code.convert_float(float_type(first.ty)?, Float::F16, first.lane(0));
+                [self.code.resize(half, to.class)].into()
+            }
             ("is.fpclass", [_, classes]) => {
                 let (float, classes) = (float_type(first.ty)?, classes.lane(0).known().unwrap_or(0));
                 self.lanewise(ty, |code, i| code.is_float_class(float, first.lane(i), classes))

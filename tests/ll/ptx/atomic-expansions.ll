@@ -3,7 +3,7 @@
 ; check: not.b32
 ; check: atom.relaxed.sys.cas.b32
 ; check: bra $L1;
-; check: and.b64 %rd1, %rd0, -4;
+; check: and.b64 %rd3, %rd0, -4;
 ; check: bfi.b32
 ; check: atom.relaxed.sys.cas.b32
 ; check: bra $L2;

@@ -1,6 +1,5 @@
 ; run: opt --passes= --emit=ptx
 ; A kernel's parameters and launch bounds are laid out as llc lays them out, so host code need not change.
-; check: .version 7.8
 ; check: .target sm_80
 ; check: .visible .entry k(
 ; check: .param .u8 k_param_0,

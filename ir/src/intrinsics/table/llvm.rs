@@ -60,6 +60,8 @@ const FLOATS: &[Intrinsic] = &[
     row("fmuladd", "F(F, F, F)", Pure),
     row("fptosi.sat", "I(F)", Pure),
     row("fptoui.sat", "I(F)", Pure),
+    row("convert.from.fp16", "F(i16)", Pure),
+    row("convert.to.fp16", "i16(F)", Pure),
     row("is.fpclass", "_(F, imm i32)", Pure),
 ];
 
