@@ -11,7 +11,7 @@ const CONTEXT_BYTES: usize = 100;
 pub struct Diagnostic {
     level: Level<'static>,
     message: String,
-    place: Option<Place>,
+    place: Option<Box<Place>>,
 }
 
 struct Place {
@@ -48,7 +48,7 @@ impl Diagnostic {
             excerpt: text[from..to].to_owned(),
             span: start - from..boundary(span.end).clamp(start, to) - from,
         };
-        Self { place: Some(place), ..self }
+        Self { place: Some(Box::new(place)), ..self }
     }
 
     /// Points at a whole line of `text`, if there is one to point at.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use veriptx_ir::analysis::{Cfg, Cycles};
 use veriptx_ir::intrinsics::Kind;
-use veriptx_ir::{AddrSpace, Callee, ConstantKind, Function, Inst, Module, Op, Type, Value};
+use veriptx_ir::{AddrSpace, ConstantKind, Function, Inst, Module, Op, Type, Value};
 
 use crate::Failure;
 use crate::execute::{Outcome, Side};
@@ -74,10 +74,9 @@ fn unmodelled_inst(module: &Module, function: &Function, inst: Inst, in_cycle: b
             }
         }
         (Op::Call(call), None) if returns_twice(call) => Some("a call that returns twice"),
-        (Op::Call(call), None) => match &call.callee {
-            Callee::Direct(name, _) if name.starts_with("llvm.stackrestore") => Some("llvm.stackrestore"),
-            _ => None,
-        },
+        (Op::Call(call), _) if call.callee.intrinsic().is_some_and(|row| row.name == "stackrestore") => {
+            Some("llvm.stackrestore")
+        }
         _ => None,
     };
     for constant in op.operands().into_iter().filter_map(|&operand| function.as_constant(operand)) {

@@ -61,7 +61,11 @@ impl Body<'_, '_> {
         }
         attributes.function = self.reader.function_attributes()?;
         if self.reader.peek() == Token::OpenBracket {
-            return Err(self.reader.unsupported("an operand bundle"));
+            if callee.name().is_none_or(|name| **name != *"llvm.assume") {
+                return Err(self.reader.unsupported("an operand bundle"));
+            }
+            // These only add to what is assumed, so the call without them refines it.
+            self.reader.position = self.reader.after_group(self.reader.position);
         }
 
         let signature = match written {
