@@ -313,12 +313,20 @@ fn of_intrinsic(function: &Function, call: &Call, kind: Kind) -> Effects {
 }
 
 fn of_asm(asm: &InlineAsm) -> Effects {
+    const ON_REGISTERS: &str = "abs activemask add addc and bfe bfi bfind bmsk brev clz cnot copysign cos cvt cvta div \
+        dp2a dp4a ex2 fma fns isspacep lg2 lop3 mad mad24 madc match max min mma mov mul mul24 neg not or popc prmt rcp \
+        redux rem rsqrt sad selp set setp shf shfl shl shr sin slct sqrt sub subc szext tanh testp vote xor";
+    let is_on_registers = |statement: &str| {
+        let words = statement.split(|c: char| c.is_whitespace() || c == '{' || c == '}');
+        let opcode =
+            words.into_iter().find(|word| !word.is_empty() && !word.starts_with('@')).unwrap_or(".reg");
+        opcode == ".reg" || ON_REGISTERS.split(' ').any(|known| opcode.split('.').next() == Some(known))
+    };
+    // A comment could hide where a statement starts.
+    let is_plain = !asm.text.contains('/') && asm.text.split(';').all(is_on_registers);
+    let takes_memory = asm.constraints.contains(['*', 'm']);
     // Front ends leave marks off asm, so even the most innocent may be a vote.
-    if asm.side_effects || asm.clobbers_memory() || asm.text.contains('[') {
-        Effects::UNKNOWN
-    } else {
-        Effects::COLLECTIVE
-    }
+    if asm.side_effects || takes_memory || !is_plain { Effects::UNKNOWN } else { Effects::COLLECTIVE }
 }
 
 /// The effects that function attributes promise.
@@ -331,6 +339,8 @@ fn declared(attributes: &[&Attributes]) -> Effects {
     let (arguments, other, errno) = (allowed(|m| m.arguments), allowed(|m| m.other), allowed(|m| m.errno));
     let hidden = [allowed(|m| m.inaccessible), allowed(|m| m.target[0]), allowed(|m| m.target[1])];
     let region = |does: fn(ModRef) -> bool| match () {
+        // The threads that meet may pass other pointers, and have the same `noalias` arguments.
+        () if has("convergent") && (does(other) || does(arguments)) => Region::Everything,
         () if does(other) || does(errno) => Region::Escaped,
         () if does(arguments) => Region::Operands,
         () => Region::Nothing,

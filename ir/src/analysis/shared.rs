@@ -1,8 +1,8 @@
 //! Stores to shared memory that no thread can ever read.
 //!
 //! Shared memory counts as published when a thread ends, since the others run on. The exception is an
-//! internal object that never escapes, and that has no load at all, or none after a barrier of the whole
-//! block that dominates the store.
+//! internal object that never escapes, and that has no load at all, or has them all before a barrier of the
+//! whole block that dominates the store.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -134,7 +134,10 @@ impl SharedObjects {
         let dominators = Dominators::new(&cfg);
         let blocks = cfg.reverse_postorder().iter().copied();
         let reading = blocks.clone().filter(|&block| kernel[block].insts.iter().any(|&inst| reads(inst)));
-        let before_a_read: FxHashSet<_> = cfg.reachable_before(reading).into_iter().collect();
+        let before_a_read: FxHashSet<_> = cfg.reachable_before(reading.clone()).into_iter().collect();
+        // Threads on another path may meet a barrier with one of their own, and read after that.
+        let (reading, exits): (Vec<_>, _) = (reading.collect(), Dominators::post(&cfg));
+        let follows_all_reads = |block| reading.iter().all(|&read| exits.dominates(block, read));
 
         let (mut sealed, mut sealed_blocks) = (FxHashSet::default(), FxHashSet::default());
         for block in blocks.filter(|block| !before_a_read.contains(block)) {
@@ -143,7 +146,8 @@ impl SharedObjects {
             let mut is_sealed =
                 dominators.parent(block).is_some_and(|parent| sealed_blocks.contains(&parent));
             for &inst in &insts[after_reads..] {
-                is_sealed |= kernel[inst].op.intrinsic() == Some(Kind::BlockBarrier);
+                is_sealed = is_sealed
+                    || (kernel[inst].op.intrinsic() == Some(Kind::BlockBarrier) && follows_all_reads(block));
                 sealed.extend(is_sealed.then_some(inst));
             }
             sealed_blocks.extend(is_sealed.then_some(block));

@@ -7,8 +7,8 @@ define void @stored_back(ptr %p) {
 }
 
 define void @without_a_hint(ptr %p) {
-  %old = load i32, ptr %p
-  store i32 %old, ptr %p ; proved: erase
+  store i32 7, ptr %p
+  store i32 7, ptr %p ; proved: erase
   ret void
 }
 

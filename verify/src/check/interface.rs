@@ -1,9 +1,9 @@
 //! What is settled by looking, before any term is made.
 
-use rustc_hash::FxHashSet;
-use veriptx_ir::analysis::{Cfg, Cycles};
+use rustc_hash::{FxHashMap, FxHashSet};
+use veriptx_ir::analysis::{Cfg, Cycles, ModuleEffects};
 use veriptx_ir::intrinsics::Kind;
-use veriptx_ir::{AddrSpace, ConstantKind, Function, Inst, Module, Op, Type, Value};
+use veriptx_ir::{AddrSpace, Attribute, ConstantKind, Function, Inst, Module, Op, OrderedSet, Type, Value};
 
 use crate::Failure;
 use crate::execute::{Outcome, Side};
@@ -90,7 +90,7 @@ fn unmodelled_inst(module: &Module, function: &Function, inst: Inst, in_cycle: b
 }
 
 /// Checks what the two functions must have in common for their executions to be compared.
-pub(super) fn compare(source: &Side<'_>, target: &Side<'_>) -> Outcome {
+pub(super) fn compare(module: &Module, source: &Side<'_>, target: &Side<'_>) -> Outcome {
     let (old, new) = (source.function, target.function);
     let face = |f: &'_ Function| {
         (
@@ -102,8 +102,8 @@ pub(super) fn compare(source: &Side<'_>, target: &Side<'_>) -> Outcome {
             f.metadata.clone(),
         )
     };
-    if face(old) != face(new) {
-        return Err(Failure::unknown("the function's signature, attributes or linkage changed"));
+    if old.name != new.name || face(old) != face(new) {
+        return Err(Failure::unknown("the function's name, signature, attributes or linkage changed"));
     }
     let refuse = |inst: Inst, why: &str| Err(Failure { suspects: vec![inst], ..Failure::unknown(why) });
 
@@ -139,6 +139,13 @@ pub(super) fn compare(source: &Side<'_>, target: &Side<'_>) -> Outcome {
         }
     }
 
+    let captured = capturing_uses(module, old);
+    if let Some((inst, _)) =
+        capturing_uses(module, new).into_iter().find(|capture| !captured.contains(capture))
+    {
+        return refuse(inst, "a parameter may be captured, which its attribute rules out");
+    }
+
     for (_, cycle) in target.cycles.iter() {
         let header = cycle.entries[0];
         let partner = source.cycles.entered_at(header).map(|partner| &source.cycles[partner]);
@@ -153,6 +160,41 @@ pub(super) fn compare(source: &Side<'_>, target: &Side<'_>) -> Outcome {
         }
     }
     Ok(())
+}
+
+/// The operands through which a parameter with a `captures` attribute may be kept. Poison may become any value,
+/// so refinement alone would let the target add one.
+fn capturing_uses(module: &Module, function: &Function) -> OrderedSet<(Inst, usize)> {
+    let is_limited = |&index: &u32| {
+        let mut attributes = function.attributes.param(index as usize).iter();
+        attributes.any(|attribute| matches!(attribute, Attribute::Other(name, _) if **name == *"captures"))
+    };
+    let mut pending: Vec<Value> =
+        (0..function.signature.params.len() as u32).filter(is_limited).map(Value::Param).collect();
+    let mut uses: FxHashMap<Value, Vec<(Inst, usize)>> = FxHashMap::default();
+    for inst in function.insts().filter(|_| !pending.is_empty()) {
+        let operands = function[inst].op.operands().into_iter().enumerate();
+        operands.for_each(|(position, &operand)| uses.entry(operand).or_default().push((inst, position)));
+    }
+    let mut captures = OrderedSet::default();
+    while let Some(pointer) = pending.pop() {
+        for (inst, position) in uses.remove(&pointer).unwrap_or_default() {
+            match &function[inst].op {
+                Op::Load { .. } => {}
+                Op::Store { .. } if position == 1 => {}
+                Op::AtomicRmw { .. } | Op::CmpXchg { .. } if position == 0 => {}
+                Op::Call(call) if !ModuleEffects::captures(module, call, position) => {}
+                op if op.access().is_none()
+                    && op.as_call().is_none()
+                    && function[inst].ty.holds_pointer() =>
+                {
+                    pending.push(inst.into())
+                }
+                _ => captures.extend([(inst, position)]),
+            }
+        }
+    }
+    captures
 }
 
 /// Whether two instructions are the same event, given operands that refine.

@@ -20,7 +20,7 @@ pub(crate) use self::interface::unmodelled;
 use self::source::Trace;
 use self::sweep::{Checker, Invariants};
 pub(crate) use crate::execute::{ALIAS_METADATA, Surroundings};
-use crate::execute::{Side, World, execute};
+use crate::execute::{Annotations, Side, World, execute};
 use crate::term::Terms;
 use crate::{Failure, Hints, Solver};
 
@@ -45,10 +45,11 @@ pub(crate) fn refines(
         return Err(Failure::unknown(format!("there is no model of {construct}")));
     }
     let (source, target) = (Side::new(module, source), Side::new(module, target));
-    interface::compare(&source, &target)?;
+    interface::compare(module, &source, &target)?;
+    let annotations = Annotations::new(&source, &target)?;
 
     let terms = Terms::new(solver.options().normalise);
-    let world = World::new(&terms, surroundings, [&source, &target]);
+    let world = World::new(&terms, surroundings, [&source, &target], annotations);
     let trace = Trace::record(&world, &source, &target)?;
     let mut invariants = Invariants::default();
     for _ in 0..MAX_ROUNDS {

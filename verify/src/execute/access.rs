@@ -52,6 +52,10 @@ impl<R: Role> Machine<'_, R> {
         let bits = self.aligned_address(Name::Numbered("alloca", number), self.width_of(ty), align);
         let each = t.int(64, self.world.surroundings.module.layout.alloc_size(element));
         let size = t.binary(BinaryOp::Mul, t.resize(Sign::Unsigned, count.bits, 64), each);
+        if !t.is_constant(size) {
+            // This names the size in the source, and so holds the target to it.
+            self.require(t.eq(size, t.apply(Name::Numbered("size of alloca", number), 64, &[])))?;
+        }
         let base = t.to_generic(bits, ty.address_space().unwrap_or_default());
         self.objects.insert(provenance, Object { base, size, is_immortal: false });
         Ok(smallvec![Lane { provenance, ..t.plain(bits) }])
@@ -152,11 +156,27 @@ impl<R: Role> Machine<'_, R> {
                 // Two loads of one `undef` need not agree, so the solver must not see that they read the same bytes.
                 lane = self.world.as_origin(Lane { bits: t.veil(lane.bits), ..lane });
             }
-            let bits = t.extract(lane.bits, 0, piece.width());
+            let mut bits = t.extract(lane.bits, 0, piece.width());
+            if piece.width() < t.width(lane.bits) {
+                // Only a store of the same type leaves bytes that such a load is sure to understand.
+                let is_as_stored = t.eq(lane.bits, self.with_spare_bits(bits));
+                let misread = t.apply(Name::Model("misread"), piece.width() + 1, &[lane.bits]);
+                lane.poison = t.or(lane.poison, t.and(t.not(is_as_stored), t.is_negative(misread)));
+                bits = t.ite(is_as_stored, bits, t.extract(misread, 0, piece.width()));
+            }
             let provenance = if piece.is_pointer { lane.provenance } else { t.plain(bits).provenance };
             self.regroup(&[Lane { bits, provenance, ..lane }], piece.lane_width)
         };
         Ok(self.pieces(ty).into_iter().flat_map(read).collect())
+    }
+
+    /// `bits` as whole bytes. What a store puts in the spare bits is not specified.
+    fn with_spare_bits(&self, bits: Term) -> Term {
+        let t = self.terms;
+        match t.width(bits).next_multiple_of(8) - t.width(bits) {
+            0 => bits,
+            spare => t.concat(t.apply(Name::Model("spare bits"), spare, &[bits]), bits),
+        }
     }
 
     /// Arbitrary contents for a partition.
@@ -206,9 +226,7 @@ impl<R: Role> Machine<'_, R> {
         for piece in pieces {
             let mut lane = self
                 .regroup(value.split_off(..piece.lanes).expect("a lane for each piece"), piece.width())[0];
-            if let spare @ 1.. = 8 * piece.len() - piece.width() {
-                lane.bits = t.concat(t.apply(Name::Model("spare bits"), spare, &[lane.bits]), lane.bits);
-            }
+            lane.bits = self.with_spare_bits(lane.bits);
             writes
                 .push((t.bytes(t.offset(target.start, piece.offset), piece.len().into()), Data::Value(lane)));
         }

@@ -30,6 +30,7 @@ impl<R: Role> Machine<'_, R> {
             Kind::Expect => return Ok(args[0].clone()),
             Kind::Assume => self.require(t.and(self.world.is_well_defined(args[0][0]), args[0][0].bits))?,
             Kind::Annotation => {}
+            Kind::LifetimeStart | Kind::LifetimeEnd if call.args[0].as_inst().is_none() => {}
             Kind::LifetimeStart => self.mark_lifetime(inst, "lifetime starts", target(0))?,
             Kind::LifetimeEnd => self.mark_lifetime(inst, "lifetime ends", target(0))?,
             Kind::Memset => self.memset(inst, target(0), args[1][0], args[2][0])?,
@@ -88,6 +89,11 @@ impl<R: Role> Machine<'_, R> {
         let any_poison = t.any(lanes.iter().map(|lane| lane.poison));
 
         let mut arguments: SmallVec<[Term; 4]> = lanes.iter().map(|&lane| t.pack(lane)).collect();
+        // These may fuse or not, or give either zero, at each call.
+        let choosers = ["fmuladd", "minnum", "maxnum", "vector.reduce.fmin", "vector.reduce.fmax"];
+        if call.callee.intrinsic().is_some_and(|row| choosers.contains(&row.name)) {
+            arguments.push(self.unknown(Purpose::Rounding, 32));
+        }
         let relaxing = self.open_by_math_flags(data.flags, &mut arguments);
         let name = Name::Intrinsic(
             call.callee.name().cloned().expect("an intrinsic has a name"),

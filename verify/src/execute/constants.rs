@@ -28,7 +28,7 @@ impl<R: Role> Machine<'_, R> {
             ConstantKind::Poison => ty.lane_types().iter().map(|ty| self.poison(ty)).collect(),
             ConstantKind::Undef => {
                 let undef = |ty: &Type| {
-                    self.world.as_origin(t.plain(self.unknown(Purpose::Choice, self.width_of(ty))))
+                    self.world.as_origin(t.plain(self.unknown(Purpose::Undef, self.width_of(ty))))
                 };
                 ty.lane_types().iter().map(undef).collect()
             }

@@ -126,7 +126,6 @@ impl<R: Role> Machine<'_, R> {
     fn leave(&mut self, block: Block, terminator: Inst, frontier: &mut Frontier) -> Outcome {
         let (t, function) = (self.terms, self.function);
         let mut operands = self.fetch(terminator);
-        self.keep_result_promises(&function[terminator], &[], &mut [])?;
         let mut exits: Vec<(Block, Term)> = Vec::new();
         match &function[terminator].op {
             Op::Return { .. } => {

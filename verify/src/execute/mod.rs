@@ -5,6 +5,7 @@
 //! and the target's proves that it matches.
 
 mod access;
+mod annotations;
 mod calls;
 mod constants;
 mod control;
@@ -23,8 +24,8 @@ use veriptx_ir::analysis::{Cfg, Cycles, Escapes, ModuleEffects, SharedObjects};
 use veriptx_ir::semantics::Domain;
 use veriptx_ir::{Block, Const, Function, Inst, Module, Op, OrderedSet, Symbol, Value};
 
+pub(crate) use self::annotations::{ALIAS_METADATA, Annotations};
 pub(crate) use self::partitions::{Partition, Partitions};
-pub(crate) use self::promises::ALIAS_METADATA;
 use self::undef::UndefFlow;
 use crate::Failure;
 use crate::model::{Extent, Lanes, Memories, Memory, Origins, Place};
@@ -67,9 +68,10 @@ impl<'a> Side<'a> {
 /// Why an instruction needs an unknown.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Purpose {
-    /// The function's own free choice: `undef`, `freeze`, or a fast-math result. The source can always choose
-    /// as the target does.
-    Choice,
+    /// The function's own free choices, in which the source can always follow the target.
+    Undef,
+    Freeze,
+    Rounding,
     /// What an event returns or leaves in memory. After equal histories, both sides get the same.
     Reply,
     Contents(Partition),
@@ -82,6 +84,7 @@ pub(crate) struct World<'a> {
     pub memories: Memories<'a>,
     pub surroundings: Surroundings<'a>,
     pub partitions: Partitions,
+    annotations: Annotations,
     /// Whether memory other than private allocas may come to hold `undef`.
     may_hold_undef: bool,
     tied: RefCell<FxHashMap<(Inst, Purpose, usize, u32), Term>>,
@@ -90,7 +93,12 @@ pub(crate) struct World<'a> {
 }
 
 impl<'a> World<'a> {
-    pub fn new(terms: &'a Terms, surroundings: Surroundings<'a>, sides: [&Side<'_>; 2]) -> Self {
+    pub fn new(
+        terms: &'a Terms,
+        surroundings: Surroundings<'a>,
+        sides: [&Side<'_>; 2],
+        annotations: Annotations,
+    ) -> Self {
         let partitions = Partitions::new(sides);
         let may_hold_undef = sides.iter().any(|side| UndefFlow::new(side, &partitions, false).leaks);
         let (tied, origins, globals) = Default::default();
@@ -99,6 +107,7 @@ impl<'a> World<'a> {
             memories: Memories::new(terms),
             surroundings,
             partitions,
+            annotations,
             may_hold_undef,
             tied,
             origins,
@@ -335,8 +344,10 @@ impl<R: Role> Machine<'_, R> {
     fn define(&mut self, inst: Inst, operands: &[Lanes], mut result: Lanes) -> Outcome {
         let data = &self.function[inst];
         self.poison_broken_promises(data, &mut result);
+        self.loosen(inst, operands, &mut result);
         self.role.result(self.state.at, inst, &mut result);
-        self.keep_result_promises(data, operands, &mut result)?;
+        self.keep_result_promises(data, &mut result)?;
+        self.keep_annotations(inst, operands, &result)?;
         self.values[inst] = result;
         Ok(())
     }

@@ -1,7 +1,4 @@
-//! Attributes and metadata that promise something of a value.
-//!
-//! Breaking one gives poison or undefined behaviour. One that has no model is an uninterpreted condition, so
-//! the target may keep it where the source has it, and can never add it.
+//! The attributes and metadata that have a model. Breaking one gives poison or undefined behaviour.
 
 use smallvec::SmallVec;
 use veriptx_ir::analysis::ModuleEffects;
@@ -11,23 +8,6 @@ use veriptx_ir::{Attribute, Attributes, InstData, Op, Type};
 use super::{Machine, Outcome, Partition, Role};
 use crate::model::{Lane, Lanes, Name};
 use crate::term::Term;
-
-/// The model ignores these and never relies on them.
-pub(crate) const ALIAS_METADATA: &[&str] = &["tbaa", "tbaa.struct", "alias.scope", "noalias"];
-/// These have no bearing on behaviour.
-const ADVISORY_METADATA: &[&str] =
-    &["dbg", "DIAssignID", "prof", "srcloc", "annotation", "nontemporal", "unpredictable", "nosanitize"];
-const MODELLED_METADATA: &[&str] = &["range", "nonnull", "align", "noundef"];
-
-fn is_modelled(attribute: &Attribute) -> bool {
-    match attribute {
-        Attribute::Range(..) => true,
-        Attribute::Flag(name) | Attribute::Int(name, _) => {
-            ["noundef", "nonnull", "align", "dereferenceable"].contains(&name.as_str())
-        }
-        _ => false,
-    }
-}
 
 impl<'a, R: Role> Machine<'a, R> {
     /// Those of a call's result, at the call and in the callee's declaration.
@@ -48,6 +28,11 @@ impl<'a, R: Role> Machine<'a, R> {
         let t = self.terms;
         if let Some((low, high)) = attributes.range() {
             self.poison_if(lanes, |bits| outside_range(t, bits, low, high));
+        }
+        for attribute in
+            attributes.iter().filter(|it| matches!(it, Attribute::Other(name, _) if **name == *"nofpclass"))
+        {
+            self.poison_if(lanes, |bits| t.apply(Name::Attribute(attribute.clone()), 1, &[bits]));
         }
         if attributes.has("nonnull") {
             self.poison_if(lanes, |bits| t.is_zero(bits));
@@ -127,52 +112,12 @@ impl<'a, R: Role> Machine<'a, R> {
         }
     }
 
-    pub(super) fn keep_result_promises(
-        &mut self,
-        data: &'a InstData,
-        operands: &[Lanes],
-        result: &mut [Lane],
-    ) -> Outcome {
+    pub(super) fn keep_result_promises(&mut self, data: &'a InstData, result: &mut [Lane]) -> Outcome {
         for attributes in self.result_attributes(data) {
             self.require_attributes(&data.ty, Partition::OPEN, attributes, result)?;
         }
-        let carries_promises = matches!(data.op, Op::Load { .. } | Op::Call(_));
-        if carries_promises && data.metadata.get("noundef").is_some() {
-            self.require_noundef(result)?;
-        }
-
-        let t = self.terms;
-        let about =
-            || -> Vec<Term> { operands.iter().flatten().chain(&*result).map(|&lane| t.pack(lane)).collect() };
-        let is_known = |kind: &str| {
-            ALIAS_METADATA.contains(&kind)
-                || ADVISORY_METADATA.contains(&kind)
-                || (carries_promises && MODELLED_METADATA.contains(&kind))
-        };
-        let metadata = data.metadata.0.iter().filter(|(kind, _)| !is_known(kind));
-        let mut opaque: Vec<Name> =
-            metadata.map(|(kind, node)| Name::Metadata(kind.clone(), node.clone())).collect();
-        // Any other call is compared whole with its partner.
-        if let Some(call) = data.op.as_call().filter(|call| call.callee.intrinsic().is_some()) {
-            let list = &call.attributes;
-            for (position, set) in [&list.function, &list.result].into_iter().chain(&list.params).enumerate()
-            {
-                let unmodelled = set.iter().filter(|attribute| !is_modelled(attribute));
-                opaque.extend(
-                    unmodelled.map(|it| Name::Attribute(call.callee.name().cloned(), position, it.clone())),
-                );
-            }
-        }
-        if opaque.is_empty() {
-            return Ok(());
-        }
-        // What is said of a branch is about its loop, and function attributes are about the callee.
-        let about_values = if data.op.is_terminator() { Vec::new() } else { about() };
-        let holds = |name: Name| {
-            let arguments =
-                if matches!(name, Name::Attribute(_, 0, _)) { &[] } else { about_values.as_slice() };
-            t.apply(name, 1, arguments)
-        };
-        self.require(t.all(opaque.into_iter().map(holds)))
+        let is_noundef =
+            matches!(data.op, Op::Load { .. } | Op::Call(_)) && data.metadata.get("noundef").is_some();
+        if is_noundef { self.require_noundef(result) } else { Ok(()) }
     }
 }

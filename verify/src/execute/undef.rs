@@ -6,7 +6,7 @@
 use cranelift_entity::{EntitySet, SecondaryMap};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{ConstantKind, Inst, Op, Value};
+use veriptx_ir::{ConstantKind, Inst, Op, Type, Value};
 
 use super::{Partitions, Side, World};
 use crate::model::{Lane, Name, Origins};
@@ -18,6 +18,11 @@ pub(super) struct UndefFlow {
     tainted: EntitySet<Inst>,
     /// Whether `undef` may get into memory other than private allocas.
     pub leaks: bool,
+}
+
+/// A store leaves `undef` in padding.
+fn may_have_padding(ty: &Type) -> bool {
+    ty.is_aggregate() || ty.int_width().is_some_and(|width| width % 8 != 0)
 }
 
 impl UndefFlow {
@@ -60,7 +65,9 @@ impl UndefFlow {
         let leaks = function.insts().any(|inst| match (&function[inst].op, function[inst].op.intrinsic()) {
             (Op::Alloca { .. }, _) => !is_private(inst.into()),
             (&(Op::Store { value, pointer, .. } | Op::AtomicRmw { value, pointer, .. }), _)
-            | (&Op::CmpXchg { new: value, pointer, .. }, _) => !is_private(pointer) && is_tainted(value),
+            | (&Op::CmpXchg { new: value, pointer, .. }, _) => {
+                !is_private(pointer) && (is_tainted(value) || may_have_padding(function.type_of(value)))
+            }
             (Op::Call(call), Some(Kind::Memset)) => !is_private(call.args[0]) && is_tainted(call.args[1]),
             (Op::Call(call), Some(Kind::Memcpy | Kind::Memmove)) => {
                 !is_private(call.args[0]) && is_private(call.args[1])
@@ -84,7 +91,7 @@ impl World<'_> {
     }
 
     /// Makes the operands of one operation share no `undef`, and gives the origins of its result.
-    pub(super) fn decorrelate(&self, operands: &mut [Lane]) -> Origins {
+    pub fn decorrelate(&self, operands: &mut [Lane]) -> Origins {
         let mut seen = 0;
         for index in 0..operands.len() {
             if operands[index].undef & seen != 0 {

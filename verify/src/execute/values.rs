@@ -20,10 +20,17 @@ impl<R: Role> Machine<'_, R> {
         let t = self.terms;
         let Op::Binary { op, .. } = *op else { return Term::TRUE };
         let defined = |(&a, &b): (&Lane, &Lane)| {
-            // An `undef` operand may be the one value that is not allowed.
-            let uncertain =
-                |lane: Lane| Scalar { poison: t.not(self.world.is_well_defined(lane)), ..lane.scalar() };
-            t.not(semantics::division_is_undefined(t, op, uncertain(a), uncertain(b)))
+            // An `undef` operand may or may not be able to take the one value that is not allowed.
+            let uncertain = |role: &'static str, lane: Lane| {
+                let bits = t.apply(Name::Model(role), 1, &[lane.bits]);
+                Scalar { poison: t.not(self.world.is_well_defined(Lane { bits, ..lane })), ..lane.scalar() }
+            };
+            t.not(semantics::division_is_undefined(
+                t,
+                op,
+                uncertain("dividend", a),
+                uncertain(op.keyword(), b),
+            ))
         };
         if op.is_division() { t.all(operands[0].iter().zip(&operands[1]).map(defined)) } else { Term::TRUE }
     }
@@ -163,7 +170,7 @@ impl<R: Role> Machine<'_, R> {
 
     fn freeze(&mut self, lane: Lane) -> Lane {
         let t = self.terms;
-        let choice = self.unknown(Purpose::Choice, t.width(lane.bits));
+        let choice = self.unknown(Purpose::Freeze, t.width(lane.bits));
         // What is frozen must not be taken for a later use of the same `undef`.
         let kept = if lane.undef == 0 {
             lane.bits
@@ -199,10 +206,7 @@ impl<R: Role> Machine<'_, R> {
             Bitcast => self.regroup(value, width),
             AddrSpaceCast => {
                 let [from, to] = [from, to].map(|ty| ty.address_space().unwrap_or_default());
-                value
-                    .iter()
-                    .map(|&lane| Lane { bits: t.to_space(t.to_generic(lane.bits, from), to, width), ..lane })
-                    .collect()
+                value.iter().map(|&lane| t.cast_pointer(lane, from, to, width)).collect()
             }
         }
     }
@@ -235,7 +239,7 @@ impl<R: Role> Machine<'_, R> {
     pub(super) fn open_by_math_flags(&mut self, flags: Flags, arguments: &mut SmallVec<[Term; 4]>) -> Flags {
         let relaxing = POISON_MATH.into_iter().fold(flags, Flags::without).without(Flags::NNEG);
         if !relaxing.is_empty() {
-            arguments.push(self.unknown(Purpose::Choice, 32));
+            arguments.push(self.unknown(Purpose::Rounding, 32));
         }
         relaxing
     }

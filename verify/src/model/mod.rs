@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 use veriptx_ir::semantics::{Domain, Scalar};
-use veriptx_ir::{AddrSpace, Attribute, Flags, Metadata, Signature, Symbol, Type};
+use veriptx_ir::{AddrSpace, Attribute, Flags, Signature, Symbol, Type};
 
 pub(crate) use self::memory::{Data, Extent, Memories, Memory, MemoryNode, Place};
 pub(crate) use self::pointer::{ObjectKind, PROVENANCE_WIDTH, Pointer};
@@ -27,10 +27,8 @@ pub(crate) enum Name {
     /// Whether such an operation gives poison.
     Poison(&'static str, Type, Type),
     Intrinsic(Symbol, Flags, Arc<Signature>),
-    /// Whether an attribute with no model is true, of a callee's operand or result.
-    Attribute(Option<Symbol>, usize, Attribute),
-    /// Whether metadata with no model is true.
-    Metadata(Symbol, Metadata),
+    /// Whether a value breaks an attribute that is left uninterpreted.
+    Attribute(Attribute),
 }
 
 /// Which sources of `undef` a value may depend on, as a set hashed to 64 bits. Empty for most values.

@@ -84,8 +84,16 @@ impl Terms {
         self.add(self.resize(Sign::Unsigned, address, 64), self.window(space))
     }
 
-    pub fn to_space(&self, generic: Term, space: AddrSpace, width: u32) -> Term {
-        self.resize(Sign::Unsigned, self.sub(generic, self.window(space)), width)
+    /// `addrspacecast`. It names the same byte only if that is in the new space.
+    pub fn cast_pointer(&self, lane: Lane, from: AddrSpace, to: AddrSpace, width: u32) -> Lane {
+        let Pointer { provenance, address } = self.settle(lane, from);
+        let same_byte = self.resize(Sign::Unsigned, self.sub(address, self.window(to)), width);
+        if to == AddrSpace::GENERIC {
+            return Lane { bits: same_byte, ..lane };
+        }
+        let fits = if to.is_exclusive() { self.is_in_space(provenance, to) } else { Term::FALSE };
+        let stray = self.apply(Name::Numbered("cast to", to.0), width, &[address]);
+        Lane { bits: self.ite(fits, same_byte, stray), provenance, ..lane }
     }
 
     /// The byte that a pointer to `space` names.

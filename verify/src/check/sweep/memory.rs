@@ -1,7 +1,7 @@
 //! The obligations about memory.
 
-use veriptx_ir::Inst;
 use veriptx_ir::semantics::Domain;
+use veriptx_ir::{Inst, Op};
 
 use super::Checker;
 use crate::check::holes::Hole;
@@ -52,17 +52,10 @@ impl Checker<'_> {
             }
             self.keeps_alias_metadata = false;
             let [old, new] = [old, new].map(|memory| self.world.memories.byte(memory, byte));
-            let goal = t.implies(matters, self.stored_refines(old, new));
+            let goal = t.implies(matters, self.refines(old, new, None));
             self.prover.prove(at, self.place, goal, Effort::FULL).map_err(|doubt| (hole, doubt))?;
         }
         Ok(())
-    }
-
-    /// Bytes that the source stored as an integer are refined by the same bytes of a pointer.
-    fn stored_refines(&self, old: Lane, new: Lane) -> Term {
-        let provenance =
-            self.terms.ite(self.terms.has_provenance(old.provenance), new.provenance, old.provenance);
-        self.refines(old, Lane { provenance, ..new }, None)
     }
 
     /// Proves, if it can, that a write which the target leaves out changes nothing in the source.
@@ -81,15 +74,19 @@ impl Checker<'_> {
                 .map(|len| [after, before].map(|memory| memories.read(memory, start, len as u32))),
             _ => None,
         };
+        // A value that is loaded and stored back is a copy, and leaves in place a pointer that it was read from.
+        let function = self.source.function;
+        let is_copy = matches!(function[write].op, Op::Store { value, .. } if matches!(function.definition(value), Some(Op::Load { .. })));
+        let refines = |old: Lane, new: Lane| {
+            let counts = if is_copy { t.has_provenance(old.provenance) } else { Term::TRUE };
+            self.refines(old, Lane { provenance: t.ite(counts, new.provenance, old.provenance), ..new }, None)
+        };
         // One written value has one poison for all its bytes, so comparing it whole loses nothing.
         let goal = match whole {
-            Some([(old, true), (new, _)]) => self.stored_refines(old, new),
+            Some([(old, true), (new, _)]) => refines(old, new),
             _ => {
                 let (byte, inside) = t.any_byte(extent);
-                t.implies(
-                    inside,
-                    self.stored_refines(memories.byte(after, byte), memories.byte(before, byte)),
-                )
+                t.implies(inside, refines(memories.byte(after, byte), memories.byte(before, byte)))
             }
         };
         if self.prover.prove(at, place, goal, Effort::FULL).is_ok() {

@@ -7,8 +7,9 @@ mod values;
 
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
+use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{Block, Inst};
+use veriptx_ir::{Block, Function, Inst};
 
 pub(super) use self::cycles::Invariants;
 use self::memory::Frames;
@@ -47,6 +48,23 @@ pub(super) struct Checker<'a> {
     keeps_alias_metadata: bool,
 }
 
+/// Whether the target adds no alias metadata, and keeps the declarations that bound its scopes.
+fn leaves_alias_metadata(source: &Side<'_>, target: &Side<'_>) -> bool {
+    let (old, new) = (source.function, target.function);
+    let is_as_before = |inst: Inst, kind: &&str| {
+        let node = new[inst].metadata.get(kind);
+        node.is_none() || (source.parents[inst].is_some() && node == old[inst].metadata.get(kind))
+    };
+    let is_annotation =
+        |function: &Function, inst: Inst| function[inst].op.intrinsic() == Some(Kind::Annotation);
+    let annotations = |side: &Side<'_>| -> Vec<_> {
+        let placed = side.function.insts().filter(|&inst| is_annotation(side.function, inst));
+        placed.map(|inst| (inst, side.parents[inst])).collect()
+    };
+    annotations(source) == annotations(target)
+        && new.insts().all(|inst| ALIAS_METADATA.iter().all(|kind| is_as_before(inst, kind)))
+}
+
 impl<'a> Checker<'a> {
     pub fn new(
         world: &'a World<'a>,
@@ -61,11 +79,6 @@ impl<'a> Checker<'a> {
         let mut idle_claims: Vec<_> =
             left_out.filter_map(|&write| Some((*trace.places.get(&Site::Inst(write))?, write))).collect();
         idle_claims.sort_by(|a, b| b.cmp(a));
-        let is_as_before = |inst: Inst, kind: &&str| {
-            let node = target.function[inst].metadata.get(kind);
-            node.is_none()
-                || (source.parents[inst].is_some() && node == source.function[inst].metadata.get(kind))
-        };
         Self {
             world,
             terms: world.terms,
@@ -82,10 +95,7 @@ impl<'a> Checker<'a> {
             suspects: Vec::new(),
             invariants,
             assumed: FxHashMap::default(),
-            keeps_alias_metadata: target
-                .function
-                .insts()
-                .all(|inst| ALIAS_METADATA.iter().all(|kind| is_as_before(inst, kind))),
+            keeps_alias_metadata: leaves_alias_metadata(source, target),
         }
     }
 
@@ -142,6 +152,7 @@ impl Role for Checker<'_> {
         self.prover.share([at.reach]);
         operands.iter().flatten().for_each(|&lane| self.prover.share_lane(lane));
         self.match_operands(at, inst, operands);
+        self.resample_stored(inst, operands);
     }
 
     fn result(&mut self, at: Point, inst: Inst, result: &mut Lanes) {

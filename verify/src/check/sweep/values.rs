@@ -7,7 +7,7 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 use smallvec::SmallVec;
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{BinaryOp, Bits, CastOp, Inst, Op};
+use veriptx_ir::{BinaryOp, Bits, CastOp, Inst, Op, Value};
 
 use super::Checker;
 use crate::Hints;
@@ -46,10 +46,9 @@ impl Checker<'_> {
         };
         let is_defined =
             if self.plainly_implies(new.poison, old.poison) { Term::TRUE } else { t.not(new.poison) };
-        t.or(
-            old.poison,
-            t.all([is_defined, t.eq(bits(old), bits(new)), t.eq(old.provenance, new.provenance)]),
-        )
+        let have_none = t.not(t.or(t.has_provenance(old.provenance), t.has_provenance(new.provenance)));
+        let same_object = t.or(t.eq(old.provenance, new.provenance), have_none);
+        t.or(old.poison, t.all([is_defined, t.eq(bits(old), bits(new)), same_object]))
     }
 
     /// Whether every disjunct of `premise` is one of `conclusion`'s, as after dropping a flag.
@@ -119,23 +118,28 @@ impl Checker<'_> {
     /// show the solver the whole operation, and some have no result.
     pub(super) fn match_operands(&mut self, at: Point, inst: Inst, operands: &mut [Lanes]) {
         let op = &self.target.function[inst].op;
-        let may_ignore_bits = match op {
+        let is_left_alone = match op {
             Op::Binary { op, .. } if op.is_division() || *op == BinaryOp::Mul => self.hints.is_partial(inst),
             Op::Binary { .. } | Op::IntCompare { .. } | Op::Select { .. } | Op::Freeze { .. } => true,
             Op::Cast { op, .. } => {
                 matches!(op, CastOp::Trunc | CastOp::ZExt | CastOp::SExt) || self.hints.is_partial(inst)
             }
             Op::ExtractElement { .. } | Op::InsertElement { .. } | Op::Shuffle { .. } => true,
-            _ => matches!(op.intrinsic(), Some(Kind::Integer(_))),
+            // A lifetime marker is the one instruction that does more with a pointer than with poison.
+            _ => matches!(op.intrinsic(), Some(Kind::Integer(_) | Kind::LifetimeStart | Kind::LifetimeEnd)),
         };
         let before = &self.trace.steps[inst].operands;
-        if may_ignore_bits || before.len() != operands.len() {
+        if is_left_alone || before.len() != operands.len() {
             return;
         }
         for ((old, new), value) in before.iter().zip(operands).zip(op.operands()) {
-            if self.have_one_shape(old, new)
-                && !value.as_inst().is_some_and(|operand| self.diverged.contains(operand))
-            {
+            // A constant has to stay one, since it may pick a field.
+            let is_candidate = match *value {
+                Value::Inst(operand) => !self.diverged.contains(operand),
+                Value::Param(_) => true,
+                Value::Const(_) => !matches!(op, Op::Gep { .. }),
+            };
+            if is_candidate && self.have_one_shape(old, new) {
                 for (&old, new) in old.iter().zip(new) {
                     self.cut(at, old, new, || Bits::ones(self.terms.width(old.bits)));
                 }
@@ -143,7 +147,27 @@ impl Checker<'_> {
         }
     }
 
+    /// Bytes are compared one by one too, so a new store of what may be `undef` stores anything.
+    pub(super) fn resample_stored(&self, inst: Inst, operands: &mut [Lanes]) {
+        let op = &self.target.function[inst].op;
+        if (matches!(op, Op::Store { .. }) || op.intrinsic() == Some(Kind::Memset))
+            && self.trace.steps[inst].operands[..] != *operands
+        {
+            let value = &mut operands[usize::from(op.as_call().is_some())];
+            for lane in value.iter_mut().filter(|lane| lane.undef != 0) {
+                lane.bits = self.terms.unknown(self.terms.width(lane.bits));
+            }
+        }
+    }
+
     pub(super) fn match_result(&mut self, at: Point, inst: Inst, result: &mut Lanes) {
+        // Lanes are compared one by one, which misses that two of them use one `undef` apart.
+        if result.len() > 1
+            && (self.source.parents[inst].is_none()
+                || self.source.function[inst].op != self.target.function[inst].op)
+        {
+            self.world.decorrelate(result);
+        }
         let before = &self.trace.steps[inst].result;
         if before == result || !self.have_one_shape(before, result) {
             return;

@@ -1,0 +1,145 @@
+//! Attributes and metadata that have no model.
+//!
+//! Each may promise something of its instruction, or loosen its result. So the target may keep one only where
+//! the source has it, with the same operands, and the result is then a value that nothing else equals. One that
+//! the target drops is ignored in the source, which is always free to behave as if it were not there.
+
+use cranelift_entity::EntitySet;
+use veriptx_ir::semantics::Domain;
+use veriptx_ir::{Attribute, Convention, Function, Inst, Metadata, Op, Symbol};
+
+use super::{Machine, Outcome, Purpose, Role, Side};
+use crate::Failure;
+use crate::model::{Lane, Lanes, Name};
+use crate::term::{Term, Terms};
+
+/// The model ignores these and never relies on them.
+pub(crate) const ALIAS_METADATA: &[&str] = &["tbaa", "tbaa.struct", "alias.scope", "noalias"];
+/// These have no bearing on behaviour.
+const ADVISORY_METADATA: &[&str] =
+    &["dbg", "DIAssignID", "prof", "srcloc", "annotation", "nontemporal", "unpredictable", "nosanitize"];
+/// On loads and calls.
+const MODELLED_METADATA: &[&str] = &["range", "nonnull", "align", "noundef"];
+const MODELLED_ATTRIBUTES: &[&str] = &["noundef", "nonnull", "align", "dereferenceable", "nofpclass"];
+/// Breaking one of these is undefined behaviour, so the result is as it would be without it.
+const PURE_PROMISES: &[&str] =
+    &["invariant.load", "dereferenceable", "dereferenceable_or_null", "llvm.access.group"];
+
+#[derive(PartialEq)]
+enum Annotation<'f> {
+    Metadata(&'f Symbol, &'f Metadata),
+    /// On the function (0), the result (1) or a parameter.
+    Attribute(usize, &'f Attribute),
+    Tail(&'static str),
+    Convention(&'f Convention),
+}
+
+impl Annotation<'_> {
+    fn may_loosen(&self) -> bool {
+        match self {
+            Self::Metadata(kind, _) => !PURE_PROMISES.contains(&kind.as_str()),
+            Self::Attribute(position, _) => *position > 0,
+            Self::Tail(_) | Self::Convention(_) => false,
+        }
+    }
+}
+
+fn unmodelled(function: &Function, inst: Inst) -> Vec<Annotation<'_>> {
+    let data = &function[inst];
+    let modelled = if matches!(data.op, Op::Load { .. } | Op::Call(_)) { MODELLED_METADATA } else { &[] };
+    let is_known =
+        |kind: &str| [ALIAS_METADATA, ADVISORY_METADATA, modelled].iter().any(|kinds| kinds.contains(&kind));
+    let metadata = data.metadata.0.iter().filter(|(kind, _)| !is_known(kind));
+    let mut found: Vec<_> = metadata.map(|(kind, node)| Annotation::Metadata(kind, node)).collect();
+    // Any other call is compared whole with its partner.
+    if let Some(call) = data.op.as_call().filter(|call| call.callee.intrinsic().is_some()) {
+        let list = &call.attributes;
+        for (position, set) in [&list.function, &list.result].into_iter().chain(&list.params).enumerate() {
+            let is_modelled = |attribute: &&Attribute| match attribute {
+                Attribute::Range(..) => true,
+                Attribute::Flag(name) | Attribute::Int(name, _) | Attribute::Other(name, _) => {
+                    MODELLED_ATTRIBUTES.contains(&name.as_str())
+                }
+                _ => false,
+            };
+            found.extend(
+                set.iter().filter(|it| !is_modelled(it)).map(|it| Annotation::Attribute(position, it)),
+            );
+        }
+        let takes_pointer = call.args.iter().any(|&arg| function.type_of(arg).holds_pointer());
+        found.extend(call.tail.filter(|&tail| takes_pointer || tail == "musttail").map(Annotation::Tail));
+        found.extend((call.convention != Convention::C).then_some(Annotation::Convention(&call.convention)));
+    }
+    found
+}
+
+/// The instructions that have such annotations in the target.
+#[derive(Default)]
+pub(crate) struct Annotations {
+    promising: EntitySet<Inst>,
+    loosening: EntitySet<Inst>,
+}
+
+impl Annotations {
+    pub fn new(source: &Side<'_>, target: &Side<'_>) -> Outcome<Self> {
+        let mut this = Self::default();
+        for (inst, block) in target.parents.iter().filter_map(|(inst, block)| Some((inst, (*block)?))) {
+            let kept = unmodelled(target.function, inst);
+            if kept.is_empty() {
+                continue;
+            }
+            let is_inherited = source.parents[inst].is_some_and(|old_block| {
+                let (old, new, had) =
+                    (&source.function[inst], &target.function[inst], unmodelled(source.function, inst));
+                let callee = |op: &Op| op.as_call().and_then(|call| call.callee.name().cloned());
+                (old.op.opcode(), callee(&old.op), &old.ty) == (new.op.opcode(), callee(&new.op), &new.ty)
+                    // What is said of a branch is about the loop that it closes.
+                    && old.op.successors() == new.op.successors()
+                    && source.header_of(old_block) == target.header_of(block)
+                    && kept.iter().all(|annotation| had.contains(annotation))
+            });
+            if !is_inherited {
+                let reason =
+                    "an instruction has an attribute or metadata that it did not have, and that has no model";
+                return Err(Failure { suspects: vec![inst], ..Failure::unknown(reason) });
+            }
+            this.promising.insert(inst);
+            this.loosening.extend(kept.iter().any(Annotation::may_loosen).then_some(inst));
+        }
+        Ok(this)
+    }
+}
+
+impl<R: Role> Machine<'_, R> {
+    fn packed(&self, operands: &[Lanes], result: &[Lane]) -> Vec<Term> {
+        operands.iter().flatten().chain(result).map(|&lane| self.terms.pack(lane)).collect()
+    }
+
+    pub(super) fn loosen(&mut self, inst: Inst, operands: &[Lanes], result: &mut [Lane]) {
+        if !self.world.annotations.loosening.contains(inst) {
+            return;
+        }
+        let (t, mut arguments) = (self.terms, self.packed(operands, result));
+        for (lane, ty) in result.iter_mut().zip(self.function[inst].ty.lane_types()) {
+            arguments.push(self.unknown(Purpose::Rounding, 32));
+            let packed = t.apply(
+                Name::Numbered("loosened", inst.as_u32()),
+                Terms::packed_width(t.width(lane.bits)),
+                &arguments,
+            );
+            *lane = Lane { undef: lane.undef, ..self.arbitrary_lane(&ty, packed) };
+            arguments.pop();
+        }
+    }
+
+    pub(super) fn keep_annotations(&mut self, inst: Inst, operands: &[Lanes], result: &[Lane]) -> Outcome {
+        if !self.world.annotations.promising.contains(inst) {
+            return Ok(());
+        }
+        self.require(self.terms.apply(
+            Name::Numbered("promises hold", inst.as_u32()),
+            1,
+            &self.packed(operands, result),
+        ))
+    }
+}
