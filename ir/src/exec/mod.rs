@@ -1,0 +1,4 @@
+//! The executor.
+
+mod cell;
+mod numeric;
