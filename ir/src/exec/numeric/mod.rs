@@ -1,7 +1,20 @@
 //! Floats and matrices: the operations whose meaning is arithmetic, and needs no thread or memory.
+//!
+//! Each operation is decoded once, into a closure. `ieee` does the arithmetic; `llvm`, `ptx` and `matrix` say
+//! which arithmetic an instruction stands for.
 
+mod ieee;
+mod llvm;
+mod matrix;
+mod mnemonic;
+mod ptx;
+mod scalar;
+
+pub(super) use self::llvm::{atomic, instruction, intrinsic};
+pub(super) use self::matrix::matrix;
+pub(super) use self::ptx::primitive;
 use super::cell::Cell;
-use crate::{AtomicOp, Flags, Op, Type};
+use crate::{Flags, Type};
 
 /// An operation on scalars of up to 64 bits, floats as their encodings. `None` is poison.
 pub(super) type Scalar = Box<dyn Fn(&[u64]) -> Option<u64> + Send + Sync>;
@@ -17,31 +30,13 @@ pub(super) struct Form<'t> {
     pub flushes: bool,
 }
 
-/// `fadd` to `frem`, `fneg`, `fcmp`, and the casts to and from floats.
-pub(super) fn instruction<V>(_op: &Op<V>, _form: Form<'_>) -> Option<Scalar> {
-    None
-}
-
-/// One lane of an LLVM intrinsic that works lane by lane, by the name of its row in the table.
-pub(super) fn intrinsic(_row: &str, _form: Form<'_>) -> Option<Scalar> {
-    None
-}
-
-/// From the old contents and the operand to the new contents, for an `atomicrmw` on floats of type `ty`.
-/// `in_global` is whether the address is in global memory.
-pub(super) fn atomic(_op: AtomicOp, _ty: &Type, _in_global: bool) -> Option<Scalar> {
-    None
-}
-
-/// A PTX primitive that computes on one thread's registers: one function of all arguments for each result.
-pub(super) fn primitive(_mnemonic: &str, _arguments: usize, _results: usize) -> Option<Vec<Scalar>> {
-    None
-}
+/// Some registers of each lane of a warp.
+type Fragments = [Vec<Cell>; 32];
 
 /// A PTX primitive that a whole warp performs on matrices.
 pub(super) enum Matrix {
     /// From each lane's arguments to each lane's results.
-    Multiply(Box<dyn Fn(&[Vec<Cell>; 32]) -> [Vec<Cell>; 32] + Send + Sync>),
+    Multiply(Box<dyn Fn(&Fragments) -> Fragments + Send + Sync>),
     /// `ldmatrix`, `stmatrix`, `wmma.load` or `wmma.store`. The first argument is the address, and the next
     /// `stored` are the data. The function gives the pieces that a lane moves, from the stride if there is one.
     Transfer { stored: usize, pieces: Box<dyn Fn(u32, Option<u64>) -> Vec<Piece> + Send + Sync> },
@@ -58,9 +53,4 @@ pub(super) struct Piece {
     pub register: usize,
     /// The bit of the register where the bytes start.
     pub shift: u32,
-}
-
-/// `None` if the mnemonic is not known, or does not have so many arguments and results.
-pub(super) fn matrix(_mnemonic: &str, _arguments: usize, _results: usize) -> Option<Matrix> {
-    None
 }
