@@ -12,6 +12,7 @@ pub struct Diagnostic {
     level: Level<'static>,
     message: String,
     place: Option<Box<Place>>,
+    note: Option<String>,
 }
 
 struct Place {
@@ -25,11 +26,19 @@ struct Place {
 
 impl Diagnostic {
     pub fn error(message: impl ToString) -> Self {
-        Self { level: Level::ERROR, message: message.to_string(), place: None }
+        Self { level: Level::ERROR, message: message.to_string(), place: None, note: None }
     }
 
     pub fn warning(message: impl ToString) -> Self {
         Self { level: Level::WARNING, ..Self::error(message) }
+    }
+
+    pub fn note(message: impl ToString) -> Self {
+        Self { level: Level::NOTE, ..Self::error(message) }
+    }
+
+    pub fn with_note(self, note: String) -> Self {
+        Self { note: Some(note), ..self }
     }
 
     /// Points at the bytes `span` of `text`.
@@ -68,6 +77,7 @@ impl Diagnostic {
                 .element(Origin::path(&place.path).line(place.line).char_column(place.column))
                 .element(snippet.annotation(AnnotationKind::Primary.span(place.span.clone())));
         }
+        group = group.elements(self.note.iter().map(|note| Level::NOTE.message(note)));
         let colour =
             std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
         let renderer = if colour { Renderer::styled() } else { Renderer::plain() };

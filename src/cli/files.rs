@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
+use veriptx::ir::text::ParseError;
 use veriptx::ir::{self, Module};
 
 use super::Diagnostic;
@@ -31,9 +32,35 @@ impl Input {
         Ok(Self { name, text })
     }
 
-    pub fn parse_ir(&self) -> Result<Module, Diagnostic> {
-        ir::text::parse(&self.text)
+    /// PTX is told by its first directive, so the file's name does not matter.
+    pub fn is_ptx(&self) -> bool {
+        let is_comment = |line: &&str| line.is_empty() || line.starts_with("//");
+        self.text
+            .lines()
+            .map(str::trim)
+            .find(|line| !is_comment(line))
+            .is_some_and(|line| line.starts_with(".version"))
+            || (self.text.trim_start().starts_with("/*") && self.text.contains(".version"))
+    }
+
+    fn parse(&self, read: fn(&str) -> Result<Module, ParseError>) -> Result<Module, Diagnostic> {
+        read(&self.text)
             .map_err(|error| Diagnostic::error(error.message).at(&self.name, &self.text, error.span))
+    }
+
+    pub fn parse_ir(&self) -> Result<Module, Diagnostic> {
+        if self.is_ptx() {
+            return Err(Diagnostic::error(format!("{} is PTX, and LLVM IR is needed here", self.name)));
+        }
+        self.parse(ir::text::parse)
+    }
+
+    pub fn parse_ir_or_ptx(&self) -> Result<Module, Diagnostic> {
+        self.parse(if self.is_ptx() || self.name.ends_with(".ptx") {
+            ir::ptx::parse
+        } else {
+            ir::text::parse
+        })
     }
 
     /// Makes `diagnostic` point at a line of this input.

@@ -3,6 +3,7 @@
 mod diagnostic;
 mod files;
 mod opt;
+mod run;
 mod solver;
 mod summary;
 
@@ -16,7 +17,7 @@ use self::diagnostic::Diagnostic;
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit status: 0 done and proved, 1 refuted, 2 bad input or usage, 3 not decided."
+    after_help = "Exit status: 0 done and proved, 1 refuted or a fault, 2 bad input or usage, 3 not decided."
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -27,6 +28,8 @@ struct Arguments {
 enum Command {
     /// Optimize LLVM IR, prove each rewrite, and write IR or PTX.
     Opt(opt::Arguments),
+    /// Run a kernel on the CPU, from IR or PTX, and stop at its first fault.
+    Run(run::Arguments),
 }
 
 /// The exit statuses, which scripts rely on.
@@ -41,6 +44,7 @@ enum Status {
 pub fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Opt(arguments) => opt::run(&arguments),
+        Command::Run(arguments) => run::run(&arguments),
     };
     let status = result.unwrap_or_else(|error: Diagnostic| {
         error.print();

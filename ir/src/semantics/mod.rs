@@ -6,7 +6,9 @@ mod intrinsics;
 mod operators;
 
 pub use self::intrinsics::integer_intrinsic;
-pub use self::operators::{advance, binary, compare, division_is_undefined, int_cast, outside_range, select};
+pub use self::operators::{
+    advance, atomic_update, binary, compare, division_is_undefined, int_cast, outside_range, select,
+};
 use crate::{BinaryOp, Bits};
 
 /// One lane of a value. Its bits mean nothing where it is poison.

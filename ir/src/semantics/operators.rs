@@ -2,7 +2,7 @@
 
 use super::Sign::{Signed, Unsigned};
 use super::{Domain, Scalar, Sign};
-use crate::{BinaryOp, Bits, CastOp, Flags, GepStep, IntPredicate};
+use crate::{AtomicOp, BinaryOp, Bits, CastOp, Flags, GepStep, IntPredicate};
 
 /// The kinds of wrapping that `flags` turn into poison.
 fn forbidden_wraps(flags: Flags) -> impl Iterator<Item = Sign> + Clone {
@@ -163,4 +163,34 @@ pub fn advance<D: Domain>(
         (address, total) = (next, d.add(total, offset));
     }
     Scalar { bits: address, poison: d.or(poison, d.and(moves, strays)) }
+}
+
+/// What an `atomicrmw` on integers leaves in memory. `None` for an operation on floats.
+pub fn atomic_update<D: Domain>(d: &D, op: AtomicOp, old: D::Word, operand: D::Word) -> Option<D::Word> {
+    let below = |sign| d.less(sign, old, operand);
+    Some(match op {
+        AtomicOp::Xchg => operand,
+        AtomicOp::Add => d.add(old, operand),
+        AtomicOp::Sub => d.sub(old, operand),
+        AtomicOp::And => d.and(old, operand),
+        AtomicOp::Nand => d.not(d.and(old, operand)),
+        AtomicOp::Or => d.or(old, operand),
+        AtomicOp::Xor => d.binary(BinaryOp::Xor, old, operand),
+        AtomicOp::Max => d.ite(below(Signed), operand, old),
+        AtomicOp::Min => d.ite(below(Signed), old, operand),
+        AtomicOp::UMax => d.ite(below(Unsigned), operand, old),
+        AtomicOp::UMin => d.ite(below(Unsigned), old, operand),
+        AtomicOp::UIncWrap => d.ite(below(Unsigned), d.add(old, d.like(old, 1)), d.like(old, 0)),
+        AtomicOp::UDecWrap => {
+            d.ite(d.or(d.is_zero(old), d.less(Unsigned, operand, old)), operand, d.sub(old, d.like(old, 1)))
+        }
+        AtomicOp::USubCond => d.ite(below(Unsigned), old, d.sub(old, operand)),
+        AtomicOp::USubSat => d.ite(below(Unsigned), d.like(old, 0), d.sub(old, operand)),
+        AtomicOp::FAdd
+        | AtomicOp::FSub
+        | AtomicOp::FMax
+        | AtomicOp::FMin
+        | AtomicOp::FMaximum
+        | AtomicOp::FMinimum => return None,
+    })
 }
