@@ -10,8 +10,40 @@
 //! - Its result is `void`, one such integer, or a struct of the destinations in order, sinks included. A
 //!   destination that is optional (`shfl`, `match.all`) is always there.
 
-use crate::Module;
+/// Fails with a message unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $($message:tt)+) => {
+        if !$condition {
+            return Err(format!($($message)+));
+        }
+    };
+}
+
+mod body;
+mod builder;
+mod debug;
+mod inline;
+mod instructions;
+mod module;
+mod ssa;
+mod syntax;
+pub mod template;
+mod types;
+mod variables;
+
+use std::ops::Range;
+
 use crate::text::ParseError;
+use crate::{Module, wellformed};
+
+/// Where the text is at fault, and why.
+struct Fault {
+    span: Range<usize>,
+    message: String,
+}
+
+/// A bare message is about the statement in hand.
+type Result<T, E = String> = std::result::Result<T, E>;
 
 /// The mnemonic of the primitive that has this name.
 pub fn primitive(name: &str) -> Option<&str> {
@@ -19,12 +51,26 @@ pub fn primitive(name: &str) -> Option<&str> {
 }
 
 /// Reads a PTX module. The result is well formed.
-pub fn parse(_text: &str) -> Result<Module, ParseError> {
-    todo!()
+pub fn parse(text: &str) -> Result<Module, ParseError> {
+    let read = || {
+        let unit = syntax::unit(text)?;
+        let module = module::translate(&unit)?;
+        wellformed::check_module(&module).map_err(|malformed| {
+            let routines = unit.routines.iter().map(|routine| (routine.name, &routine.place));
+            let mut all =
+                routines.chain(unit.variables.iter().map(|variable| (variable.name, &variable.place)));
+            let span = all
+                .find(|(name, _)| **name == *malformed.symbol)
+                .map_or(0..0, |(_, place)| place.span.clone());
+            Fault { span, message: malformed.message }
+        })?;
+        Ok(module)
+    };
+    read().map_err(|fault: Fault| ParseError::new(text, fault.span, fault.message))
 }
 
 /// `module` with inline assembly, and the NVVM intrinsics that stand for PTX, replaced by their meaning.
 /// What the reader does not know stays as it is.
 pub fn expand(module: &Module) -> Module {
-    module.clone()
+    inline::expand(module)
 }

@@ -13,6 +13,7 @@ use std::fmt::Display;
 use std::ops::Range;
 
 pub use self::print::Names;
+pub(crate) use self::upgrade::type_suffix;
 use crate::Module;
 
 /// Why a text is not a well-formed module.
@@ -28,7 +29,7 @@ pub struct ParseError {
 }
 
 impl ParseError {
-    fn new(text: &str, span: Range<usize>, message: String) -> Self {
+    pub(crate) fn new(text: &str, span: Range<usize>, message: String) -> Self {
         let before = &text[..span.start];
         let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
         let line = count_lines(before) + 1;

@@ -4,13 +4,18 @@
 
 mod arithmetic;
 mod llvm;
+mod primitives;
 mod registers;
 mod threads;
 
 use super::{Intrinsic, Kind};
 
 pub(super) fn rows() -> impl Iterator<Item = &'static Intrinsic> {
-    [llvm::ROWS, arithmetic::ROWS, registers::ROWS, threads::ROWS].into_iter().flatten().copied().flatten()
+    [llvm::ROWS, arithmetic::ROWS, registers::ROWS, threads::ROWS, primitives::ROWS]
+        .into_iter()
+        .flatten()
+        .copied()
+        .flatten()
 }
 
 /// A row whose instructions the emitter selects.

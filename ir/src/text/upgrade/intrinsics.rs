@@ -160,7 +160,7 @@ pub(super) fn mangle(name: &str, signature: &Signature) -> String {
     types.into_iter().fold(name.to_owned(), |name, ty| format!("{name}.{}", suffix(ty)))
 }
 
-pub(super) fn suffix(ty: &Type) -> String {
+pub(crate) fn suffix(ty: &Type) -> String {
     match ty {
         Type::Vector(vector) => format!("v{}{}", vector.len, suffix(&vector.element)),
         Type::Ptr(space) => format!("p{}", space.0),

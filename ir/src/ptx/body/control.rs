@@ -1,0 +1,63 @@
+//! Branches, and the ends of threads.
+
+use super::{Binding, Body};
+use crate::ptx::Result;
+use crate::ptx::instructions::Instruction;
+use crate::ptx::syntax::Operand;
+use crate::ptx::types::Scalar;
+use crate::text::quote;
+use crate::{Bits, Block, Op, Type, Value};
+
+/// Of all the `brx` in one function, which may share a long list.
+const MOST_CASES: usize = 1 << 20;
+
+impl Body<'_> {
+    pub(super) fn label(&self, name: &str) -> Result<Block> {
+        match self.scopes.find(name) {
+            Some((&Binding::Label { block, fragment }, _)) if fragment == self.fragment => Ok(block),
+            _ => Err(format!("{} is not a label in scope", quote(name))),
+        }
+    }
+
+    pub(super) fn branch(&mut self, i: &mut Instruction, guard: Option<Value>) -> Result<()> {
+        i.has("uni");
+        let [Operand::Name(name)] = i.operands else { return Err("expected a label".into()) };
+        let target = self.label(name)?;
+        match guard {
+            None => self.code.terminate(Op::Jump { target }),
+            Some(condition) => {
+                let otherwise = self.code.new_block();
+                self.code.terminate(Op::Branch { condition, then: target, otherwise });
+                self.code.enter(otherwise);
+            }
+        }
+        Ok(())
+    }
+
+    /// `brx.idx`. An index beyond the list is undefined behaviour.
+    pub fn indexed_branch(&mut self, i: &mut Instruction) -> Result<()> {
+        i.one_of("idx")?;
+        i.has("uni");
+        let [index, list] = i.operands()?;
+        let Some(Binding::BranchTargets(labels)) = self.binding_of(list) else {
+            return Err("expected a list of `.branchtargets`".into());
+        };
+        self.cases += labels.len();
+        ensure!(self.cases <= MOST_CASES, "this function has too many branch targets");
+        let case = |(number, label): (u64, &crate::Symbol)| Ok((Bits::new(32, number), self.label(label)?));
+        let cases = (0..).zip(&labels[..]).map(case).collect::<Result<_>>()?;
+        let (value, default) = (self.read(index, Scalar::U32)?, self.code.new_block());
+        self.code.terminate(Op::Switch { value, default, cases });
+        self.code.enter(default);
+        self.code.terminate(Op::Unreachable);
+        Ok(())
+    }
+
+    /// `exit` and `trap`.
+    pub fn stop(&mut self, i: &mut Instruction) -> Result<()> {
+        let [] = i.operands()?;
+        self.code.call(if i.opcode == "exit" { "llvm.nvvm.exit" } else { "llvm.trap" }, Type::Void, &[]);
+        self.code.terminate(Op::Unreachable);
+        Ok(())
+    }
+}

@@ -1,0 +1,268 @@
+//! The grammar of modules, functions and variables.
+
+use super::cursor::{Cursor, Parsed, Token};
+use super::{Element, Literal, Prototype, Reference, Routine, Unit, Variable};
+use crate::Linkage;
+use crate::ptx::types::{Scalar, state_space, vector_len};
+
+const MOST_DIMENSIONS: usize = 16;
+/// In bytes.
+const LARGEST_VARIABLE: u64 = 1 << 48;
+
+impl<'t> Cursor<'t> {
+    pub fn unit(&mut self) -> Parsed<Unit<'t>> {
+        let mut unit = Unit::default();
+        self.expect(".version")?;
+        self.take(Token::Decimal, "a version")?;
+        while self.token != Token::End {
+            let start = self.place();
+            if self.eat(".target") {
+                unit.target = self.commas(Self::name)?.into_iter().find(|name| name.starts_with("sm_"));
+            } else if self.eat(".address_size") {
+                if self.integer()? != 64 {
+                    return Err(self.since(&start).fault("only 64-bit addresses are supported"));
+                }
+            } else if self.eat(".file") {
+                unit.files.push((self.integer()?, self.take(Token::Text, "a file name")?.trim_matches('"')));
+                // Its time and its size.
+                while self.eat(",") {
+                    self.integer()?;
+                }
+            } else if self.eat(".section") {
+                while !matches!(self.token, Token::End | Token::Invalid) && self.text != "}" {
+                    self.advance();
+                }
+                self.expect("}")?;
+            } else if self.eat(".alias") {
+                let (name, (), target) = (self.name()?, self.expect(",")?, self.name()?);
+                unit.aliases.push((self.since(&start), name, target));
+                self.expect(";")?;
+            } else if !self.pragma()? && !self.eat(";") {
+                let linkage = self.linkage();
+                match self.text {
+                    ".entry" | ".func" => unit.routines.push(self.routine(linkage)?),
+                    _ => unit.variables.extend(self.variables(linkage)?),
+                }
+            }
+        }
+        Ok(unit)
+    }
+
+    /// Passes a `.pragma`, which only advises the assembler.
+    pub fn pragma(&mut self) -> Parsed<bool> {
+        let is_next = self.eat(".pragma");
+        if is_next {
+            self.list(";", |cursor| cursor.take(Token::Text, "a string"))?;
+        }
+        Ok(is_next)
+    }
+
+    pub fn linkage(&mut self) -> Option<Linkage> {
+        let stated = self.directive(|word| match word {
+            "extern" => Some(None),
+            "visible" => Some(Some(Linkage::External)),
+            "weak" => Some(Some(Linkage::Weak)),
+            "common" => Some(Some(Linkage::Common)),
+            _ => None,
+        });
+        stated.unwrap_or(Some(Linkage::Internal))
+    }
+
+    fn routine(&mut self, linkage: Option<Linkage>) -> Parsed<Routine<'t>> {
+        let is_kernel = self.advance() == ".entry";
+        let result = if is_kernel { None } else { self.result()? };
+        let (place, name) = (self.place(), self.name()?);
+        let prototype = Prototype { result, params: self.params()? };
+        let directives = self.routine_directives()?;
+        let body = if self.eat("{") { Some(self.body()?) } else { self.expect(";").map(|()| None)? };
+        Ok(Routine { place, linkage, is_kernel, name, prototype, directives, body })
+    }
+
+    /// What follows `.callprototype`.
+    pub fn prototype(&mut self) -> Parsed<Prototype<'t>> {
+        let result = self.result()?;
+        self.expect("_")?;
+        let params = self.params()?;
+        self.routine_directives()?;
+        self.expect(";")?;
+        Ok(Prototype { result, params })
+    }
+
+    fn result(&mut self) -> Parsed<Option<Variable<'t>>> {
+        let mut results = self.params()?.into_iter();
+        match (results.next(), results.next()) {
+            (_, Some(second)) => Err(second.place.fault("a function has one result at most")),
+            (first, None) => Ok(first),
+        }
+    }
+
+    fn params(&mut self) -> Parsed<Vec<Variable<'t>>> {
+        let param = |cursor: &mut Self| {
+            let kind = cursor.variable_kind(Some(Linkage::Internal))?;
+            cursor.declarator(&kind)
+        };
+        if self.eat("(") { self.list(")", param) } else { Ok(Vec::new()) }
+    }
+
+    fn routine_directives(&mut self) -> Parsed<Vec<(&'t str, Vec<u64>)>> {
+        const KNOWN: &str = "maxntid reqntid minnctapersm maxnctapersm maxnreg noreturn explicitcluster \
+            reqnctapercluster maxclusterrank blocksareclusters abi_preserve abi_preserve_control";
+        let mut directives = Vec::new();
+        loop {
+            if let Some(name) = self.directive(|word| KNOWN.split(' ').find(|&known| known == word)) {
+                let numbers =
+                    if self.token == Token::Integer { self.commas(Self::integer)? } else { Vec::new() };
+                directives.push((name, numbers));
+            } else if !self.pragma()? {
+                return Ok(directives);
+            }
+        }
+    }
+
+    /// One declaration, up to its semicolon.
+    pub fn variables(&mut self, linkage: Option<Linkage>) -> Parsed<Vec<Variable<'t>>> {
+        let kind = self.variable_kind(linkage)?;
+        let variables = self.commas(|cursor| cursor.declarator(&kind))?;
+        self.expect(";")?;
+        Ok(variables)
+    }
+
+    /// All that stands before the name, as a variable that has none.
+    fn variable_kind(&mut self, linkage: Option<Linkage>) -> Parsed<Variable<'t>> {
+        let space = self.directive(state_space);
+        if space.is_none() && !self.eat(".reg") {
+            return self.unexpected("a declaration");
+        }
+        let (mut align, mut lanes) = (None, None);
+        let ty = loop {
+            if self.text == ".align" {
+                align = Some(self.alignment()?);
+            } else if self.eat(".attribute") {
+                ["(", ".managed", ")"].into_iter().try_for_each(|text| self.expect(text))?;
+            } else if let Some(len) = self.directive(vector_len) {
+                lanes = Some(len);
+            } else if let Some(ty) = self.directive(Scalar::named) {
+                break ty;
+            } else {
+                return self.unexpected("a type");
+            }
+        };
+        // What a kernel's parameter points to is a promise, which the reader has no use for.
+        if self.eat(".ptr") {
+            self.directive(state_space);
+            if self.text == ".align" {
+                self.alignment()?;
+            }
+        } else if self.text == ".align" {
+            align = Some(self.alignment()?);
+        }
+        let size = ty.bytes() * u64::from(lanes.unwrap_or(1));
+        Ok(Variable {
+            place: self.place(),
+            linkage,
+            space,
+            align: align.unwrap_or(size),
+            ty,
+            vector_len: lanes,
+            name: "",
+            count: None,
+            is_array: false,
+            size,
+            initializer: Vec::new(),
+        })
+    }
+
+    fn alignment(&mut self) -> Parsed<u64> {
+        self.advance();
+        let (start, align) = (self.place(), self.integer()?);
+        crate::wellformed::check_alignment(align).map_err(|message| start.fault(message))?;
+        Ok(align)
+    }
+
+    fn declarator(&mut self, kind: &Variable<'t>) -> Parsed<Variable<'t>> {
+        let (place, name) = (self.place(), self.name()?);
+        let mut count = None;
+        if self.eat("<") {
+            count = Some(self.integer()?);
+            self.expect(">")?;
+        }
+        // The first length may be left to the initializer.
+        let mut lengths = Vec::new();
+        while lengths.len() < MOST_DIMENSIONS && self.eat("[") {
+            lengths.push(if lengths.is_empty() && self.text == "]" { 0 } else { self.integer()? });
+            self.expect("]")?;
+        }
+        let is_array = !lengths.is_empty();
+        lengths.extend(kind.vector_len.map(u64::from));
+        let size_of = |lengths: &[u64]| {
+            let grow = |size: u64, &len| size.checked_mul(len).filter(|&size| size <= LARGEST_VARIABLE);
+            lengths
+                .iter()
+                .rev()
+                .try_fold(kind.ty.bytes(), grow)
+                .ok_or_else(|| place.fault("this is too large"))
+        };
+        size_of(&lengths)?;
+
+        let mut initializer = Vec::new();
+        if self.eat("=") {
+            let given = self.initializer(&lengths, 0, &mut initializer)?;
+            if let Some(first @ 0) = lengths.first_mut() {
+                *first = given;
+            }
+        }
+        let size = size_of(&lengths)?;
+        Ok(Variable { place, name, count, is_array, size, initializer, ..*kind })
+    }
+
+    /// Reads the part that starts at the element `first`, and gives the number of its members.
+    fn initializer(&mut self, lengths: &[u64], first: u64, all: &mut Vec<(u64, Element<'t>)>) -> Parsed<u64> {
+        let Some((&len, inner)) = lengths.split_first() else {
+            all.push((first, self.element()?));
+            return Ok(1);
+        };
+        self.expect("{")?;
+        let (stride, mut given) = (inner.iter().fold(1, |all: u64, &len| all.saturating_mul(len)), 0u64);
+        self.list("}", |cursor| {
+            if stride == 0 || (len != 0 && given == len) {
+                return Err(cursor.place().fault("there are too many elements"));
+            }
+            cursor.initializer(inner, first.saturating_add(given.saturating_mul(stride)), all)?;
+            given += 1;
+            Ok(())
+        })?;
+        Ok(given)
+    }
+
+    fn element(&mut self) -> Parsed<Element<'t>> {
+        if self.at_name() {
+            return Ok(Element::Address(self.reference()?));
+        }
+        let (start, number) = (self.place(), self.constant()?);
+        if !self.eat("(") {
+            return Ok(Element::Number(number));
+        }
+        let selects =
+            |&byte: &u32| matches!(number, Literal::Integer { bits, .. } if bits == 0xff << (8 * byte));
+        let byte = (0..8).find(selects).ok_or_else(|| start.fault("a mask selects one whole byte"))?;
+        let element = match self.at_name() {
+            true => Element::Byte(self.reference()?, byte),
+            false => Element::Number(Literal::Integer {
+                bits: self.integer()? >> (8 * byte) & 0xff,
+                signed: false,
+            }),
+        };
+        self.expect(")")?;
+        Ok(element)
+    }
+
+    fn reference(&mut self) -> Parsed<Reference<'t>> {
+        let mut name = self.name()?;
+        let generic = name == "generic" && self.eat("(");
+        if generic {
+            name = self.name()?;
+            self.expect(")")?;
+        }
+        Ok(Reference { name, generic, offset: self.displacement()? })
+    }
+}
