@@ -4,6 +4,7 @@
 #   ./x build        build target/release/veriptx
 #   ./x test         run every test
 #   ./x lint         rustfmt and clippy, with warnings denied
+#   ./x bench        run the benchmarks
 #   ./x cargo ARGS   cargo, set up to find Z3 and ptxas
 #   ./x ARGS         build, then run `veriptx ARGS`
 set -euo pipefail
@@ -65,6 +66,7 @@ case ${1:-} in
     cd "$root" && cargo test --workspace --locked "${@:2}"
     ;;
   lint) cd "$root" && cargo fmt --all --check && cargo clippy --workspace --all-targets --locked -- -D warnings ;;
+  bench) cd "$root" && cargo bench --locked "${@:2}" ;;
   cargo) use_ptxas && cargo "${@:2}" ;;
   *)
     binary=${CARGO_TARGET_DIR:-$root/target}/release/veriptx

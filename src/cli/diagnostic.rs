@@ -71,11 +71,15 @@ impl Diagnostic {
     pub fn print(&self) {
         let mut group = Group::with_title(self.level.clone().primary_title(&self.message));
         if let Some(place) = &self.place {
-            // The origin is given apart, because the excerpt may not start at the first column.
             let snippet = Snippet::source(&place.excerpt).line_start(place.line);
-            group = group
-                .element(Origin::path(&place.path).line(place.line).char_column(place.column))
-                .element(snippet.annotation(AnnotationKind::Primary.span(place.span.clone())));
+            let snippet = snippet.annotation(AnnotationKind::Primary.span(place.span.clone()));
+            // The renderer counts columns from the start of the excerpt, which is wrong for a window.
+            group = match place.excerpt[..place.span.start].chars().count() + 1 == place.column {
+                true => group.element(snippet.path(&place.path)),
+                false => group
+                    .element(Origin::path(&place.path).line(place.line).char_column(place.column))
+                    .element(snippet),
+            };
         }
         group = group.elements(self.note.iter().map(|note| Level::NOTE.message(note)));
         let colour =

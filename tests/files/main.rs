@@ -1,5 +1,6 @@
 //! Runs every `.ll` file under `tests/ll` through the `veriptx` command. `docs/testing.md` lists the directives.
 
+mod launches;
 mod scripted;
 
 use std::path::{Path, PathBuf};
@@ -52,6 +53,9 @@ fn run(path: &Path) -> Result<(), Failed> {
     let [command] = directives.all("run").collect::<Vec<_>>()[..] else {
         return Err("expected one `; run:` line".into());
     };
+    if let Some(flags) = command.strip_prefix("run") {
+        return launches::run(path, flags, &directives);
+    }
     if command == "scripted" {
         return scripted::run(&text);
     }
