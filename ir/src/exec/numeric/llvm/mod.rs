@@ -1,5 +1,8 @@
 //! LLVM's instructions and intrinsics on floats.
 
+#[cfg(test)]
+mod tests;
+
 use std::cmp::Ordering::{Greater, Less};
 
 use super::ieee::{self, Arithmetic, Class, Format, Integer, NEAREST, Number, Predicate, Round};
