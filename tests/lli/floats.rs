@@ -1,7 +1,7 @@
 //! The exact operations on floats, and on vectors of them.
 
 use crate::program::{Program, compute};
-use crate::types::{BFLOAT, DOUBLE, FLOATS, HALF, Type};
+use crate::types::{BFLOAT, DOUBLE, FLOATS, HALF, SINGLE, Type};
 
 const PREDICATES: [&str; 16] = [
     "false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule",
@@ -58,6 +58,17 @@ pub fn step(p: &mut Program, ty: Type) {
             p.test(ty, call);
         }
     }
+}
+
+/// The conversions that PTX is not emitted for.
+pub fn wide_conversion(p: &mut Program, wide: Type) {
+    let (ty, narrow) = (p.pick(&[SINGLE, DOUBLE]), Type::int(p.rng.u32(65..=128)));
+    let (sign, extend) = p.pick(&[("s", "sext"), ("u", "zext")]);
+    let call = p.intrinsic(narrow, &format!("fpto{sign}i.sat"), &[ty], "");
+    p.test(narrow, call);
+    let integer = p.operand(narrow);
+    let extended = compute!(p, "{extend} {narrow} {integer} to {wide}");
+    p.test(ty, format!("{sign}itofp {wide} {extended} to {ty}"));
 }
 
 fn to_integer(p: &mut Program, ty: Type) {

@@ -116,7 +116,11 @@ fn integers() {
 fn integers_too_wide_for_ptx() {
     agree(Forms::Ir, |program| {
         let ty = Type::int(program.pick(&[129, 160, 192, 255, 256]));
-        integers::step(program, ty);
+        if program.rng.u8(..4) == 0 {
+            floats::wide_conversion(program, ty)
+        } else {
+            integers::step(program, ty)
+        }
     });
 }
 

@@ -9,10 +9,12 @@ mod matrix;
 mod mnemonic;
 mod ptx;
 mod scalar;
+mod wide;
 
 pub(super) use self::llvm::{atomic, instruction, intrinsic};
 pub(super) use self::matrix::matrix;
 pub(super) use self::ptx::primitive;
+pub(super) use self::wide::{from_shifted, to_shifted};
 use super::cell::Cell;
 use crate::{Flags, Type};
 

@@ -265,6 +265,21 @@ impl Compiler<'_> {
             (_, name) if name.starts_with("vector.reduce.") => {
                 self.reduce(&name["vector.reduce.".len()..], flags, args, to)?
             }
+            (_, name @ ("scmp" | "ucmp")) => {
+                use crate::IntPredicate::*;
+                for (index, &to) in to.iter().enumerate() {
+                    let sides = if name == "scmp" { [Sgt, Slt] } else { [Ugt, Ult] }.map(|predicate| {
+                        let holds = self.compute(IntegerKind::Compare(predicate), 1, &lane(args, index));
+                        self.compute(IntegerKind::Cast(CastOp::ZExt), to.width, &[holds])
+                    });
+                    self.integer(IntegerKind::Binary(BinaryOp::Sub), Flags::NONE, to, &sides);
+                }
+            }
+            (_, name @ ("fptosi.sat" | "fptoui.sat")) if to.iter().any(|to| to.width > 64) => {
+                for (&from, &to) in args[0].1.iter().zip(to) {
+                    self.float_to_wide(name == "fptosi.sat", true, from, args[0].0, to)?;
+                }
+            }
             (Kind::Pure, name) if !args.is_empty() => {
                 for (index, &to) in to.iter().enumerate() {
                     let function =

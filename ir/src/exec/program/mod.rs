@@ -8,6 +8,7 @@ mod actions;
 mod calls;
 mod compile;
 mod values;
+mod wide;
 
 use smallvec::SmallVec;
 

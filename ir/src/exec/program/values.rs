@@ -66,6 +66,12 @@ impl Compiler<'_> {
                     let moved = self.compute(IntegerKind::Binary(BinaryOp::Add), 64, &[wide, distance]);
                     self.integer(IntegerKind::Cast(Trunc), Flags::NONE, slot, &[moved]);
                 }
+                Op::Cast { op: op @ (SiToFp | UiToFp), .. } if first[index].width > 64 => {
+                    self.wide_to_float(op, flags, first[index], ty, slot)?
+                }
+                Op::Cast { op: op @ (FpToSi | FpToUi), .. } if slot.width > 64 => {
+                    self.float_to_wide(op == FpToSi, false, first[index], first_type, slot)?
+                }
                 Op::Gep { ref element, .. } => {
                     let lanes = lane(args, index);
                     // Only a struct's indices are looked at, and those are constants.

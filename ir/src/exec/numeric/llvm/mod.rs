@@ -42,10 +42,6 @@ pub fn instruction<V>(op: &Op<V>, form: Form<'_>) -> Option<Scalar> {
 pub fn intrinsic(row: &str, form: Form<'_>) -> Option<Scalar> {
     let format = Format::of(form.operand);
     let operation = match row {
-        "scmp" | "ucmp" => {
-            let (from, to) = (Integer::of(form.operand, row == "scmp")?, Integer::of(form.result, true)?);
-            binary(move |a, b| to.wrap(from.decode(a).cmp(&from.decode(b)) as i128))
-        }
         "convert.from.fp16" => resize(Format::Half, Format::of(form.result)?),
         "convert.to.fp16" => resize(format?, Format::Half),
         _ => float_intrinsic(row, format?, form)?,
