@@ -77,7 +77,7 @@ fn overflow(p: &mut Program, ty: Type) {
 fn intrinsic(p: &mut Program, ty: Type) {
     let (name, arity, rest) = match p.rng.u8(..8) {
         0 | 1 => (p.pick(&["abs", "ctlz", "cttz"]), 1, ", i1 false"),
-        2 if ty.width % 16 == 0 => ("bswap", 1, ""),
+        2 if ty.width.is_multiple_of(16) => ("bswap", 1, ""),
         2 | 3 => (p.pick(&["ctpop", "bitreverse"]), 1, ""),
         // LLVM cannot compile the remainder that a wide funnel shift would need.
         4 if ty.width <= 128 || ty.width.is_power_of_two() => (p.pick(&["fshl", "fshr"]), 3, ""),

@@ -52,7 +52,7 @@ impl Fragment {
             let tile = index % share / run;
             (tile % tiles_down * 8 + lane / 4, (tile / tiles_down * 4 + lane % 4) * run + index % run)
         };
-        let fits = columns % (4 * run) == 0 && run % per_register(number) == 0;
+        let fits = columns.is_multiple_of(4 * run) && run.is_multiple_of(per_register(number));
         fits.then(|| Self::new(number, (rows, columns), len.unwrap_or(share), place))
     }
 

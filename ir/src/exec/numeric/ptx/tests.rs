@@ -149,3 +149,16 @@ fn what_is_not_understood_is_refused() {
         assert!(primitive(mnemonic, arguments, results).is_none(), "{mnemonic}");
     }
 }
+
+#[test]
+fn every_float_instruction_of_the_intrinsic_table_is_known() {
+    let instructions: Vec<_> = crate::intrinsics::all()
+        .filter(|row| row.kind == crate::intrinsics::Kind::Pure)
+        .filter_map(|row| row.ptx?.split_once(' '))
+        .filter(|(mnemonic, _)| ["f16", "f32", "f64"].iter().any(|ty| mnemonic.contains(ty)))
+        .collect();
+    assert!(!instructions.is_empty());
+    for (mnemonic, operands) in instructions {
+        assert!(primitive(mnemonic, operands.matches(',').count(), 1).is_some(), "{mnemonic}");
+    }
+}
