@@ -1,5 +1,6 @@
 //! The command line. Everything that prints or exits is under this module.
 
+mod check;
 mod diagnostic;
 mod files;
 mod opt;
@@ -28,6 +29,8 @@ struct Arguments {
 enum Command {
     /// Optimize LLVM IR, prove each rewrite, and write IR or PTX.
     Opt(opt::Arguments),
+    /// Prove that one version of some IR refines another, or find a counterexample.
+    Check(check::Arguments),
     /// Run a kernel on the CPU, from IR or PTX, and stop at its first fault.
     Run(run::Arguments),
 }
@@ -44,6 +47,7 @@ enum Status {
 pub fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Opt(arguments) => opt::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
     };
     let status = result.unwrap_or_else(|error: Diagnostic| {

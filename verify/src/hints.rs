@@ -11,9 +11,15 @@ use veriptx_ir::{Bits, Inst};
 pub struct Hints {
     masks: FxHashMap<Inst, Vec<Bits>>,
     idle_writes: Vec<Inst>,
+    /// Whether the validator has to find everything out for itself.
+    pub(crate) guesses: bool,
 }
 
 impl Hints {
+    pub(crate) fn guess() -> Self {
+        Self { guesses: true, ..Self::default() }
+    }
+
     /// Claims that `inst` has the same value on both sides in the bits of `masks`, one mask for each lane.
     /// On a phi at the head of a loop, this is the loop's invariant. With no claim, all bits are tried.
     pub fn agree_on_bits(&mut self, inst: Inst, masks: Vec<Bits>) {

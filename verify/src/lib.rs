@@ -5,15 +5,19 @@
 //! `docs/proved.md` says what a proof means, and `docs/architecture.md` how one is found.
 
 mod check;
+mod compare;
 mod execute;
 mod hints;
 mod model;
+mod refute;
 mod solver;
 mod term;
 mod validated;
 mod verdict;
 
+pub use compare::{Comparer, Judgement};
 pub use hints::Hints;
+pub use refute::Counterexample;
 pub use solver::{Solver, SolverOptions, SolverStatistics};
 pub use validated::{Stale, Validated, Validator, drop_alias_metadata};
 pub use verdict::{Failure, Verdict};

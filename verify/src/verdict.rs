@@ -4,6 +4,8 @@ use std::fmt;
 
 use veriptx_ir::Inst;
 
+use crate::refute::Suggestion;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Verdict {
     /// The target refines the source, for all inputs and all trip counts.
@@ -37,10 +39,16 @@ pub struct Failure {
     pub reason: String,
     /// Instructions whose change is likely to be at fault.
     pub suspects: Vec<Inst>,
+    pub(crate) suggestions: Vec<Suggestion>,
 }
 
 impl Failure {
     pub fn unknown(reason: impl Into<String>) -> Self {
-        Self { verdict: Verdict::Unknown, reason: reason.into(), suspects: Vec::new() }
+        Self {
+            verdict: Verdict::Unknown,
+            reason: reason.into(),
+            suspects: Vec::new(),
+            suggestions: Vec::new(),
+        }
     }
 }

@@ -233,6 +233,19 @@ impl<V> Op<V> {
         }
     }
 
+    /// Every block that this names: a terminator's successors, or a phi's predecessors.
+    pub fn blocks_mut(&mut self) -> SmallVec<[&mut Block; 2]> {
+        match self {
+            Self::Jump { target } => smallvec![target],
+            Self::Branch { then, otherwise, .. } => smallvec![then, otherwise],
+            Self::Switch { default, cases, .. } => {
+                std::iter::once(default).chain(cases.iter_mut().map(|case| &mut case.1)).collect()
+            }
+            Self::Phi { incoming } => incoming.iter_mut().map(|edge| &mut edge.0).collect(),
+            _ => smallvec![],
+        }
+    }
+
     pub fn as_call(&self) -> Option<&Call<V>> {
         match self {
             Self::Call(call) => Some(call),

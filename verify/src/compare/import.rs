@@ -1,0 +1,145 @@
+//! Brings a function of the target module into the source module, where its names must mean what they did.
+
+use std::sync::Arc;
+
+use veriptx_ir::{
+    Attachments, Attribute, AttributeList, Attributes, Function, Global, Metadata, MetadataNode, Module, Op,
+    Symbol,
+};
+
+use crate::Failure;
+use crate::check::ALIAS_METADATA;
+
+/// Bounds the copy of one attachment, since nodes may share children or form cycles.
+const MAX_METADATA_NODES: usize = 256;
+
+pub(super) fn joint_module(source: &Module, target: &Module) -> Module {
+    let mut joint = source.clone();
+    for (name, function) in target.functions.iter().filter(|(name, _)| is_new_intrinsic(source, name)) {
+        // Only the table says what it does.
+        joint.functions.insert(name.clone(), Function::new(name.clone(), function.signature.clone()));
+    }
+    joint
+}
+
+fn is_new_intrinsic(source: &Module, name: &Symbol) -> bool {
+    !source.functions.contains_key(name) && veriptx_ir::intrinsics::lookup(name).is_some()
+}
+
+/// `metadata` with its references written out, so that it compares by content in any module.
+fn written_out(module: &Module, metadata: &Metadata, budget: &mut usize) -> Option<Metadata> {
+    let Some(node) = module.node(metadata) else { return Some(metadata.clone()) };
+    *budget = budget.checked_sub(1)?;
+    // A loop's node names itself, and where the loop is in the source.
+    let matters = |field: &&(Option<Symbol>, Metadata)| {
+        field.1 != *metadata && module.node(&field.1).is_none_or(|it| it.kind.is_none())
+    };
+    let fields = node
+        .fields
+        .iter()
+        .filter(matters)
+        .map(|(label, field)| Some((label.clone(), written_out(module, field, budget)?)));
+    Some(Metadata::Inline(Arc::new(MetadataNode {
+        distinct: false,
+        kind: node.kind.clone(),
+        fields: fields.collect::<Option<_>>()?,
+    })))
+}
+
+/// `function` with no reference to its module's metadata, and none of the metadata that the model ignores.
+pub(super) fn detached(module: &Module, function: &Function) -> Function {
+    let mut copy = function.clone();
+    copy.metadata = Attachments::default();
+    for inst in function.insts() {
+        let data = &mut copy[inst];
+        data.records.clear();
+        data.metadata.remove(&[ALIAS_METADATA, &["dbg", "DIAssignID", "prof", "srcloc"]].concat());
+        for (_, node) in &mut data.metadata.0 {
+            // What is too large to copy is made to equal nothing on the other side.
+            let unique = || Metadata::Word(format!("{function:p} {inst}").into());
+            *node = written_out(module, node, &mut { MAX_METADATA_NODES }).unwrap_or_else(unique);
+        }
+        if let Op::Call(call) = &mut data.op {
+            call.metadata_args.iter_mut().for_each(|(_, node)| {
+                *node = written_out(module, node, &mut { MAX_METADATA_NODES }).unwrap_or(Metadata::Null)
+            });
+        }
+    }
+    copy
+}
+
+/// Whether `new` promises nothing that `old` does not, and is called in the same way.
+fn promises_no_more(old: &AttributeList, new: &AttributeList) -> bool {
+    let is_promise = |attribute: &Attribute| match attribute {
+        Attribute::Flag(name) => {
+            !["convergent", "signext", "zeroext", "inreg", "strictfp", "null_pointer_is_valid"]
+                .contains(&name.as_str())
+        }
+        Attribute::Int(name, _) => name.starts_with("dereferenceable"),
+        Attribute::Range(..) | Attribute::Memory(_) | Attribute::Other(..) => true,
+        Attribute::Typed(..) | Attribute::Text(..) => false,
+    };
+    let within = |old: &Attributes, new: &Attributes| {
+        new.iter().all(|it| old.iter().any(|other| other == it))
+            && old.iter().all(|it| is_promise(it) || new.iter().any(|other| other == it))
+    };
+    let params = 0..old.params.len().max(new.params.len());
+    within(&old.function, &new.function)
+        && within(&old.result, &new.result)
+        && params.into_iter().all(|i| within(old.param(i), new.param(i)))
+}
+
+fn same_variable(old: &Global, new: &Global) -> bool {
+    let blanked = |global: &Global| Global { metadata: Attachments::default(), line: 0, ..global.clone() };
+    blanked(old) == blanked(new)
+}
+
+/// `new` under the name and attributes of `old`. It then promises more, so a proof of it is one of `new`.
+pub(super) fn as_version_of(
+    old: &Function,
+    source: &Module,
+    target: &Module,
+    new: &Function,
+) -> Result<Function, Failure> {
+    if source.layout != target.layout {
+        return Err(Failure::unknown("the two modules have different data layouts"));
+    }
+    if old.convention != new.convention || !promises_no_more(&old.attributes, &new.attributes) {
+        return Err(Failure::unknown(
+            "the target has attributes that the source lacks, or another calling convention",
+        ));
+    }
+    let mut names: veriptx_ir::OrderedSet<&Symbol> = Default::default();
+    for inst in new.insts() {
+        names.extend(new[inst].op.as_call().and_then(|call| call.callee.name()));
+        let constants = new[inst].op.operands().into_iter().filter_map(|&operand| new.as_constant(operand));
+        constants.for_each(|constant| constant.for_each_global(|name| _ = names.insert(name)));
+    }
+    let mut index = 0;
+    while let Some(&name) = names.get_index(index) {
+        let is_same = match (target.globals.get(name), target.functions.get(name)) {
+            (Some(new), _) => {
+                new.initializer
+                    .iter()
+                    .for_each(|constant| constant.for_each_global(|name| _ = names.insert(name)));
+                source.globals.get(name).is_some_and(|old| same_variable(old, new))
+            }
+            // LLVM itself replaces the attributes that an intrinsic is declared with.
+            (_, Some(_)) if is_new_intrinsic(source, name) => true,
+            (_, Some(new)) => source.functions.get(name).is_some_and(|old| {
+                (&old.signature, &old.convention, old.has_body())
+                    == (&new.signature, &new.convention, new.has_body())
+                    && promises_no_more(&old.attributes, &new.attributes)
+            }),
+            _ => false,
+        };
+        if !is_same {
+            return Err(Failure::unknown(format!("@{name} is not declared alike in the two modules")));
+        }
+        index += 1;
+    }
+    let mut copy = detached(target, new);
+    (copy.name, copy.attributes) = (old.name.clone(), old.attributes.clone());
+    (copy.linkage, copy.placement) = (old.linkage, old.placement.clone());
+    Ok(copy)
+}

@@ -1,0 +1,110 @@
+//! Judges two functions that come with no hints, and share no ids.
+
+mod import;
+mod pairing;
+
+use veriptx_ir::analysis::{ModuleEffects, SharedObjects};
+use veriptx_ir::wellformed::{self, Malformed};
+use veriptx_ir::{Function, Module};
+
+use self::pairing::Guide;
+use crate::check::{self, Surroundings};
+use crate::refute::{self, Counterexample, Subject};
+use crate::{Failure, Hints, Solver, Verdict};
+
+/// What is known of one pair of functions.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Judgement {
+    pub verdict: Verdict,
+    /// Why the verdict is not [`Verdict::Proved`].
+    pub reason: Option<String>,
+    /// There is one exactly when the verdict is [`Verdict::Refuted`].
+    pub counterexample: Option<Counterexample>,
+}
+
+/// Judges functions of one module against those of another, which may be the same. Threads may share it.
+///
+/// A call is taken to be to the source module's function of that name, so a verdict on a caller holds once its
+/// callees are proved too.
+pub struct Comparer<'m> {
+    source: &'m Module,
+    target: &'m Module,
+    solver: &'m Solver,
+    /// The source module, with the declarations that only the target has.
+    joint: Module,
+    effects: ModuleEffects,
+    shared: SharedObjects,
+}
+
+impl<'m> Comparer<'m> {
+    pub fn new(source: &'m Module, target: &'m Module, solver: &'m Solver) -> Result<Self, Malformed> {
+        wellformed::check_module(source)?;
+        wellformed::check_module(target)?;
+        let joint = import::joint_module(source, target);
+        Ok(Self {
+            source,
+            target,
+            solver,
+            effects: ModuleEffects::new(&joint),
+            shared: SharedObjects::new(&joint),
+            joint,
+        })
+    }
+
+    /// Whether the target module's function `target` refines the source module's `source`.
+    pub fn judge(&self, source: &str, target: &str) -> Judgement {
+        let undecided = |Failure { verdict, reason, .. }| Judgement {
+            verdict,
+            reason: Some(reason),
+            counterexample: None,
+        };
+        let (old, new) = match (self.source.functions.get(source), self.target.functions.get(target)) {
+            (Some(old), Some(new)) if old.signature == new.signature => (old, new),
+            (Some(_), Some(_)) => {
+                return undecided(Failure::unknown("the two functions have different signatures"));
+            }
+            (None, _) => return undecided(Failure::unknown("the source has no such function")),
+            (_, None) => return undecided(Failure::unknown("the target has no such function")),
+        };
+        let Err(failure) = self.prove(old, new) else {
+            return Judgement { verdict: Verdict::Proved, reason: None, counterexample: None };
+        };
+        let [old, new] =
+            [(self.source, old), (self.target, new)].map(|(module, function)| Subject { module, function });
+        match refute::search(old, new, &failure.suggestions) {
+            Some(found) => Judgement {
+                verdict: Verdict::Refuted,
+                reason: Some(found.difference.clone()),
+                counterexample: Some(found),
+            },
+            None => undecided(failure),
+        }
+    }
+
+    fn prove(&self, old: &Function, new: &Function) -> Result<(), Failure> {
+        if let Some(construct) =
+            check::unmodelled(self.source, old).or_else(|| check::unmodelled(self.target, new))
+        {
+            return Err(Failure::unknown(format!("there is no model of {construct}")));
+        }
+        let source = import::detached(self.source, old);
+        let target = import::as_version_of(&source, self.source, self.target, new)?;
+        self.prove_alike(&source, &target)
+    }
+
+    /// Proves two functions of the joint module whose loops correspond, with each way of pairing them in turn.
+    fn prove_alike(&self, source: &Function, target: &Function) -> Result<(), Failure> {
+        let surroundings = Surroundings { module: &self.joint, effects: &self.effects, shared: &self.shared };
+        let mut first_failure = None;
+        for paired in pairing::candidates(source, target, &[Guide::Names, Guide::Structure]) {
+            wellformed::check_function(&self.joint, &paired)
+                .map_err(|malformed| Failure::unknown(malformed.message))?;
+            match check::refines(surroundings, source, &paired, &Hints::guess(), self.solver) {
+                Ok(_) => return Ok(()),
+                Err(failure) => first_failure.get_or_insert(failure),
+            };
+        }
+        Err(first_failure.unwrap_or_else(|| Failure::unknown("the two functions could not be paired")))
+    }
+}
