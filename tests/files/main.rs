@@ -2,6 +2,7 @@
 
 mod launches;
 mod scripted;
+mod verdicts;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -50,6 +51,11 @@ impl<'t> Directives<'t> {
 fn run(path: &Path) -> Result<(), Failed> {
     let text = fs::read_to_string(path)?;
     let directives = Directives::parse(&text);
+    if let Some(verdict) = directives.all("verdict").chain(directives.all("expect")).next() {
+        let command = directives.all("run").next().unwrap_or("check");
+        let flags = command.strip_prefix("check").ok_or("only `check` gives a verdict")?;
+        return verdicts::run(path, flags, verdict, &directives);
+    }
     let [command] = directives.all("run").collect::<Vec<_>>()[..] else {
         return Err("expected one `; run:` line".into());
     };
