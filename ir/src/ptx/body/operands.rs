@@ -173,6 +173,17 @@ impl Body<'_> {
         self.lanes(operand).len()
     }
 
+    /// Refuses registers that are wider than `ty`, which only `ld`, `st` and `cvt` take.
+    pub fn check_lanes(&mut self, operand: &Operand, ty: Scalar) -> Result<()> {
+        self.lanes(operand).into_iter().try_for_each(|lane| {
+            let width = match lane {
+                Lane::Written(operand) => self.register_width(operand),
+                Lane::OfVector(register) => Some(self.registers.width(register)),
+            };
+            width.map_or(Ok(()), |width| same_width(width, ty.width))
+        })
+    }
+
     /// Reads `count` elements, whose registers may be wider than `ty`.
     pub fn read_lanes(&mut self, operand: &Operand, ty: Scalar, count: usize) -> Result<Vec<Value>> {
         let lanes = self.lanes(operand);

@@ -3,6 +3,7 @@
 use super::Instruction;
 use crate::ptx::Result;
 use crate::ptx::body::Body;
+use crate::ptx::syntax::Operand;
 use crate::ptx::types::{Class, Scalar, state_space, vector_len};
 use crate::wellformed::check_alignment;
 use crate::{AddrSpace, CastOp, Op, Type, Value};
@@ -10,22 +11,31 @@ use crate::{AddrSpace, CastOp, Op, Type, Value};
 pub fn mov(body: &mut Body, i: &mut Instruction) -> Result<()> {
     let (ty, [to, from]) = (i.ty("pred b16 b32 b64 b128 u16 u32 u64 s16 s32 s64 f32 f64")?, i.operands()?);
     if let Some(len) = i.take(vector_len) {
+        [to, from].into_iter().try_for_each(|operand| body.check_lanes(operand, ty))?;
         let lanes = body.read_lanes(from, ty, len as usize)?;
         return body.write_lanes(to, ty, &lanes);
     }
-    let part = |count: usize| match count {
-        2 | 4 if ty.class == Class::Untyped && ty.width >= 8 * count as u32 => {
-            Ok(Scalar::bits(ty.width / count as u32))
+    let whole = match parts(body, from, ty)? {
+        None => body.read(from, ty)?,
+        Some((part, count)) => {
+            body.read_lanes(from, part, count as usize).map(|parts| body.code.join(&parts))?
         }
-        _ => Err(format!("this type does not split into {count} parts")),
     };
-    let whole = match body.lane_count(from) {
-        1 => body.read(from, ty)?,
-        count => body.read_lanes(from, part(count)?, count).map(|parts| body.code.join(&parts))?,
-    };
-    match body.lane_count(to) {
-        1 => body.write(to, whole),
-        count => body.write_lanes(to, part(count)?, &body.code.split(whole, count as u32)),
+    match parts(body, to, ty)? {
+        None => body.write(to, whole),
+        Some((part, count)) => body.write_lanes(to, part, &body.code.split(whole, count)),
+    }
+}
+
+/// If `operand` is a vector that packs into `whole`, the type and the number of its elements.
+fn parts(body: &mut Body, operand: &Operand, whole: Scalar) -> Result<Option<(Scalar, u32)>> {
+    match body.lane_count(operand) {
+        1 => Ok(None),
+        count @ (2 | 4) if whole.class == Class::Untyped && whole.bytes() >= count as u64 => {
+            let part = Scalar::bits(whole.width / count as u32);
+            body.check_lanes(operand, part).map(|()| Some((part, count as u32)))
+        }
+        count => Err(format!("this type does not split into {count} parts")),
     }
 }
 

@@ -9,7 +9,7 @@ use crate::{AddrSpace, CastOp, Function, Type, Value};
 
 struct Form {
     opcodes: &'static str,
-    /// The modifiers that it always has.
+    /// The modifiers that it always has. Of `a|b` it has just one.
     required: &'static str,
     /// Those that it may have. `TYPE`, `SPACE` and `SHAPE` stand for any of their kind.
     optional: &'static str,
@@ -32,36 +32,38 @@ const ARITHMETIC: &str = "TYPE rn rz rm rp ftz sat";
 const BARRIER: &str = "cta aligned";
 const MBARRIER: &str = "SPACE b64 relaxed acquire release cta cluster";
 const ARRIVAL: &str = "SPACE b64 relaxed release cta cluster noComplete expect_tx";
-const COPY: &str = "SPACE ca cg L2::64B L2::128B L2::256B";
+const COPY: &str = "SPACE L2::64B L2::128B L2::256B";
 const FRAGMENT: &str = "SPACE SHAPE TYPE aligned a b c d row col s4 u4 b1";
 const PRODUCT: &str = "SHAPE TYPE aligned row col s4 u4 b1 e4m3 e5m2 satfinite and xor popc rn rz rm rp";
 
 /// The first that fits is taken.
 const FORMS: &[Form] = &[
     form("add sub mul", "", ARITHMETIC, "T = T T"),
-    form("fma mad", "", "TYPE rn rz rm rp ftz sat relu oob", "T = T T T"),
-    form("div", "", "TYPE rn rz rm rp ftz approx full", "T = T T"),
-    form("rcp sqrt", "", "TYPE rn rz rm rp ftz approx", "T = T"),
+    form("fma mad", "rn|rz|rm|rp", "TYPE ftz sat relu oob", "T = T T T"),
+    form("div", "rn|rz|rm|rp|approx|full f32|f64", "ftz", "T = T T"),
+    form("rcp sqrt", "rn|rz|rm|rp|approx f32|f64", "ftz", "T = T"),
     form("rsqrt sin cos lg2 ex2 tanh", "approx", "TYPE ftz", "T = T"),
     form("abs neg", "", "TYPE ftz", "T = T"),
     form("min max", "", "TYPE ftz NaN xorsign abs", "T = T T T?"),
-    form("copysign", "", "TYPE", "T = T T"),
-    form("testp", "", "TYPE finite infinite number notanumber normal subnormal", "pred = T"),
-    form("shfl", "sync b32", "up down bfly idx", "b32|pred = b32 b32 b32 b32"),
+    form("copysign", "f32|f64", "", "T = T T"),
+    form("testp", "finite|infinite|number|notanumber|normal|subnormal f32|f64", "", "pred = T"),
+    form("shfl", "sync up|down|bfly|idx b32", "", "b32|pred = b32 b32 b32 b32"),
     form("vote", "sync ballot b32", "", "b32 = pred b32"),
-    form("vote", "sync pred", "all any uni", "pred = pred b32"),
-    form("match", "any sync", "b32 b64", "b32 = T b32"),
-    form("match", "all sync", "b32 b64", "b32|pred = T b32"),
-    form("redux", "sync", "u32 s32 b32 f32 add min max and or xor abs NaN", "T = T b32"),
+    form("vote", "sync all|any|uni pred", "", "pred = pred b32"),
+    form("match", "any sync b32|b64", "", "b32 = T b32"),
+    form("match", "all sync b32|b64", "", "b32|pred = T b32"),
+    form("redux", "sync add|min|max u32|s32", "", "T = T b32"),
+    form("redux", "sync and|or|xor b32", "", "T = T b32"),
+    form("redux", "sync min|max f32", "abs NaN", "T = T b32"),
     form("activemask", "b32", "", "b32 ="),
     form("elect", "sync", "", "b32|pred = b32"),
     form("bar", "warp sync", "", "= b32"),
     form("bar barrier", "sync", BARRIER, "= u32 u32?"),
     form("bar barrier", "arrive", BARRIER, "= u32 u32"),
     form("bar barrier", "red popc u32", BARRIER, "u32 = u32 u32? pred"),
-    form("bar barrier", "red pred", "cta aligned and or", "pred = u32 u32? pred"),
-    form("barrier", "cluster", "arrive wait aligned relaxed acquire release", "="),
-    form("fence membar", "proxy", "SPACE alias async", "="),
+    form("bar barrier", "red and|or pred", BARRIER, "pred = u32 u32? pred"),
+    form("barrier", "cluster arrive|wait", "aligned relaxed acquire release", "="),
+    form("fence membar", "proxy alias|async", "SPACE", "="),
     form("fence", "mbarrier_init release cluster", "", "="),
     form("mbarrier", "init", MBARRIER, "= [] u32"),
     form("mbarrier", "inval", MBARRIER, "= []"),
@@ -78,21 +80,26 @@ const FORMS: &[Form] = &[
     form("cp", "async commit_group", "bulk", "="),
     form("cp", "async wait_group", "bulk read", "= u32"),
     form("cp", "async wait_all", "", "="),
-    form("cp", "async global", COPY, "= [] [] u32 any?"),
-    form("cp", "async global L2::cache_hint", COPY, "= [] [] u32 any? b64"),
-    form("ldmatrix", "sync aligned m8n8 b16", "SPACE x1 x2 x4 trans", "{} = []"),
-    form("stmatrix", "sync aligned m8n8 b16", "SPACE x1 x2 x4 trans", "= [] {}"),
+    form("cp", "async ca|cg global", COPY, "= [] [] u32 any?"),
+    form("cp", "async ca|cg global L2::cache_hint", COPY, "= [] [] u32 any? b64"),
+    form("ldmatrix", "sync aligned m8n8 x1|x2|x4 b16", "SPACE trans", "{} = []"),
+    form("stmatrix", "sync aligned m8n8 x1|x2|x4 b16", "SPACE trans", "= [] {}"),
     form("movmatrix", "sync aligned m8n8 trans b16", "", "b32 = b32"),
     form("wmma", "load sync", FRAGMENT, "{} = [] u32?"),
     form("wmma", "store sync", FRAGMENT, "= [] {} u32?"),
     form("wmma", "mma sync", PRODUCT, "{} = {} {} {}"),
     form("mma", "sync", PRODUCT, "{} = {} {} {}"),
-    form("isspacep", "", "SPACE", "pred = ptr"),
+    form(
+        "isspacep",
+        "global|shared|shared::cta|shared::cluster|local|const|param|param::entry",
+        "",
+        "pred = ptr",
+    ),
     form("mapa", "", "u32 u64 shared::cluster", "T = T u32"),
     form("getctarank", "", "u32 u64 shared::cluster", "u32 = T"),
     form("nanosleep", "u32", "", "= u32"),
-    form("griddepcontrol", "", "wait launch_dependents", "="),
-    form("setmaxnreg", "sync aligned u32", "inc dec", "= u32"),
+    form("griddepcontrol", "wait|launch_dependents", "", "="),
+    form("setmaxnreg", "inc|dec sync aligned u32", "", "= u32"),
     form("brkpt", "", "", "="),
 ];
 
@@ -108,10 +115,15 @@ impl Form {
                 _ if crate::intrinsics::matrix::dimensions(word).is_some() => "SHAPE",
                 _ => word,
             };
-            is_among(word, self.required) || is_among(word, self.optional) || is_among(kind, self.optional)
+            self.required.split([' ', '|']).any(|other| other == *word)
+                || is_among(word, self.optional)
+                || is_among(kind, self.optional)
         };
         is_among(i.opcode, self.opcodes)
-            && self.required.split_whitespace().all(|word| i.mentions(word))
+            && self
+                .required
+                .split_whitespace()
+                .all(|choice| choice.split('|').filter(|word| i.mentions(word)).count() == 1)
             && i.modifiers.iter().all(allows)
     }
 
@@ -144,7 +156,7 @@ pub fn translate(body: &mut Body, i: &mut Instruction) -> Result<()> {
         match kind {
             "[]" => args.push(body.address(operand, spaces.next().unwrap_or(AddrSpace::GENERIC))?),
             "{}" => {
-                let len = fragment_len(body, operand)?;
+                let len = fragment_len(body, operand, type_of(kind)?)?;
                 args.extend(body.read_lanes(operand, type_of(kind)?, len)?);
             }
             "ptr" => {
@@ -161,7 +173,7 @@ pub fn translate(body: &mut Body, i: &mut Instruction) -> Result<()> {
 
     let types = match destination {
         None => Vec::new(),
-        Some("{}") => vec![type_of("{}")?; fragment_len(body, &i.operands[0])?],
+        Some("{}") => vec![type_of("{}")?; fragment_len(body, &i.operands[0], type_of("{}")?)?],
         Some(kinds) => kinds.split('|').map(type_of).collect::<Result<_>>()?,
     };
     let results = call(body, i.mnemonic, &types, &args)?;
@@ -174,7 +186,8 @@ pub fn translate(body: &mut Body, i: &mut Instruction) -> Result<()> {
     }
 }
 
-fn fragment_len(body: &mut Body, operand: &Operand) -> Result<usize> {
+fn fragment_len(body: &mut Body, operand: &Operand, element: Scalar) -> Result<usize> {
+    body.check_lanes(operand, element)?;
     let len = body.lane_count(operand);
     ensure!((1..=LONGEST_FRAGMENT).contains(&len), "no fragment has {len} registers");
     Ok(len)
