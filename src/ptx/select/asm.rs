@@ -24,7 +24,7 @@ pub(super) fn expand(text: &str, operands: &[Operand], unique: u32) -> Result<St
 
 fn register_class(constraint: &str) -> Result<Class> {
     match template::register_width(constraint) {
-        Some(width) => Ok(Class::fitting(width.into())),
+        Some(width) => Ok(Class::fitting(width)),
         None => unsupported(format!("inline asm with the constraint `{constraint}`")),
     }
 }

@@ -164,8 +164,8 @@ fn schedule<'p>(
     let (threads, mut unstarted) = (device.shape.block_threads(), 0..device.shape.grid.iter().product());
     // Each thread has a frame of its own, so a kernel with a huge one gets fewer blocks.
     let by_memory = (1 << 26) / (registers.len() as u32).max(1);
-    let mut resident: Vec<Option<Block<'p>>> =
-        (0..(RESIDENT_THREADS.min(by_memory) / threads).max(1)).map(|_| None).collect();
+    let places = (RESIDENT_THREADS.min(by_memory) / threads).max(1).min(unstarted.end);
+    let mut resident: Vec<Option<Block<'p>>> = (0..places).map(|_| None).collect();
     let mut vacant: Vec<usize> = (0..resident.len()).rev().collect();
     let mut runnable: Vec<(usize, u16)> = Vec::new();
     loop {
