@@ -21,6 +21,7 @@ mod metadata;
 mod module;
 pub mod ptx;
 pub mod semantics;
+pub mod ssa;
 mod symbol;
 pub mod text;
 mod types;

@@ -127,7 +127,12 @@ impl<'m> Validator<'m> {
             suspects: malformed.inst.into_iter().collect(),
             ..Failure::unknown(format!("the result is not well formed: {}", malformed.message))
         })?;
-        let surroundings = Surroundings { module: self.module, effects: &self.effects, shared: &self.shared };
+        let surroundings = Surroundings {
+            module: self.module,
+            effects: &self.effects,
+            shared: &self.shared,
+            halts: [None; 2],
+        };
         let proof = check::refines(surroundings, source, &target, hints, self.solver)?;
         if !proof.keeps_alias_metadata {
             drop_alias_metadata(&mut target);

@@ -5,10 +5,10 @@
 use cranelift_entity::SecondaryMap;
 
 use super::body::{Body, OPERAND_PREFIX};
-use super::ssa::Register;
 use super::{syntax, template};
 use crate::intrinsics::matrix::Matrix;
 use crate::intrinsics::{Intrinsic, Kind};
+use crate::ssa::Register;
 use crate::{
     AddrSpace, Attachments, Block, Call, Callee, CastOp, Constant, Function, InlineAsm, Inst, Module, Op,
     Type, Value,

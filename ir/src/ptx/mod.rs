@@ -25,7 +25,6 @@ mod debug;
 mod inline;
 mod instructions;
 mod module;
-mod ssa;
 mod syntax;
 pub mod template;
 mod types;

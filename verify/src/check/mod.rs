@@ -44,7 +44,8 @@ pub(crate) fn refines(
     if let Some(construct) = unmodelled(module, source).or_else(|| unmodelled(module, target)) {
         return Err(Failure::unknown(format!("there is no model of {construct}")));
     }
-    let (source, target) = (Side::new(module, source), Side::new(module, target));
+    let source = Side { halt: surroundings.halts[0], ..Side::new(module, source) };
+    let target = Side { halt: surroundings.halts[1], ..Side::new(module, target) };
     interface::compare(module, &source, &target)?;
     let annotations = Annotations::new(&source, &target)?;
 

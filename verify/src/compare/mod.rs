@@ -95,7 +95,12 @@ impl<'m> Comparer<'m> {
 
     /// Proves two functions of the joint module whose loops correspond, with each way of pairing them in turn.
     fn prove_alike(&self, source: &Function, target: &Function) -> Result<(), Failure> {
-        let surroundings = Surroundings { module: &self.joint, effects: &self.effects, shared: &self.shared };
+        let surroundings = Surroundings {
+            module: &self.joint,
+            effects: &self.effects,
+            shared: &self.shared,
+            halts: [None; 2],
+        };
         let mut first_failure = None;
         for paired in pairing::candidates(source, target, &[Guide::Names, Guide::Structure]) {
             wellformed::check_function(&self.joint, &paired)

@@ -150,6 +150,7 @@ impl<R: Role> Machine<'_, R> {
                 );
                 exits.push((*default, t.not(t.any(exits.iter().map(|exit| exit.1)))));
             }
+            _ if self.side.halt == Some(block) => {}
             _ => self.require(Term::FALSE)?,
         }
 

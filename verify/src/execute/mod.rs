@@ -39,6 +39,8 @@ pub(crate) struct Surroundings<'a> {
     pub module: &'a Module,
     pub effects: &'a ModuleEffects,
     pub shared: &'a SharedObjects,
+    /// The [`Side::halt`] of the source, and that of the target.
+    pub halts: [Option<Block>; 2],
 }
 
 /// One of the two functions, with its analyses.
@@ -49,6 +51,9 @@ pub(crate) struct Side<'a> {
     pub escapes: Escapes,
     /// The block of each instruction that can be reached.
     pub parents: SecondaryMap<Inst, Option<Block>>,
+    /// A block where the execution is followed no further. Its `unreachable` is not undefined behaviour, so
+    /// the target owes nothing there, and the source excuses nothing.
+    pub halt: Option<Block>,
 }
 
 impl<'a> Side<'a> {
@@ -56,7 +61,8 @@ impl<'a> Side<'a> {
         let cfg = Cfg::new(function);
         let mut parents = function.parents();
         parents.values_mut().for_each(|parent| *parent = parent.filter(|&block| cfg.is_reachable(block)));
-        Self { function, cycles: Cycles::new(&cfg), cfg, escapes: Escapes::new(module, function), parents }
+        let escapes = Escapes::new(module, function);
+        Self { function, cycles: Cycles::new(&cfg), cfg, escapes, parents, halt: None }
     }
 
     /// The first entry of the innermost cycle round `block`, which names that cycle on both sides.

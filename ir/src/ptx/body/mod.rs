@@ -13,10 +13,10 @@ use self::scopes::{Binding, Object, Scopes};
 use super::builder::Builder;
 use super::debug::Sources;
 use super::instructions::{self, Instruction};
-use super::ssa::{Register, Registers};
 use super::syntax::{Operand, Place, Statement, Variable};
 use super::types::Scalar;
 use super::{Fault, Result, variables};
+use crate::ssa::{Register, Registers};
 use crate::{AddrSpace, Function, Inst, Module, Op, Type, Value};
 
 /// What stands before the number of an operand of inline asm, to make it a name.

@@ -1,10 +1,10 @@
 //! Reading and writing operands. Whatever its type, an operand's value is an integer.
 
 use super::{Binding, Body, OPERAND_PREFIX, Object};
-use crate::ptx::ssa::Register;
 use crate::ptx::syntax::Operand;
 use crate::ptx::types::Scalar;
 use crate::ptx::{Result, variables};
+use crate::ssa::Register;
 use crate::text::quote;
 use crate::{Access, AddrSpace, CastOp, Op, Type, Value};
 
@@ -63,7 +63,8 @@ impl Body<'_> {
     }
 
     pub fn get(&mut self, register: Register) -> Value {
-        self.registers.read(&self.code, register)
+        let block = self.code.block();
+        self.registers.read(&mut self.code.function_mut(), block, register)
     }
 
     pub fn set(&mut self, register: Register, mut value: Value) {
@@ -71,7 +72,8 @@ impl Body<'_> {
             let old = self.get(register);
             value = self.code.select(guard, value, old);
         }
-        self.registers.write(&self.code, register, value);
+        let block = self.code.block();
+        self.registers.write(&mut self.code.function_mut(), block, register, value);
     }
 
     pub fn read(&mut self, operand: &Operand, ty: Scalar) -> Result<Value> {

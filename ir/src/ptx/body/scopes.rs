@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Interface;
 use crate::ptx::Result;
-use crate::ptx::ssa::Register;
+use crate::ssa::Register;
 use crate::text::quote;
 use crate::{AddrSpace, Block, Symbol, Value};
 

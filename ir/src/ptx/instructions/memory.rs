@@ -2,10 +2,10 @@
 
 use super::{Instruction, is_among, primitives};
 use crate::ptx::body::Body;
-use crate::ptx::ssa::Register;
 use crate::ptx::syntax::Operand;
 use crate::ptx::types::{Class, Scalar, state_space, vector_len};
 use crate::ptx::{Result, debug};
+use crate::ssa::Register;
 use crate::{Access, AddrSpace, AtomicOp, Atomicity, Bits, Metadata, Op, Ordering, Scope, Type, Value};
 
 const MOVED: &str = "b8 b16 b32 b64 b128 u8 u16 u32 u64 s8 s16 s32 s64 f32 f64";

@@ -1,12 +1,12 @@
 //! Turns registers into values and phis.
 //!
-//! While a body is translated, a read of what its block has not written gives a placeholder. Afterwards phis are
-//! planned at iterated dominance frontiers, as by Cytron and others, and only those that are read are made.
+//! A body is written one block at a time, and a read of what its block has not written gives a placeholder.
+//! Afterwards phis are planned at iterated dominance frontiers, as by Cytron and others, and only those that are
+//! read are made.
 
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 
-use super::builder::Builder;
 use crate::analysis::{Cfg, Dominators};
 use crate::{Block, Constant, ConstantKind, Function, Inst, InstData, Op, Symbol, Type, Value};
 
@@ -28,10 +28,9 @@ struct Write {
     previous: InBlock,
 }
 
-/// Every register holds an integer.
 #[derive(Default)]
 pub struct Registers {
-    declared: PrimaryMap<Register, (u32, Option<Symbol>)>,
+    declared: PrimaryMap<Register, (Type, Option<Symbol>)>,
     last_write: SecondaryMap<Register, InBlock>,
     last_placeholder: SecondaryMap<Register, InBlock>,
     writes: Vec<Write>,
@@ -40,51 +39,54 @@ pub struct Registers {
 }
 
 impl Registers {
-    pub fn declare(&mut self, width: u32, name: Option<&str>) -> Register {
-        self.declared.push((width, name.map(|name| name.trim_start_matches('%').into())))
+    pub fn declare_typed(&mut self, ty: Type, name: Option<Symbol>) -> Register {
+        self.declared.push((ty, name))
     }
 
-    pub fn width(&self, register: Register) -> u32 {
-        self.declared[register].0
+    /// Declares a register of PTX, which holds an integer.
+    pub(crate) fn declare(&mut self, width: u32, name: Option<&str>) -> Register {
+        self.declare_typed(Type::Int(width), name.map(|name| name.trim_start_matches('%').into()))
     }
 
-    pub fn read(&mut self, code: &Builder, register: Register) -> Value {
-        let block = code.block();
+    pub(crate) fn width(&self, register: Register) -> u32 {
+        self.declared[register].0.int_width().expect("a register of PTX holds an integer")
+    }
+
+    pub fn read(&mut self, function: &mut Function, block: Block, register: Register) -> Value {
         let candidates = [self.last_write[register], self.last_placeholder[register]];
         if let Some((_, value)) = candidates.into_iter().flatten().find(|&(home, _)| home == block) {
             return value;
         }
-        let placeholder = code.function_mut().create_inst(self.phi(register));
+        let placeholder = function.create_inst(self.phi(register));
         self.placeholders[block].push((register, placeholder));
         self.placeholder_count += 1;
         self.last_placeholder[register] = Some((block, placeholder.into()));
         placeholder.into()
     }
 
-    pub fn write(&mut self, code: &Builder, register: Register, value: Value) {
-        let block = code.block();
+    pub fn write(&mut self, function: &mut Function, block: Block, register: Register, value: Value) {
         if let Some(inst) = value.as_inst() {
-            let name = &mut code.function_mut()[inst].name;
+            let name = &mut function[inst].name;
             *name = name.take().or_else(|| self.declared[register].1.clone());
         }
         let previous = self.last_write[register].replace((block, value));
         self.writes.push(Write { register, block, value, previous });
     }
 
-    pub fn write_count(&self) -> usize {
+    pub(crate) fn write_count(&self) -> usize {
         self.writes.len()
     }
 
     /// Forgets all but the first `count` writes.
-    pub fn roll_back(&mut self, count: usize) {
+    pub(crate) fn roll_back(&mut self, count: usize) {
         for write in self.writes.drain(count..).rev() {
             self.last_write[write.register] = write.previous;
         }
     }
 
     fn phi(&self, register: Register) -> InstData {
-        let (width, name) = self.declared[register].clone();
-        InstData { name, ..InstData::new(Op::Phi { incoming: Vec::new() }, Type::Int(width)) }
+        let (ty, name) = self.declared[register].clone();
+        InstData { name, ..InstData::new(Op::Phi { incoming: Vec::new() }, ty) }
     }
 
     /// Replaces the placeholders. `None` if that takes too much work.
@@ -256,7 +258,7 @@ impl Resolver<'_> {
     fn value(&mut self, function: &mut Function, register: Register, block: Block, moment: Moment) -> Value {
         match self.history.definition(register, block, moment) {
             Definition::None => {
-                let ty = Type::Int(self.registers.width(register));
+                let ty = self.registers.declared[register].0.clone();
                 function.constant(Constant { ty, kind: ConstantKind::Undef })
             }
             Definition::Value(value) => self.meaning(value),
