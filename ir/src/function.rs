@@ -80,6 +80,8 @@ pub struct Function {
     /// The blocks in order, the entry first. Empty for a declaration and for a verbatim function.
     pub layout: Vec<Block>,
     pub verbatim: Option<Arc<Verbatim>>,
+    /// Whether the text assumed more than this does. It then refines the text, and cannot stand for it as a target.
+    pub lost_assumptions: bool,
     /// The line of the input that this came from, or 0.
     pub line: u32,
     insts: PrimaryMap<Inst, InstData>,
@@ -101,6 +103,7 @@ impl Function {
             metadata: Attachments::default(),
             layout: Vec::new(),
             verbatim: None,
+            lost_assumptions: false,
             line: 0,
             insts: PrimaryMap::new(),
             blocks: PrimaryMap::new(),

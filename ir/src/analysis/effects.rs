@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::graph::postorder;
-use super::{Cfg, Cycles, underlying_object};
+use super::{Allocator, Cfg, Cycles, underlying_object};
 use crate::intrinsics::Kind;
 use crate::{
     AddrSpace, Attributes, Call, Callee, Function, InlineAsm, Inst, MemoryAttribute, ModRef, Module, Op,
@@ -166,6 +166,10 @@ impl ModuleEffects {
 
     fn of_named_call(&self, module: &Module, call: &Call, name: &Symbol) -> Effects {
         let Some(callee) = module.functions.get(name) else { return Effects::UNKNOWN };
+        if let Some(routine) = Allocator::of(module, call) {
+            let object = if routine == Allocator::Free { Region::Operands } else { Region::Nothing };
+            return Effects { changes: object, frees: true, ..Effects::EVENT };
+        }
         let promised = declared(&[&call.attributes.function, &callee.attributes.function]);
         let Some(&body) = self.bodies.get(name) else {
             // A body with no summary is verbatim, or part of a recursion that is being summarised.
@@ -345,8 +349,10 @@ fn declared(attributes: &[&Attributes]) -> Effects {
         () if does(arguments) => Region::Operands,
         () => Region::Nothing,
     };
-    let (convergent, will_return, quiet) =
-        (has("convergent"), has("willreturn") && has("nounwind"), has("nosync"));
+    let (convergent, will_return) = (has("convergent"), has("willreturn"));
+    // To synchronise, a call must be convergent or count as a write: LLVM counts an ordered load as one.
+    let only_reads = [arguments, other, errno].iter().chain(&hidden).all(|access| !access.writes());
+    let quiet = has("nosync") || (only_reads && !convergent);
     let all = if convergent { Region::Everything } else { Region::Escaped };
     let changes = if quiet { region(ModRef::writes) } else { all };
     let publishes = if quiet && will_return { region(|access| access != ModRef::None) } else { all };

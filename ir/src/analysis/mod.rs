@@ -1,5 +1,6 @@
 //! The analyses that the meaning of a function depends on. Passes may use them too.
 
+mod allocator;
 mod cfg;
 mod cycles;
 mod dominators;
@@ -8,6 +9,7 @@ mod escape;
 mod graph;
 mod shared;
 
+pub use allocator::Allocator;
 pub use cfg::Cfg;
 pub use cycles::{Cycle, CycleData, Cycles, Step};
 pub use dominators::Dominators;

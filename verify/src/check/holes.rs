@@ -98,9 +98,8 @@ impl<'a> Differences<'a> {
         self.idle.insert(place);
     }
 
-    /// A memory that is `source` outside `holes`, and arbitrary in them.
-    pub fn perforate(&mut self, place: Place, source: Memory, holes: Holes) -> Memory {
-        let other = self.memories.arbitrary(self.memories.terms.unknown(32));
+    /// A memory that is `source` outside `holes`, and `other` in them.
+    pub fn perforate(&mut self, place: Place, source: Memory, other: Memory, holes: Holes) -> Memory {
         let target = holes
             .iter()
             .fold(source, |memory, hole| self.memories.write(place, memory, hole.extent, Data::Same(other)));

@@ -53,8 +53,6 @@ fn unmodelled_type(ty: &Type) -> Option<&'static str> {
 
 fn unmodelled_inst(module: &Module, function: &Function, inst: Inst, in_cycle: bool) -> Option<&'static str> {
     let op = &function[inst].op;
-    let is_constant_space =
-        |&pointer: &Value| function.type_of(pointer).address_space() == Some(AddrSpace::CONSTANT);
     let returns_twice = |call: &veriptx_ir::Call| {
         let callee = call.callee.name().and_then(|name| module.functions.get(name));
         call.attributes.function.has("returns_twice")
@@ -64,14 +62,9 @@ fn unmodelled_inst(module: &Module, function: &Function, inst: Inst, in_cycle: b
         _ if inst.as_u32() >= MAX_INSTS => Some("a function of more than 2^25 instructions"),
         (Op::Alloca { .. }, _) if in_cycle => Some("an alloca in a loop"),
         (Op::VaArg { .. }, _) => Some("va_arg"),
-        (Op::Store { pointer, .. } | Op::AtomicRmw { pointer, .. } | Op::CmpXchg { pointer, .. }, _) => {
-            is_constant_space(pointer).then_some("a write to constant memory")
-        }
         (Op::Call(call), Some(Kind::Memset | Kind::Memcpy | Kind::Memmove)) => {
-            match function.type_of(call.args[2]) {
-                Type::Int(65..) => Some("a length of more than 64 bits"),
-                _ => is_constant_space(&call.args[0]).then_some("a write to constant memory"),
-            }
+            matches!(function.type_of(call.args[2]), Type::Int(65..))
+                .then_some("a length of more than 64 bits")
         }
         (Op::Call(call), None) if returns_twice(call) => Some("a call that returns twice"),
         (Op::Call(call), _) if call.callee.intrinsic().is_some_and(|row| row.name == "stackrestore") => {

@@ -8,14 +8,18 @@
 //! Every obligation has one form: if the target is here, and the source has no undefined behaviour before its
 //! next checkpoint, then this holds. By induction on checkpoints, the obligations together give refinement.
 
+mod context;
+mod guesses;
 mod holes;
 mod interface;
 mod prover;
+mod races;
 mod source;
 mod sweep;
 
 use veriptx_ir::Function;
 
+use self::context::Context;
 pub(crate) use self::interface::unmodelled;
 use self::source::Trace;
 use self::sweep::{Checker, Invariants};
@@ -25,7 +29,7 @@ use crate::term::Terms;
 use crate::{Failure, Hints, Solver};
 
 /// Each round weakens a loop's invariant. Nested loops can need a round for each level.
-const MAX_ROUNDS: usize = 24;
+const MAX_ROUNDS: usize = 32;
 
 pub(crate) struct Proof {
     /// Whether `!tbaa` and the like are as true of the target as they were of the source.
@@ -51,14 +55,32 @@ pub(crate) fn refines(
 
     let terms = Terms::new(solver.options().normalise);
     let world = World::new(&terms, surroundings, [&source, &target], annotations);
-    let trace = Trace::record(&world, &source, &target)?;
+    let trace = Trace::record(&world, &source, &target, hints.guesses)?;
+    let attempt = |invariants| {
+        sweep(Context { world: &world, trace: &trace, invariants }, [&source, &target], hints, solver)
+    };
+    let failure = match attempt(&[]) {
+        Err(failure) if hints.guesses => failure,
+        outcome => return outcome,
+    };
+    let invariants = guesses::source_invariants(&world, &trace, &source, solver);
+    if invariants.is_empty() { Err(failure) } else { attempt(&invariants) }
+}
+
+/// Sweeps the target until the invariants that relate the two functions' loops hold.
+fn sweep<'a>(
+    context: Context<'a>,
+    [source, target]: [&'a Side<'a>; 2],
+    hints: &'a Hints,
+    solver: &'a Solver,
+) -> Result<Proof, Failure> {
     let mut invariants = Invariants::default();
     for _ in 0..MAX_ROUNDS {
-        let mut checker = Checker::new(&world, &trace, &source, &target, hints, solver, invariants);
-        // A failure under invariants that turn out too strong would be one under weaker ones too.
-        execute(&world, &target, &mut checker)?;
+        let mut checker = Checker::new(context, source, target, hints, solver, invariants);
+        let swept = execute(context.world, target, &mut checker);
         match checker.finish() {
-            Ok(proof) => return Ok(proof),
+            Ok(proof) => return swept.map(|()| proof),
+            // A failure may be due to a guess that has been given up since.
             Err(weaker) => invariants = weaker,
         }
     }

@@ -4,25 +4,19 @@
 //! variables. That can only add counterexamples, so the first query with none is a proof, and one with a
 //! counterexample is tried again with more shown.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::collections::VecDeque;
 
 use cranelift_entity::EntitySet;
-use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
-use veriptx_ir::semantics::{Domain, Sign, overflow_by_widening};
-use veriptx_ir::{BinaryOp, OrderedMap, OrderedSet};
+use veriptx_ir::semantics::{Domain, overflow_by_widening};
+use veriptx_ir::{BinaryOp, OrderedMap};
 
+use super::context::{Context, Horizon};
 use crate::Solver;
 use crate::execute::Point;
 use crate::model::{Lane, Memories, Place, Pointer};
 use crate::solver::{Answer, Query, Shape};
 use crate::term::{Operator, Term, Terms};
-
-/// How deep in a fact a term may be, for the fact to count as being about it.
-const SUBJECT_DEPTH: u32 = 6;
-const FACTS_PER_TERM: usize = 4;
-const MAX_FACTS: usize = 48;
 
 /// One attempt at a goal.
 #[derive(Clone, Copy)]
@@ -31,16 +25,21 @@ pub(super) struct Effort {
     depth: u32,
     /// Whether to use the path condition, and the source's freedom from undefined behaviour.
     in_context: bool,
+    horizon: Horizon,
     max_terms: usize,
 }
 
 impl Effort {
     const fn alone(depth: u32) -> Self {
-        Self { depth, in_context: false, max_terms: 1500 }
+        Self { depth, in_context: false, horizon: Horizon::Relevant, max_terms: 1500 }
     }
 
     const fn in_context(depth: u32, max_terms: usize) -> Self {
-        Self { depth, in_context: true, max_terms }
+        Self { depth, in_context: true, horizon: Horizon::Relevant, max_terms }
+    }
+
+    const fn widened(self, horizon: Horizon) -> Self {
+        Self { horizon, ..self }
     }
 
     /// For a claim that the proof can do without.
@@ -48,8 +47,21 @@ impl Effort {
     /// For showing that two accesses are apart.
     pub const ADDRESSES: &[Self] = &[Self::alone(2), Self::in_context(8, 1500)];
     /// For an obligation.
-    pub const FULL: &[Self] =
-        &[Self::alone(1), Self::alone(4), Self::in_context(6, 3000), Self::in_context(u32::MAX, 12_000)];
+    pub const FULL: &[Self] = &[
+        Self::alone(1),
+        Self::alone(4),
+        Self::in_context(6, 3000),
+        Self::in_context(u32::MAX, 12_000).widened(Horizon::Nearby),
+    ];
+    /// For an obligation that the first iteration of a loop ahead may discharge. The goal must hold whichever
+    /// iteration that loop's unknowns stand for, so it cannot be one that a value is replaced by.
+    pub const HOISTED: &[Self] = &[
+        Self::alone(4),
+        Self::in_context(6, 3000).widened(Horizon::FirstIterations),
+        Self::in_context(u32::MAX, 12_000).widened(Horizon::FirstIterations),
+    ];
+    /// For a guess, of which there are many.
+    pub const GUESS: &[Self] = &[Self::in_context(12, 2000).widened(Horizon::Nearby)];
 }
 
 /// Why a goal is not proved.
@@ -60,69 +72,10 @@ pub(super) enum Doubt {
     Budget,
 }
 
-struct Fact {
-    at: Point,
-    place: Place,
-    condition: Term,
-}
-
-/// The conditions under which the source has no undefined behaviour.
-#[derive(Default)]
-pub(super) struct Facts {
-    all: Vec<Fact>,
-    by_condition: FxHashSet<(Term, Point)>,
-    /// The facts about each term, in order. Most functions never need it.
-    by_subject: OnceCell<FxHashMap<Term, SmallVec<[u32; 2]>>>,
-}
-
-impl Facts {
-    pub fn add(&mut self, at: Point, place: Place, condition: Term) {
-        if self.by_condition.insert((condition, at)) {
-            self.all.push(Fact { at, place, condition });
-        }
-    }
-
-    /// Whether the source needs exactly this, at exactly this point.
-    pub fn contains(&self, at: Point, condition: Term) -> bool {
-        self.by_condition.contains(&(condition, at))
-    }
-
-    /// The facts about `term` that are nearest to `place`.
-    fn about(&self, terms: &Terms, term: Term, place: Place) -> &[u32] {
-        let facts =
-            self.by_subject.get_or_init(|| self.index(terms)).get(&term).map_or(&[][..], |facts| facts);
-        let after = facts.partition_point(|&fact| self.all[fact as usize].place <= place);
-        let end = (after + 1).max(FACTS_PER_TERM).min(facts.len());
-        &facts[end.saturating_sub(FACTS_PER_TERM)..end]
-    }
-
-    fn index(&self, terms: &Terms) -> FxHashMap<Term, SmallVec<[u32; 2]>> {
-        let mut index: FxHashMap<Term, SmallVec<[u32; 2]>> = FxHashMap::default();
-        for (number, fact) in (0..).zip(&self.all) {
-            let mut pending = VecDeque::from([(
-                if fact.condition == Term::FALSE { fact.at.reach } else { fact.condition },
-                0,
-            )]);
-            while let Some((term, depth)) = pending.pop_front() {
-                if terms.is_constant(term)
-                    || index.get(&term).is_some_and(|facts| facts.last() == Some(&number))
-                {
-                    continue;
-                }
-                index.entry(term).or_default().push(number);
-                if depth < SUBJECT_DEPTH {
-                    pending.extend(terms.node(term).operands().iter().map(|&operand| (operand, depth + 1)));
-                }
-            }
-        }
-        index
-    }
-}
-
 pub(super) struct Prover<'a> {
     terms: &'a Terms,
     memories: &'a Memories<'a>,
-    facts: &'a Facts,
+    pub context: Context<'a>,
     solver: &'a Solver,
     /// The terms that the target has for its values. Below them, the two functions do not differ.
     shared: RefCell<EntitySet<Term>>,
@@ -132,8 +85,14 @@ pub(super) struct Prover<'a> {
 type Slice = OrderedMap<Term, Shape>;
 
 impl<'a> Prover<'a> {
-    pub fn new(memories: &'a Memories<'a>, facts: &'a Facts, solver: &'a Solver) -> Self {
-        Self { terms: memories.terms, memories, facts, solver, shared: RefCell::default() }
+    pub fn new(context: Context<'a>, solver: &'a Solver) -> Self {
+        Self {
+            terms: context.world.terms,
+            memories: &context.world.memories,
+            context,
+            solver,
+            shared: RefCell::default(),
+        }
     }
 
     pub fn share(&self, terms: impl IntoIterator<Item = Term>) {
@@ -156,7 +115,12 @@ impl<'a> Prover<'a> {
             if effort.in_context {
                 formula = t.and(formula, at.reach);
                 let near = self.slice(formula, Effort { depth: effort.depth.min(8), ..effort });
-                formula = t.and(formula, self.facts_about(&near, at, place));
+                formula = t.and(formula, self.context.about(near.keys().copied(), at, place, effort.horizon));
+                let shown = self.slice(formula, effort);
+                formula = t.and(
+                    formula,
+                    t.all(shown.keys().filter_map(|&term| self.context.world.axiom_about(term))),
+                );
             }
             let slice = self.slice(formula, effort);
             doubt = match self
@@ -170,23 +134,6 @@ impl<'a> Prover<'a> {
             };
         }
         Err(doubt)
-    }
-
-    fn facts_about(&self, slice: &Slice, at: Point, place: Place) -> Term {
-        let t = self.terms;
-        let mut chosen: OrderedSet<u32> = OrderedSet::default();
-        for &term in slice.keys() {
-            if chosen.len() < MAX_FACTS {
-                chosen.extend(self.facts.about(t, term, place));
-            }
-        }
-        let usable = |number: u32| {
-            let fact = &self.facts.all[number as usize];
-            // An event may never return, so what goes wrong after the next one excuses nothing.
-            let is_in_time = t.at_most(Sign::Unsigned, fact.at.last, at.last);
-            t.implies(t.and(is_in_time, fact.at.reach), fact.condition)
-        };
-        t.all(chosen.into_iter().map(usable))
     }
 
     /// A breadth-first walk from `root`, in which only shared values and reads count as a step.

@@ -6,11 +6,12 @@ use smallvec::SmallVec;
 use veriptx_ir::semantics::Domain;
 use veriptx_ir::{Block, Inst};
 
-use super::prover::Facts;
+use super::context::Facts;
+use super::races::{Claim, claim};
 use crate::execute::{
     Access, Head, Observation, Outcome, Partition, Point, Role, Side, Site, State, World, execute,
 };
-use crate::model::{Lanes, Memory, Place};
+use crate::model::{Extent, Lanes, Memory, Place};
 use crate::term::{Age, Term, Terms};
 
 /// What one instruction did.
@@ -22,13 +23,15 @@ pub(super) struct Step {
     pub result: Lanes,
     pub read: Option<Access>,
     pub write: Option<Access>,
+    /// What a call that only computes a value saw.
+    pub glances: Vec<Memory>,
 }
 
 /// The source at an [`Observation`].
 pub(super) struct Sighting {
     pub state: State,
     pub operands: Vec<Lanes>,
-    /// The checkpoint's number, or else that of the one before.
+    /// The checkpoint's.
     pub number: Term,
 }
 
@@ -59,21 +62,35 @@ struct Recorder<'a> {
     trace: Trace,
     /// Writes that the target leaves out and that nothing can read. The source may as well not make them.
     unread: FxHashSet<Inst>,
+    /// Whether the target has an access somewhere that the source has not. If not, claims would go unused.
+    notes_claims: bool,
     checkpoints: u64,
     /// The age when the latest site began.
     began: Age,
 }
 
 impl Trace {
-    pub fn record<'a>(world: &'a World<'a>, source: &'a Side<'a>, target: &Side<'_>) -> Outcome<Self> {
+    pub fn record<'a>(
+        world: &'a World<'a>,
+        source: &'a Side<'a>,
+        target: &Side<'_>,
+        guesses: bool,
+    ) -> Outcome<Self> {
         let surroundings = world.surroundings;
         let mut unread =
             surroundings.shared.unread_writes(surroundings.module, source.function, &source.escapes);
         unread.retain(|&inst| target.parents[inst].is_none());
+        let has_moved = |inst: Inst| {
+            let is_access =
+                target.function[inst].op.access().is_some() || target.function[inst].op.as_call().is_some();
+            is_access && source.parents[inst] != target.parents[inst]
+        };
+        let notes_claims = guesses || target.function.insts().any(has_moved);
         let mut recorder = Recorder {
             terms: world.terms,
             trace: Self::default(),
             unread,
+            notes_claims,
             checkpoints: 0,
             began: Age::default(),
         };
@@ -86,6 +103,12 @@ impl Recorder<'_> {
     fn next_checkpoint(&mut self) -> Term {
         self.checkpoints += 1;
         self.terms.int(32, self.checkpoints)
+    }
+
+    fn note_claim(&mut self, at: Point, kind: Claim, access: Access) {
+        if let Some(claim) = self.notes_claims.then(|| claim(self.terms, kind, access)).flatten() {
+            self.trace.facts.add(at, self.place_now(), claim);
+        }
     }
 
     fn place_now(&self) -> Place {
@@ -121,23 +144,31 @@ impl Role for Recorder<'_> {
         step.result = result.clone();
     }
 
-    fn read(&mut self, _: Point, inst: Inst, access: Access) -> Outcome<Memory> {
+    fn read(&mut self, at: Point, inst: Inst, access: Access) -> Outcome<Memory> {
+        self.note_claim(at, Claim::Undisturbed, access);
         self.trace.steps[inst].read = Some(access);
         self.trace.accesses.entry(access.partition).or_default().push(inst);
         Ok(access.before)
     }
 
-    fn write(&mut self, _: Point, inst: Inst, access: Access) -> Outcome<Memory> {
+    fn write(&mut self, at: Point, inst: Inst, access: Access) -> Outcome<Memory> {
         if self.unread.contains(&inst) {
             return Ok(access.before);
         }
+        self.note_claim(at, Claim::Undisturbed, access);
+        self.note_claim(at, Claim::Owned, access);
         self.trace.steps[inst].write = Some(access);
         self.trace.accesses.entry(access.partition).or_default().push(inst);
         Ok(access.after)
     }
 
+    fn glance(&mut self, _: Point, inst: Inst, _: usize, _: Extent, memory: Memory) -> Memory {
+        self.trace.steps[inst].glances.push(memory);
+        memory
+    }
+
     fn observe(&mut self, state: &mut State, observation: Observation<'_>) -> Outcome {
-        let number = if observation.is_event { self.next_checkpoint() } else { state.at.last };
+        let number = self.next_checkpoint();
         let sighting = Sighting { state: state.clone(), operands: observation.operands.to_vec(), number };
         self.trace.sightings.insert(observation.site, sighting);
         state.at.last = number;

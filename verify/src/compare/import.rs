@@ -101,6 +101,9 @@ pub(super) fn as_version_of(
     target: &Module,
     new: &Function,
 ) -> Result<Function, Failure> {
+    if new.lost_assumptions {
+        return Err(Failure::unknown("there is no model of the bundles of llvm.assume"));
+    }
     if source.layout != target.layout {
         return Err(Failure::unknown("the two modules have different data layouts"));
     }

@@ -1,20 +1,11 @@
 //! Objects, and plain accesses to them.
 
-use cranelift_entity::EntityRef;
-use smallvec::smallvec;
 use veriptx_ir::semantics::{Domain, Sign};
-use veriptx_ir::{AddrSpace, BinaryOp, Inst, Type, Value};
+use veriptx_ir::{AddrSpace, Inst, Type, Value};
 
-use super::{Access, Machine, Outcome, Partition, Purpose, Role};
-use crate::model::{Data, Extent, Lane, Lanes, Memory, Name, ObjectKind, Pointer};
+use super::{Access, Cell, Machine, Outcome, Partition, Purpose, Role, World};
+use crate::model::{Data, Extent, Lane, Lanes, Memory, Name, Pointer};
 use crate::term::Term;
-
-#[derive(Clone, Copy)]
-pub(super) struct Object {
-    pub base: Term,
-    pub size: Term,
-    pub is_immortal: bool,
-}
 
 /// A pointer operand.
 #[derive(Clone, Copy)]
@@ -43,36 +34,25 @@ impl Piece {
     }
 }
 
-impl<R: Role> Machine<'_, R> {
-    pub(super) fn alloca(&mut self, inst: Inst, element: &Type, align: u64, count: Lane) -> Outcome<Lanes> {
-        let (t, ty) = (self.terms, &self.function[inst].ty);
-        self.require(self.world.is_well_defined(count))?;
-        let number = (self.params.len() + inst.index()) as u32;
-        let provenance = t.provenance(AddrSpace::LOCAL, ObjectKind::Frame, Some(number), 0);
-        let bits = self.aligned_address(Name::Numbered("alloca", number), self.width_of(ty), align);
-        let each = t.int(64, self.world.surroundings.module.layout.alloc_size(element));
-        let size = t.binary(BinaryOp::Mul, t.resize(Sign::Unsigned, count.bits, 64), each);
-        if !t.is_constant(size) {
-            // This names the size in the source, and so holds the target to it.
-            self.require(t.eq(size, t.apply(Name::Numbered("size of alloca", number), 64, &[])))?;
+impl World<'_> {
+    /// `len` bytes, as a load gives them.
+    pub fn read(&self, partition: Partition, memory: Memory, start: Pointer, len: u32) -> Lane {
+        let (lane, is_forwarded) = self.memories.read(memory, start, len);
+        let is_private = self.partitions.is_private_alloca(partition);
+        if is_forwarded || !(is_private || self.may_hold_undef) {
+            return lane;
         }
-        let base = t.to_generic(bits, ty.address_space().unwrap_or_default());
-        self.objects.insert(provenance, Object { base, size, is_immortal: false });
-        Ok(smallvec![Lane { provenance, ..t.plain(bits) }])
+        // Two loads of one `undef` need not agree, so the solver must not see that they read the same bytes.
+        let veiled = Lane { bits: self.terms.veil(lane.bits), ..lane };
+        let initial = self.initial_memory(partition);
+        match is_private && lane == self.memories.read(initial, start, len).0 {
+            true => self.as_wholly_undef(Lane { poison: Term::FALSE, ..veiled }),
+            false => self.as_origin(veiled),
+        }
     }
+}
 
-    /// Whether `len` bytes from a generic address lie in the object.
-    pub(super) fn in_bounds(&self, provenance: Term, address: Term, len: Term) -> Term {
-        let t = self.terms;
-        let of_object = |what| t.apply(Name::Model(what), 64, &[provenance]);
-        let (base, size) = self
-            .objects
-            .get(&provenance)
-            .map_or_else(|| (of_object("base"), of_object("size")), |it| (it.base, it.size));
-        let offset = t.sub(address, base);
-        t.and(t.at_most(Sign::Unsigned, offset, size), t.at_most(Sign::Unsigned, len, t.sub(size, offset)))
-    }
-
+impl<R: Role> Machine<'_, R> {
     pub(super) fn target(&self, pointer: Value, lane: Lane) -> Target {
         let space = self.function.type_of(pointer).address_space().unwrap_or_default();
         self.target_in(self.world.partitions.of(self.side, pointer), space, lane)
@@ -94,6 +74,7 @@ impl<R: Role> Machine<'_, R> {
         // A dead alloca may be read but not written, so a read must not excuse a write.
         let permission = Name::Model(if writes { "may be written" } else { "may be read" });
         t.all([
+            t.truth(!writes || target.space != AddrSpace::CONSTANT),
             self.world.is_well_defined(target.lane),
             t.is_in_space(provenance, target.space),
             self.in_bounds(provenance, target.start.address, len),
@@ -128,21 +109,14 @@ impl<R: Role> Machine<'_, R> {
 
     /// The memory that `inst` reads `extent` from.
     fn memory_for(&mut self, inst: Inst, target: Target, extent: Extent) -> Outcome<Memory> {
-        let memory = match target.space {
-            AddrSpace::CONSTANT if target.partition == Partition::OPEN => {
-                self.world.memories.arbitrary(self.terms.apply(Name::Model("constant memory"), 32, &[]))
-            }
-            _ => self.state.cell(target.partition).memory,
-        };
-        self.role.read(
-            self.state.at,
-            inst,
-            Access { partition: target.partition, extent, before: memory, after: memory },
-        )
-    }
-
-    pub(super) fn may_hold_undef(&self, partition: Partition) -> bool {
-        self.world.may_hold_undef || self.world.partitions.is_private_alloca(partition)
+        let (partition, cell) = (target.partition, self.state.cell(target.partition));
+        let is_constant = target.space == AddrSpace::CONSTANT && partition == Partition::OPEN;
+        let fixed = self.objects.get(&target.start.provenance).and_then(|object| object.contents);
+        let fixed = fixed.or_else(|| is_constant.then(|| self.world.constant_memory()));
+        let span =
+            Some(cell.span).filter(|_| fixed.is_none() && self.world.partitions.is_contested(partition));
+        let memory = fixed.unwrap_or(cell.memory);
+        self.role.read(self.state.at, inst, Access { partition, extent, before: memory, after: memory, span })
     }
 
     pub(super) fn load(&mut self, inst: Inst, pointer: Value, lane: Lane, align: u64) -> Outcome<Lanes> {
@@ -150,12 +124,8 @@ impl<R: Role> Machine<'_, R> {
         let extent = self.touch(target, ty, align, false)?;
         let memory = self.memory_for(inst, target, extent)?;
         let read = |piece: Piece| {
-            let (mut lane, is_forwarded) =
-                self.world.memories.read(memory, t.offset(target.start, piece.offset), piece.len());
-            if !is_forwarded && self.may_hold_undef(target.partition) {
-                // Two loads of one `undef` need not agree, so the solver must not see that they read the same bytes.
-                lane = self.world.as_origin(Lane { bits: t.veil(lane.bits), ..lane });
-            }
+            let mut lane =
+                self.world.read(target.partition, memory, t.offset(target.start, piece.offset), piece.len());
             let mut bits = t.extract(lane.bits, 0, piece.width());
             if piece.width() < t.width(lane.bits) {
                 // Only a store of the same type leaves bytes that such a load is sure to understand.
@@ -200,7 +170,14 @@ impl<R: Role> Machine<'_, R> {
     ) -> Outcome {
         let before = self.state.cell(partition).memory;
         writes.into_iter().for_each(|(extent, data)| self.overwrite(partition, extent, data));
-        let access = Access { partition, extent, before, after: self.state.cell(partition).memory };
+        let Cell { memory: after, span, .. } = self.state.cell(partition);
+        let access = Access {
+            partition,
+            extent,
+            before,
+            after,
+            span: Some(span).filter(|_| !self.world.partitions.is_private_alloca(partition)),
+        };
         self.state.cell_mut(partition).memory = self.role.write(self.state.at, inst, access)?;
         Ok(())
     }
@@ -212,25 +189,31 @@ impl<R: Role> Machine<'_, R> {
         lane: Lane,
         align: u64,
         ty: &Type,
-        mut value: &[Lane],
+        value: &[Lane],
     ) -> Outcome {
-        let (t, target) = (self.terms, self.target(pointer, lane));
+        let target = self.target(pointer, lane);
         let extent = self.touch(target, ty, align, true)?;
-        let pieces = self.pieces(ty);
-        let mut writes = Vec::new();
-        if pieces.iter().map(|piece| u64::from(piece.len())).sum::<u64>()
-            < self.world.surroundings.module.layout.store_size(ty)
-        {
-            writes.push((extent, Data::Same(self.new_contents(target.partition))));
-        }
-        for piece in pieces {
-            let mut lane = self
+        let filled: u64 = self.pieces(ty).iter().map(|piece| u64::from(piece.len())).sum();
+        let has_padding = filled < self.world.surroundings.module.layout.store_size(ty);
+        let padding = has_padding.then(|| (extent, Data::Same(self.new_contents(target.partition))));
+        self.write(
+            inst,
+            target.partition,
+            extent,
+            padding.into_iter().chain(self.writes_of(target.start, ty, value)),
+        )
+    }
+
+    /// The writes that put a value at `start`, padding aside.
+    pub(super) fn writes_of(&self, start: Pointer, ty: &Type, mut value: &[Lane]) -> Vec<(Extent, Data)> {
+        let t = self.terms;
+        let write = |piece: Piece| {
+            let lane = self
                 .regroup(value.split_off(..piece.lanes).expect("a lane for each piece"), piece.width())[0];
-            lane.bits = self.with_spare_bits(lane.bits);
-            writes
-                .push((t.bytes(t.offset(target.start, piece.offset), piece.len().into()), Data::Value(lane)));
-        }
-        self.write(inst, target.partition, extent, writes)
+            let lane = Lane { bits: self.with_spare_bits(lane.bits), ..lane };
+            (t.bytes(t.offset(start, piece.offset), piece.len().into()), Data::Value(lane))
+        };
+        self.pieces(ty).into_iter().map(write).collect()
     }
 
     /// The bytes of a `memset` or a copy, which must be there unless there are none.

@@ -6,7 +6,7 @@
 
 use cranelift_entity::EntitySet;
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{Attribute, Convention, Function, Inst, Metadata, Op, Symbol};
+use veriptx_ir::{Attribute, Call, Convention, Function, Inst, Metadata, Op, Symbol, Type, Value};
 
 use super::{Machine, Outcome, Purpose, Role, Side};
 use crate::Failure;
@@ -44,6 +44,31 @@ impl Annotation<'_> {
     }
 }
 
+fn is_modelled(attribute: &Attribute) -> bool {
+    match attribute {
+        Attribute::Range(..) => true,
+        Attribute::Flag(name) | Attribute::Int(name, _) | Attribute::Other(name, _) => {
+            MODELLED_ATTRIBUTES.contains(&name.as_str())
+        }
+        _ => false,
+    }
+}
+
+/// All of a call that has no meaning of its own in the model. Its operands are blanked.
+pub(super) fn unmodelled_part(function: &Function, call: &Call) -> (Op, Vec<Type>) {
+    let mut call = call.clone();
+    let list = &mut call.attributes;
+    for set in list.params.iter_mut().chain([&mut list.result]) {
+        *set = set.filtered(|attribute| !is_modelled(attribute));
+    }
+    while list.params.pop_if(|set| set.is_empty()).is_some() {}
+    let types: Vec<Type> = call.args.iter().map(|&arg| function.type_of(arg).clone()).collect();
+    call.tail = call.tail.filter(|_| types.iter().any(Type::holds_pointer));
+    let mut op = Op::Call(Box::new(call));
+    op.operands_mut().into_iter().for_each(|operand| *operand = Value::Param(0));
+    (op, types)
+}
+
 fn unmodelled(function: &Function, inst: Inst) -> Vec<Annotation<'_>> {
     let data = &function[inst];
     let modelled = if matches!(data.op, Op::Load { .. } | Op::Call(_)) { MODELLED_METADATA } else { &[] };
@@ -55,13 +80,6 @@ fn unmodelled(function: &Function, inst: Inst) -> Vec<Annotation<'_>> {
     if let Some(call) = data.op.as_call().filter(|call| call.callee.intrinsic().is_some()) {
         let list = &call.attributes;
         for (position, set) in [&list.function, &list.result].into_iter().chain(&list.params).enumerate() {
-            let is_modelled = |attribute: &&Attribute| match attribute {
-                Attribute::Range(..) => true,
-                Attribute::Flag(name) | Attribute::Int(name, _) | Attribute::Other(name, _) => {
-                    MODELLED_ATTRIBUTES.contains(&name.as_str())
-                }
-                _ => false,
-            };
             found.extend(
                 set.iter().filter(|it| !is_modelled(it)).map(|it| Annotation::Attribute(position, it)),
             );
@@ -95,7 +113,7 @@ impl Annotations {
                 (old.op.opcode(), callee(&old.op), &old.ty) == (new.op.opcode(), callee(&new.op), &new.ty)
                     // What is said of a branch is about the loop that it closes.
                     && old.op.successors() == new.op.successors()
-                    && source.header_of(old_block) == target.header_of(block)
+                    && (!new.op.is_terminator() || source.header_of(old_block) == target.header_of(block))
                     && kept.iter().all(|annotation| had.contains(annotation))
             });
             if !is_inherited {

@@ -1,11 +1,14 @@
 //! Calls and events.
 
+use std::rc::Rc;
+
 use smallvec::SmallVec;
-use veriptx_ir::analysis::{Effects, ModuleEffects, Region};
+use veriptx_ir::analysis::{Allocator, Effects, ModuleEffects, Region};
 use veriptx_ir::intrinsics::{IntegerOp, Kind, Register};
 use veriptx_ir::semantics::{self, Domain, Sign};
-use veriptx_ir::{Call, Inst, ModRef, Op, Type};
+use veriptx_ir::{Call, Convention, Inst, ModRef, Op, Type};
 
+use super::annotations::unmodelled_part;
 use super::{Machine, Observation, Outcome, Partition, Purpose, Role, Site};
 use crate::model::{Data, Extent, Lane, Lanes, Name};
 use crate::term::{Term, Terms};
@@ -123,23 +126,75 @@ impl<R: Role> Machine<'_, R> {
         if ty.holds_pointer() { lane } else { Lane { poison: lane.poison, ..self.terms.plain(lane.bits) } }
     }
 
-    /// An event, or a call to a function whose body we do not look into.
+    /// A call that will return and writes nothing: a function of its arguments and of the memory that it reads.
+    pub(super) fn value_call(
+        &mut self,
+        inst: Inst,
+        call: &Call,
+        effects: Effects,
+        operands: &[Lanes],
+    ) -> Outcome<Lanes> {
+        let (t, module) = (self.terms, self.world.surroundings.module);
+        let reached = self.reached_through_operands(inst, operands)?;
+        let read = self.footprint(effects.publishes, reached.iter().filter(|it| it.1.reads()).map(|it| it.0));
+        let mut lanes: Vec<Lane> = operands.iter().flatten().copied().collect();
+        let undef = self.world.decorrelate(&mut lanes);
+        let mut arguments: Vec<Term> = lanes.iter().map(|&lane| t.pack(lane)).collect();
+        for (index, (partition, extent)) in read.into_iter().enumerate() {
+            let cell = self.state.cell(partition);
+            let memory = self.role.glance(self.state.at, inst, index, extent, cell.memory);
+            let life = self.state.cell(self.world.partitions.keeper(partition)).life;
+            arguments.extend([self.world.memories.snapshot(memory, extent), life, cell.span]);
+        }
+        let callee = call.callee.name().and_then(|name| module.functions.get(name));
+        // A body may make a free choice at each call.
+        if callee.is_none_or(|callee| callee.has_body()) {
+            arguments.push(self.unknown(Purpose::Freeze, 32));
+        }
+
+        let name = |role| Name::Call(role, Rc::new(unmodelled_part(self.function, call)));
+        let is_speculatable = callee.is_some_and(|callee| {
+            callee.attributes.function.has("speculatable") && callee.signature == call.signature
+        });
+        if !(is_speculatable
+            && effects.publishes == Region::Nothing
+            && call.attributes.function.is_empty()
+            && call.convention == Convention::C)
+        {
+            self.require(t.apply(name("is defined"), 1, &arguments))?;
+        }
+        let result = |(index, ty): (u64, Type)| {
+            let arguments = [&arguments[..], &[t.int(32, index)]].concat();
+            let lane = self.arbitrary_lane(
+                &ty,
+                t.apply(name("gives"), Terms::packed_width(self.width_of(&ty)), &arguments),
+            );
+            Lane { undef, ..lane }
+        };
+        Ok((0..).zip(self.function[inst].ty.lane_types()).map(result).collect())
+    }
+
+    /// An event.
     pub(super) fn observed(&mut self, inst: Inst, effects: Effects, operands: &[Lanes]) -> Outcome<Lanes> {
         let reached = self.reached_through_operands(inst, operands)?;
         let published =
             self.footprint(effects.publishes, reached.iter().filter(|it| it.1.reads()).map(|it| it.0));
         let changed =
             self.footprint(effects.changes, reached.iter().filter(|it| it.1.writes()).map(|it| it.0));
-        let observation = Observation {
-            site: Site::Inst(inst),
-            operands,
-            published: &published,
-            is_event: effects.is_event,
-        };
+        let observation = Observation { site: Site::Inst(inst), operands, published: &published };
         self.role.observe(&mut self.state, observation)?;
 
+        let allocator = self.function[inst]
+            .op
+            .as_call()
+            .and_then(|call| Allocator::of(self.world.surroundings.module, call));
+        for partition in self.world.partitions.synchronised_by(effects) {
+            self.state.cell_mut(partition).span = self.unknown(Purpose::Span, 32);
+        }
         let is_published = |changed: &(Partition, Extent)| {
-            published.contains(changed) || published.contains(&(changed.0, Extent::All))
+            allocator == Some(Allocator::Free)
+                || published.contains(changed)
+                || published.contains(&(changed.0, Extent::All))
         };
         for change @ (partition, extent) in changed {
             let contents = self.new_contents(partition);
@@ -162,7 +217,11 @@ impl<R: Role> Machine<'_, R> {
             let lane = self.arbitrary_lane(&ty, packed);
             if self.undef.may_be_undef(inst) { self.world.as_origin(lane) } else { lane }
         };
-        Ok(data.ty.lane_types().into_iter().map(reply).collect())
+        let mut result: Lanes = data.ty.lane_types().into_iter().map(reply).collect();
+        if let (Some(allocator), [pointer]) = (allocator, result.as_mut_slice()) {
+            *pointer = self.allocate(inst, allocator, *pointer);
+        }
+        Ok(result)
     }
 
     /// The memory that an instruction names, with what it may do to it.

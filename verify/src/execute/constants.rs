@@ -1,12 +1,12 @@
 //! Constants and parameters: the values that are there before any instruction runs.
 
 use smallvec::{SmallVec, smallvec};
-use veriptx_ir::semantics::Domain;
+use veriptx_ir::semantics::{Domain, Sign};
 use veriptx_ir::{AddrSpace, Constant, ConstantKind, Linkage, Symbol, Type, Value};
 
-use super::access::Object;
+use super::objects::Object;
 use super::{Machine, Outcome, Purpose, Role};
-use crate::model::{Lane, Lanes, Name, ObjectKind};
+use crate::model::{Lane, Lanes, Name, ObjectKind, Pointer};
 use crate::term::Term;
 
 impl<R: Role> Machine<'_, R> {
@@ -28,7 +28,7 @@ impl<R: Role> Machine<'_, R> {
             ConstantKind::Poison => ty.lane_types().iter().map(|ty| self.poison(ty)).collect(),
             ConstantKind::Undef => {
                 let undef = |ty: &Type| {
-                    self.world.as_origin(t.plain(self.unknown(Purpose::Undef, self.width_of(ty))))
+                    self.world.as_wholly_undef(t.plain(self.unknown(Purpose::Undef, self.width_of(ty))))
                 };
                 ty.lane_types().iter().map(undef).collect()
             }
@@ -60,7 +60,11 @@ impl<R: Role> Machine<'_, R> {
         let is_dynamic_shared = global.is_some_and(|global| global.is_dynamic_shared());
         let key = (!is_dynamic_shared).then(|| name.clone());
         let number = self.world.globals.borrow_mut().insert_full(key).0 as u32;
-        let align = global.filter(|_| !is_dynamic_shared).and_then(|global| global.placement.align);
+        // A weak reference may be null, and `extern` shared arrays have the size that the launch gives them.
+        let sized =
+            global.filter(|it| !is_dynamic_shared && it.linkage != Linkage::ExternWeak && it.ty.is_sized());
+        let align =
+            sized.map(|global| global.placement.align.unwrap_or_else(|| module.layout.align(&global.ty)));
         let bits =
             self.aligned_address(Name::Numbered("global", number), self.width_of(ty), align.unwrap_or(1));
 
@@ -68,13 +72,23 @@ impl<R: Role> Machine<'_, R> {
         // NVPTX puts a variable with no address space in global memory.
         let home = if space == AddrSpace::GENERIC { AddrSpace::GLOBAL } else { space };
         let provenance = t.provenance(home, ObjectKind::Outside, Some(number), u32::MAX - number);
-        let is_certain = |linkage: Linkage| !linkage.is_replaceable();
-        if let Some(global) =
-            global.filter(|global| global.initializer.is_some() && is_certain(global.linkage))
-        {
-            let size = t.int(64, module.layout.alloc_size(&global.ty));
-            self.objects
-                .insert(provenance, Object { base: t.to_generic(bits, space), size, is_immortal: true });
+        if let Some(global) = sized.filter(|_| !self.objects.contains_key(&provenance)) {
+            let declared = t.int(64, module.layout.alloc_size(&global.ty));
+            let initializer = global.initializer.as_ref().filter(|_| !global.linkage.is_replaceable());
+            // The definition that the linker picks may be larger.
+            let linked = t.apply(Name::Numbered("size of global", number), 64, &[]);
+            let size = if initializer.is_some() {
+                declared
+            } else {
+                t.ite(t.less(Sign::Unsigned, linked, declared), declared, linked)
+            };
+            let object = Object { base: t.to_generic(bits, space), size, is_immortal: true, contents: None };
+            self.add_object(provenance, bits, object);
+            if global.constant && !global.externally_initialized {
+                let start = Pointer { provenance, address: object.base };
+                let contents = Some(self.constant_contents(start, initializer));
+                self.objects.insert(provenance, Object { contents, ..object });
+            }
         }
         Lane { provenance, ..t.plain(bits) }
     }
@@ -103,8 +117,7 @@ impl<R: Role> Machine<'_, R> {
         if let Some(copied) = attributes.typed("byval").filter(|_| is_direct) {
             let provenance = t.provenance(space, ObjectKind::Frame, Some(index as u32), identity);
             let size = t.int(64, self.world.surroundings.module.layout.alloc_size(copied));
-            self.objects
-                .insert(provenance, Object { base: t.to_generic(bits, space), size, is_immortal: false });
+            self.add_object(provenance, bits, Object::mortal(t.to_generic(bits, space), size));
             return Lane { provenance, ..t.plain(bits) };
         }
         let is_global = is_direct && space == AddrSpace::GENERIC && self.function.is_kernel();

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use veriptx_ir::analysis::{Cycle, Region, Step, underlying_object};
+use veriptx_ir::analysis::{Allocator, Cycle, Region, Step, underlying_object};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
 use veriptx_ir::{Block, Inst, Op, OrderedMap, OrderedSet, Type, Value};
@@ -58,8 +58,7 @@ impl<R: Role> Machine<'_, R> {
         let values: Vec<_> =
             frontier.returns.into_iter().map(|(state, value)| (state.at.reach, value)).collect();
         let (operands, published) = (&[self.choose(&values)], &self.returned_memory());
-        self.role
-            .observe(&mut self.state, Observation { site: Site::Return, operands, published, is_event: true })
+        self.role.observe(&mut self.state, Observation { site: Site::Return, operands, published })
     }
 
     /// The state of whichever of `states` is reached. At most one is.
@@ -80,6 +79,7 @@ impl<R: Role> Machine<'_, R> {
                     .memories
                     .merge(self.place, arms().map(|(reach, state)| (reach, state.cell(partition).memory))),
                 life: t.cases(arms().map(|(reach, state)| (reach, state.cell(partition).life))),
+                span: t.cases(arms().map(|(reach, state)| (reach, state.cell(partition).span))),
             },
         };
         State { at, cells: Rc::new(self.world.partitions.all().map(cell).collect()) }
@@ -231,7 +231,8 @@ impl<R: Role> Machine<'_, R> {
         let (function, side, partitions) = (self.function, self.side, &self.world.partitions);
         let Surroundings { module, effects, .. } = self.world.surroundings;
         let mut written: OrderedMap<Partition, Option<OrderedSet<Value>>> = OrderedMap::default();
-        let mut mortal: OrderedSet<Partition> = OrderedSet::default();
+        let (mut mortal, mut synchronised): (OrderedSet<Partition>, OrderedSet<Partition>) =
+            Default::default();
         for &inst in side.cycles[cycle].blocks.iter().flat_map(|&block| &function[block].insts) {
             let (op, effects) = (&function[inst].op, effects.of(module, function, inst));
             let operands = op.operands();
@@ -263,6 +264,10 @@ impl<R: Role> Machine<'_, R> {
                 written.extend(others.chain([Partition::OPEN]).map(|partition| (partition, None)));
             }
             mortal.extend(effects.frees.then_some(Partition::OPEN));
+            synchronised.extend(partitions.synchronised_by(effects));
+            if op.as_call().is_some_and(|call| Allocator::of(module, call).is_some()) {
+                written.insert(Partition::OPEN, None);
+            }
         }
 
         for (partition, objects) in written {
@@ -272,6 +277,9 @@ impl<R: Role> Machine<'_, R> {
             let contents = self.new_contents(partition);
             let extents: Vec<Extent> = extents.unwrap_or_else(|| vec![Extent::All]);
             extents.into_iter().for_each(|extent| self.overwrite(partition, extent, Data::Same(contents)));
+        }
+        for partition in synchronised {
+            self.state.cell_mut(partition).span = self.terms.unknown(32);
         }
         for partition in mortal {
             self.state.cell_mut(partition).life = self.terms.unknown(32);

@@ -9,6 +9,8 @@ mod annotations;
 mod calls;
 mod constants;
 mod control;
+mod heap;
+mod objects;
 mod partitions;
 mod promises;
 mod undef;
@@ -18,7 +20,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use cranelift_entity::SecondaryMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use veriptx_ir::analysis::{Cfg, Cycles, Escapes, ModuleEffects, SharedObjects};
 use veriptx_ir::semantics::Domain;
@@ -82,6 +84,7 @@ enum Purpose {
     Reply,
     Contents(Partition),
     Life,
+    Span,
 }
 
 /// What the two executions share.
@@ -96,6 +99,10 @@ pub(crate) struct World<'a> {
     tied: RefCell<FxHashMap<(Inst, Purpose, usize, u32), Term>>,
     origins: RefCell<FxHashMap<Term, Origins>>,
     globals: RefCell<OrderedSet<Option<Symbol>>>,
+    /// The values that are `undef` in every bit.
+    wholly_undef: RefCell<FxHashSet<Term>>,
+    /// Each object that has been mentioned, under the terms that mention it.
+    objects: RefCell<FxHashMap<Term, (Term, objects::Object)>>,
 }
 
 impl<'a> World<'a> {
@@ -106,8 +113,9 @@ impl<'a> World<'a> {
         annotations: Annotations,
     ) -> Self {
         let partitions = Partitions::new(sides);
-        let may_hold_undef = sides.iter().any(|side| UndefFlow::new(side, &partitions, false).leaks);
-        let (tied, origins, globals) = Default::default();
+        let may_hold_undef =
+            sides.iter().any(|side| UndefFlow::new(surroundings.module, side, &partitions, false).leaks);
+        let (tied, origins, globals, wholly_undef, objects) = Default::default();
         Self {
             terms,
             memories: Memories::new(terms),
@@ -118,6 +126,8 @@ impl<'a> World<'a> {
             tied,
             origins,
             globals,
+            wholly_undef,
+            objects,
         }
     }
 }
@@ -137,6 +147,9 @@ pub(crate) struct Cell {
     pub memory: Memory,
     /// Stands for which objects are alive. A constant means that all are, always.
     pub life: Term,
+    /// Names the stretch since the last event that synchronised with other threads. Within one, no other thread
+    /// writes a byte that this one touches.
+    pub span: Term,
 }
 
 #[derive(Clone)]
@@ -173,8 +186,6 @@ pub(crate) struct Observation<'a> {
     pub site: Site,
     pub operands: &'a [Lanes],
     pub published: &'a [(Partition, Extent)],
-    /// False for a call that only computes a value, which the target may leave out.
-    pub is_event: bool,
 }
 
 /// A plain access.
@@ -185,6 +196,8 @@ pub(crate) struct Access {
     pub before: Memory,
     /// The same as `before`, for a read.
     pub after: Memory,
+    /// `None` where no other thread can write: in a private alloca, or in memory that never changes.
+    pub span: Option<Term>,
 }
 
 /// Everything that is carried round a cycle.
@@ -211,6 +224,8 @@ pub(crate) trait Role {
     fn read(&mut self, at: Point, inst: Inst, access: Access) -> Outcome<Memory>;
     /// Gives the memory to go on with.
     fn write(&mut self, at: Point, inst: Inst, access: Access) -> Outcome<Memory>;
+    /// Gives the memory that a call which only computes a value sees, as the `index`th part of what it may read.
+    fn glance(&mut self, at: Point, inst: Inst, index: usize, extent: Extent, memory: Memory) -> Memory;
     fn observe(&mut self, state: &mut State, observation: Observation<'_>) -> Outcome;
     /// `any` is an arbitrary iteration's start, made of new unknowns.
     fn enter_cycle(&mut self, header: Block, first: &Head, any: &mut Head) -> Outcome;
@@ -233,7 +248,7 @@ struct Machine<'a, R> {
     values: SecondaryMap<Inst, Lanes>,
     constants: FxHashMap<Const, Lanes>,
     /// The generic address and the size of each object whose provenance is known.
-    objects: FxHashMap<Term, access::Object>,
+    objects: FxHashMap<Term, objects::Object>,
 }
 
 /// Runs `side` from entry to every return.
@@ -246,7 +261,7 @@ pub(crate) fn execute<'a>(world: &'a World<'a>, side: &'a Side<'a>, role: &'a mu
         terms,
         side,
         function,
-        undef: UndefFlow::new(side, &world.partitions, world.may_hold_undef),
+        undef: UndefFlow::new(world.surroundings.module, side, &world.partitions, world.may_hold_undef),
         state: State { at, cells: Rc::new(world.initial_cells(side)) },
         site: Site::Entry,
         place: role.place(Site::Entry),
@@ -322,7 +337,7 @@ impl<R: Role> Machine<'_, R> {
             _ if effects.is_event => self.observed(inst, effects, &operands)?,
             Op::Call(call) => match call.callee.intrinsic() {
                 Some(intrinsic) => self.intrinsic(inst, call, intrinsic.kind, &operands)?,
-                None => self.observed(inst, effects, &operands)?,
+                None => self.value_call(inst, call, effects, &operands)?,
             },
             Op::Alloca { element, align, .. } => self.alloca(inst, element, *align, operands[0][0])?,
             Op::Load { pointer, access } => self.load(inst, *pointer, operands[0][0], access.align)?,

@@ -2,13 +2,13 @@
 //!
 //! Such an object is then untouched by events and by writes elsewhere, with no alias reasoning at all.
 
-use veriptx_ir::analysis::Root;
+use veriptx_ir::analysis::{Effects, Region, Root};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
 use veriptx_ir::{Op, OrderedMap, Value};
 
 use super::{Cell, Side, World};
-use crate::model::Name;
+use crate::model::{Memory, Name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Partition(u32);
@@ -28,6 +28,8 @@ enum Owner {
     Byval,
     /// A `noalias` parameter. Ordinary calls cannot reach its object, but other threads can.
     Restricted,
+    /// The same, of a kernel and `readonly`. No thread writes it.
+    Frozen,
 }
 
 /// The roots that escape in neither function.
@@ -37,9 +39,14 @@ impl Partitions {
     pub(super) fn new(sides: [&Side<'_>; 2]) -> Self {
         let function = sides[0].function;
         let params = (0..function.signature.params.len() as u32).filter_map(|index| {
-            let is_byval = function.attributes.param(index as usize).typed("byval").is_some();
+            let attributes = function.attributes.param(index as usize);
             let root = sides[0].escapes.root(function, Value::Param(index))?;
-            Some((root, if is_byval { Owner::Byval } else { Owner::Restricted }))
+            let owner = match attributes.typed("byval") {
+                Some(_) => Owner::Byval,
+                None if function.is_kernel() && attributes.has("readonly") => Owner::Frozen,
+                None => Owner::Restricted,
+            };
+            Some((root, owner))
         });
         let allocas = sides.iter().flat_map(|side| {
             let allocas =
@@ -69,7 +76,21 @@ impl Partitions {
         self.owner(partition) == Some(Owner::Alloca)
     }
 
-    /// Those of `noalias` parameters.
+    /// Whether other threads may write it.
+    pub fn is_contested(&self, partition: Partition) -> bool {
+        matches!(self.owner(partition), None | Some(Owner::Restricted))
+    }
+
+    /// Those whose span an event ends, because other threads may take their turn at them.
+    pub(super) fn synchronised_by(&self, effects: Effects) -> Vec<Partition> {
+        match effects.publishes.union(effects.changes) {
+            Region::Nothing | Region::Operands => Vec::new(),
+            Region::Escaped => vec![Partition::OPEN],
+            Region::Space(_) | Region::Everything => self.restricted().chain([Partition::OPEN]).collect(),
+        }
+    }
+
+    /// Those of `noalias` parameters that other threads may write.
     pub fn restricted(&self) -> impl Iterator<Item = Partition> {
         let params = self.0.values().take_while(|&&owner| owner != Owner::Alloca);
         (1..).zip(params).filter(|(_, owner)| **owner == Owner::Restricted).map(|(index, _)| Partition(index))
@@ -77,17 +98,22 @@ impl Partitions {
 
     /// The partition whose `life` says if the objects of `partition` are alive.
     pub fn keeper(&self, partition: Partition) -> Partition {
-        if self.owner(partition) == Some(Owner::Restricted) { Partition::OPEN } else { partition }
+        if matches!(self.owner(partition), Some(Owner::Restricted | Owner::Frozen)) {
+            Partition::OPEN
+        } else {
+            partition
+        }
     }
 }
 
 impl World<'_> {
+    pub(super) fn initial_memory(&self, partition: Partition) -> Memory {
+        self.memories.arbitrary(self.terms.apply(Name::Numbered("memory", partition.0), 32, &[]))
+    }
+
     pub(super) fn initial_cells(&self, side: &Side<'_>) -> Vec<Cell> {
-        let named = |what, partition: Partition| self.terms.apply(Name::Numbered(what, partition.0), 32, &[]);
-        let cell = |partition| Cell {
-            memory: self.memories.arbitrary(named("memory", partition)),
-            life: self.terms.int(32, 0),
-        };
+        let zero = self.terms.int(32, 0);
+        let cell = |partition| Cell { memory: self.initial_memory(partition), life: zero, span: zero };
         let mut cells: Vec<Cell> = self.partitions.all().map(cell).collect();
         let marked = side.function.insts().filter_map(|inst| {
             match (&side.function[inst].op, side.function[inst].op.intrinsic()) {
@@ -98,7 +124,7 @@ impl World<'_> {
             }
         });
         for partition in marked.chain([Partition::OPEN]) {
-            cells[partition.index()].life = named("life", partition);
+            cells[partition.index()].life = self.terms.apply(Name::Numbered("life", partition.0), 32, &[]);
         }
         cells
     }

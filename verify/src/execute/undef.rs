@@ -4,9 +4,10 @@
 //! operands may share an `undef`, the second is replaced by a sample that the solver knows nothing of.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
+use veriptx_ir::analysis::Allocator;
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{ConstantKind, Inst, Op, Type, Value};
+use veriptx_ir::{ConstantKind, Inst, Module, Op, Type, Value};
 
 use super::{Partitions, Side, World};
 use crate::model::{Lane, Name, Origins};
@@ -26,7 +27,7 @@ fn may_have_padding(ty: &Type) -> bool {
 }
 
 impl UndefFlow {
-    pub fn new(side: &Side<'_>, partitions: &Partitions, memory_holds_undef: bool) -> Self {
+    pub fn new(module: &Module, side: &Side<'_>, partitions: &Partitions, memory_holds_undef: bool) -> Self {
         let function = side.function;
         let is_private = |pointer: Value| partitions.is_private_alloca(partitions.of(side, pointer));
         let is_literal = |value: Value| {
@@ -64,6 +65,7 @@ impl UndefFlow {
             |value: Value| is_literal(value) || value.as_inst().is_some_and(|inst| tainted.contains(inst));
         let leaks = function.insts().any(|inst| match (&function[inst].op, function[inst].op.intrinsic()) {
             (Op::Alloca { .. }, _) => !is_private(inst.into()),
+            (Op::Call(call), None) => Allocator::of(module, call) == Some(Allocator::Malloc),
             (&(Op::Store { value, pointer, .. } | Op::AtomicRmw { value, pointer, .. }), _)
             | (&Op::CmpXchg { new: value, pointer, .. }, _) => {
                 !is_private(pointer) && (is_tainted(value) || may_have_padding(function.type_of(value)))
@@ -90,6 +92,16 @@ impl World<'_> {
         Lane { undef: *origins.entry(lane.bits).or_insert(next), ..lane }
     }
 
+    /// The same, for a value that is `undef` in every bit.
+    pub(super) fn as_wholly_undef(&self, lane: Lane) -> Lane {
+        self.wholly_undef.borrow_mut().insert(lane.bits);
+        self.as_origin(lane)
+    }
+
+    pub fn is_wholly_undef(&self, lane: Lane) -> bool {
+        lane.undef != 0 && self.wholly_undef.borrow().contains(&lane.bits)
+    }
+
     /// Makes the operands of one operation share no `undef`, and gives the origins of its result.
     pub fn decorrelate(&self, operands: &mut [Lane]) -> Origins {
         let mut seen = 0;
@@ -109,7 +121,11 @@ impl World<'_> {
     /// Whether `lane` is neither poison nor `undef`.
     pub(super) fn is_well_defined(&self, lane: Lane) -> Term {
         let t = self.terms;
-        let undef = if lane.undef == 0 { Term::FALSE } else { t.make(Operator::IsUndef, 1, &[lane.bits]) };
+        let undef = match lane.undef {
+            0 => Term::FALSE,
+            _ if self.is_wholly_undef(lane) => Term::TRUE,
+            _ => t.make(Operator::IsUndef, 1, &[lane.bits]),
+        };
         t.not(t.or(lane.poison, undef))
     }
 }

@@ -245,6 +245,21 @@ impl<'t> Memories<'t> {
         )
     }
 
+    /// A term that stands for the bytes of `extent`. Two are equal only if they are one term.
+    pub fn snapshot(&self, mut memory: Memory, extent: Extent) -> Term {
+        let t = self.terms;
+        for _ in 0..FORWARDING_STEPS {
+            match self.node(memory) {
+                MemoryNode::Write { before, extent: written, .. } if t.plainly_apart(written, extent) => {
+                    memory = before
+                }
+                _ => break,
+            }
+        }
+        let nowhere = Pointer { provenance: t.int(PROVENANCE_WIDTH, 0), address: t.int(64, 0) };
+        t.veil(t.pack(self.byte(memory, nowhere)))
+    }
+
     /// One byte, with no write looked through yet.
     pub fn byte(&self, memory: Memory, pointer: Pointer) -> Lane {
         let t = self.terms;

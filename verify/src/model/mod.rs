@@ -3,11 +3,12 @@
 mod memory;
 mod pointer;
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 use veriptx_ir::semantics::{Domain, Scalar};
-use veriptx_ir::{AddrSpace, Attribute, Flags, Signature, Symbol, Type};
+use veriptx_ir::{AddrSpace, Attribute, Flags, Op, Signature, Symbol, Type};
 
 pub(crate) use self::memory::{Data, Extent, Memories, Memory, MemoryNode, Place};
 pub(crate) use self::pointer::{ObjectKind, PROVENANCE_WIDTH, Pointer};
@@ -27,6 +28,8 @@ pub(crate) enum Name {
     /// Whether such an operation gives poison.
     Poison(&'static str, Type, Type),
     Intrinsic(Symbol, Flags, Arc<Signature>),
+    /// What a call that only computes a value gives, or whether it is defined. The types are its arguments'.
+    Call(&'static str, Rc<(Op, Vec<Type>)>),
     /// Whether a value breaks an attribute that is left uninterpreted.
     Attribute(Attribute),
 }

@@ -65,6 +65,7 @@ impl Body<'_, '_> {
                 return Err(self.reader.unsupported("an operand bundle"));
             }
             // These only add to what is assumed, so the call without them refines it.
+            self.function.lost_assumptions = true;
             self.reader.position = self.reader.after_group(self.reader.position);
         }
 

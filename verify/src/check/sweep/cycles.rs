@@ -1,26 +1,33 @@
 //! Loops, by induction.
 //!
-//! The invariant at a loop's head says that paired phis agree on the hinted bits, and that the memories agree
+//! The invariant at a loop's head relates each phi to a phi or a memory cell of the source, and says that the memories agree
 //! outside some holes. It is proved on entry, assumed of an arbitrary iteration, and proved again on the back
 //! edges. A part that fails there is given up, and the sweep starts again. The two loops take their back edges
 //! together, so the target ends wherever the source does.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use veriptx_ir::semantics::Domain;
-use veriptx_ir::{Bits, Block, Inst};
+use rustc_hash::FxHashMap;
+use veriptx_ir::semantics::{Domain, Sign};
+use veriptx_ir::{BinaryOp, Bits, Block, CastOp, Inst, Op, OrderedSet};
 
 use super::Checker;
+use super::memory::Frames;
 use crate::Failure;
+use crate::check::guesses::{FixedCell, Quantity, fixed_cells};
 use crate::check::holes::{Hole, Holes};
 use crate::check::prover::Effort;
+use crate::check::races::{Claim, claim};
 use crate::check::source::Loop;
-use crate::execute::{Head, Outcome, Partition, Site};
-use crate::model::{Extent, Lanes};
+use crate::execute::{Access, Head, Outcome, Partition, Site};
+use crate::model::{Extent, Lane, Lanes};
+use crate::term::Term;
+
+const MAX_GUESSED_MASKS: usize = 4;
 
 /// What earlier sweeps found cannot be assumed.
 #[derive(Default)]
 pub(in crate::check) struct Invariants {
-    unrelated_phis: FxHashSet<Inst>,
+    /// How many of each phi's relations have been given up.
+    given_up: FxHashMap<Inst, usize>,
     holes: FxHashMap<(Block, Partition), Holes>,
     /// Whether the current sweep assumed something that has been given up since.
     weakened: bool,
@@ -32,9 +39,20 @@ impl Invariants {
     }
 }
 
-fn value_of(head: &Head, position: usize, phi: Inst) -> Option<&Lanes> {
-    let same_position = head.phis.get(position).filter(|it| it.0 == phi);
-    same_position.or_else(|| head.phis.iter().find(|it| it.0 == phi)).map(|it| &it.1)
+/// What a phi of the target may be, in terms of the source.
+#[derive(Clone)]
+enum Relation {
+    /// The source's phi at this position, resized, in the bits of a mask for each lane.
+    Phi(usize, Sign, Vec<Bits>),
+    /// What a cell holds, unless another thread may write it.
+    Cell(FixedCell),
+}
+
+/// One lane of a relation, at one head: if `applies`, the phi refines `old` in the bits of `mask`.
+struct Bond {
+    applies: Term,
+    old: Lane,
+    mask: Bits,
 }
 
 impl<'a> Checker<'a> {
@@ -52,21 +70,118 @@ impl<'a> Checker<'a> {
         self.demand(new.state.at, site, goal, "the two loops iterate together")
     }
 
-    /// The bits of a phi that the invariant is about. A hint counts only where a change can get to.
-    fn invariant_mask(&self, phi: Inst, lane: usize, width: u32) -> Bits {
-        if self.affected.contains(phi) { self.hints.mask(phi, lane, width) } else { Bits::ones(width) }
+    /// What `phi` may be, the likeliest first.
+    fn relations(&self, header: Block, source: &Loop, phi: Inst, lanes: &Lanes) -> Vec<Relation> {
+        let widths = || lanes.iter().map(|lane| self.terms.width(lane.bits));
+        let whole = |position, sign| Relation::Phi(position, sign, widths().map(Bits::ones).collect());
+        let positions =
+            (0..source.any.phis.len()).filter(|&position| source.any.phis[position].1.len() == lanes.len());
+        let own = positions.clone().find(|&position| source.any.phis[position].0 == phi);
+        if !self.hints.guesses {
+            // A hint counts only where a change can get to.
+            let hinted = |position| {
+                Relation::Phi(
+                    position,
+                    Sign::Unsigned,
+                    widths().enumerate().map(|(lane, width)| self.hints.mask(phi, lane, width)).collect(),
+                )
+            };
+            return own
+                .map(|own| if self.affected.contains(phi) { hinted(own) } else { whole(own, Sign::Unsigned) })
+                .into_iter()
+                .collect();
+        }
+
+        let mut relations: Vec<Relation> = own.map(|own| whole(own, Sign::Unsigned)).into_iter().collect();
+        if let [lane] = lanes[..] {
+            let width = self.terms.width(lane.bits);
+            let cells = fixed_cells(self.world, self.trace, self.source, header).into_iter();
+            relations.extend(cells.filter(|cell| 8 * cell.len == width).map(Relation::Cell));
+            let masks = own
+                .into_iter()
+                .flat_map(|own| self.likely_masks(width).into_iter().map(move |mask| (own, mask)));
+            relations.extend(masks.map(|(own, mask)| Relation::Phi(own, Sign::Unsigned, vec![mask])));
+        }
+        for position in positions.filter(|&position| Some(position) != own) {
+            let is_narrower = source.any.phis[position]
+                .1
+                .iter()
+                .zip(widths())
+                .any(|(old, width)| self.terms.width(old.bits) < width);
+            relations.extend(
+                [whole(position, Sign::Unsigned)]
+                    .into_iter()
+                    .chain(is_narrower.then(|| whole(position, Sign::Signed))),
+            );
+        }
+        relations
     }
 
-    fn phi_agrees(&self, old: &Head, new: &Head, position: usize) -> bool {
-        let (phi, lanes) = &new.phis[position];
-        let Some(before) = value_of(old, position, *phi).filter(|before| self.have_one_shape(before, lanes))
-        else {
-            return false;
+    /// The sets of bits that the source keeps of some value of this width, the largest first.
+    fn likely_masks(&self, width: u32) -> Vec<Bits> {
+        let function = self.source.function;
+        let kept = |inst: Inst| match function[inst].op {
+            Op::Binary { op: BinaryOp::And, rhs, .. } => {
+                function.as_int(rhs).filter(|mask| mask.width() == width).cloned()
+            }
+            Op::Cast { op: CastOp::Trunc, .. } => Some(Bits::low_mask(width, function[inst].ty.int_width()?)),
+            _ => None,
         };
-        before.iter().zip(lanes).enumerate().all(|(lane, (&old_lane, &new_lane))| {
-            let mask = self.invariant_mask(*phi, lane, self.terms.width(old_lane.bits));
+        let mut masks: OrderedSet<Bits> =
+            function.insts().filter_map(kept).filter(|mask| !mask.is_ones()).collect();
+        masks.sort_by_cached_key(Bits::leading_zeros);
+        masks.into_iter().take(MAX_GUESSED_MASKS).collect()
+    }
+
+    fn bonds(&self, relation: &Relation, source: &Head, phi: Inst) -> Vec<Bond> {
+        let t = self.terms;
+        match relation {
+            Relation::Phi(position, sign, masks) => {
+                let resized =
+                    |old: &Lane, mask: &Bits| Lane { bits: t.resize(*sign, old.bits, mask.width()), ..*old };
+                let lanes = source.phis[*position].1.iter().zip(masks);
+                lanes
+                    .map(|(old, mask)| Bond {
+                        applies: Term::TRUE,
+                        old: resized(old, mask),
+                        mask: mask.clone(),
+                    })
+                    .collect()
+            }
+            &Relation::Cell(cell @ FixedCell { partition, start, len }) => {
+                let (state, mut old) =
+                    (source.state.cell(partition), Quantity::Cell(cell).at(self.world, source));
+                if !self.target.function[phi].ty.holds_pointer() {
+                    old.provenance = t.plain(old.bits).provenance;
+                }
+                let span = Some(state.span).filter(|_| self.world.partitions.is_contested(partition));
+                let access = Access {
+                    partition,
+                    extent: t.bytes(start, len.into()),
+                    before: state.memory,
+                    after: state.memory,
+                    span,
+                };
+                vec![Bond {
+                    applies: claim(t, Claim::Undisturbed, access).unwrap_or(Term::TRUE),
+                    old,
+                    mask: Bits::ones(8 * len),
+                }]
+            }
+        }
+    }
+
+    fn holds(&self, relation: &Relation, old: &Head, new: &Head, position: usize) -> bool {
+        let (phi, lanes) = &new.phis[position];
+        self.bonds(relation, old, *phi).into_iter().zip(lanes).all(|(Bond { applies, old, mask }, &lane)| {
+            let goal = self.terms.implies(applies, self.refines(old, lane, Some(&mask)));
             self.prover
-                .prove(new.state.at, self.place, self.refines(old_lane, new_lane, Some(&mask)), Effort::LOCAL)
+                .prove(
+                    new.state.at,
+                    self.place,
+                    goal,
+                    if self.hints.guesses { Effort::FULL } else { Effort::LOCAL },
+                )
                 .is_ok()
         })
     }
@@ -77,16 +192,25 @@ impl<'a> Checker<'a> {
         (any.state.at.last, any.entry) = (source.any.state.at.last, source.any.entry);
 
         for (position, (phi, lanes)) in any.phis.iter_mut().enumerate() {
-            let is_related = !self.invariants.unrelated_phis.contains(phi)
-                && self.phi_agrees(&source.first, first, position);
-            let Some(before) = value_of(&source.any, position, *phi).filter(|_| is_related) else {
-                self.invariants.unrelated_phis.insert(*phi);
-                self.diverged.insert(*phi);
+            let relations = self.relations(header, source, *phi, lanes);
+            let mut untried =
+                relations.iter().enumerate().skip(self.invariants.given_up.get(phi).copied().unwrap_or(0));
+            let found = untried.find(|(_, relation)| self.holds(relation, &source.first, first, position));
+            self.invariants.given_up.insert(*phi, found.map_or(relations.len(), |found| found.0));
+            let Some((_, relation)) = found else {
+                self.diverged.extend((!self.hints.guesses).then_some(*phi));
                 self.suspects.push(*phi);
                 continue;
             };
-            for (lane, (&old, new)) in before.iter().zip(lanes).enumerate() {
-                *new = self.blend(old, *new, &self.invariant_mask(*phi, lane, self.terms.width(old.bits)));
+            for (Bond { applies, old, mask }, new) in
+                self.bonds(relation, &source.any, *phi).into_iter().zip(lanes)
+            {
+                let related = self.blend(old, *new, &mask);
+                *new = if applies == Term::TRUE {
+                    related
+                } else {
+                    self.terms.lane_cases(&[(applies, related), (Term::TRUE, *new)])
+                };
             }
         }
 
@@ -99,10 +223,12 @@ impl<'a> Checker<'a> {
             }
             let learned = self.invariants.holes.get(&(header, partition)).cloned().unwrap_or_default();
             let holes = self.differences.between(old.memory, new.memory).with(self.terms, learned.iter());
-            self.same_life(first.state.at, site, old.life, new.life)?;
+            self.same_era(first.state.at, site, old, new)?;
             let cell = any.state.cell_mut(partition);
-            cell.memory = self.differences.perforate(self.place, old_any.memory, holes.clone());
+            cell.memory =
+                self.differences.perforate(self.place, old_any.memory, new_any.memory, holes.clone());
             cell.life = if self.terms.is_constant(new.life) { new.life } else { old_any.life };
+            cell.span = old_any.span;
             assumed.push((partition, holes));
         }
         self.assumed.insert(header, assumed);
@@ -113,21 +239,29 @@ impl<'a> Checker<'a> {
         let (t, source, site) = (self.terms, self.source_loop(header)?, Site::Latch(header));
         let source_next =
             source.next.as_ref().ok_or_else(|| Failure::unknown("the source's loop has no back edge"))?;
-        self.keep_step(site, source_next, next)?;
-
-        for (position, &(phi, _)) in next.phis.iter().enumerate() {
-            if !self.invariants.unrelated_phis.contains(&phi) && !self.phi_agrees(source_next, next, position)
+        for (position, (phi, lanes)) in next.phis.iter().enumerate() {
+            let (relations, tried) =
+                (self.relations(header, source, *phi, lanes), self.invariants.given_up[phi]);
+            if relations.get(tried).is_some_and(|relation| !self.holds(relation, source_next, next, position))
             {
-                self.invariants.unrelated_phis.insert(phi);
+                self.invariants.given_up.insert(*phi, tried + 1);
                 self.invariants.weakened = true;
             }
         }
+        self.keep_step(site, source_next, next)?;
 
         for (partition, allowed) in self.assumed.remove(&header).unwrap_or_default() {
             let (old, new) = (source_next.state.cell(partition), next.state.cell(partition));
-            self.same_life(next.state.at, site, old.life, new.life)?;
+            self.same_era(next.state.at, site, old, new)?;
             let holes = self.differences.between(old.memory, new.memory);
             for hole in holes.iter().filter(|hole| !allowed.covers(t, hole.extent)) {
+                let agrees = |this: &mut Self| {
+                    this.memories_agree(next.state.at, old.memory, new.memory, hole.extent, Frames::Count)
+                        .is_ok()
+                };
+                if self.hints.guesses && agrees(self) {
+                    continue;
+                }
                 // An invariant can only name bytes that are the same in every iteration.
                 let wider = [hole.extent].into_iter().chain(hole.extent.provenance().map(Extent::Object));
                 let extent = wider

@@ -7,12 +7,10 @@ use super::Checker;
 use crate::check::holes::Hole;
 use crate::check::prover::{Doubt, Effort};
 use crate::check::source::Step;
-use crate::execute::{Access, Outcome, Point, Site};
+use crate::execute::{Access, Cell, Outcome, Point, Site};
 use crate::model::{Extent, Lane, Memory, Place};
 use crate::term::Term;
 
-/// How many of the source's accesses, on each side of the target's, may make up its bytes.
-const COVERING_ACCESSES: usize = 16;
 /// The longest write that is compared as one value.
 const MAX_WHOLE_BYTES: u64 = 64;
 
@@ -95,44 +93,10 @@ impl Checker<'_> {
         }
     }
 
-    /// Proves that the source, between the same checkpoints, makes the same kind of access to every byte.
-    /// Any other write could undo another thread's, and any other read could race with one.
-    pub(super) fn stay_within_source(
-        &mut self,
-        at: Point,
-        inst: Inst,
-        access: Access,
-        partner: Option<Access>,
-        kind: fn(&Step) -> Option<Access>,
-    ) -> Outcome {
+    /// Proves that no object is dead in the target and alive in the source, and that both are in one span.
+    pub(super) fn same_era(&self, at: Point, site: Site, old: Cell, new: Cell) -> Outcome {
         let t = self.terms;
-        self.keeps_alias_metadata &= partner.is_some_and(|partner| partner.extent == access.extent);
-        let is_plain = partner.is_some_and(|partner| t.plainly_covers(partner.extent, access.extent));
-        if is_plain || self.world.partitions.is_private_alloca(access.partition) {
-            return Ok(());
-        }
-        let all = self.trace.accesses.get(&access.partition).map_or(&[][..], Vec::as_slice);
-        let middle = all.partition_point(|&other| self.trace.places[&Site::Inst(other)] < self.place);
-        let near = &all[middle.saturating_sub(COVERING_ACCESSES)..all.len().min(middle + COVERING_ACCESSES)];
-        let (byte, inside) = t.any_byte(access.extent);
-        let covers = |&other: &Inst| {
-            let step = &self.trace.steps[other];
-            let other = kind(step).filter(|other| {
-                other.partition == access.partition && !t.plainly_apart(other.extent, access.extent)
-            })?;
-            Some(t.and(self.is_with(at, step.at?), t.holds(other.extent, byte)))
-        };
-        let goal = t.implies(inside, t.any(near.iter().filter_map(covers)));
-        let what = match access.before == access.after {
-            true => "the target reads only what the source reads between the same events",
-            false => "the target writes only what the source writes between the same events",
-        };
-        self.demand(at, Site::Inst(inst), goal, what)
-    }
-
-    /// Proves that no object is dead in the target and alive in the source.
-    pub(super) fn same_life(&self, at: Point, site: Site, old: Term, new: Term) -> Outcome {
-        let goal = if self.terms.is_constant(new) { Term::TRUE } else { self.terms.eq(old, new) };
-        self.demand(at, site, goal, "the same objects are alive")
+        let life = if t.is_constant(new.life) { Term::TRUE } else { t.eq(old.life, new.life) };
+        self.demand(at, site, t.and(life, t.eq(old.span, new.span)), "the same objects are alive")
     }
 }

@@ -3,6 +3,7 @@
 mod blame;
 mod cycles;
 mod memory;
+mod races;
 mod values;
 
 use cranelift_entity::EntitySet;
@@ -13,6 +14,7 @@ use veriptx_ir::{Block, Function, Inst};
 
 pub(super) use self::cycles::Invariants;
 use self::memory::Frames;
+use super::context::Context;
 use super::holes::{Differences, Holes};
 use super::interface::same_event;
 use super::prover::{Effort, Prover};
@@ -67,15 +69,21 @@ fn leaves_alias_metadata(source: &Side<'_>, target: &Side<'_>) -> bool {
 
 impl<'a> Checker<'a> {
     pub fn new(
-        world: &'a World<'a>,
-        trace: &'a Trace,
+        context: Context<'a>,
         source: &'a Side<'a>,
         target: &'a Side<'a>,
         hints: &'a Hints,
         solver: &'a Solver,
         invariants: Invariants,
     ) -> Self {
-        let left_out = hints.idle_writes().iter().filter(|&&write| target.parents[write].is_none());
+        let Context { world, trace, .. } = context;
+        let guessed: Vec<Inst> = source
+            .function
+            .insts()
+            .filter(|&inst| hints.guesses && trace.steps[inst].write.is_some())
+            .collect();
+        let left_out =
+            hints.idle_writes().iter().chain(&guessed).filter(|&&write| target.parents[write].is_none());
         let mut idle_claims: Vec<_> =
             left_out.filter_map(|&write| Some((*trace.places.get(&Site::Inst(write))?, write))).collect();
         idle_claims.sort_by(|a, b| b.cmp(a));
@@ -86,7 +94,7 @@ impl<'a> Checker<'a> {
             source,
             target,
             hints,
-            prover: Prover::new(&world.memories, &trace.facts, solver),
+            prover: Prover::new(context, solver),
             differences: Differences::new(&world.memories),
             place: Place::default(),
             idle_claims,
@@ -134,7 +142,9 @@ impl Role for Checker<'_> {
     }
 
     fn place(&mut self, site: Site) -> Place {
-        self.place = self.trace.places.get(&site).copied().unwrap_or(self.place);
+        let has_moved =
+            matches!(site, Site::Inst(inst) if self.source.parents[inst] != self.target.parents[inst]);
+        self.place = self.trace.places.get(&site).copied().filter(|_| !has_moved).unwrap_or(self.place);
         while let Some((place, write)) = self.idle_claims.pop_if(|claim| claim.0 < self.place) {
             self.check_idle_claim(place, write);
         }
@@ -145,7 +155,10 @@ impl Role for Checker<'_> {
         if self.trace.facts.contains(at, condition) {
             return Ok(());
         }
-        self.demand(at, site, condition, "the target has no undefined behaviour that the source lacks")
+        let what = "the target has no undefined behaviour that the source lacks";
+        self.prover
+            .prove(at, self.place, condition, Effort::HOISTED)
+            .map_err(|doubt| self.failure(site, what, doubt))
     }
 
     fn operands(&mut self, at: Point, inst: Inst, operands: &mut [Lanes]) {
@@ -162,8 +175,12 @@ impl Role for Checker<'_> {
     fn read(&mut self, at: Point, inst: Inst, access: Access) -> Outcome<Memory> {
         let partner =
             self.partner(at, inst).and_then(|step| step.read).filter(|it| it.partition == access.partition);
-        self.stay_within_source(at, inst, access, partner, |step| step.read)?;
-        let Some(partner) = partner else { return Ok(access.before) };
+        self.keeps_alias_metadata &= partner.is_some_and(|partner| partner.extent == access.extent);
+        let Some(partner) =
+            partner.filter(|partner| self.terms.plainly_covers(partner.extent, access.extent))
+        else {
+            return self.read_alone(at, inst, access);
+        };
         match self.memories_agree(at, partner.before, access.before, access.extent, Frames::Count) {
             Ok(()) => Ok(partner.before),
             Err((hole, _)) => {
@@ -176,16 +193,25 @@ impl Role for Checker<'_> {
     fn write(&mut self, at: Point, inst: Inst, access: Access) -> Outcome<Memory> {
         let partner =
             self.partner(at, inst).and_then(|step| step.write).filter(|it| it.partition == access.partition);
-        self.stay_within_source(at, inst, access, partner, |step| step.write)?;
+        self.keeps_alias_metadata &= partner.is_some_and(|partner| partner.extent == access.extent);
+        if !partner.is_some_and(|partner| self.terms.plainly_covers(partner.extent, access.extent)) {
+            self.write_alone(at, inst, access)?;
+        }
         let matched =
             partner.filter(|partner| self.differences.between(partner.after, access.after).is_empty());
         Ok(matched.map_or(access.after, |partner| partner.after))
     }
 
+    fn glance(&mut self, at: Point, inst: Inst, index: usize, extent: Extent, memory: Memory) -> Memory {
+        let seen = self.partner(at, inst).and_then(|step| step.glances.get(index).copied());
+        seen.filter(|&seen| self.memories_agree(at, seen, memory, extent, Frames::Count).is_ok())
+            .unwrap_or(memory)
+    }
+
     fn observe(
         &mut self,
         state: &mut State,
-        Observation { site, operands, published, .. }: Observation<'_>,
+        Observation { site, operands, published }: Observation<'_>,
     ) -> Outcome {
         let is_same = match site {
             Site::Inst(inst) => {
@@ -223,7 +249,7 @@ impl Role for Checker<'_> {
                 state.cell_mut(partition).memory = old.memory;
             }
             let keeper = self.world.partitions.keeper(partition);
-            self.same_life(at, site, seen.state.cell(keeper).life, state.cell(keeper).life)?;
+            self.same_era(at, site, seen.state.cell(keeper), state.cell(keeper))?;
         }
         state.at.last = seen.number;
         Ok(())

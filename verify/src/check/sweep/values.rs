@@ -40,6 +40,10 @@ impl Checker<'_> {
     /// Whether `new` refines `old`, in all bits or in those of `mask`.
     pub(super) fn refines(&self, old: Lane, new: Lane, mask: Option<&Bits>) -> Term {
         let t = self.terms;
+        // The source may take any value for an `undef`, which is still no poison.
+        if self.world.is_wholly_undef(old) {
+            return t.not(new.poison);
+        }
         // A value that is compared whole is used once, so the solver may see where it was loaded from.
         let bits = |lane: Lane| {
             mask.map_or(t.unveil(lane.bits), |mask| t.and(t.unveil(lane.bits), t.constant(mask.clone())))
@@ -125,11 +129,13 @@ impl Checker<'_> {
                 matches!(op, CastOp::Trunc | CastOp::ZExt | CastOp::SExt) || self.hints.is_partial(inst)
             }
             Op::ExtractElement { .. } | Op::InsertElement { .. } | Op::Shuffle { .. } => true,
-            // A lifetime marker is the one instruction that does more with a pointer than with poison.
-            _ => matches!(op.intrinsic(), Some(Kind::Integer(_) | Kind::LifetimeStart | Kind::LifetimeEnd)),
+
+            _ => matches!(op.intrinsic(), Some(Kind::Integer(_))),
         };
         let before = &self.trace.steps[inst].operands;
-        if is_left_alone || before.len() != operands.len() {
+        // A lifetime marker is the one instruction that does more with a pointer than with poison.
+        let is_marker = matches!(op.intrinsic(), Some(Kind::LifetimeStart | Kind::LifetimeEnd));
+        if is_marker || (is_left_alone && !self.hints.guesses) || before.len() != operands.len() {
             return;
         }
         for ((old, new), value) in before.iter().zip(operands).zip(op.operands()) {
@@ -169,7 +175,9 @@ impl Checker<'_> {
             self.world.decorrelate(result);
         }
         let before = &self.trace.steps[inst].result;
-        if before == result || !self.have_one_shape(before, result) {
+        // With no hints, the target's value may also stand for another that is less often poison. So it is kept,
+        // and the cuts are made at its uses.
+        if self.hints.guesses || before == result || !self.have_one_shape(before, result) {
             return;
         }
         // After one cut fails, those that follow from it would each be a hopeless query.

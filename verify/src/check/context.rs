@@ -1,0 +1,183 @@
+//! What a query may assume: that the source has no undefined behaviour before its next event, and its loops'
+//! invariants.
+
+use std::cell::OnceCell;
+use std::collections::VecDeque;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+use veriptx_ir::OrderedSet;
+use veriptx_ir::semantics::{Domain, Sign};
+
+use super::source::{Loop, Trace};
+use crate::execute::{Point, Site, World};
+use crate::model::Place;
+use crate::term::{Term, Terms};
+
+/// How deep in a fact a term may be, for the fact to count as being about it.
+const SUBJECT_DEPTH: u32 = 6;
+const FACTS_PER_TERM: usize = 4;
+const MAX_FACTS: usize = 48;
+/// On each side of the place of a query.
+const NEARBY_FACTS: usize = 16;
+const MAX_LOOPS_AHEAD: usize = 4;
+
+/// Which facts a query gets.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Horizon {
+    /// Those about its terms.
+    Relevant,
+    /// And those from near its place.
+    Nearby,
+    /// And those of the loops that the source is about to enter, in their first iterations.
+    FirstIterations,
+}
+
+/// `condition` holds if the source gets to `at`.
+#[derive(Clone, Copy)]
+pub(super) struct Fact {
+    pub at: Point,
+    pub place: Place,
+    pub condition: Term,
+}
+
+/// The conditions under which the source has no undefined behaviour, and no data race.
+#[derive(Default)]
+pub(super) struct Facts {
+    all: Vec<Fact>,
+    by_condition: FxHashSet<(Term, Point)>,
+    /// The facts about each term, in order. Most functions never need it.
+    by_subject: OnceCell<FxHashMap<Term, SmallVec<[u32; 2]>>>,
+}
+
+impl Facts {
+    pub fn add(&mut self, at: Point, place: Place, condition: Term) {
+        if self.by_condition.insert((condition, at)) {
+            self.all.push(Fact { at, place, condition });
+        }
+    }
+
+    /// Whether the source needs exactly this, at exactly this point.
+    pub fn contains(&self, at: Point, condition: Term) -> bool {
+        self.by_condition.contains(&(condition, at))
+    }
+
+    /// The facts about `term` that are nearest to `place`.
+    fn about(&self, terms: &Terms, term: Term, place: Place) -> &[u32] {
+        let facts =
+            self.by_subject.get_or_init(|| self.index(terms)).get(&term).map_or(&[][..], |facts| facts);
+        let after = facts.partition_point(|&fact| self.all[fact as usize].place <= place);
+        let end = (after + 2).max(FACTS_PER_TERM).min(facts.len());
+        &facts[end.saturating_sub(FACTS_PER_TERM)..end]
+    }
+
+    fn index(&self, terms: &Terms) -> FxHashMap<Term, SmallVec<[u32; 2]>> {
+        let mut index: FxHashMap<Term, SmallVec<[u32; 2]>> = FxHashMap::default();
+        for (number, fact) in (0..).zip(&self.all) {
+            let mut pending = VecDeque::from([(
+                if fact.condition == Term::FALSE { fact.at.reach } else { fact.condition },
+                0,
+            )]);
+            while let Some((term, depth)) = pending.pop_front() {
+                if terms.is_constant(term)
+                    || index.get(&term).is_some_and(|facts| facts.last() == Some(&number))
+                {
+                    continue;
+                }
+                index.entry(term).or_default().push(number);
+                if depth < SUBJECT_DEPTH {
+                    pending.extend(terms.node(term).operands().iter().map(|&operand| (operand, depth + 1)));
+                }
+            }
+        }
+        index
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Context<'a> {
+    pub world: &'a World<'a>,
+    pub trace: &'a Trace,
+    /// What holds at the head of the source's loops, in order of place.
+    pub invariants: &'a [Fact],
+}
+
+impl Context<'_> {
+    /// What may be assumed at `at`, as far as it seems to bear on `terms`.
+    pub fn about(
+        &self,
+        terms: impl Iterator<Item = Term>,
+        at: Point,
+        place: Place,
+        horizon: Horizon,
+    ) -> Term {
+        let (t, facts) = (self.world.terms, &self.trace.facts);
+        let mut chosen: OrderedSet<u32> = OrderedSet::default();
+        for term in terms {
+            if chosen.len() < MAX_FACTS {
+                chosen.extend(facts.about(t, term, place));
+            }
+        }
+        if horizon >= Horizon::Nearby {
+            let middle = facts.all.partition_point(|fact| fact.place <= place);
+            chosen.extend(
+                (middle.saturating_sub(NEARBY_FACTS)..facts.all.len().min(middle + NEARBY_FACTS))
+                    .map(|index| index as u32),
+            );
+        }
+        let ahead =
+            if horizon == Horizon::FirstIterations { self.loops_ahead(at, place) } else { Vec::new() };
+
+        // An event may never return, so what goes wrong after the next one excuses nothing.
+        let is_past = |fact: &Fact| t.at_most(Sign::Unsigned, fact.at.last, at.last);
+        let is_ahead = |fact: &Fact| {
+            t.any(ahead.iter().map(|&(entered, it)| t.and(entered, t.eq(fact.at.last, it.any.state.at.last))))
+        };
+        let holds = |fact: &Fact, when| t.implies(t.and(when, fact.at.reach), fact.condition);
+        let facts = chosen
+            .into_iter()
+            .map(|number| &facts.all[number as usize])
+            .map(|fact| holds(fact, t.or(is_past(fact), is_ahead(fact))));
+        let invariants = self
+            .invariants
+            .iter()
+            .rev()
+            .filter(|fact| fact.place <= place)
+            .take(MAX_FACTS)
+            .map(|fact| holds(fact, is_past(fact)));
+        let first_iterations =
+            ahead.iter().map(|&(entered, it)| t.implies(entered, self.is_first_iteration(it)));
+        t.all(facts.chain(invariants).chain(first_iterations))
+    }
+
+    /// The next few loops, each with the condition that the source enters it with no event on the way.
+    fn loops_ahead(&self, at: Point, place: Place) -> Vec<(Term, &Loop)> {
+        let t = self.world.terms;
+        let heads = self.trace.sites.iter().skip(place.0 as usize).filter_map(|site| match site {
+            Site::Head(header) => self.trace.loops.get(header),
+            _ => None,
+        });
+        let mut ahead: Vec<(Term, &Loop)> = Vec::new();
+        for next in heads.take(MAX_LOOPS_AHEAD) {
+            let entry = next.first.state.at;
+            let follows_another =
+                ahead.iter().map(|&(entered, it)| t.and(entered, t.eq(entry.last, it.any.state.at.last)));
+            ahead.push((t.and(entry.reach, t.or(t.eq(entry.last, at.last), t.any(follows_another))), next));
+        }
+        ahead
+    }
+
+    fn is_first_iteration(&self, Loop { first, any, .. }: &Loop) -> Term {
+        let t = self.world.terms;
+        // An `undef` that enters a phi need not be the value that is used there.
+        let lanes = first.phis.iter().zip(&any.phis).flat_map(|(first, any)| first.1.iter().zip(&any.1));
+        let phis = lanes
+            .filter(|(first, _)| first.undef == 0)
+            .map(|(&first, &any)| t.eq(t.pack(first), t.pack(any)));
+        let cells = self.world.partitions.all().map(|partition| {
+            let (first, any) = (first.state.cell(partition), any.state.cell(partition));
+            t.and(t.eq(first.life, any.life), t.eq(first.span, any.span))
+        });
+        t.all(phis.chain(cells).chain([t.eq(first.entry, any.entry)]))
+    }
+}

@@ -1,0 +1,92 @@
+//! Accesses that the source does not make in the same place. A write could undo another thread's, and a read
+//! could race with one.
+
+use veriptx_ir::analysis::underlying_object;
+use veriptx_ir::semantics::Domain;
+use veriptx_ir::{Inst, Op, Value};
+
+use super::Checker;
+use crate::check::prover::{Doubt, Effort};
+use crate::check::races::{Claim, claim};
+use crate::check::source::Step;
+use crate::execute::{Access, Outcome, Point, Site};
+use crate::model::Memory;
+use crate::term::Term;
+
+/// How many of the source's accesses, on each side of the target's, may make up its bytes.
+const COVERING_ACCESSES: usize = 16;
+
+impl Checker<'_> {
+    /// Whether the source, between the same checkpoints, makes accesses of one kind to all the bytes.
+    /// It is about an arbitrary byte, so it can only be proved, and never be a condition.
+    fn is_covered(&self, at: Point, access: Access, kind: fn(&Step) -> Option<Access>) -> Term {
+        let t = self.terms;
+        let all = self.trace.accesses.get(&access.partition).map_or(&[][..], Vec::as_slice);
+        let middle = all.partition_point(|&other| self.trace.places[&Site::Inst(other)] < self.place);
+        let near = &all[middle.saturating_sub(COVERING_ACCESSES)..all.len().min(middle + COVERING_ACCESSES)];
+        let (byte, inside) = t.any_byte(access.extent);
+        let covers = |&other: &Inst| {
+            let step = &self.trace.steps[other];
+            let other = kind(step).filter(|other| {
+                other.partition == access.partition && !t.plainly_apart(other.extent, access.extent)
+            })?;
+            Some(t.and(self.is_with(at, step.at?), t.holds(other.extent, byte)))
+        };
+        t.implies(inside, t.any(near.iter().filter_map(covers)))
+    }
+
+    fn prove_claim(&self, at: Point, kind: Claim, access: Access) -> Result<(), Doubt> {
+        self.prover.prove(
+            at,
+            self.place,
+            claim(self.terms, kind, access).ok_or(Doubt::Candidate)?,
+            Effort::HOISTED,
+        )
+    }
+
+    pub(super) fn write_alone(&self, at: Point, inst: Inst, access: Access) -> Outcome {
+        if access.span.is_none() || self.prove_claim(at, Claim::Owned, access).is_ok() {
+            return Ok(());
+        }
+        let what = "the target writes only what the source writes between the same events";
+        self.demand(at, Site::Inst(inst), self.is_covered(at, access, |step| step.write), what)
+    }
+
+    /// The memory that such a read sees: anything, unless the source's accesses show that no other thread writes it.
+    pub(super) fn read_alone(&self, at: Point, inst: Inst, access: Access) -> Outcome<Memory> {
+        let is_read_too = || self.is_covered(at, access, |step| step.read);
+        if !self.world.partitions.is_private_alloca(access.partition) && !self.may_read_anew(inst) {
+            let what = "the target reads only what the source reads, as its attributes demand";
+            return self.demand(at, Site::Inst(inst), is_read_too(), what).map(|()| access.before);
+        }
+        let claim = claim(self.terms, Claim::Undisturbed, access);
+        let is_undisturbed = match claim {
+            _ if access.span.is_none() => true,
+            Some(_) => self.prove_claim(at, Claim::Undisturbed, access).is_ok(),
+            None => self.prover.prove(at, self.place, is_read_too(), Effort::FULL).is_ok(),
+        };
+        let memories = &self.world.memories;
+        let claim = if is_undisturbed { Term::TRUE } else { claim.unwrap_or(Term::FALSE) };
+        let racing = if is_undisturbed { access.before } else { memories.arbitrary(self.terms.unknown(32)) };
+        Ok(memories.merge(self.place, [(claim, access.before), (Term::TRUE, racing)].into_iter()))
+    }
+
+    /// Whether the function's attributes are sure to allow `inst` a read that the source does not make.
+    fn may_read_anew(&self, inst: Inst) -> bool {
+        let function = self.target.function;
+        let pointer = match &function[inst].op {
+            Op::Call(call) => call.args[1],
+            op => *op.operands()[0],
+        };
+        let forbids = |param: Value| matches!(param, Value::Param(index) if ["writeonly", "readnone"].iter().any(|flag| function.attributes.param(index as usize).has(flag)));
+        let memory = function.attributes.function.memory();
+        let (arguments, other) =
+            memory.map_or((true, true), |memory| (memory.arguments.reads(), memory.other.reads()));
+        match underlying_object(function, pointer) {
+            param @ Value::Param(_) => arguments && !forbids(param),
+            Value::Const(_) => other,
+            Value::Inst(object) if matches!(function[object].op, Op::Alloca { .. }) => true,
+            Value::Inst(_) => arguments && other && !function.params().any(forbids),
+        }
+    }
+}
