@@ -121,6 +121,10 @@ impl Role for Recorder<'_> {
         true
     }
 
+    fn may_follow(&self, _: Inst) -> bool {
+        true
+    }
+
     fn place(&mut self, site: Site) -> Place {
         self.began = self.terms.now();
         self.trace.sites.push(site);

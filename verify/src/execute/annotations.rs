@@ -5,6 +5,7 @@
 //! the target drops is ignored in the source, which is always free to behave as if it were not there.
 
 use cranelift_entity::EntitySet;
+use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
 use veriptx_ir::{Attribute, Call, Convention, Function, Inst, Metadata, Op, Symbol, Type, Value};
 
@@ -20,7 +21,8 @@ const ADVISORY_METADATA: &[&str] =
     &["dbg", "DIAssignID", "prof", "srcloc", "annotation", "nontemporal", "unpredictable", "nosanitize"];
 /// On loads and calls.
 const MODELLED_METADATA: &[&str] = &["range", "nonnull", "align", "noundef"];
-const MODELLED_ATTRIBUTES: &[&str] = &["noundef", "nonnull", "align", "dereferenceable", "nofpclass"];
+const MODELLED_ATTRIBUTES: &[&str] =
+    &["noundef", "nonnull", "align", "dereferenceable", "dereferenceable_or_null", "nofpclass"];
 /// Breaking one of these is undefined behaviour, so the result is as it would be without it.
 const PURE_PROMISES: &[&str] =
     &["invariant.load", "dereferenceable", "dereferenceable_or_null", "llvm.access.group"];
@@ -54,6 +56,13 @@ fn is_modelled(attribute: &Attribute) -> bool {
     }
 }
 
+fn is_true_of_arithmetic(attribute: &Attribute) -> bool {
+    const FLAGS: &[&str] =
+        &["nounwind", "willreturn", "nosync", "nofree", "nocallback", "mustprogress", "signext", "zeroext"];
+    matches!(attribute, Attribute::Memory(_))
+        || matches!(attribute, Attribute::Flag(name) if FLAGS.contains(&name.as_str()))
+}
+
 /// All of a call that has no meaning of its own in the model. Its operands are blanked.
 pub(super) fn unmodelled_part(function: &Function, call: &Call) -> (Op, Vec<Type>) {
     let mut call = call.clone();
@@ -80,9 +89,11 @@ fn unmodelled(function: &Function, inst: Inst) -> Vec<Annotation<'_>> {
     if let Some(call) = data.op.as_call().filter(|call| call.callee.intrinsic().is_some()) {
         let list = &call.attributes;
         for (position, set) in [&list.function, &list.result].into_iter().chain(&list.params).enumerate() {
-            found.extend(
-                set.iter().filter(|it| !is_modelled(it)).map(|it| Annotation::Attribute(position, it)),
-            );
+            let is_arithmetic =
+                matches!(data.op.intrinsic(), Some(Kind::Integer(_) | Kind::Pure | Kind::Register(_)));
+            let matters =
+                |it: &&Attribute| !(is_modelled(it) || (is_arithmetic && is_true_of_arithmetic(it)));
+            found.extend(set.iter().filter(matters).map(|it| Annotation::Attribute(position, it)));
         }
         let takes_pointer = call.args.iter().any(|&arg| function.type_of(arg).holds_pointer());
         found.extend(call.tail.filter(|&tail| takes_pointer || tail == "musttail").map(Annotation::Tail));

@@ -23,6 +23,7 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use veriptx_ir::analysis::{Cfg, Cycles, Escapes, ModuleEffects, SharedObjects};
+use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
 use veriptx_ir::{Block, Const, Function, Inst, Module, Op, OrderedSet, Symbol, Value};
 
@@ -53,6 +54,8 @@ pub(crate) struct Side<'a> {
     pub escapes: Escapes,
     /// The block of each instruction that can be reached.
     pub parents: SecondaryMap<Inst, Option<Block>>,
+    /// The allocas that have lifetime markers. Nothing else can end an alloca's life early.
+    marked: FxHashSet<Inst>,
     /// A block where the execution is followed no further. Its `unreachable` is not undefined behaviour, so
     /// the target owes nothing there, and the source excuses nothing.
     pub halt: Option<Block>,
@@ -64,7 +67,15 @@ impl<'a> Side<'a> {
         let mut parents = function.parents();
         parents.values_mut().for_each(|parent| *parent = parent.filter(|&block| cfg.is_reachable(block)));
         let escapes = Escapes::new(module, function);
-        Self { function, cycles: Cycles::new(&cfg), cfg, escapes, parents, halt: None }
+        let is_marker = |&inst: &Inst| {
+            matches!(function[inst].op.intrinsic(), Some(Kind::LifetimeStart | Kind::LifetimeEnd))
+        };
+        let marked = function
+            .insts()
+            .filter(is_marker)
+            .filter_map(|inst| function[inst].op.operands()[0].as_inst())
+            .collect();
+        Self { function, marked, cycles: Cycles::new(&cfg), cfg, escapes, parents, halt: None }
     }
 
     /// The first entry of the innermost cycle round `block`, which names that cycle on both sides.
@@ -214,6 +225,8 @@ pub(crate) struct Head {
 pub(crate) trait Role {
     /// Whether `inst` shares its unknowns with the instruction of the same id on the other side.
     fn is_tied(&self, inst: Inst) -> bool;
+    /// The same for its free choices, which the source can repeat in every iteration.
+    fn may_follow(&self, inst: Inst) -> bool;
     /// Called once for each site, in order.
     fn place(&mut self, site: Site) -> Place;
     /// Behaviour is undefined unless `condition` holds.
@@ -290,7 +303,8 @@ impl<R: Role> Machine<'_, R> {
     /// The next unknown of the instruction in hand. Its partner on the other side gets the same.
     fn unknown(&mut self, purpose: Purpose, width: u32) -> Term {
         let Site::Inst(inst) = self.site else { return self.terms.unknown(width) };
-        if !self.role.is_tied(inst) {
+        let is_choice = matches!(purpose, Purpose::Freeze | Purpose::Rounding);
+        if !(self.role.is_tied(inst) || (is_choice && self.role.may_follow(inst))) {
             return self.terms.unknown(width);
         }
         let slot = self.taken.iter().position(|taken| taken.0 == purpose).unwrap_or_else(|| {

@@ -59,6 +59,11 @@ impl<'a, R: Role> Machine<'a, R> {
             let target = self.target_in(partition, space, lanes[0]);
             self.require(self.is_accessible(target, self.terms.int(64, len), false))?;
         }
+        if let (Some(len @ 1..), &Type::Ptr(space)) = (attributes.int("dereferenceable_or_null"), ty) {
+            let (t, target) = (self.terms, self.target_in(partition, space, lanes[0]));
+            let is_null = t.and(self.world.is_well_defined(lanes[0]), t.is_zero(lanes[0].bits));
+            self.require(t.or(is_null, self.is_accessible(target, t.int(64, len), false)))?;
+        }
         if attributes.has("noundef") { self.require_noundef(lanes) } else { Ok(()) }
     }
 

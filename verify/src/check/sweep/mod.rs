@@ -141,6 +141,14 @@ impl Role for Checker<'_> {
         blocks.is_some_and(|(old, new)| self.source.header_of(old) == self.target.header_of(new))
     }
 
+    fn may_follow(&self, inst: Inst) -> bool {
+        let Some((old, new)) = self.source.parents[inst].zip(self.target.parents[inst]) else { return false };
+        let cycles = &self.source.cycles;
+        self.target
+            .header_of(new)
+            .is_none_or(|header| cycles.entered_at(header).is_some_and(|cycle| cycles.contains(cycle, old)))
+    }
+
     fn place(&mut self, site: Site) -> Place {
         let has_moved =
             matches!(site, Site::Inst(inst) if self.source.parents[inst] != self.target.parents[inst]);
