@@ -55,7 +55,7 @@ pub(crate) struct Side<'a> {
     /// The block of each instruction that can be reached.
     pub parents: SecondaryMap<Inst, Option<Block>>,
     /// The allocas that have lifetime markers. Nothing else can end an alloca's life early.
-    marked: FxHashSet<Inst>,
+    pub marked: FxHashSet<Inst>,
     /// A block where the execution is followed no further. Its `unreachable` is not undefined behaviour, so
     /// the target owes nothing there, and the source excuses nothing.
     pub halt: Option<Block>,
