@@ -33,6 +33,8 @@ enum Command {
     Check(check::Arguments),
     /// Run a kernel on the CPU, from IR or PTX, and stop at its first fault.
     Run(run::Arguments),
+    #[command(name = solver::WORKER_COMMAND, hide = true)]
+    SolverWorker,
 }
 
 /// The exit statuses, which scripts rely on.
@@ -49,6 +51,7 @@ pub fn main() -> ExitCode {
         Command::Opt(arguments) => opt::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
+        Command::SolverWorker => veriptx::verify::serve(),
     };
     let status = result.unwrap_or_else(|error: Diagnostic| {
         error.print();

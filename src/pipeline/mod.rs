@@ -72,7 +72,10 @@ impl Pipeline {
             let changed =
                 for_each_function(&module, &mut report, |function| match validator.unmodelled(function) {
                     Some(construct) => Err(construct),
-                    None => Ok(run_proved(&**pass, context, &validator, function)),
+                    None => {
+                        let _clock = self.solver.start_clock();
+                        Ok(run_proved(&**pass, context, &validator, function))
+                    }
                 });
             module.commit(changed)?;
         }

@@ -18,6 +18,6 @@ mod verdict;
 pub use compare::{Comparer, Judgement};
 pub use hints::Hints;
 pub use refute::Counterexample;
-pub use solver::{Solver, SolverOptions, SolverStatistics};
+pub use solver::{Clock, Solver, SolverOptions, SolverStatistics, serve};
 pub use validated::{Stale, Validated, Validator, drop_alias_metadata};
 pub use verdict::{Failure, Verdict};

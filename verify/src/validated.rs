@@ -133,6 +133,7 @@ impl<'m> Validator<'m> {
             shared: &self.shared,
             halts: [None; 2],
         };
+        let _clock = self.solver.start_clock();
         let proof = check::refines(surroundings, source, &target, hints, self.solver)?;
         if !proof.keeps_alias_metadata {
             drop_alias_metadata(&mut target);

@@ -5,6 +5,7 @@ use std::fmt;
 use veriptx_ir::Inst;
 
 use crate::refute::Suggestion;
+use crate::solver::Limit;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Verdict {
@@ -43,6 +44,12 @@ pub struct Failure {
 }
 
 impl Failure {
+    /// Says that the time is up, unless that is the reason already.
+    pub(crate) fn timed_out(self) -> Self {
+        let why = Limit::Timeout.to_string();
+        if self.reason.ends_with(&why) { self } else { Self::unknown(format!("{}; {why}", self.reason)) }
+    }
+
     pub fn unknown(reason: impl Into<String>) -> Self {
         Self {
             verdict: Verdict::Unknown,

@@ -15,6 +15,7 @@ mod interface;
 mod prover;
 mod races;
 mod source;
+mod suggest;
 mod sweep;
 
 use veriptx_ir::Function;

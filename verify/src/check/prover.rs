@@ -4,7 +4,7 @@
 //! variables. That can only add counterexamples, so the first query with none is a proof, and one with a
 //! counterexample is tried again with more shown.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
 use cranelift_entity::EntitySet;
@@ -12,10 +12,12 @@ use veriptx_ir::semantics::{Domain, overflow_by_widening};
 use veriptx_ir::{BinaryOp, OrderedMap};
 
 use super::context::{Context, Horizon};
+use super::suggest::suggest;
 use crate::Solver;
 use crate::execute::Point;
 use crate::model::{Lane, Memories, Place, Pointer};
-use crate::solver::{Answer, Query, Shape};
+use crate::refute::Suggestion;
+use crate::solver::{Answer, Limit, Query, Shape};
 use crate::term::{Operator, Term, Terms};
 
 /// One attempt at a goal.
@@ -69,7 +71,7 @@ impl Effort {
 pub(super) enum Doubt {
     /// The last query has a model, which may not be a real execution.
     Candidate,
-    Budget,
+    Limit(Limit),
 }
 
 pub(super) struct Prover<'a> {
@@ -79,10 +81,12 @@ pub(super) struct Prover<'a> {
     solver: &'a Solver,
     /// The terms that the target has for its values. Below them, the two functions do not differ.
     shared: RefCell<EntitySet<Term>>,
+    /// The last formula of the latest goal that had a model.
+    candidate: Cell<Option<(Term, Effort)>>,
 }
 
 /// The terms that a query shows, nearest first.
-type Slice = OrderedMap<Term, Shape>;
+pub(super) type Slice = OrderedMap<Term, Shape>;
 
 impl<'a> Prover<'a> {
     pub fn new(context: Context<'a>, solver: &'a Solver) -> Self {
@@ -92,6 +96,7 @@ impl<'a> Prover<'a> {
             context,
             solver,
             shared: RefCell::default(),
+            candidate: Cell::default(),
         }
     }
 
@@ -110,6 +115,7 @@ impl<'a> Prover<'a> {
             return Ok(());
         }
         let mut doubt = Doubt::Candidate;
+        self.candidate.set(None);
         for &effort in efforts.iter().filter(|effort| effort.in_context || goal != Term::FALSE) {
             let mut formula = t.not(goal);
             if effort.in_context {
@@ -128,12 +134,21 @@ impl<'a> Prover<'a> {
                 .solve(Query::new(t, formula, |term| slice.get(&term).copied().unwrap_or(Shape::Variable)))
             {
                 Answer::Unsatisfiable => return Ok(()),
-                Answer::Satisfiable => Doubt::Candidate,
-                Answer::Undecided if effort.in_context => return Err(Doubt::Budget),
-                Answer::Undecided => Doubt::Budget,
+                Answer::Satisfiable(_) => {
+                    self.candidate.set(Some((formula, effort)));
+                    Doubt::Candidate
+                }
+                Answer::Undecided(limit) if effort.in_context => return Err(Doubt::Limit(limit)),
+                Answer::Undecided(limit) => Doubt::Limit(limit),
             };
         }
         Err(doubt)
+    }
+
+    /// Inputs that may break the latest goal, which was not proved.
+    pub fn suggestions(&self) -> Vec<Suggestion> {
+        let Some((formula, effort)) = self.candidate.get() else { return Vec::new() };
+        suggest(self.terms, self.solver, formula, &self.slice(formula, effort)).into_iter().collect()
     }
 
     /// A breadth-first walk from `root`, in which only shared values and reads count as a step.

@@ -67,9 +67,13 @@ impl<'m> Comparer<'m> {
             (None, _) => return undecided(Failure::unknown("the source has no such function")),
             (_, None) => return undecided(Failure::unknown("the target has no such function")),
         };
+        let clock = self.solver.start_clock();
         let Err(failure) = self.prove(old, new) else {
             return Judgement { verdict: Verdict::Proved, reason: None, counterexample: None };
         };
+        if clock.is_out() {
+            return undecided(failure.timed_out());
+        }
         let [old, new] =
             [(self.source, old), (self.target, new)].map(|(module, function)| Subject { module, function });
         match refute::search(old, new, &failure.suggestions) {

@@ -1,20 +1,29 @@
 //! The bridge to z3.
 //!
 //! A query is a self-contained SMT-LIB text with canonical names. The text is the whole question, so it is
-//! also the cache key.
+//! also the cache key, what a worker process is sent, and what is written out for other solvers.
 
+mod answer;
+mod clock;
+mod engine;
+mod protocol;
 mod smtlib;
+mod worker;
 
-use std::sync::Mutex;
+use std::ffi::OsString;
+use std::hash::{DefaultHasher, Hasher};
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::answer::{Answer, Limit};
+pub use self::clock::Clock;
 pub(crate) use self::smtlib::{Query, Shape};
-
-/// A query is first tried in a used context, with this fraction of its budget.
-const WARM_SHARE: u32 = 100;
+use self::worker::Worker;
+pub use self::worker::serve;
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -23,13 +32,30 @@ pub struct SolverOptions {
     pub resource_limit: u32,
     /// A backstop for one query, in case z3 does work that it does not count.
     pub time_limit: Duration,
+    /// The wall time for one function. See [`Solver::start_clock`].
+    pub timeout: Option<Duration>,
+    /// The memory of each worker process, in MiB.
+    pub memory_limit: u32,
+    /// A program that calls [`serve`], and its arguments. With none, z3 runs in this process: there is no
+    /// memory limit, time limits hold only as far as z3 keeps them, and a crash of z3 is a crash of the caller.
+    pub worker: Option<(PathBuf, Vec<OsString>)>,
+    /// An existing folder, in which each query is written as a file of SMT-LIB.
+    pub dump: Option<PathBuf>,
     /// Whether terms are simplified as they are made. Without that, z3 is asked far more, and less is trusted.
     pub normalise: bool,
 }
 
 impl Default for SolverOptions {
     fn default() -> Self {
-        Self { resource_limit: 20_000_000, time_limit: Duration::from_secs(60), normalise: true }
+        Self {
+            resource_limit: 20_000_000,
+            time_limit: Duration::from_secs(60),
+            timeout: None,
+            memory_limit: 4096,
+            worker: None,
+            dump: None,
+            normalise: true,
+        }
     }
 }
 
@@ -41,21 +67,18 @@ pub struct SolverStatistics {
     pub cache_hits: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Answer {
-    Unsatisfiable,
-    Satisfiable,
-    /// z3 stopped at a limit, or did not take the query.
-    Undecided,
-}
-
 /// z3, with its limits and a cache of its answers. Threads may share it.
 #[derive(Default)]
 pub struct Solver {
     options: SolverOptions,
     answers: Mutex<FxHashMap<Query, Answer>>,
+    idle_workers: Mutex<Vec<Worker>>,
     queries: AtomicU64,
     cache_hits: AtomicU64,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Solver {
@@ -74,45 +97,69 @@ impl Solver {
         }
     }
 
+    /// Makes all proofs on this thread share one [`SolverOptions::timeout`], until the clock is dropped.
+    /// Otherwise each has its own.
+    pub fn start_clock(&self) -> Clock {
+        Clock::start(self.options.timeout)
+    }
+
     pub(crate) fn solve(&self, query: Query) -> Answer {
-        let answers = || self.answers.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        if let Some(&answer) = answers().get(&query) {
+        if clock::is_out() {
+            return Answer::Undecided(Limit::Timeout);
+        }
+        if let Some(answer) = lock(&self.answers).get(&query) {
             self.cache_hits.fetch_add(1, Ordering::Relaxed);
-            return answer;
+            return answer.clone();
         }
         self.queries.fetch_add(1, Ordering::Relaxed);
-        let answer = self.ask_z3(&query);
-        answers().insert(query, answer);
+        let answer = self.ask(&query);
+        // The lock also keeps two threads from writing one file.
+        let mut answers = lock(&self.answers);
+        if self.options.dump.as_ref().is_some_and(|folder| dump(folder, &query, &answer).is_err()) {
+            return Answer::Undecided(Limit::NotWritten);
+        }
+        if answer.is_repeatable() {
+            answers.insert(query, answer.clone());
+        }
         answer
     }
 
-    fn ask_z3(&self, query: &Query) -> Answer {
-        // A new context costs ten times as much as an easy query. A used one may search in another order, so
-        // it gets so little of the budget that whatever it decides, a new one would decide too.
-        match self.check(query, self.options.resource_limit / WARM_SHARE) {
-            Answer::Undecided => {
-                z3::with_z3_config(&z3::Config::new(), || self.check(query, self.options.resource_limit))
-            }
-            answer => answer,
-        }
+    fn ask(&self, query: &Query) -> Answer {
+        let SolverOptions { resource_limit, time_limit, .. } = self.options;
+        let (time, limit) = match clock::time_left() {
+            Some(left) if left <= time_limit => (left, Limit::Timeout),
+            _ => (time_limit, Limit::QueryTime),
+        };
+        let deadline = Instant::now().checked_add(time);
+        let answer = match &self.options.worker {
+            Some(command) => self.ask_worker(command, query, deadline),
+            None => engine::decide(query, resource_limit, deadline),
+        };
+        if answer == Answer::Undecided(Limit::QueryTime) { Answer::Undecided(limit) } else { answer }
     }
 
-    /// Asks in this thread's current context.
-    fn check(&self, query: &Query, resource_limit: u32) -> Answer {
-        let steps = ["simplify", "propagate-values", "solve-eqs", "simplify", "smt"].map(z3::Tactic::new);
-        let solver =
-            steps.into_iter().reduce(|first, then| first.and_then(&then)).expect("there are steps").solver();
-        let mut params = z3::Params::new();
-        // Zero would mean no limit.
-        params.set_u32("rlimit", resource_limit.max(1));
-        params.set_u32("timeout", self.options.time_limit.as_millis().clamp(1, u32::MAX.into()) as u32);
-        solver.set_params(&params);
-        solver.from_string(query.text());
-        match solver.check() {
-            z3::SatResult::Unsat => Answer::Unsatisfiable,
-            // A text that z3 cannot read leaves it with no assertion, which is satisfiable.
-            z3::SatResult::Sat if !solver.get_assertions().is_empty() => Answer::Satisfiable,
-            _ => Answer::Undecided,
+    fn ask_worker(
+        &self,
+        (program, arguments): &(PathBuf, Vec<OsString>),
+        query: &Query,
+        deadline: Option<Instant>,
+    ) -> Answer {
+        let idle = lock(&self.idle_workers).pop();
+        let Some(mut worker) = idle.or_else(|| Worker::start(program, arguments).ok()) else {
+            return Answer::Undecided(Limit::NoWorker);
+        };
+        let answer = worker.ask(query, &self.options, deadline);
+        // Any other worker may be stuck or damaged, and is killed as it is dropped.
+        if answer.is_repeatable() {
+            lock(&self.idle_workers).push(worker);
         }
+        answer
     }
+}
+
+/// Names the file by its query, which does not depend on which thread met it first.
+fn dump(folder: &Path, query: &Query, answer: &Answer) -> std::io::Result<()> {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(query.text().as_bytes());
+    std::fs::write(folder.join(format!("{:016x}.smt2", hasher.finish())), query.script(answer.status()))
 }

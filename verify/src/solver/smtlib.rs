@@ -21,7 +21,11 @@ pub(crate) enum Shape {
 
 /// Asks whether a term can be true. Names count up in the order of a walk, whatever the terms' ids.
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) struct Query(String);
+pub(crate) struct Query {
+    text: String,
+    /// The variables whose values are asked for, and their widths.
+    wanted: Vec<(String, u32)>,
+}
 
 struct Writer<'t> {
     terms: &'t Terms,
@@ -34,9 +38,14 @@ struct Writer<'t> {
 
 impl Query {
     pub fn new(terms: &Terms, formula: Term, shape: impl Fn(Term) -> Shape) -> Self {
+        Self::for_values(terms, formula, shape, &[])
+    }
+
+    /// Also asks for the values of some variables.
+    pub fn for_values(terms: &Terms, formula: Term, shape: impl Fn(Term) -> Shape, wanted: &[Term]) -> Self {
         let (declarations, bindings, bound, names, functions) = Default::default();
         let mut writer = Writer { terms, declarations, bindings, bound, names, functions };
-        let mut pending = vec![formula];
+        let mut pending = [wanted, &[formula]].concat();
         while let Some(&term) = pending.last() {
             let node = terms.node(term);
             let (shape, before) =
@@ -56,11 +65,34 @@ impl Query {
             }
         }
         let Writer { declarations, bindings, bound, names, .. } = writer;
-        Self(format!("{declarations}(assert\n{bindings}{}{})\n", names[&formula], ")".repeat(bound)))
+        Self {
+            text: format!("{declarations}(assert\n{bindings}{}{})\n", names[&formula], ")".repeat(bound)),
+            wanted: wanted.iter().map(|&term| (names[&term].clone(), terms.width(term))).collect(),
+        }
     }
 
-    pub fn text(&self) -> &str {
-        &self.0
+    pub(super) fn from_parts(text: String, wanted: Vec<(String, u32)>) -> Self {
+        Self { text, wanted }
+    }
+
+    pub(super) fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(super) fn wanted(&self) -> &[(String, u32)] {
+        &self.wanted
+    }
+
+    pub(super) fn has_floats(&self) -> bool {
+        self.text.contains("to_fp")
+    }
+
+    /// The query as a file for any solver, with the answer that is expected.
+    pub(super) fn script(&self, status: &str) -> String {
+        let logic = if self.has_floats() { "QF_UFBVFP" } else { "QF_UFBV" };
+        let head =
+            format!("(set-info :smt-lib-version 2.6)\n(set-logic {logic})\n(set-info :status {status})");
+        format!("{head}\n{}(check-sat)\n(exit)\n", self.text)
     }
 }
 

@@ -113,6 +113,14 @@ impl Terms {
         }
     }
 
+    /// The name of the uninterpreted function that `term` applies.
+    pub fn name(&self, term: Term) -> Option<Name> {
+        match self.node(term).operator {
+            Operator::Apply(index) => Some(self.names.borrow()[index as usize].clone()),
+            _ => None,
+        }
+    }
+
     pub fn is_constant(&self, term: Term) -> bool {
         matches!(self.node(term).operator, Operator::Const(_))
     }

@@ -77,7 +77,10 @@ proptest! {
 fn a_false_equality_has_a_model() {
     let terms = Terms::new(true);
     let (x, y) = (terms.unknown(8), terms.unknown(8));
-    assert_eq!(can_be_true(&terms, terms.ne(terms.add(x, y), terms.or(x, y))), Answer::Satisfiable);
+    assert_eq!(
+        can_be_true(&terms, terms.ne(terms.add(x, y), terms.or(x, y))),
+        Answer::Satisfiable(Vec::new())
+    );
 }
 
 #[test]

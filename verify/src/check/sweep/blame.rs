@@ -37,8 +37,8 @@ impl Checker<'_> {
 
     pub(super) fn failure(&self, site: Site, what: &str, doubt: Doubt) -> Failure {
         let why = match doubt {
-            Doubt::Candidate => "z3 found what may be a counterexample",
-            Doubt::Budget => "z3 ran out of its budget",
+            Doubt::Candidate => "z3 found what may be a counterexample".into(),
+            Doubt::Limit(limit) => limit.to_string(),
         };
         // A rewrite shows at the instruction that it edits, or at a user of one that it removes.
         let mut suspects = self.suspects.clone();
@@ -48,6 +48,7 @@ impl Checker<'_> {
         suspects.extend(operands.into_iter().filter_map(|operand| operand.as_inst()));
         Failure {
             suspects,
+            suggestions: self.prover.suggestions(),
             ..Failure::unknown(format!("{}, it is not proved that {what}: {why}", self.describe(site)))
         }
     }

@@ -1,0 +1,120 @@
+//! z3 in a process of its own, which can be killed when it ignores a limit, and can crash alone.
+
+use std::ffi::OsString;
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::path::Path;
+use std::process::{self, Child, Command, Stdio};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+use std::{panic, thread};
+
+use rlimit::Resource;
+
+use super::protocol::{self, Request};
+use super::{Answer, Limit, Query, SolverOptions, clock, engine};
+
+const MIB: u64 = 1 << 20;
+const STACK_BYTES: usize = 16 << 20;
+const MAX_REPLY_BYTES: usize = 1 << 20;
+
+/// The parent's end of a worker. It is a socket and not a pair of pipes, since a socket has timeouts.
+pub(super) struct Worker {
+    process: Child,
+    stream: UnixStream,
+    serial: u64,
+}
+
+impl Worker {
+    pub fn start(program: &Path, arguments: &[OsString]) -> io::Result<Self> {
+        let (stream, theirs) = UnixStream::pair()?;
+        let (input, output) = (OwnedFd::from(theirs.try_clone()?), OwnedFd::from(theirs));
+        let process = Command::new(program)
+            .args(arguments)
+            .stdin(input)
+            .stdout(output)
+            .stderr(Stdio::null())
+            .spawn()?;
+        Ok(Self { process, stream, serial: 0 })
+    }
+
+    pub fn ask(&mut self, query: &Query, options: &SolverOptions, deadline: Option<Instant>) -> Answer {
+        self.serial += 1;
+        let request = protocol::write_request(self.serial, options, query);
+        match self.exchange(request.as_bytes(), deadline) {
+            Ok(line) => {
+                protocol::read_reply(self.serial, query, &line).unwrap_or(Answer::Undecided(Limit::Garbled))
+            }
+            Err(limit) => Answer::Undecided(limit),
+        }
+    }
+
+    fn exchange(&mut self, mut request: &[u8], deadline: Option<Instant>) -> Result<Vec<u8>, Limit> {
+        let (mut reply, mut buffer) = (Vec::new(), [0; 256]);
+        while !reply.contains(&b'\n') && reply.len() < MAX_REPLY_BYTES {
+            let time = clock::until(deadline);
+            if time == Some(Duration::ZERO) {
+                return Err(Limit::QueryTime);
+            }
+            let moved = if request.is_empty() {
+                let read = self.stream.set_read_timeout(time).and_then(|()| self.stream.read(&mut buffer));
+                read.inspect(|&len| reply.extend(&buffer[..len]))
+            } else {
+                let written = self.stream.set_write_timeout(time).and_then(|()| self.stream.write(request));
+                written.inspect(|&len| request = &request[len..])
+            };
+            match moved.map_err(|error| error.kind()) {
+                Ok(1..) | Err(ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted) => {}
+                Ok(0) | Err(_) => return Err(Limit::Crash),
+            }
+        }
+        Ok(reply)
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        // These fail only if it is gone already.
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+/// Makes this process a worker for a [`Solver`](crate::Solver) whose options name it.
+///
+/// It answers queries on standard input and output. It exits as soon as the input closes, even in the middle of
+/// a query, so it does not outlive its parent.
+pub fn serve() -> ! {
+    let (sender, requests) = mpsc::channel();
+    let work = move || {
+        // The parent learns of a failure from the end of this process.
+        let _ = panic::catch_unwind(panic::AssertUnwindSafe(|| answer(requests)));
+        process::exit(1)
+    };
+    if thread::Builder::new().stack_size(STACK_BYTES).spawn(work).is_ok() {
+        let mut input = io::stdin().lock();
+        while protocol::read_request(&mut input).is_some_and(|request| sender.send(request).is_ok()) {}
+    }
+    process::exit(0)
+}
+
+fn answer(requests: mpsc::Receiver<Request>) -> io::Result<()> {
+    let mut output = io::stdout();
+    for Request { serial, budget, memory_limit, query } in requests {
+        if serial == 1 {
+            limit_memory(memory_limit.into())?;
+        }
+        output.write_all(protocol::write_reply(serial, &engine::decide(&query, budget, None)).as_bytes())?;
+        output.flush()?;
+    }
+    Ok(())
+}
+
+fn limit_memory(mib: u64) -> io::Result<()> {
+    // z3's own limit is lower than the system's, so that it usually gets to say why it stopped.
+    z3::set_global_param("memory_max_size", &(mib / 2).max(1).to_string());
+    let (soft, hard) = Resource::DATA.get()?;
+    Resource::DATA.set(soft.min(mib * MIB), hard)?;
+    Resource::CORE.set(0, 0)
+}
