@@ -10,6 +10,7 @@ mod execute;
 mod hints;
 mod model;
 mod refute;
+mod reshape;
 mod solver;
 mod term;
 mod validated;

@@ -5,11 +5,12 @@ mod pairing;
 
 use veriptx_ir::analysis::{ModuleEffects, SharedObjects};
 use veriptx_ir::wellformed::{self, Malformed};
-use veriptx_ir::{Function, Module};
+use veriptx_ir::{Block, Function, Module};
 
 use self::pairing::Guide;
 use crate::check::{self, Surroundings};
 use crate::refute::{self, Counterexample, Subject};
+use crate::reshape::{Lockstep, Reshaper};
 use crate::{Failure, Hints, Solver, Verdict};
 
 /// What is known of one pair of functions.
@@ -82,11 +83,12 @@ impl<'m> Comparer<'m> {
                 reason: Some(found.difference.clone()),
                 counterexample: Some(found),
             },
-            None => undecided(failure),
+            None => undecided(self.bound(old.function, new.function, failure)),
         }
     }
 
-    fn prove(&self, old: &Function, new: &Function) -> Result<(), Failure> {
+    /// The two functions, as versions of one function of the joint module.
+    fn import(&self, old: &Function, new: &Function) -> Result<[Function; 2], Failure> {
         if let Some(construct) =
             check::unmodelled(self.source, old).or_else(|| check::unmodelled(self.target, new))
         {
@@ -94,23 +96,54 @@ impl<'m> Comparer<'m> {
         }
         let source = import::detached(self.source, old);
         let target = import::as_version_of(&source, self.source, self.target, new)?;
-        self.prove_alike(&source, &target)
+        Ok([source, target])
     }
 
-    /// Proves two functions of the joint module whose loops correspond, with each way of pairing them in turn.
-    fn prove_alike(&self, source: &Function, target: &Function) -> Result<(), Failure> {
-        let surroundings = Surroundings {
-            module: &self.joint,
-            effects: &self.effects,
-            shared: &self.shared,
-            halts: [None; 2],
+    /// The failure is that of the functions as they are, since it speaks of what the user wrote.
+    fn prove(&self, old: &Function, new: &Function) -> Result<(), Failure> {
+        let [source, target] = self.import(old, new)?;
+        match self.prove_alike([&source, &target], [None; 2]) {
+            Err(failure) if !self.reshaper().prove(&source, &target) => Err(failure),
+            _ => Ok(()),
+        }
+    }
+
+    /// Makes `failure` a [`Verdict::Bounded`], if the executions with few iterations can be proved.
+    fn bound(&self, old: &Function, new: &Function, failure: Failure) -> Failure {
+        let pair = self.import(old, new).ok();
+        let Some(bound) = pair.and_then(|[source, target]| self.reshaper().prove_bounded(&source, &target))
+        else {
+            return failure;
         };
+        let reason = format!(
+            "right as long as no loop starts more than {bound} iterations; beyond that, {}",
+            failure.reason
+        );
+        Failure { verdict: Verdict::Bounded, reason, ..failure }
+    }
+
+    fn reshaper(&self) -> Reshaper<'_> {
+        Reshaper { module: &self.joint, effects: &self.effects, lockstep: self }
+    }
+}
+
+impl Lockstep for Comparer<'_> {
+    /// Tries each way of pairing the two in turn.
+    fn prove_alike(
+        &self,
+        [source, target]: [&Function; 2],
+        halts: [Option<Block>; 2],
+    ) -> Result<Function, Failure> {
+        let halt_position = target.layout.iter().position(|&block| Some(block) == halts[1]);
         let mut first_failure = None;
         for paired in pairing::candidates(source, target, &[Guide::Names, Guide::Structure]) {
             wellformed::check_function(&self.joint, &paired)
                 .map_err(|malformed| Failure::unknown(malformed.message))?;
+            let halts = [halts[0], halt_position.map(|position| paired.layout[position])];
+            let surroundings =
+                Surroundings { module: &self.joint, effects: &self.effects, shared: &self.shared, halts };
             match check::refines(surroundings, source, &paired, &Hints::guess(), self.solver) {
-                Ok(_) => return Ok(()),
+                Ok(_) => return Ok(paired),
                 Err(failure) => first_failure.get_or_insert(failure),
             };
         }

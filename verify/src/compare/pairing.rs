@@ -3,10 +3,10 @@
 //! The result is the target with other ids and nothing else changed, so a bad guess can only cost a proof.
 
 use std::collections::VecDeque;
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use veriptx_ir::analysis::{Cfg, Cycles, Step};
 use veriptx_ir::{Block, Constant, Function, Inst, Op, Symbol, Type, Value};
 
@@ -140,6 +140,20 @@ fn kind(function: &Function, inst: Inst) -> Kind {
     }
 }
 
+/// A hash of how `value` is computed, to some depth, whatever the order of operands.
+fn outline(function: &Function, value: Value, depth: u32) -> u64 {
+    const MAX_OPERANDS: usize = 4;
+    let Value::Inst(inst) = value else {
+        return function
+            .as_constant(value)
+            .map_or(FxBuildHasher.hash_one(value), |it| FxBuildHasher.hash_one(it));
+    };
+    let op = &function[inst].op;
+    let operands = op.operands().into_iter().take(if depth == 0 { 0 } else { MAX_OPERANDS });
+    let below = operands.map(|&operand| outline(function, operand, depth - 1)).fold(0, u64::wrapping_add);
+    FxBuildHasher.hash_one((op.opcode(), below))
+}
+
 fn match_insts(sides: [&Shape<'_>; 2], blocks: &Matching<Block>, guide: Guide) -> Matching<Inst> {
     let [old, new] = sides;
     let side = |is_new: bool| sides[usize::from(is_new)];
@@ -170,6 +184,15 @@ fn match_insts(sides: [&Shape<'_>; 2], blocks: &Matching<Block>, guide: Guide) -
     if guide == Guide::Names {
         insts.pair_by(&old.insts, &new.insts, |_, inst, is_new| {
             Some((kind_of(inst, is_new), side(is_new).function[inst].name.clone()?))
+        });
+    }
+    // The phis of a block come in no particular order.
+    for depth in [4, 1] {
+        insts.pair_by(&old.insts, &new.insts, |_, inst, is_new| {
+            let function = side(is_new).function;
+            let outline =
+                matches!(function[inst].op, Op::Phi { .. }).then(|| outline(function, inst.into(), depth))?;
+            Some((kind_of(inst, is_new), home(inst, is_new)?, outline))
         });
     }
     // Of several like stores it is the last that is likely to be left, so those are taken from the end.

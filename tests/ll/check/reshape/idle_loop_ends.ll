@@ -1,0 +1,20 @@
+; run: check
+; verdict: proved
+; A step of 1 comes to every value.
+
+define i32 @src(i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %i, 1
+  %more = icmp ne i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i32 0
+}
+
+define i32 @tgt(i32 %n) {
+entry:
+  ret i32 0
+}

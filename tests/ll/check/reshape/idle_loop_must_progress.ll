@@ -1,0 +1,23 @@
+; run: check
+; verdict: proved
+; Spinning for ever would be undefined.
+
+define i32 @src(i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %i, 2
+  %more = icmp ne i32 %next, %n
+  br i1 %more, label %loop, label %exit, !llvm.loop !0
+exit:
+  ret i32 0
+}
+
+define i32 @tgt(i32 %n) {
+entry:
+  ret i32 0
+}
+
+!0 = distinct !{!0, !1}
+!1 = !{!"llvm.loop.mustprogress"}

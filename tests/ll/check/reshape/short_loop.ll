@@ -1,0 +1,24 @@
+; run: check
+; verdict: proved
+; The count is not constant, but four iterations are shown to be enough.
+
+define void @src(ptr %p, i32 %x) {
+entry:
+  %n = and i32 %x, 3
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  store i32 %i, ptr %p
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %i, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+define void @tgt(ptr %p, i32 %x) {
+entry:
+  %n = and i32 %x, 3
+  store i32 %n, ptr %p
+  ret void
+}

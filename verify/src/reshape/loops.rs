@@ -1,0 +1,218 @@
+//! The unfoldings of a loop: peeling, unrolling and rotation.
+//!
+//! An instance of a convergent operation is named by its site and by the iterations of the loops round it. Here
+//! only the blocks of one loop are copied, and which copy runs follows from the number of the iteration alone.
+//! So the instances correspond one to one, whatever the thread's data.
+
+use veriptx_ir::analysis::{Cfg, Cycle, Cycles, Dominators};
+use veriptx_ir::{Bits, Block, Inst, InstData, Op, Type, Value};
+
+use super::tidy::{Constants, rename_predecessor};
+use super::unfold::{MAX_COPIED, Route};
+use super::variant::{MAX_LOOPS, Variant};
+
+const MAX_TRIP_COUNT: usize = 128;
+
+/// What becomes of the iterations beyond a bound.
+#[derive(Clone, Copy)]
+pub(super) enum Beyond {
+    /// They excuse nothing in a source, and are not looked at in a target.
+    Halt,
+    /// They are assumed away in a source, and have to be shown not to happen in a target.
+    Undefined,
+}
+
+/// A cycle with one entry.
+pub(super) struct Loop<'v> {
+    pub variant: &'v Variant,
+    pub cfg: Cfg,
+    pub cycles: Cycles,
+    pub cycle: Cycle,
+    pub header: Block,
+}
+
+impl Variant {
+    /// Outer loops come before those inside them.
+    pub fn headers(&self) -> Vec<Block> {
+        self.cycles().iter().filter(|(_, it)| it.entries.len() == 1).map(|(_, it)| it.entries[0]).collect()
+    }
+
+    pub fn loop_at(&self, header: Block) -> Option<Loop<'_>> {
+        let cfg = Cfg::new(&self.function);
+        let cycles = Cycles::new(&cfg);
+        let cycle = cycles.entered_at(header).filter(|&cycle| cycles[cycle].entries.len() == 1)?;
+        Some(Loop { variant: self, cfg, cycles, cycle, header })
+    }
+
+    pub fn loops(&self) -> impl Iterator<Item = Loop<'_>> {
+        self.headers().into_iter().filter_map(|header| self.loop_at(header))
+    }
+
+    /// Applies `step` until it has nothing to do. `None` if that takes too long, or the result is too large.
+    pub fn repeat(&self, step: impl Fn(&Self) -> Option<Self>) -> Option<Self> {
+        let mut current = self.clone();
+        for _ in 0..=MAX_LOOPS {
+            let Some(next) = step(&current) else { return Some(current) };
+            current = Some(next)
+                .filter(|it| it.size() <= self.size() + MAX_COPIED && it.loop_count() <= MAX_LOOPS)?;
+        }
+        None
+    }
+
+    /// Unrolls every loop `bound` times.
+    pub fn loop_free(&self, bound: usize, beyond: Beyond) -> Option<Self> {
+        self.repeat(|it| it.loops().next()?.flatten(bound, beyond)).filter(|it| it.loop_count() == 0)
+    }
+}
+
+impl Loop<'_> {
+    pub fn blocks(&self) -> &[Block] {
+        &self.cycles[self.cycle].blocks
+    }
+
+    pub fn insts(&self) -> impl Iterator<Item = Inst> {
+        self.blocks().iter().flat_map(|&block| self.variant.function[block].insts.iter().copied())
+    }
+
+    pub fn size(&self) -> usize {
+        self.variant.size_of(self.blocks())
+    }
+
+    pub fn contains(&self, block: Block) -> bool {
+        self.cycles.contains(self.cycle, block)
+    }
+
+    pub fn latches(&self) -> impl Iterator<Item = Block> {
+        self.cfg.predecessors(self.header).iter().copied().filter(|&from| self.contains(from))
+    }
+
+    fn exits_at(&self, block: Block) -> bool {
+        self.cfg.successors(block).iter().any(|&to| !self.contains(to))
+    }
+
+    pub fn tests_at_the_bottom(&self) -> bool {
+        self.latches().any(|latch| self.exits_at(latch))
+    }
+
+    /// The blocks that may leave the loop, and that run exactly once in each whole iteration, in order.
+    pub fn tests(&self) -> Vec<Block> {
+        let dominators = Dominators::new(&self.cfg);
+        let is_test = |&block: &Block| {
+            self.cycles.innermost(block) == Some(self.cycle)
+                && self.exits_at(block)
+                && self.latches().all(|latch| dominators.dominates(block, latch))
+        };
+        self.cfg.reverse_postorder().iter().copied().filter(is_test).collect()
+    }
+
+    /// The one value that `phi` gets on the edges from inside the loop, or else on the others.
+    pub fn incoming(&self, phi: Inst, from_inside: bool) -> Option<Value> {
+        let Op::Phi { incoming } = &self.variant.function[phi].op else { return None };
+        let mut values = incoming.iter().filter(|it| self.contains(it.0) == from_inside).map(|it| it.1);
+        values.next().filter(|&first| values.all(|other| other == first))
+    }
+
+    /// A guess at the most iterations that the loop starts, by running what is constant in it.
+    pub fn trip_count(&self) -> Option<usize> {
+        let (function, tests, mut constants) = (&self.variant.function, self.tests(), Constants::new());
+        let body: Vec<Block> =
+            self.cfg.reverse_postorder().iter().copied().filter(|&it| self.contains(it)).collect();
+        (1..=MAX_TRIP_COUNT.min(MAX_COPIED / self.size() + 1)).find(|&iteration| {
+            let start =
+                |phi| (phi, self.incoming(phi, iteration > 1).and_then(|it| constants.get(function, it)));
+            let starts: Vec<(Inst, Option<Bits>)> = function.phis(self.header).map(start).collect();
+            let skipped = starts.len();
+            starts.into_iter().for_each(|(phi, value)| constants.values[phi] = value);
+            for &inst in body.iter().flat_map(|&block| &function[block].insts).skip(skipped) {
+                constants.values[inst] = constants.evaluate(function, inst);
+            }
+            tests
+                .iter()
+                .filter_map(|&test| constants.destination(function, test))
+                .any(|to| !self.contains(to))
+        })
+    }
+
+    /// Starts in the copy `first`, and goes on to the `next` with each iteration.
+    fn by_iteration(
+        &self,
+        first: usize,
+        next: impl Fn(usize) -> Route,
+    ) -> impl Fn(usize, Block, Block) -> Route {
+        move |copy, from, to| match (self.contains(from), self.contains(to)) {
+            (_, false) => Route::Copy(0),
+            (false, true) => Route::Copy(first),
+            (true, true) if to == self.header => next(copy),
+            (true, true) => Route::Copy(copy),
+        }
+    }
+
+    /// Puts the first `count` iterations in front of the loop.
+    pub fn peel(&self, count: usize) -> Option<Variant> {
+        let route = self.by_iteration(count, |copy| Route::Copy(copy.saturating_sub(1)));
+        // The copies are in one loop fewer, and the originals are not.
+        let mut peeled = self.with_one_loop_fewer().unfold(route)?;
+        peeled.convergent.extend(self.convergent());
+        peeled.tidy()
+    }
+
+    /// Makes one iteration of each `factor`, and keeps all their exits.
+    pub fn unroll(&self, factor: usize) -> Option<Variant> {
+        self.variant.unfold(self.by_iteration(0, |copy| Route::Copy((copy + 1) % factor)))?.tidy()
+    }
+
+    /// Replaces the loop by its first `bound` iterations.
+    pub fn flatten(&self, bound: usize, beyond: Beyond) -> Option<Variant> {
+        let route = self.by_iteration(0, |copy| match beyond {
+            _ if copy + 1 < bound => Route::Copy(copy + 1),
+            Beyond::Halt => Route::Halt,
+            Beyond::Undefined => Route::Undefined,
+        });
+        self.with_one_loop_fewer().unfold(route)?.tidy()
+    }
+
+    fn convergent(&self) -> impl Iterator<Item = (Inst, usize)> {
+        self.insts().filter_map(|inst| Some((inst, *self.variant.convergent.get(&inst)?)))
+    }
+
+    /// The variant, in which the loop's convergent operations are expected to leave it.
+    fn with_one_loop_fewer(&self) -> Variant {
+        let mut variant = self.variant.clone();
+        variant.convergent.extend(self.convergent().map(|(inst, depth)| (inst, depth - 1)));
+        variant.renames_instances |= self.convergent().next().is_some();
+        variant
+    }
+
+    /// Starts the loop just after its first test, which moves to the bottom and leaves a copy in front.
+    pub fn rotate(&self) -> Option<Variant> {
+        let test = *self.tests().first()?;
+        let mut inside = self.cfg.successors(test).iter().copied().filter(|&to| self.contains(to));
+        let mut start = inside.next().filter(|&to| to != self.header && inside.next().is_none())?;
+        let mut split = self.variant.clone();
+        if self.cycles.entered_at(start).is_some() {
+            // Two loops with one header would be one loop.
+            start = split.split_edge(test, start)?;
+        }
+        let outer = split.loop_at(self.header)?;
+        let within = outer.by_iteration(1, Route::Copy);
+        let rotated = split
+            .unfold(|copy, from, to| if to == start { Route::Copy(0) } else { within(copy, from, to) })?;
+        // A convergent operation may not move across the loop's edge.
+        (rotated.convergent.len() == split.convergent.len()).then(|| rotated.tidy())?
+    }
+}
+
+impl Variant {
+    /// `None` unless there is one such edge.
+    fn split_edge(&mut self, from: Block, to: Block) -> Option<Block> {
+        let function = &mut self.function;
+        let (middle, last) = (function.create_block(None), *function[from].insts.last()?);
+        let mut edges = function[last].op.blocks_mut().into_iter().filter(|it| **it == to);
+        *edges.next().filter(|_| edges.next().is_none())? = middle;
+        drop(edges);
+        function.append(middle, InstData::new(Op::Jump { target: to }, Type::Void));
+        function.layout.push(middle);
+        rename_predecessor(function, to, from, middle);
+        Some(middle)
+    }
+}

@@ -1,0 +1,128 @@
+//! Folds the constants and joins the blocks that unfolding leaves behind, as an optimizer would have.
+
+use cranelift_entity::{EntitySet, SecondaryMap};
+use veriptx_ir::analysis::Cfg;
+use veriptx_ir::semantics::{self, Domain, Scalar};
+use veriptx_ir::{Bits, Block, CastOp, Constant, Function, Inst, Op, Type, Value};
+
+use super::unfold::Route;
+use super::variant::Variant;
+use crate::term::{Term, Terms};
+
+/// The integers that instructions are known to give.
+pub(super) struct Constants {
+    terms: Terms,
+    pub values: SecondaryMap<Inst, Option<Bits>>,
+}
+
+impl Constants {
+    pub fn new() -> Self {
+        Self { terms: Terms::new(true), values: SecondaryMap::new() }
+    }
+
+    pub fn get(&self, function: &Function, value: Value) -> Option<Bits> {
+        value.as_inst().map_or_else(|| function.as_int(value).cloned(), |inst| self.values[inst].clone())
+    }
+
+    /// What `inst` gives, if its operands are known, and that is neither poison nor undefined.
+    pub fn evaluate(&self, function: &Function, inst: Inst) -> Option<Bits> {
+        let (t, data) = (&self.terms, &function[inst]);
+        let (&Type::Int(width), true) = (&data.ty, data.metadata.0.is_empty()) else { return None };
+        let known =
+            |value| Some(Scalar { bits: t.constant(self.get(function, value)?), poison: Term::FALSE });
+        let result = match data.op {
+            Op::Binary { op, lhs, rhs } => {
+                let (a, b) = (known(lhs)?, known(rhs)?);
+                let is_defined =
+                    !op.is_division() || semantics::division_is_undefined(t, op, a, b) == Term::FALSE;
+                is_defined.then(|| semantics::binary(t, op, data.flags, a, b))?
+            }
+            Op::IntCompare { predicate, lhs, rhs } => {
+                semantics::compare(t, predicate, data.flags, known(lhs)?, known(rhs)?)
+            }
+            Op::Cast { op: op @ (CastOp::Trunc | CastOp::ZExt | CastOp::SExt), value } => {
+                semantics::int_cast(t, op, data.flags, known(value)?, width)
+            }
+            _ => return None,
+        };
+        t.value(result.bits).filter(|_| result.poison == Term::FALSE)
+    }
+
+    /// Where `block` goes, if it branches on what is known.
+    pub fn destination(&self, function: &Function, block: Block) -> Option<Block> {
+        match function.terminator(block) {
+            &Op::Branch { condition, then, otherwise } => {
+                Some(if self.get(function, condition)?.is_zero() { otherwise } else { then })
+            }
+            Op::Switch { value, default, cases } => {
+                let value = self.get(function, *value)?;
+                Some(cases.iter().find(|case| case.0 == value).map_or(*default, |case| case.1))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Makes the phis of `block` name `new` as the predecessor that was `old`.
+pub(super) fn rename_predecessor(function: &mut Function, block: Block, old: Block, new: Block) {
+    for phi in function.phis(block).collect::<Vec<_>>() {
+        function[phi].op.blocks_mut().into_iter().filter(|from| **from == old).for_each(|from| *from = new);
+    }
+}
+
+/// Leaves phis with entries for edges that are gone, and blocks that cannot be reached.
+fn fold(function: &mut Function) {
+    let mut constants = Constants::new();
+    for &block in Cfg::new(function).reverse_postorder() {
+        for inst in function[block].insts.clone() {
+            constants.values[inst] = constants.evaluate(function, inst);
+        }
+        function[block].insts.retain(|&inst| constants.values[inst].is_none());
+        if let Some((target, &last)) =
+            constants.destination(function, block).zip(function[block].insts.last())
+        {
+            function[last].op = Op::Jump { target };
+        }
+    }
+    for inst in function.insts().collect::<Vec<_>>() {
+        let mut op = std::mem::replace(&mut function[inst].op, Op::Unreachable);
+        for operand in op.operands_mut() {
+            if let Some(bits) = operand.as_inst().and_then(|inst| constants.values[inst].clone()) {
+                *operand = function.constant(Constant::int(bits));
+            }
+        }
+        function[inst].op = op;
+    }
+}
+
+fn join_blocks(function: &mut Function, halt: Option<Block>) {
+    let (cfg, mut joined) = (Cfg::new(function), EntitySet::new());
+    for &block in cfg.reverse_postorder() {
+        while !joined.contains(block)
+            && let Some(&jump) = function[block].insts.last()
+            && let Op::Jump { target } = function[jump].op
+            && cfg.predecessors(target).len() == 1
+            && function.phis(target).next().is_none()
+            && Some(target) != halt
+            // This is no back edge, so what it says of a loop means nothing.
+            && function[jump].metadata.0.iter().all(|(kind, _)| **kind == *"llvm.loop")
+        {
+            let rest = std::mem::take(&mut function[target].insts);
+            function[block].insts.pop();
+            function[block].insts.extend(rest);
+            cfg.successors(target).iter().for_each(|&next| rename_predecessor(function, next, target, block));
+            joined.insert(target);
+        }
+    }
+    function.layout.retain(|&block| !joined.contains(block));
+}
+
+impl Variant {
+    pub fn tidy(mut self) -> Option<Self> {
+        fold(&mut self.function);
+        // This keeps what can be reached, and rebuilds its phis.
+        let mut result = self.unfold(|_, _, _| Route::Copy(0))?;
+        join_blocks(&mut result.function, result.halt);
+        Some(result)
+    }
+}
