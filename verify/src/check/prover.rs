@@ -129,10 +129,11 @@ impl<'a> Prover<'a> {
                 );
             }
             let slice = self.slice(formula, effort);
-            doubt = match self
-                .solver
-                .solve(Query::new(t, formula, |term| slice.get(&term).copied().unwrap_or(Shape::Variable)))
-            {
+            let shape = |term| slice.get(&term).copied().unwrap_or(Shape::Variable);
+            let holds_over_integers =
+                || self.solver.solve(Query::over_integers(t, formula, shape)) == Answer::Unsatisfiable;
+            doubt = match self.solver.solve(Query::new(t, formula, shape)) {
+                Answer::Undecided(Limit::Budget) if holds_over_integers() => return Ok(()),
                 Answer::Unsatisfiable => return Ok(()),
                 Answer::Satisfiable(_) => {
                     self.candidate.set(Some((formula, effort)));

@@ -6,6 +6,7 @@
 mod answer;
 mod clock;
 mod engine;
+mod integers;
 mod protocol;
 mod smtlib;
 mod worker;

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
-use veriptx_ir::BinaryOp;
 use veriptx_ir::semantics::{Domain, Sign};
+use veriptx_ir::{BinaryOp, OrderedMap};
 
 use crate::term::{Node, Operator, Term, Terms};
 
@@ -45,24 +45,9 @@ impl Query {
     pub fn for_values(terms: &Terms, formula: Term, shape: impl Fn(Term) -> Shape, wanted: &[Term]) -> Self {
         let (declarations, bindings, bound, names, functions) = Default::default();
         let mut writer = Writer { terms, declarations, bindings, bound, names, functions };
-        let mut pending = [wanted, &[formula]].concat();
-        while let Some(&term) = pending.last() {
-            let node = terms.node(term);
-            let (shape, before) =
-                (if terms.is_constant(term) { Shape::Itself } else { shape(term) }, pending.len());
-            let is_missing = |needed: &&Term| !writer.names.contains_key(needed);
-            match &shape {
-                Shape::Variable => {}
-                Shape::Itself => pending.extend(node.operands().iter().rev().filter(is_missing)),
-                Shape::Defined(definition) => pending.extend([definition].into_iter().filter(is_missing)),
-            }
-            if pending.len() == before {
-                pending.pop();
-                if !writer.names.contains_key(&term) {
-                    let name = writer.write(term, node, shape);
-                    writer.names.insert(term, name);
-                }
-            }
+        for (term, shape) in walk(terms, &[wanted, &[formula]].concat(), shape) {
+            let name = writer.write(term, terms.node(term), shape);
+            writer.names.insert(term, name);
         }
         let Writer { declarations, bindings, bound, names, .. } = writer;
         Self {
@@ -89,11 +74,39 @@ impl Query {
 
     /// The query as a file for any solver, with the answer that is expected.
     pub(super) fn script(&self, status: &str) -> String {
-        let logic = if self.has_floats() { "QF_UFBVFP" } else { "QF_UFBV" };
+        let logic = if self.text.contains(" Int)") {
+            "QF_UFNIA"
+        } else if self.has_floats() {
+            "QF_UFBVFP"
+        } else {
+            "QF_UFBV"
+        };
         let head =
             format!("(set-info :smt-lib-version 2.6)\n(set-logic {logic})\n(set-info :status {status})");
         format!("{head}\n{}(check-sat)\n(exit)\n", self.text)
     }
+}
+
+/// The terms that a query shows, each after those that it needs.
+pub(super) fn walk(terms: &Terms, roots: &[Term], shape: impl Fn(Term) -> Shape) -> OrderedMap<Term, Shape> {
+    let (mut order, mut pending) = (OrderedMap::default(), roots.to_vec());
+    while let Some(&term) = pending.last() {
+        let (shape, before) =
+            (if terms.is_constant(term) { Shape::Itself } else { shape(term) }, pending.len());
+        let is_missing = |needed: &Term| !order.contains_key(needed);
+        match shape {
+            Shape::Itself => {
+                pending.extend(terms.node(term).operands().iter().rev().copied().filter(is_missing))
+            }
+            Shape::Defined(definition) => pending.extend(Some(definition).filter(is_missing)),
+            Shape::Variable => {}
+        }
+        if pending.len() == before {
+            pending.pop();
+            order.insert(term, shape);
+        }
+    }
+    order
 }
 
 fn sort(width: u32) -> String {

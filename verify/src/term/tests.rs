@@ -92,3 +92,47 @@ fn a_query_does_not_depend_on_term_numbers() {
     };
     assert_eq!(query().text(), query().text());
 }
+
+/// With its operands pinned, an operation may have its true result over the integers, and `sub` has no other.
+#[test]
+fn the_integers_keep_every_model() {
+    let solver = Solver::default();
+    for (width, x, y) in
+        [(1, 1, 1), (8, 200, 100), (8, 3, 7), (8, 129, 0), (8, 130, 255), (64, u64::MAX - 1, 15)]
+    {
+        let (terms, folding) = (Terms::new(false), Terms::new(true));
+        let results = |t: &Terms, a: Term, b: Term| -> Vec<Term> {
+            let mut results: Vec<Term> = BinaryOp::ALL.iter().map(|&op| t.binary(op, a, b)).collect();
+            results.extend([
+                t.less(Sign::Signed, a, b),
+                t.less(Sign::Unsigned, a, b),
+                t.concat(a, b),
+                t.is_negative(a),
+            ]);
+            results.extend([
+                t.sign_extend(a, width + 3),
+                t.extract(a, width / 2, width.div_ceil(4)),
+                t.extract(a, 0, width.div_ceil(2)),
+            ]);
+            results
+        };
+        let a = terms.unknown(width);
+        let pairs = results(&terms, a, terms.int(width, y)).into_iter().zip(results(
+            &folding,
+            folding.int(width, x),
+            folding.int(width, y),
+        ));
+        let right: Vec<Term> = pairs
+            .map(|(term, value)| terms.eq(term, terms.constant(folding.value(value).unwrap())))
+            .collect();
+        let ask = |claim| {
+            solver.solve(Query::over_integers(
+                &terms,
+                terms.and(terms.eq(a, terms.int(width, x)), claim),
+                |_| Shape::Itself,
+            ))
+        };
+        assert!(matches!(ask(terms.all(right.clone())), Answer::Satisfiable(_)), "i{width} {x}, {y}");
+        assert_eq!(ask(terms.not(right[1])), Answer::Unsatisfiable);
+    }
+}

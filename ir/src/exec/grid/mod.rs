@@ -58,7 +58,13 @@ impl Shape {
 
 /// The first of each kind at each instruction.
 #[derive(Default)]
-struct Warnings(OrderedMap<(Problem, Site), (Epoch, String, Option<(Epoch, Site)>)>);
+struct Warnings(OrderedMap<(Problem, Site), Warning>);
+
+struct Warning {
+    by: Epoch,
+    message: String,
+    other: Option<(Epoch, Site)>,
+}
 
 impl Warnings {
     fn add(
@@ -70,7 +76,7 @@ impl Warnings {
         message: impl FnOnce() -> String,
     ) {
         if self.0.len() < MAX_WARNINGS {
-            self.0.entry((problem, site)).or_insert_with(|| (by, message(), other));
+            self.0.entry((problem, site)).or_insert_with(|| Warning { by, message: message(), other });
         }
     }
 }
@@ -138,11 +144,12 @@ pub(super) fn run(module: &Module, launch: &Launch, options: &Options) -> Result
         return Err(Error::Unsupported(Box::new(finding)));
     }
 
-    let warnings =
-        std::mem::take(&mut device.warnings.0).into_iter().map(|((problem, site), (by, message, other))| {
+    let warnings = std::mem::take(&mut device.warnings.0).into_iter().map(
+        |((problem, site), Warning { by, message, other })| {
             let other = other.map(|(epoch, site)| (shape.number(epoch), site));
             device.finding(shape.number(by), site, Fault { problem, message, other })
-        });
+        },
+    );
     let warnings = warnings.collect();
     let mut arguments = launch.arguments.clone();
     for (argument, address) in arguments.iter_mut().zip(buffers) {

@@ -80,7 +80,10 @@ fn integer<D: Concrete>(
         IntegerKind::Compare(predicate) => semantics::compare(d, predicate, *flags, arg(0), arg(1)),
         IntegerKind::Cast(op) => semantics::int_cast(d, op, *flags, arg(0), to.width),
         IntegerKind::Select => semantics::select(d, arg(0), arg(1), arg(2)),
-        IntegerKind::Intrinsic(op) => return Ok(intrinsic(d, op, *to, args, registers)),
+        IntegerKind::Intrinsic(op) => {
+            intrinsic(d, op, *to, args, registers);
+            return Ok(());
+        }
         IntegerKind::Atomic(op) => {
             let bits = semantics::atomic_update(d, op, arg(0).bits, arg(1).bits).unwrap_or(arg(1).bits);
             Scalar { bits, poison: d.or(arg(0).poison, arg(1).poison) }
