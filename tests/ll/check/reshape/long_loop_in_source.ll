@@ -1,8 +1,8 @@
 ; run: check
-; verdict: refuted | bounded | unknown
+; verdict: refuted | bounded
 ; The two agree for the first 16 counts. What the source does beyond a bound must not excuse the target.
 
-define void @src(ptr %p, i32 %x) {
+define void @src(ptr %p, i32 noundef %x) {
 entry:
   %n = and i32 %x, 31
   br label %loop
@@ -16,7 +16,7 @@ exit:
   ret void
 }
 
-define void @tgt(ptr %p, i32 %x) {
+define void @tgt(ptr %p, i32 noundef %x) {
 entry:
   %n = and i32 %x, 15
   store i32 %n, ptr %p
