@@ -1,5 +1,6 @@
 //! Invariants of the source's loops, found by guessing many and keeping those that are inductive together.
 
+use rustc_hash::FxHashMap;
 use veriptx_ir::semantics::{Domain, Sign};
 use veriptx_ir::{Block, Inst, Op, OrderedSet};
 
@@ -15,6 +16,10 @@ const MAX_GUESSES_PER_LOOP: usize = 32;
 const MAX_LOOPS: usize = 12;
 const MAX_CELLS: usize = 8;
 const MAX_CELL_BYTES: u64 = 32;
+
+/// For a loop's header, a condition that no iteration changes and under which the target enters. One version of
+/// a loop may need an invariant that holds only under its guard.
+pub(super) type Guards = FxHashMap<Block, Term>;
 
 /// Bytes at one address in every iteration.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -151,8 +156,13 @@ pub(super) fn source_invariants<'a>(
     world: &'a World<'a>,
     trace: &'a Trace,
     source: &Side<'_>,
+    guards: &Guards,
     solver: &Solver,
 ) -> Vec<Fact> {
+    let claim = |header, guess: Guess, head| {
+        let guard = guards.get(&header).copied().unwrap_or(Term::TRUE);
+        world.terms.implies(guard, guess.at(world, &trace.loops[&header], head))
+    };
     let headers = trace
         .sites
         .iter()
@@ -166,7 +176,7 @@ pub(super) fn source_invariants<'a>(
             Fact {
                 at: cycle.any.state.at,
                 place: trace.places[&Site::Head(header)],
-                condition: guess.at(world, cycle, &cycle.any),
+                condition: claim(header, guess, &cycle.any),
             }
         };
         let invariants: Vec<Fact> = standing.iter().map(assumed).collect();
@@ -174,9 +184,9 @@ pub(super) fn source_invariants<'a>(
         let prover = Prover::new(Context { world, trace, invariants: &invariants }, solver);
         standing.retain(|&(header, guess)| {
             let cycle = &trace.loops[&header];
-            let holds_at = |site, head: &Head| {
+            let holds_at = |site, head: &'a Head| {
                 prover
-                    .prove(head.state.at, trace.places[&site], guess.at(world, cycle, head), Effort::GUESS)
+                    .prove(head.state.at, trace.places[&site], claim(header, guess, head), Effort::GUESS)
                     .is_ok()
             };
             holds_at(Site::Head(header), &cycle.first)

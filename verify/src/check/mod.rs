@@ -21,6 +21,7 @@ mod sweep;
 use veriptx_ir::Function;
 
 use self::context::Context;
+use self::guesses::Guards;
 pub(crate) use self::interface::unmodelled;
 use self::source::Trace;
 use self::sweep::{Checker, Invariants};
@@ -57,15 +58,16 @@ pub(crate) fn refines(
     let terms = Terms::new(solver.options().normalise);
     let world = World::new(&terms, surroundings, [&source, &target], annotations);
     let trace = Trace::record(&world, &source, &target, hints.guesses)?;
-    let attempt = |invariants| {
-        sweep(Context { world: &world, trace: &trace, invariants }, [&source, &target], hints, solver)
+    let attempt = |invariants, guards: &mut Guards| {
+        sweep(Context { world: &world, trace: &trace, invariants }, [&source, &target], hints, solver, guards)
     };
-    let failure = match attempt(&[]) {
+    let mut guards = Guards::default();
+    let failure = match attempt(&[], &mut guards) {
         Err(failure) if hints.guesses => failure,
         outcome => return outcome,
     };
-    let invariants = guesses::source_invariants(&world, &trace, &source, solver);
-    if invariants.is_empty() { Err(failure) } else { attempt(&invariants) }
+    let invariants = guesses::source_invariants(&world, &trace, &source, &guards, solver);
+    if invariants.is_empty() { Err(failure) } else { attempt(&invariants, &mut guards) }
 }
 
 /// Sweeps the target until the invariants that relate the two functions' loops hold.
@@ -74,11 +76,13 @@ fn sweep<'a>(
     [source, target]: [&'a Side<'a>; 2],
     hints: &'a Hints,
     solver: &'a Solver,
+    guards: &mut Guards,
 ) -> Result<Proof, Failure> {
     let mut invariants = Invariants::default();
     for _ in 0..MAX_ROUNDS {
         let mut checker = Checker::new(context, source, target, hints, solver, invariants);
         let swept = execute(context.world, target, &mut checker);
+        guards.extend(checker.guards.drain());
         match checker.finish() {
             Ok(proof) => return swept.map(|()| proof),
             // A failure may be due to a guess that has been given up since.

@@ -188,6 +188,9 @@ impl<'a> Checker<'a> {
 
     pub(super) fn assume_invariant(&mut self, header: Block, first: &Head, any: &mut Head) -> Outcome {
         let (source, site) = (self.source_loop(header)?, Site::Head(header));
+        if self.target.halt.is_some() && self.terms.age(first.state.at.reach) <= source.born {
+            self.guards.insert(header, first.state.at.reach);
+        }
         self.keep_step(site, &source.first, first)?;
         (any.state.at.last, any.entry) = (source.any.state.at.last, source.any.entry);
 

@@ -15,6 +15,7 @@ use veriptx_ir::{Block, Function, Inst};
 pub(super) use self::cycles::Invariants;
 use self::memory::Frames;
 use super::context::Context;
+use super::guesses::Guards;
 use super::holes::{Differences, Holes};
 use super::interface::same_event;
 use super::prover::{Effort, Prover};
@@ -45,6 +46,7 @@ pub(super) struct Checker<'a> {
     /// Where matching first failed. It need not be a fault, but any fault is likely to start there.
     suspects: Vec<Inst>,
     invariants: Invariants,
+    pub guards: Guards,
     /// The holes that each open loop's invariant allows.
     assumed: FxHashMap<Block, Vec<(Partition, Holes)>>,
     keeps_alias_metadata: bool,
@@ -102,6 +104,7 @@ impl<'a> Checker<'a> {
             diverged: EntitySet::new(),
             suspects: Vec::new(),
             invariants,
+            guards: Guards::default(),
             assumed: FxHashMap::default(),
             keeps_alias_metadata: leaves_alias_metadata(source, target),
         }
