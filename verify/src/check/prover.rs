@@ -17,7 +17,7 @@ use crate::Solver;
 use crate::execute::Point;
 use crate::model::{Lane, Memories, Place, Pointer};
 use crate::refute::Suggestion;
-use crate::solver::{Answer, Limit, Query, Shape};
+use crate::solver::{Answer, Limit, Shape};
 use crate::term::{Operator, Term, Terms};
 
 /// One attempt at a goal.
@@ -130,10 +130,8 @@ impl<'a> Prover<'a> {
             }
             let slice = self.slice(formula, effort);
             let shape = |term| slice.get(&term).copied().unwrap_or(Shape::Variable);
-            let holds_over_integers =
-                || self.solver.solve(Query::over_integers(t, formula, shape)) == Answer::Unsatisfiable;
-            doubt = match self.solver.solve(Query::new(t, formula, shape)) {
-                Answer::Undecided(Limit::Budget) if holds_over_integers() => return Ok(()),
+            let is_needed = efforts.last().is_some_and(|last| last.depth == u32::MAX);
+            doubt = match self.solver.decide(t, formula, shape, is_needed) {
                 Answer::Unsatisfiable => return Ok(()),
                 Answer::Satisfiable(_) => {
                     self.candidate.set(Some((formula, effort)));

@@ -7,6 +7,7 @@ mod answer;
 mod clock;
 mod engine;
 mod integers;
+mod ladder;
 mod protocol;
 mod smtlib;
 mod worker;
@@ -101,6 +102,7 @@ impl Solver {
     /// Makes all proofs on this thread share one [`SolverOptions::timeout`], until the clock is dropped.
     /// Otherwise each has its own.
     pub fn start_clock(&self) -> Clock {
+        ladder::renew_patience();
         Clock::start(self.options.timeout)
     }
 
@@ -126,7 +128,7 @@ impl Solver {
     }
 
     fn ask(&self, query: &Query) -> Answer {
-        let SolverOptions { resource_limit, time_limit, .. } = self.options;
+        let time_limit = self.options.time_limit;
         let (time, limit) = match clock::time_left() {
             Some(left) if left <= time_limit => (left, Limit::Timeout),
             _ => (time_limit, Limit::QueryTime),
@@ -134,7 +136,7 @@ impl Solver {
         let deadline = Instant::now().checked_add(time);
         let answer = match &self.options.worker {
             Some(command) => self.ask_worker(command, query, deadline),
-            None => engine::decide(query, resource_limit, deadline),
+            None => engine::decide(query, query.budget(&self.options), deadline),
         };
         if answer == Answer::Undecided(Limit::QueryTime) { Answer::Undecided(limit) } else { answer }
     }

@@ -21,7 +21,7 @@ pub(super) struct Request {
 }
 
 pub(super) fn write_request(serial: u64, options: &SolverOptions, query: &Query) -> String {
-    let (budget, memory, text) = (options.resource_limit, options.memory_limit, query.text());
+    let (budget, memory, text) = (query.budget(options), options.memory_limit, query.text());
     let wanted: Vec<_> = query.wanted().iter().map(|(name, width)| format!(" {name} {width}")).collect();
     format!("{serial} {budget} {memory} {}{}\n{text}", text.len(), wanted.concat())
 }

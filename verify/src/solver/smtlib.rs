@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use veriptx_ir::semantics::{Domain, Sign};
 use veriptx_ir::{BinaryOp, OrderedMap};
 
+use super::SolverOptions;
 use crate::term::{Node, Operator, Term, Terms};
 
 /// How a query shows a term.
@@ -25,6 +26,8 @@ pub(crate) struct Query {
     text: String,
     /// The variables whose values are asked for, and their widths.
     wanted: Vec<(String, u32)>,
+    /// It gets this fraction of the budget.
+    share: u32,
 }
 
 struct Writer<'t> {
@@ -53,11 +56,21 @@ impl Query {
         Self {
             text: format!("{declarations}(assert\n{bindings}{}{})\n", names[&formula], ")".repeat(bound)),
             wanted: wanted.iter().map(|&term| (names[&term].clone(), terms.width(term))).collect(),
+            share: 1,
         }
     }
 
     pub(super) fn from_parts(text: String, wanted: Vec<(String, u32)>) -> Self {
-        Self { text, wanted }
+        Self { text, wanted, share: 1 }
+    }
+
+    /// The same question, with the budget divided by `share`.
+    pub(super) fn with_share(self, share: u32) -> Self {
+        Self { share, ..self }
+    }
+
+    pub(super) fn budget(&self, options: &SolverOptions) -> u32 {
+        options.resource_limit / self.share
     }
 
     pub(super) fn text(&self) -> &str {
