@@ -2,7 +2,7 @@
 
 /// A bit that is set in `undef` was never initialised, and is zero in `bits`. Poison is the one exception.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Cell {
+pub struct Cell {
     pub bits: u64,
     pub undef: u64,
 }

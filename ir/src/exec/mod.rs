@@ -1,7 +1,8 @@
 //! Runs a kernel's whole grid on the CPU, and stops it at the first thing that a GPU would get silently wrong.
 //!
 //! `program` compiles each function to operations on scalars, `thread` interprets one thread of them, and `grid`
-//! is the machine round the threads: memory, scheduling, barriers and the race check.
+//! is the machine round the threads: memory, scheduling, barriers and the race check. [`replay`] runs
+//! one thread alone, in a world that a script describes.
 
 mod address;
 mod cell;
@@ -9,6 +10,7 @@ mod finding;
 mod grid;
 mod numeric;
 mod program;
+pub mod replay;
 mod thread;
 
 pub use self::finding::{Finding, Location, Problem, ThreadId};

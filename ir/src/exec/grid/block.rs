@@ -169,7 +169,7 @@ impl<'p> Block<'p> {
             Stop::Yielded | Stop::Asks(Request { action: Action::Pause | Action::Mbarrier(_), .. })
         );
         match stop {
-            Stop::Preempted | Stop::Yielded => self.woken.push(thread),
+            Stop::Preempted | Stop::Yielded | Stop::Notifies(_) => self.woken.push(thread),
             Stop::Returned | Stop::Asks(Request { action: Action::Exit, .. }) => self.end(device, thread)?,
             Stop::Asks(request) => {
                 self.park(thread, request);

@@ -1,9 +1,8 @@
 //! The compiler's registers, constants and control flow.
 
 use cranelift_entity::SecondaryMap;
-use rustc_hash::FxHashMap;
 
-use super::{Addresses, Code, Integer, IntegerKind, Operation, Slot};
+use super::{Addresses, Code, Integer, IntegerKind, Moment, Operation, Slot, Watch, Watcher};
 use crate::analysis::Cfg;
 use crate::exec::address::{FUNCTION_STRIDE, FUNCTIONS, window};
 use crate::exec::cell::{Cell, low_bits};
@@ -24,7 +23,6 @@ pub(super) struct Compiler<'a> {
     addresses: Addresses<'a>,
     pub code: Code,
     site: Site,
-    slots: FxHashMap<Value, Vec<Slot>>,
     /// The hidden last parameter of a variadic function, which points to the extra arguments.
     pub extra_arguments: Option<Slot>,
     /// The jumps to patch once their targets have an address.
@@ -33,11 +31,11 @@ pub(super) struct Compiler<'a> {
 
 impl<'a> Compiler<'a> {
     pub fn new(module: &'a Module, function: &'a Function, addresses: Addresses<'a>) -> Self {
-        let (code, site, slots, extra_arguments, pending_jumps) = Default::default();
-        Self { module, function, addresses, code, site, slots, extra_arguments, pending_jumps }
+        let (code, site, extra_arguments, pending_jumps) = Default::default();
+        Self { module, function, addresses, code, site, extra_arguments, pending_jumps }
     }
 
-    pub fn compile(mut self, number: usize, sites: &mut Vec<(usize, Inst)>) -> Code {
+    pub fn compile(mut self, number: usize, sites: &mut Vec<(usize, Inst)>, watcher: Option<Watcher<'_>>) -> Code {
         let function = self.function;
         let mut starts: SecondaryMap<Block, u32> = SecondaryMap::new();
         for (index, &block) in Cfg::new(function).reverse_postorder().iter().enumerate() {
@@ -46,8 +44,12 @@ impl<'a> Compiler<'a> {
                 self.site = sites.len() as Site;
                 sites.push((number, inst));
                 let prologue = if (index, position) == (0, 0) { self.receive_params() } else { Ok(()) };
+                if position == 0 && watcher.is_some() {
+                    self.emit(Operation::Notify(Moment::Block));
+                }
                 let start = self.code.operations.len();
-                if let Err(what) = prologue.and_then(|()| self.instruction(block, inst)) {
+                let watch = watcher.map_or(Watch::Nothing, |watcher| watcher(function, inst));
+                if let Err(what) = prologue.and_then(|()| self.watched(block, inst, watch)) {
                     self.code.operations.truncate(start);
                     self.code.sites.truncate(start);
                     self.pending_jumps.retain(|jump| jump.0 < start);
@@ -176,14 +178,14 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn value(&mut self, value: Value) -> Compiled<Vec<Slot>> {
-        if let Some(slots) = self.slots.get(&value) {
+        if let Some(slots) = self.code.values.get(&value) {
             return Ok(slots.clone());
         }
         let slots = match self.function.as_constant(value) {
             Some(constant) => self.constant(constant)?,
             None => self.temporaries(self.function.type_of(value))?,
         };
-        self.slots.insert(value, slots.clone());
+        self.code.values.insert(value, slots.clone());
         Ok(slots)
     }
 
@@ -214,6 +216,22 @@ impl<'a> Compiler<'a> {
         let to = self.temporary(width);
         self.integer(kind, Flags::NONE, to, args);
         to
+    }
+
+    fn watched(&mut self, block: Block, inst: Inst, watch: Watch) -> Compiled {
+        if watch == Watch::Nothing {
+            return self.instruction(block, inst);
+        }
+        for value in self.function[inst].op.operands().into_iter().copied().chain([inst.into()]) {
+            self.value(value)?;
+        }
+        self.emit(Operation::Notify(Moment::Before));
+        match watch {
+            Watch::Instead => self.emit(Operation::Notify(Moment::Instead)),
+            _ => self.instruction(block, inst)?,
+        }
+        self.emit(Operation::Notify(Moment::After));
+        Ok(())
     }
 
     fn instruction(&mut self, block: Block, inst: Inst) -> Compiled {

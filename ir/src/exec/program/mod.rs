@@ -10,6 +10,7 @@ mod compile;
 mod values;
 mod wide;
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub(super) use self::accesses::lay_out;
@@ -23,8 +24,8 @@ use super::numeric::Scalar;
 use crate::intrinsics::{IntegerOp, Register};
 use crate::text::Names;
 use crate::{
-    AddrSpace, AtomicOp, Atomicity, BinaryOp, Bits, CastOp, Constant, Flags, GepStep, Inst, IntPredicate,
-    Module, Symbol,
+    AddrSpace, AtomicOp, Atomicity, BinaryOp, Bits, CastOp, Constant, Flags, Function, GepStep, Inst, IntPredicate,
+    Module, Symbol, Value,
 };
 
 /// One lane: `width` bits, in as many registers as it takes from `first` on.
@@ -129,6 +130,26 @@ pub(super) struct Call {
     pub results: Box<[u32]>,
 }
 
+/// What whoever runs a thread wants to be told of an instruction.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Watch {
+    Nothing,
+    Around,
+    /// It is told before and after, and performs the instruction itself.
+    Instead,
+}
+
+pub(super) type Watcher<'a> = &'a dyn Fn(&Function, Inst) -> Watch;
+
+#[derive(Clone, Copy)]
+pub(super) enum Moment {
+    /// The start of the instruction's block.
+    Block,
+    Before,
+    Instead,
+    After,
+}
+
 pub(super) enum Operation {
     Move {
         to: u32,
@@ -172,6 +193,8 @@ pub(super) enum Operation {
     Request(Box<Request>),
     /// Lets other threads run, as this one may be waiting for them.
     Yield,
+    /// Only in a program that is watched.
+    Notify(Moment),
 
     /// `steps` counts the IR instructions since the last transfer of control.
     Jump {
@@ -204,6 +227,7 @@ pub(super) struct Code {
     /// The registers of a new frame, with the constants in place. The parameters come first.
     pub registers: Vec<Cell>,
     pub params: Vec<Slot>,
+    pub values: FxHashMap<Value, Vec<Slot>>,
 }
 
 pub(super) struct Program<'m> {
@@ -218,14 +242,28 @@ pub(super) type Addresses<'a> = &'a dyn Fn(&Symbol) -> Option<u64>;
 
 impl<'m> Program<'m> {
     pub fn new(module: &'m Module, addresses: Addresses<'_>) -> Self {
+        let bodies = module.functions.values().map(|function| function.has_body().then_some(function));
+        Self::of_bodies(module, bodies, addresses, None)
+    }
+
+    /// Compiles `bodies` in place of the module's functions.
+    pub fn of_bodies<'f>(
+        module: &'m Module,
+        bodies: impl Iterator<Item = Option<&'f Function>>,
+        addresses: Addresses<'_>,
+        watcher: Option<Watcher<'_>>,
+    ) -> Self {
         let mut sites = Vec::new();
-        let compile = |(number, function): (usize, &crate::Function)| {
-            function
-                .has_body()
-                .then(|| Compiler::new(module, function, addresses).compile(number, &mut sites))
+        let compile = |(number, function): (usize, Option<&Function>)| {
+            Some(Compiler::new(module, function?, addresses).compile(number, &mut sites, watcher))
         };
-        let functions = module.functions.values().enumerate().map(compile).collect();
+        let functions = bodies.enumerate().map(compile).collect();
         Self { module, functions, sites }
+    }
+
+    /// The function's number, and the instruction in it.
+    pub fn instruction(&self, site: Site) -> (usize, Inst) {
+        self.sites[site as usize]
     }
 
     /// The allocation's name in the text, for messages.
@@ -261,7 +299,7 @@ pub(super) fn constant_bytes(
     constant: &Constant,
 ) -> Result<super::thread::Bytes, String> {
     let signature = crate::Signature { result: crate::Type::Void, params: Vec::new(), variadic: false };
-    let nowhere = crate::Function::new("".into(), signature.into());
+    let nowhere = Function::new("".into(), signature.into());
     let mut compiler = Compiler::new(module, &nowhere, addresses);
     let slots = compiler.constant(constant)?;
     let mut bytes = super::thread::Bytes::default();

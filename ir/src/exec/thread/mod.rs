@@ -11,7 +11,7 @@ pub(super) use self::compute::compute;
 use super::address::{FUNCTION_STRIDE, FUNCTIONS, window};
 use super::cell::{Cell, low_bits};
 use super::finding::{Checked, Problem, Site};
-use super::program::{Bulk, Call, Code, Manner, Operation, Program, Request, Slot, Special};
+use super::program::{Bulk, Call, Code, Manner, Moment, Operation, Program, Request, Slot, Special};
 use crate::AddrSpace;
 
 /// Registers of all of a thread's frames, with a few more counted for each call.
@@ -51,6 +51,7 @@ pub(super) enum Stop<'p> {
     Yielded,
     /// It goes on once the request's results are set.
     Asks(&'p Request),
+    Notifies(Moment),
     Returned,
 }
 
@@ -100,6 +101,11 @@ impl<'p> Thread<'p> {
     /// The instruction that comes next.
     pub fn next_site(&self) -> Site {
         self.frame.code.sites.get(self.frame.next).copied().unwrap_or_else(|| self.site())
+    }
+
+    /// The running function, and its registers.
+    pub fn frame(&mut self) -> (&'p Code, &mut [Cell]) {
+        (self.frame.code, &mut self.registers[self.frame.base..])
     }
 
     /// A lane of up to 64 bits.
@@ -193,6 +199,7 @@ impl<'p> Thread<'p> {
                     host.set_alive(registers[pointer as usize].bits.wrapping_add(window(space)), starts);
                 }
                 Operation::Request(request) => return Ok(Stop::Asks(request)),
+                &Operation::Notify(moment) => return Ok(Stop::Notifies(moment)),
                 Operation::Yield => return Ok(Stop::Yielded),
                 &Operation::Jump { to, steps: taken } => {
                     self.frame.next = to as usize;
