@@ -1,7 +1,7 @@
 //! What a run proposed, and what became of it. Serialized, this is the `--report` file.
 
 use serde::{Serialize, Serializer};
-use veriptx_verify::Verdict;
+use veriptx_verify::{Counterexample, Judgement, Verdict};
 
 /// The version of the report format. Fields are added without changing it.
 pub const SCHEMA: u32 = 1;
@@ -55,6 +55,50 @@ impl Report {
         self.functions
             .iter()
             .flat_map(|function| function.rewrites.iter().map(move |rewrite| (function, rewrite)))
+    }
+}
+
+/// The `--report` file of `check`.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct CheckReport {
+    pub schema: u32,
+    pub functions: Vec<FunctionVerdict>,
+    /// The functions that the source defines and the target does not.
+    pub only_in_source: Vec<String>,
+    pub only_in_target: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct FunctionVerdict {
+    pub name: String,
+    #[serde(serialize_with = "verdict")]
+    pub verdict: Verdict,
+    /// Why it is not proved.
+    pub reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub counterexample: Option<Counterexample>,
+}
+
+impl CheckReport {
+    pub fn new(
+        judgements: impl IntoIterator<Item = (String, Judgement)>,
+        only_in_source: Vec<String>,
+        only_in_target: Vec<String>,
+    ) -> Self {
+        let entry = |(name, Judgement { verdict, reason, counterexample, .. })| FunctionVerdict {
+            name,
+            verdict,
+            reason,
+            counterexample,
+        };
+        Self {
+            schema: SCHEMA,
+            functions: judgements.into_iter().map(entry).collect(),
+            only_in_source,
+            only_in_target,
+        }
     }
 }
 

@@ -115,6 +115,11 @@ impl Function {
         !self.layout.is_empty()
     }
 
+    /// Whether it has a body, if only as text.
+    pub fn is_definition(&self) -> bool {
+        self.has_body() || self.verbatim.as_ref().is_some_and(|verbatim| verbatim.text.contains('{'))
+    }
+
     /// The reader gives this convention to kernels that only `!nvvm.annotations` marks.
     pub fn is_kernel(&self) -> bool {
         self.convention == Convention::Kernel

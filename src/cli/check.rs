@@ -1,11 +1,13 @@
 //! `veriptx check`.
 
-use std::path::PathBuf;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use veriptx::ir::{Function, Module};
+use veriptx::report::{CheckReport, FunctionVerdict};
 use veriptx::verify::{Comparer, Verdict};
 
-use super::diagnostic::tell;
 use super::files::{self, Input};
 use super::solver::SolverArguments;
 use super::{Diagnostic, Status};
@@ -15,47 +17,88 @@ use super::{Diagnostic, Status};
 pub struct Arguments {
     /// The original IR. Alone, it must define @src and @tgt
     source: PathBuf,
-    /// The transformed IR, whose functions are paired with the source's by name
+    /// The transformed IR or PTX, whose functions are paired with the source's by name
     target: Option<PathBuf>,
-    /// Write each function's verdict as JSON
+    /// Write each function's verdict and counterexample as JSON
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
+    /// How many functions to work on at once [default: the number of cores]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
     #[command(flatten)]
     solver: SolverArguments,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
-    let source = Input::read(&arguments.source)?.parse_ir()?;
-    let target = arguments.target.as_deref().map(|path| Input::read(path)?.parse_ir()).transpose()?;
-    let pairs: Vec<(&str, &str)> = match target {
-        Some(_) => source
-            .functions
-            .values()
-            .filter(|it| it.has_body() || it.verbatim.is_some())
-            .map(|it| (&*it.name, &*it.name))
-            .collect(),
-        None => vec![("src", "tgt")],
+fn definition<'m>(module: &'m Module, name: &str) -> Option<&'m Function> {
+    module.functions.get(name).filter(|function| function.is_definition())
+}
+
+/// The functions that `module` defines and `other` does not.
+fn only_in(module: &Module, other: &Module) -> Vec<String> {
+    let defined = module.functions.values().filter(|it| it.is_definition());
+    defined.filter(|it| definition(other, &it.name).is_none()).map(|it| it.name.to_string()).collect()
+}
+
+/// The name of each function to judge, in the source and in the target.
+fn pairs<'m>(
+    input: &Input,
+    source: &'m Module,
+    target: Option<&Module>,
+) -> Result<Vec<[&'m str; 2]>, Diagnostic> {
+    let Some(target) = target else {
+        return match ["src", "tgt"].into_iter().find(|name| definition(source, name).is_none()) {
+            Some(name) => Err(Diagnostic::error(format!(
+                "{} does not define @{name}: give one file that defines @src and @tgt, or two files",
+                input.name
+            ))),
+            None => Ok(vec![["src", "tgt"]]),
+        };
     };
+    // A function that no other module can name may go, and its callers are judged all the same.
+    let is_judged = |it: &&Function| {
+        it.is_definition() && (!it.linkage.is_local() || definition(target, &it.name).is_some())
+    };
+    Ok(source.functions.values().filter(is_judged).map(|it| [it.name.as_str(); 2]).collect())
+}
+
+fn describe(FunctionVerdict { name, verdict, reason, counterexample, .. }: &FunctionVerdict) -> String {
+    match (counterexample, reason) {
+        (Some(counterexample), _) => format!("@{name}: {verdict}: {counterexample}\n"),
+        (_, Some(reason)) => format!("@{name}: {verdict}: {reason}\n"),
+        _ => format!("@{name}: {verdict}\n"),
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
+    if files::is_stdio(&arguments.source) && arguments.target.as_deref().is_some_and(files::is_stdio) {
+        return Err(Diagnostic::error("only one of the two inputs can be standard input"));
+    }
+    let input = Input::read(&arguments.source)?;
+    let source = input.parse_ir()?;
+    let target = arguments.target.as_deref().map(|path| Input::read(path)?.parse_ir_or_ptx()).transpose()?;
+    let pairs = pairs(&input, &source, target.as_ref())?;
+    let target = target.as_ref().unwrap_or(&source);
+    super::start_threads(arguments.jobs, &source)?;
+
     let solver = arguments.solver.solver();
-    let comparer =
-        Comparer::new(&source, target.as_ref().unwrap_or(&source), &solver).map_err(Diagnostic::error)?;
-    let judgements: Vec<_> = pairs.par_iter().map(|(old, new)| (old, comparer.judge(old, new))).collect();
-    let entry = |(name, it): &(&&str, veriptx::verify::Judgement)| serde_json::json!({"name": name, "verdict": it.verdict.to_string(), "reason": it.reason});
-    if let Some(path) = &arguments.report {
-        files::write(
-            path,
-            &serde_json::json!({"schema": 1, "functions": judgements.iter().map(entry).collect::<Vec<_>>()})
-                .to_string(),
-        )?;
+    let comparer = Comparer::new(&source, target, &solver).map_err(Diagnostic::error)?;
+    let judgements: Vec<_> =
+        pairs.par_iter().map(|&[old, new]| (old.into(), comparer.judge(old, new))).collect();
+    let report = CheckReport::new(judgements, only_in(&source, target), only_in(target, &source));
+
+    arguments.report.as_deref().map_or(Ok(()), |path| files::write_json(path, &report))?;
+    if !arguments.report.as_deref().is_some_and(files::is_stdio) {
+        files::write(Path::new("-"), &report.functions.iter().map(describe).collect::<String>())?;
     }
-    for (name, judgement) in &judgements {
-        tell(&format!(
-            "@{name}: {}{}",
-            judgement.verdict,
-            judgement.reason.as_ref().map_or(String::new(), |it| format!(": {it}"))
-        ));
+    for (side, names) in [("source", &report.only_in_source), ("target", &report.only_in_target)] {
+        if !names.is_empty() {
+            Diagnostic::note(format!("only the {side} defines @{}", names.join(", @"))).print();
+        }
     }
-    let any = |test: fn(Verdict) -> bool| judgements.iter().any(|(_, judgement)| test(judgement.verdict));
+    if pairs.is_empty() {
+        Diagnostic::warning("there is no function to check").print();
+    }
+    let any = |test: fn(Verdict) -> bool| report.functions.iter().any(|function| test(function.verdict));
     Ok(match () {
         () if any(|verdict| verdict == Verdict::Refuted) => Status::Refuted,
         () if any(|verdict| verdict != Verdict::Proved) => Status::Undecided,

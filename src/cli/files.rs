@@ -115,6 +115,10 @@ pub fn write(path: &Path, contents: &str) -> Result<(), Diagnostic> {
     written.map_err(|error| Diagnostic::error(format!("cannot write {}: {error}", path.display())))
 }
 
+pub fn write_json(path: &Path, value: &impl serde::Serialize) -> Result<(), Diagnostic> {
+    write(path, &(serde_json::to_string_pretty(value).map_err(Diagnostic::error)? + "\n"))
+}
+
 fn write_stdout(contents: &str) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(contents.as_bytes()).and_then(|()| stdout.flush()) {

@@ -8,9 +8,11 @@ mod run;
 mod solver;
 mod summary;
 
+use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use veriptx::ir::Module;
 
 use self::diagnostic::Diagnostic;
 
@@ -44,6 +46,16 @@ enum Status {
     Refuted = 1,
     BadInput = 2,
     Undecided = 3,
+}
+
+/// Starts the threads that work on the functions of `module`: one for each core, unless `jobs` says otherwise.
+fn start_threads(jobs: Option<NonZeroUsize>, module: &Module) -> Result<(), Diagnostic> {
+    let count = jobs.map_or(0, |jobs| jobs.get().min(module.functions.len().max(1)));
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(count)
+        .use_current_thread()
+        .build_global()
+        .map_err(Diagnostic::error)
 }
 
 pub fn main() -> ExitCode {

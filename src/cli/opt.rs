@@ -112,8 +112,7 @@ impl Arguments {
     }
 
     fn write_report(&self, report: &Report) -> Result<(), Diagnostic> {
-        let Some(path) = &self.report else { return Ok(()) };
-        files::write(path, &(serde_json::to_string_pretty(report).map_err(Diagnostic::error)? + "\n"))
+        self.report.as_deref().map_or(Ok(()), |path| files::write_json(path, report))
     }
 }
 
@@ -124,12 +123,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     let pipeline = arguments.pipeline()?;
     let input = Input::read(&arguments.input)?;
     let module = input.parse_ir()?;
-    let jobs = arguments.jobs.map_or(0, |jobs| jobs.get().min(module.functions.len().max(1)));
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(jobs)
-        .use_current_thread()
-        .build_global()
-        .map_err(Diagnostic::error)?;
+    super::start_threads(arguments.jobs, &module)?;
 
     let (text, report) = if arguments.no_validate {
         let (module, report) = pipeline.run_unproved(module).map_err(Diagnostic::error)?;

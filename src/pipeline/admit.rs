@@ -13,6 +13,8 @@ use crate::rewrite::{self, Rewrite};
 
 /// Bounds the work on a batch that is mostly wrong, since each attempt checks the whole function.
 const MAX_FAILED_ATTEMPTS: usize = 200;
+/// How many of the rewrites that fail are searched for a counterexample.
+const MAX_SEARCHES: usize = 8;
 
 pub(super) struct Admitted<P> {
     /// The last candidate that was proved.
@@ -25,11 +27,12 @@ pub(super) fn admit<P>(
     draft: &Function,
     rewrites: &[Rewrite],
     prove: impl Fn(Function) -> Result<P, Failure>,
+    refute: impl Fn(&Function, Failure) -> Failure,
 ) -> Admitted<P> {
     let mut admitted = Admitted { result: None, failures: vec![None; rewrites.len()] };
     let mut included = vec![false; rewrites.len()];
     let mut groups: Vec<Vec<usize>> = vec![(0..rewrites.len()).collect()];
-    let mut failed_attempts = 0;
+    let (mut failed_attempts, mut searches) = (0, 0);
     while let Some(mut group) = groups.pop().filter(|group| !group.is_empty()) {
         if failed_attempts == MAX_FAILED_ATTEMPTS {
             let failure = Failure::unknown("too many other rewrites of this function failed");
@@ -37,12 +40,18 @@ pub(super) fn admit<P>(
             continue;
         }
         group.iter().for_each(|&index| included[index] = true);
-        let chosen =
-            rewrites.iter().zip(&included).filter_map(|(rewrite, &included)| included.then_some(rewrite));
-        let failure = match prove(rewrite::apply(draft, chosen)) {
+        let candidate = || {
+            let chosen = rewrites.iter().zip(&included).filter(|(_, included)| **included);
+            rewrite::apply(draft, chosen.map(|(rewrite, _)| rewrite))
+        };
+        let failure = match prove(candidate()) {
             Ok(proved) => {
                 admitted.result = Some(proved);
                 continue;
+            }
+            Err(failure) if group.len() == 1 && searches < MAX_SEARCHES => {
+                searches += 1;
+                refute(&candidate(), failure)
             }
             Err(failure) => failure,
         };

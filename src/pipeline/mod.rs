@@ -103,9 +103,7 @@ impl Pipeline {
 }
 
 fn defined(module: &Module) -> impl Iterator<Item = &Function> {
-    let is_verbatim_definition =
-        |function: &Function| function.verbatim.as_ref().is_some_and(|it| it.text.contains('{'));
-    module.functions.values().filter(move |function| function.has_body() || is_verbatim_definition(function))
+    module.functions.values().filter(|function| function.is_definition())
 }
 
 fn blank_report(module: &Module) -> Report {
@@ -144,10 +142,13 @@ fn run_proved(
     for _ in 0..pass.rounds() {
         let mut draft = outcome.changed.as_deref().unwrap_or(original).clone();
         let proposal = pass.propose(context, &mut draft);
-        let admitted = admit::admit(&draft, &proposal.rewrites, |target| match &outcome.changed {
+        let prove = |target| match &outcome.changed {
             Some(source) => validator.prove_next(source, target, &proposal.hints),
             None => validator.prove(target, &proposal.hints),
-        });
+        };
+        let source = outcome.changed.as_deref().unwrap_or(original);
+        let refute = |target: &Function, failure| validator.refute(source, target, failure);
+        let admitted = admit::admit(&draft, &proposal.rewrites, prove, refute);
         let all_proved = admitted.failures.iter().all(Option::is_none);
         for (rewrite, failure) in proposal.rewrites.iter().zip(admitted.failures) {
             outcome.rewrites.push(describe(pass, &draft, rewrite, failure));

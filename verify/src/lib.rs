@@ -18,7 +18,7 @@ mod verdict;
 
 pub use compare::{Comparer, Judgement};
 pub use hints::Hints;
-pub use refute::Counterexample;
+pub use refute::{Counterexample, Input, MemoryObject, Path, Site, Step, Thread};
 pub use solver::{Clock, Solver, SolverOptions, SolverStatistics, serve};
 pub use validated::{Stale, Validated, Validator, drop_alias_metadata};
 pub use verdict::{Failure, Verdict};

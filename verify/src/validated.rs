@@ -8,7 +8,8 @@ use veriptx_ir::wellformed::{self, Malformed};
 use veriptx_ir::{Function, Module};
 
 use crate::check::{self, Surroundings};
-use crate::{Failure, Hints, Solver};
+use crate::refute::{self, Subject};
+use crate::{Failure, Hints, Solver, Verdict};
 
 /// A well-formed module, or a function of one, that is proved to refine what it began as.
 ///
@@ -115,6 +116,23 @@ impl<'m> Validator<'m> {
             return Err(Failure::unknown(Stale(source.name.to_string()).to_string()));
         }
         self.prove_against(source, target, hints)
+    }
+
+    /// Makes the `failure` to prove `target` against `source` a [`Verdict::Refuted`], if a counterexample is found.
+    pub fn refute(&self, source: &Function, target: &Function, failure: Failure) -> Failure {
+        let is_well_formed = |function| wellformed::check_function(self.module, function).is_ok();
+        if source.signature != target.signature || !is_well_formed(source) || !is_well_formed(target) {
+            return failure;
+        }
+        let [source, target] = [source, target].map(|function| Subject { module: self.module, function });
+        match refute::search(source, target, &self.shared, &failure.suggestions) {
+            Ok(found) => {
+                let reason = format!("{}; {}", failure.reason, found.in_one_line());
+                Failure { verdict: Verdict::Refuted, reason, ..failure }
+            }
+            Err(Some(strictness)) => failure.with_strictness(&strictness),
+            Err(None) => failure,
+        }
     }
 
     fn prove_against(

@@ -50,6 +50,14 @@ impl Failure {
         if self.reason.ends_with(&why) { self } else { Self::unknown(format!("{}; {why}", self.reason)) }
     }
 
+    /// Adds a difference that was seen in a replay, and that may do no harm on a GPU.
+    pub(crate) fn with_strictness(self, what: &str) -> Self {
+        Self {
+            reason: format!("{}; the model is stricter than the hardware here: {what}", self.reason),
+            ..self
+        }
+    }
+
     pub fn unknown(reason: impl Into<String>) -> Self {
         Self {
             verdict: Verdict::Unknown,

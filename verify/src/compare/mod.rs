@@ -77,13 +77,14 @@ impl<'m> Comparer<'m> {
         }
         let [old, new] =
             [(self.source, old), (self.target, new)].map(|(module, function)| Subject { module, function });
-        match refute::search(old, new, &failure.suggestions) {
-            Some(found) => Judgement {
+        match refute::search(old, new, &self.shared, &failure.suggestions) {
+            Ok(found) => Judgement {
                 verdict: Verdict::Refuted,
                 reason: Some(found.difference.clone()),
                 counterexample: Some(found),
             },
-            None => undecided(self.bound(old.function, new.function, failure)),
+            Err(Some(strictness)) => undecided(failure.with_strictness(&strictness)),
+            Err(None) => undecided(self.bound(old.function, new.function, failure)),
         }
     }
 

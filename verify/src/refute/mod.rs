@@ -1,6 +1,34 @@
 //! Looks for an execution of the target that the source does not allow.
+//!
+//! Both functions are replayed on inputs that `inputs` draws, and `difference` compares what they did. A
+//! difference counts only if `excuses` finds nothing wrong with the source's run. It is then shrunk.
 
-use veriptx_ir::{Bits, Function, Module};
+mod convergence;
+mod counterexample;
+mod difference;
+mod events;
+mod excuses;
+mod inputs;
+mod run;
+mod shrink;
+
+use rustc_hash::FxHashSet;
+use veriptx_ir::analysis::{Escapes, SharedObjects};
+use veriptx_ir::exec::replay::{self, Ending, Object, Replayer, Role, Script, Variables};
+use veriptx_ir::{AddrSpace, Attribute, Bits, Function, Inst, Module};
+
+pub use self::counterexample::{Counterexample, Input, MemoryObject, Path, Site, Step, Thread};
+use self::difference::{Comparison, Finding};
+use self::inputs::{Inputs, Trial};
+use self::run::Run;
+
+const MAX_TRIALS: usize = 2000;
+/// The instructions that all the replays of a search may run, and again those of shrinking.
+const MAX_STEPS: u64 = 400_000;
+/// What it costs to start a replay.
+const SETUP_STEPS: u64 = 16;
+/// The source must differ from the target whichever way it goes at this many free branches.
+const MAX_CHOICES: u32 = 3;
 
 /// A function, and the module that it is in.
 #[derive(Clone, Copy, Debug)]
@@ -12,19 +40,157 @@ pub(crate) struct Subject<'m> {
 /// Values that z3 gave for some parameters, by lane, counted over all parameters.
 pub(crate) type Suggestion = Vec<(u32, Bits)>;
 
-/// An execution, replayed on both functions, in which the target does what the source cannot.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Counterexample {
-    /// The first difference, in one line.
-    pub difference: String,
+/// The two functions have one signature. The error is a difference that the model forbids and the hardware may
+/// not, if one was seen.
+pub(crate) fn search(
+    source: Subject<'_>,
+    target: Subject<'_>,
+    shared: &SharedObjects,
+    suggestions: &[Suggestion],
+) -> Result<Counterexample, Option<String>> {
+    let mut search = Search::new(source, target, shared).ok_or(None)?;
+    let mut inputs = Inputs::new(source, target, &search.variables, suggestions).ok_or(None)?;
+    for number in 0..MAX_TRIALS {
+        let trial = inputs.draw(number).ok_or(None)?;
+        if let Some(found) = search.attempt(&trial) {
+            search.steps = 0;
+            return Ok(shrink::shrink(trial, found, |trial| search.attempt(trial)));
+        }
+        if search.steps > MAX_STEPS {
+            break;
+        }
+    }
+    Err(search.strictness)
 }
 
-/// The two functions have one signature.
-pub(crate) fn search(
-    _source: Subject<'_>,
-    _target: Subject<'_>,
-    _suggestions: &[Suggestion],
-) -> Option<Counterexample> {
-    None
+struct Search<'m> {
+    subjects: [Subject<'m>; 2],
+    replayers: [Replayer<'m>; 2],
+    variables: Variables,
+    /// The source's stores to shared memory that nothing can read.
+    unread: FxHashSet<Inst>,
+    steps: u64,
+    strictness: Option<String>,
+}
+
+/// Whether a replay would be true to how the two functions are called.
+fn can_replay(source: Subject<'_>, target: Subject<'_>) -> bool {
+    let (layout, old, new) = (&source.module.layout, source.function, target.function);
+    let frees_memory = |attribute: &Attribute| {
+        matches!(attribute, Attribute::Flag(name) | Attribute::Other(name, _)
+            if ["dead_on_return", "initializes", "writable"].contains(&name.as_str()))
+    };
+    let is_passed_alike =
+        |index| old.attributes.param(index).typed("byval") == new.attributes.param(index).typed("byval");
+    *layout == target.module.layout
+        && !layout.as_str().starts_with('E')
+        && layout.pointer_width(AddrSpace::GENERIC) == 64
+        && !old.attributes.params.iter().flat_map(|set| set.iter()).any(frees_memory)
+        && (0..old.signature.params.len()).all(is_passed_alike)
+}
+
+impl<'m> Search<'m> {
+    fn new(source: Subject<'m>, target: Subject<'m>, shared: &SharedObjects) -> Option<Self> {
+        can_replay(source, target).then_some(())?;
+        let bodies = |it: Subject<'m>| {
+            replay::reachable(it.module, it.function).into_iter().map(move |function| (it.module, function))
+        };
+        let variables = Variables::new(&bodies(source).chain(bodies(target)).collect::<Vec<_>>())?;
+        let replayer = |it: Subject<'m>, role| Replayer::new(it.module, it.function, role, &variables);
+        let replayers = [replayer(source, Role::Source)?, replayer(target, Role::Target)?];
+        let escapes = Escapes::new(source.module, source.function);
+        let unread = shared.unread_writes(source.module, source.function, &escapes);
+        Some(Self { subjects: [source, target], replayers, variables, unread, steps: 0, strictness: None })
+    }
+
+    fn attempt(&mut self, trial: &Trial) -> Option<Counterexample> {
+        if self.steps > MAX_STEPS {
+            return None;
+        }
+        let steps = std::cell::Cell::new(0);
+        let found = self.examine(trial, &steps);
+        self.steps += steps.get();
+        match found? {
+            Ok(counterexample) => Some(counterexample),
+            Err(strictness) => {
+                self.strictness.get_or_insert(strictness);
+                None
+            }
+        }
+    }
+
+    fn run<'a>(&'a self, role: Role, script: &'a Script, steps: &std::cell::Cell<u64>) -> Run<'a> {
+        let side = usize::from(role == Role::Target);
+        let trace = self.replayers[side].run(script);
+        steps.set(steps.get() + trace.steps + SETUP_STEPS);
+        Run::new(self.subjects[side], trace)
+    }
+
+    /// Both replays, if the source's came to a proper end.
+    fn run_both<'a>(&'a self, script: &'a Script, steps: &std::cell::Cell<u64>) -> Option<Comparison<'a>> {
+        let source = self.run(Role::Source, script, steps);
+        matches!(source.ending, Ending::Returned(_) | Ending::Stopped).then_some(())?;
+        let target = self.run(Role::Target, script, steps);
+        (target.ending != Ending::Abandoned).then_some(Comparison {
+            script,
+            source,
+            target,
+            unread: &self.unread,
+        })
+    }
+
+    /// Fits a script to what the source does with it.
+    fn fit(&self, trial: &Trial, steps: &std::cell::Cell<u64>) -> Script {
+        let mut script = trial.script.clone();
+        if !trial.is_tight {
+            return script;
+        }
+        let source = self.run(Role::Source, &trial.script, steps);
+        if matches!(source.ending, Ending::Undefined(_))
+            && !source.function().attributes.function.has("willreturn")
+        {
+            script.stops_at = source.events.iter().rposition(|event| event.may_not_return);
+        }
+        for object in script.objects.values_mut().filter(|object| !object.is_variable) {
+            let touches =
+                source.touches().iter().filter(|it| script.stops_at.is_none_or(|last| it.interval <= last));
+            let needed = touches.map(|it| it.bytes.clone()).chain(trial.pointers().map(|it| it..it));
+            let needed = needed.filter(|bytes| Object::slot_of(bytes.start) == object.slot());
+            let hull = needed.reduce(|all, bytes| all.start.min(bytes.start)..all.end.max(bytes.end));
+            object.extent = hull.unwrap_or(object.base..object.base);
+        }
+        script
+    }
+
+    fn examine(&self, trial: &Trial, steps: &std::cell::Cell<u64>) -> Option<Result<Counterexample, String>> {
+        let script = self.fit(trial, steps);
+        let first = self.run_both(&script, steps)?;
+        let finding = first.difference();
+        if let Some(Finding::Wrong(difference)) = &finding {
+            let differs_too = |choices| {
+                let script = Script { choices, ..script.clone() };
+                self.run_both(&script, steps).is_some_and(|other| {
+                    other.source.choices <= MAX_CHOICES
+                        && matches!(other.difference(), Some(Finding::Wrong(_)))
+                        && !other.is_excused()
+                })
+            };
+            let is_forced = first.source.choices == 0 || (0..1 << MAX_CHOICES).all(differs_too);
+            return (is_forced && !first.is_excused())
+                .then(|| Ok(Counterexample::new(difference, trial, &[&first])));
+        }
+        if first.source.events.iter().any(|event| event.instance.is_some()) && !trial.is_tight {
+            let partner = trial.partner_script();
+            if let Some(second) = self.run_both(&partner, steps)
+                && let Some(difference) = convergence::difference(&first, &second)
+                && [&first, &second].iter().all(|it| it.source.choices == 0 && !it.is_excused())
+            {
+                return Some(Ok(Counterexample::new(&difference, trial, &[&first, &second])));
+            }
+        }
+        match finding? {
+            Finding::Strict(what) => Some(Err(what)),
+            Finding::Wrong(_) => None,
+        }
+    }
 }

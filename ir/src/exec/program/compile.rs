@@ -35,7 +35,12 @@ impl<'a> Compiler<'a> {
         Self { module, function, addresses, code, site, extra_arguments, pending_jumps }
     }
 
-    pub fn compile(mut self, number: usize, sites: &mut Vec<(usize, Inst)>, watcher: Option<Watcher<'_>>) -> Code {
+    pub fn compile(
+        mut self,
+        number: usize,
+        sites: &mut Vec<(usize, Inst)>,
+        watcher: Option<Watcher<'_>>,
+    ) -> Code {
         let function = self.function;
         let mut starts: SecondaryMap<Block, u32> = SecondaryMap::new();
         for (index, &block) in Cfg::new(function).reverse_postorder().iter().enumerate() {

@@ -24,8 +24,8 @@ use super::numeric::Scalar;
 use crate::intrinsics::{IntegerOp, Register};
 use crate::text::Names;
 use crate::{
-    AddrSpace, AtomicOp, Atomicity, BinaryOp, Bits, CastOp, Constant, Flags, Function, GepStep, Inst, IntPredicate,
-    Module, Symbol, Value,
+    AddrSpace, AtomicOp, Atomicity, BinaryOp, Bits, CastOp, Constant, Flags, Function, GepStep, Inst,
+    IntPredicate, Module, Symbol, Value,
 };
 
 /// One lane: `width` bits, in as many registers as it takes from `first` on.

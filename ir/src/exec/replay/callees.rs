@@ -7,8 +7,8 @@ use crate::analysis::{ModuleEffects, Region};
 use crate::exec::finding::Checked;
 use crate::intrinsics::{Kind, Register};
 use crate::{
-    Atomicity, Attribute, Attributes, Call, Callee, Function, MemoryAttribute, ModRef, Module, Ordering, Scope,
-    Type,
+    Atomicity, Attribute, Attributes, Call, Callee, Function, MemoryAttribute, ModRef, Module, Ordering,
+    Scope, Type,
 };
 
 /// How many bytes behind a pointer a callee that only reads looks at.
@@ -22,13 +22,14 @@ pub(super) fn is_interpreted(module: &Module, call: &Call) -> bool {
             Kind::Register(register) => register != Register::Other,
             Kind::Memcpy | Kind::Memmove => true,
             Kind::Integer(_) | Kind::Expect | Kind::Assume | Kind::LifetimeStart | Kind::LifetimeEnd => true,
-            Kind::Pure | Kind::Annotation => {
-                !["objectsize", "is.constant", "invariant", "nvvm.is_", "stack"].iter().any(|it| row.name.contains(it))
-            }
+            Kind::Pure | Kind::Annotation => !["objectsize", "is.constant", "invariant", "nvvm.is_", "stack"]
+                .iter()
+                .any(|it| row.name.contains(it)),
             _ => false,
         },
         Callee::Direct(name, None) => module.functions.get(name).is_some_and(|callee| {
-            callee.has_body() && (&callee.signature, &callee.convention) == (&call.signature, &call.convention)
+            callee.has_body()
+                && (&callee.signature, &callee.convention) == (&call.signature, &call.convention)
         }),
         _ => false,
     }
@@ -83,7 +84,11 @@ impl<'a> Machine<'a> {
     /// An intrinsic or assembly that is an event.
     fn operation(&mut self, place: Place<'a>, call: &'a Call, text: &str) -> Checked {
         let effects = self.replayer.effects.of(self.replayer.module, place.function, place.inst);
-        let scopes = [("nvvm.membar.cta", Scope::Block), ("nvvm.membar.gl", Scope::Device), ("nvvm.membar.sys", Scope::System)];
+        let scopes = [
+            ("nvvm.membar.cta", Scope::Block),
+            ("nvvm.membar.gl", Scope::Device),
+            ("nvvm.membar.sys", Scope::System),
+        ];
         if let Some(&(_, scope)) = scopes.iter().find(|it| it.0 == text) {
             self.fence(place, Atomicity { ordering: Ordering::SeqCst, scope });
             return Ok(());
@@ -93,7 +98,9 @@ impl<'a> Machine<'a> {
             _ if !effects.is_event || place.data().ty.holds_pointer() => return abandon(),
             None => EventKind::Assembly,
             Some(Kind::Collective) => EventKind::Collective,
-            Some(Kind::BlockBarrier | Kind::Synchronise) if is_void && text.starts_with("nvvm.bar") => EventKind::Barrier,
+            Some(Kind::BlockBarrier | Kind::Synchronise) if is_void && text.starts_with("nvvm.bar") => {
+                EventKind::Barrier
+            }
             Some(Kind::Synchronise) if is_void && text.starts_with("nvvm.fence") => EventKind::Barrier,
             Some(Kind::Volatile | Kind::Exit | Kind::BlockBarrier | Kind::Synchronise) => EventKind::Call,
             Some(Kind::CollectiveLoad | Kind::CollectiveStore) => EventKind::Call,
@@ -132,7 +139,8 @@ impl<'a> Machine<'a> {
     fn unknown_call(&mut self, place: Place<'a>, call: &'a Call, callee: &'a Function) -> Checked {
         let lists = [&call.attributes, &callee.attributes];
         let all = lists.iter().flat_map(|list| list.params.iter().chain([&list.function]));
-        let unplayable = ["allockind", "allocsize", "initializes", "dead_on_return", "returns_twice", "returned"];
+        let unplayable =
+            ["allockind", "allocsize", "initializes", "dead_on_return", "returns_twice", "returned"];
         if all.flat_map(Attributes::iter).any(|it| is_named(it, &unplayable))
             || lists.iter().any(|list| list.result.has("noalias"))
             || ["tbaa", "alias.scope", "noalias"].iter().any(|kind| place.data().metadata.get(kind).is_some())
@@ -144,7 +152,8 @@ impl<'a> Machine<'a> {
             let bounds = lists.iter().filter_map(|list| list.function.memory());
             bounds.map(|memory| location(&memory)).fold(ModRef::ReadWrite, ModRef::intersect)
         };
-        let (arguments, other, hidden) = (allowed(|it| it.arguments), allowed(|it| it.other), allowed(|it| it.inaccessible));
+        let (arguments, other, hidden) =
+            (allowed(|it| it.arguments), allowed(|it| it.other), allowed(|it| it.inaccessible));
         let (operands, pointers) = self.pass_arguments(call, arguments)?;
 
         // Threads that meet in a convergent callee have the same `noalias` arguments.
@@ -180,7 +189,10 @@ impl<'a> Machine<'a> {
                 ..self.event(place, kind, name)
             };
             self.perform(event, key, &changeable);
-            pointers.iter().filter(|it| it.may_capture && other.writes()).for_each(|it| self.memory.escape(it.address));
+            pointers
+                .iter()
+                .filter(|it| it.may_capture && other.writes())
+                .for_each(|it| self.memory.escape(it.address));
         } else {
             let seen = self.bytes_seen(&pointers, &publishes, other.reads());
             let inputs = operands.into_iter().chain(seen);
@@ -210,7 +222,8 @@ impl<'a> Machine<'a> {
             let sets = || ModuleEffects::param_attributes(module, call, index);
             let has = |name| sets().flat_map(Attributes::iter).any(|it| is_named(it, &[name]));
             let address = self.address(arg);
-            if let Some(len) = sets().find_map(|it| it.typed("byval")).map(|ty| module.layout.store_size(ty)) {
+            if let Some(len) = sets().find_map(|it| it.typed("byval")).map(|ty| module.layout.store_size(ty))
+            {
                 let Some(address) = address.filter(|_| len <= MAX_BYVAL_BYTES) else { return abandon() };
                 let manner = crate::exec::program::Manner::plain(crate::AddrSpace::GENERIC, 1);
                 let access = crate::exec::thread::Access { address, len, manner, site: self.thread.site() };
@@ -219,7 +232,8 @@ impl<'a> Machine<'a> {
                 continue;
             }
             operands.extend(self.argument(call, index)?.0);
-            let own = ModRef::new(!has("readnone") && !has("writeonly"), !has("readnone") && !has("readonly"));
+            let own =
+                ModRef::new(!has("readnone") && !has("writeonly"), !has("readnone") && !has("readonly"));
             let (access, may_capture) = (allowed.intersect(own), !has("captures"));
             pointers.extend(address.map(|address| Pointer { address, access, may_capture }));
         }

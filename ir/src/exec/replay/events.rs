@@ -13,8 +13,21 @@ impl<'a> Machine<'a> {
         let (operands, reply, publishes, changed, instance) = Default::default();
         let time = self.memory.time;
         Event {
-            place, kind, name, address, atomicity, failure, acquires, releases, may_not_return,
-            operands, reply, publishes, changed, instance, time,
+            place,
+            kind,
+            name,
+            address,
+            atomicity,
+            failure,
+            acquires,
+            releases,
+            may_not_return,
+            operands,
+            reply,
+            publishes,
+            changed,
+            instance,
+            time,
         }
     }
 
@@ -33,7 +46,10 @@ impl<'a> Machine<'a> {
 
     /// Records `event`, at which others may write the objects in `changeable`.
     pub fn perform(&mut self, mut event: Event<'a>, key: u64, changeable: &[u64]) {
-        for &slot in changeable.iter().filter(|&slot| self.script.others_write && self.script.draw((key, slot)) % 2 == 0) {
+        for &slot in changeable
+            .iter()
+            .filter(|&slot| self.script.others_write && self.script.draw((key, slot)) % 2 == 0)
+        {
             let object = self.memory.object(slot).filter(|it| !it.is_constant && !it.is_stable);
             event.changed.extend(object.filter(|_| self.memory.is_alive(slot)).map(|it| it.extent.clone()));
         }

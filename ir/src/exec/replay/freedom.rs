@@ -18,8 +18,19 @@ pub(super) const SUBNORMAL: u64 = 0x90;
 
 /// The float intrinsics whose result IEEE 754 fixes.
 const EXACT: [&str; 13] = [
-    "fma", "sqrt", "floor", "ceil", "trunc", "rint", "nearbyint", "round", "roundeven",
-    "minimum", "maximum", "minnum", "maxnum",
+    "fma",
+    "sqrt",
+    "floor",
+    "ceil",
+    "trunc",
+    "rint",
+    "nearbyint",
+    "round",
+    "roundeven",
+    "minimum",
+    "maximum",
+    "minnum",
+    "maxnum",
 ];
 
 /// Whether some bits are undefined, and it is not poison.
@@ -55,7 +66,10 @@ fn any_nan(ty: &Type, width: u32) -> Cell {
 fn mentions_undef(function: &Function) -> bool {
     let mut found = false;
     for &operand in function.insts().flat_map(|inst| function[inst].op.operands()) {
-        function.as_constant(operand).into_iter().for_each(|it| it.walk(&mut |it| found |= it.kind == ConstantKind::Undef));
+        function
+            .as_constant(operand)
+            .into_iter()
+            .for_each(|it| it.walk(&mut |it| found |= it.kind == ConstantKind::Undef));
     }
     found
 }
@@ -94,7 +108,8 @@ impl<'a> Machine<'a> {
             Op::Freeze { value } => {
                 let mut cells = self.get(value).into_iter();
                 self.update(result, |_, width| {
-                    let cell = cells.next().filter(|cell| !cell.is_poison()).unwrap_or(Cell::uninitialised(width));
+                    let cell =
+                        cells.next().filter(|cell| !cell.is_poison()).unwrap_or(Cell::uninitialised(width));
                     if is_source { cell } else { chosen(cell) }
                 });
                 return Ok(());
@@ -126,7 +141,10 @@ impl<'a> Machine<'a> {
         if self.is_any_open(&risky) {
             self.update(result, |_, _| Cell::POISON);
         } else if self.reveals_stack(&data.op) {
-            self.update(result, |cell, width| if cell.is_poison() { cell } else { Cell::uninitialised(width) });
+            self.update(
+                result,
+                |cell, width| if cell.is_poison() { cell } else { Cell::uninitialised(width) },
+            );
         } else if data.ty.float_kind().is_some() || data.flags.intersects(Flags::FAST) {
             self.settle_float(place);
         }
@@ -139,7 +157,9 @@ impl<'a> Machine<'a> {
             Op::Cast { op: CastOp::PtrToInt | CastOp::PtrToAddr, value } => {
                 self.address(value).is_none_or(Object::is_on_stack)
             }
-            Op::IntCompare { predicate, lhs, rhs } if !matches!(predicate, IntPredicate::Eq | IntPredicate::Ne) => {
+            Op::IntCompare { predicate, lhs, rhs }
+                if !matches!(predicate, IntPredicate::Eq | IntPredicate::Ne) =>
+            {
                 let addresses = [lhs, rhs].map(|side| self.address(side));
                 addresses.into_iter().flatten().any(Object::is_on_stack)
                     && addresses[0].map(Object::slot_of) != addresses[1].map(Object::slot_of)
@@ -154,15 +174,20 @@ impl<'a> Machine<'a> {
         let name = intrinsic.filter(|it| it.kind == Kind::Pure).map(|it| it.name);
         let name = name.filter(|name| !["fabs", "copysign"].contains(name));
         let computes = name.is_some()
-            || matches!(data.op, Op::FloatBinary { .. } | Op::Cast { op: CastOp::FpExt | CastOp::FpTrunc, .. });
+            || matches!(
+                data.op,
+                Op::FloatBinary { .. } | Op::Cast { op: CastOp::FpExt | CastOp::FpTrunc, .. }
+            );
         if !computes && data.flags.is_empty() {
             return;
         }
         let mut takes = |mask| {
             let mut operands = data.op.operands().into_iter();
-            operands.any(|&it| self.get(it).into_iter().any(|cell| is_class(function.type_of(it), cell, mask)))
+            operands
+                .any(|&it| self.get(it).into_iter().any(|cell| is_class(function.type_of(it), cell, mask)))
         };
-        let modes = ["denormal-fp-math", "denormal-fp-math-f32"].map(|it| function.attributes.function.text(it));
+        let modes =
+            ["denormal-fp-math", "denormal-fp-math-f32"].map(|it| function.attributes.function.text(it));
         let may_flush = modes.into_iter().flatten().any(|mode| mode != "ieee" && mode != "ieee,ieee");
         let is_loose = matches!(name, Some("minnum" | "maxnum"));
         let is_free = data.flags.intersects(Flags::FAST.without(Flags::NNAN | Flags::NINF))
@@ -171,7 +196,8 @@ impl<'a> Machine<'a> {
             || (is_loose && takes(NAN))
             || (may_flush && takes(SUBNORMAL));
         let when = |holds: bool, mask: u64| if holds { mask } else { 0 };
-        let forbidden = when(data.flags.contains(Flags::NNAN), NAN) | when(data.flags.contains(Flags::NINF), INFINITE);
+        let forbidden =
+            when(data.flags.contains(Flags::NNAN), NAN) | when(data.flags.contains(Flags::NINF), INFINITE);
         let free = when(is_loose || may_flush, ZERO) | when(may_flush, SUBNORMAL);
         self.update(place.inst.into(), |cell, width| match cell {
             _ if cell.is_poison() || is_class(&data.ty, cell, forbidden) => Cell::POISON,

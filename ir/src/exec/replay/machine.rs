@@ -131,7 +131,9 @@ impl<'a> Machine<'a> {
                 }
             }
             (Moment::Instead, &Op::Fence(atomicity)) => self.fence(place, atomicity),
-            (Moment::Instead, op @ Op::Call(call)) if op.intrinsic() == Some(Kind::Memset) => self.memset(place, call)?,
+            (Moment::Instead, op @ Op::Call(call)) if op.intrinsic() == Some(Kind::Memset) => {
+                self.memset(place, call)?
+            }
             (Moment::Instead, Op::Call(call)) => self.call(place, call)?,
             (Moment::Instead, _) => return abandon(),
             (Moment::After, _) => {
@@ -184,7 +186,8 @@ impl<'a> Machine<'a> {
             return Err(Problem::Undefined.fault("a `noreturn` function returns"));
         }
         let mut result = value.map(|value| self.get(value)).unwrap_or_default();
-        let is_kept = self.keep_promises(&place.function.signature.result, &[&attributes.result], &mut result)?;
+        let is_kept =
+            self.keep_promises(&place.function.signature.result, &[&attributes.result], &mut result)?;
         self.calls += 1;
         self.activations.pop();
         match self.activations.is_empty() {

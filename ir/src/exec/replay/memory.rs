@@ -60,8 +60,20 @@ impl<'a> Memory<'a> {
         let (stack, frames, written, layers, buffer, touches, escaped) = Default::default();
         let (time, interval, version, steps, has_read_undef) = Default::default();
         Self {
-            replayer, script, stack, frames, written, layers, buffer, touches, escaped,
-            time, interval, version, steps, has_read_undef,
+            replayer,
+            script,
+            stack,
+            frames,
+            written,
+            layers,
+            buffer,
+            touches,
+            escaped,
+            time,
+            interval,
+            version,
+            steps,
+            has_read_undef,
         }
     }
 
@@ -200,11 +212,12 @@ impl Host for Memory<'_> {
     fn write(&mut self, access: Access, bytes: View<'_>) -> Checked {
         self.probe(access)?;
         let range = self.touch(access, Use::Write)?;
-        let is_visible = self.script.objects.get(&Object::slot_of(range.start)).is_some_and(|it| !it.is_exclusive);
+        let is_visible =
+            self.script.objects.get(&Object::slot_of(range.start)).is_some_and(|it| !it.is_exclusive);
         if access.len == 8 && is_visible {
             self.escape(bytes.cell(0, 64).bits);
         }
-        (0..).step_by(8).zip(range).for_each(|(bit, address)| self.put(address, bytes.cell(bit, 8)));
+        (0u64..).step_by(8).zip(range).for_each(|(bit, address)| self.put(address, bytes.cell(bit, 8)));
         Ok(())
     }
 
@@ -222,10 +235,10 @@ impl Host for Memory<'_> {
         let label = name.map_or("a stack object".into(), |name| format!("%{name}"));
         let first = FIRST_STACK_SLOT + name.map_or(0, |name| self.script.draw(name) % (FIRST_STACK_SLOT / 2));
         let mut free = (first..).map_while(|number| Object::new(&label, AddrSpace::LOCAL, number));
-        let free = free.find(|object| !self.stack.contains_key(&object.slot()));
+        let free = free.find(|object: &Object| !self.stack.contains_key(&object.slot()));
         let Some(object) = free.and_then(|object| object.sized(size, align)) else { return abandon() };
 
-        let starts_it = |inst| {
+        let starts_it = |inst: crate::Inst| {
             let op = &place.function[inst].op;
             op.intrinsic() == Some(Kind::LifetimeStart) && op.operands().contains(&&Value::from(place.inst))
         };
@@ -243,7 +256,9 @@ impl Host for Memory<'_> {
 
     fn unwind_stack(&mut self, depth: usize) {
         for base in self.frames.split_off(depth.min(self.frames.len())) {
-            self.stack.entry(Object::slot_of(base)).and_modify(|it| *it = (Object { extent: base..base, ..it.0.clone() }, false));
+            self.stack
+                .entry(Object::slot_of(base))
+                .and_modify(|it| *it = (Object { extent: base..base, ..it.0.clone() }, false));
         }
     }
 

@@ -65,7 +65,12 @@ pub fn reachable<'m>(module: &'m Module, function: &'m Function) -> Vec<&'m Func
 
 impl<'m> Replayer<'m> {
     /// `function` is well formed, and stands in for the module's function of its name.
-    pub fn new(module: &'m Module, function: &'m Function, role: Role, variables: &Variables) -> Option<Self> {
+    pub fn new(
+        module: &'m Module,
+        function: &'m Function,
+        role: Role,
+        variables: &Variables,
+    ) -> Option<Self> {
         let root = module.functions.get_index_of(&function.name).filter(|_| function.has_body())?;
         let body = |function: &'m Function| {
             let starts = function.layout.iter().filter_map(|&it| Some((*function[it].insts.first()?, it)));

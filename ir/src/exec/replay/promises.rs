@@ -22,7 +22,12 @@ fn classes(text: &str) -> u64 {
         "zero" => ZERO,
         "sub" => SUBNORMAL,
         "norm" => 0x108,
-        _ => singles.iter().position(|&it| it == word).map(|bit| 1 << bit).or(word.parse().ok()).unwrap_or(0x3ff),
+        _ => singles
+            .iter()
+            .position(|&it| it == word)
+            .map(|bit| 1 << bit)
+            .or(word.parse().ok())
+            .unwrap_or(0x3ff),
     };
     text.split_whitespace().map(class).fold(0, |all, class| all | class)
 }
@@ -125,13 +130,18 @@ impl<'a> Machine<'a> {
             if module.layout.scalar_width(&data.ty) > 64 {
                 return abandon();
             }
-            cells.iter_mut().filter(|cell| is_open(**cell) || !allows(cell.bits)).for_each(|cell| *cell = Cell::POISON);
+            cells
+                .iter_mut()
+                .filter(|cell| is_open(**cell) || !allows(cell.bits))
+                .for_each(|cell| *cell = Cell::POISON);
         }
         let as_attribute = |(kind, _): &(crate::Symbol, _)| {
             let number = || module.attached_ints(&data.metadata, kind)?.first()?.to_u64();
             match kind.as_str() {
                 "nonnull" | "noundef" => Some(Attribute::Flag(kind.clone())),
-                "align" | "dereferenceable" | "dereferenceable_or_null" => Some(Attribute::Int(kind.clone(), number()?)),
+                "align" | "dereferenceable" | "dereferenceable_or_null" => {
+                    Some(Attribute::Int(kind.clone(), number()?))
+                }
                 "nofpclass" => Some(Attribute::Other(kind.clone(), number()?.to_string().into())),
                 _ => None,
             }

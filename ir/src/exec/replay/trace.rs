@@ -127,3 +127,10 @@ impl<'a> Trace<'a> {
         &self.memory.escaped
     }
 }
+
+impl Event<'_> {
+    /// Whether whatever happens to memory at it is the doing of other threads, which must not race with this one.
+    pub fn only_synchronises(&self) -> bool {
+        matches!(self.kind, EventKind::Atomic | EventKind::Volatile | EventKind::Fence | EventKind::Barrier)
+    }
+}
