@@ -69,22 +69,31 @@ impl<'m> Comparer<'m> {
             (_, None) => return undecided(Failure::unknown("the target has no such function")),
         };
         let clock = self.solver.start_clock();
-        let Err(failure) = self.prove(old, new) else {
-            return Judgement { verdict: Verdict::Proved, reason: None, counterexample: None };
+        let proved = Judgement { verdict: Verdict::Proved, reason: None, counterexample: None };
+        let imported = self.import(old, new);
+        let as_they_are = imported.as_ref().map_err(Failure::clone);
+        // This failure is the one to report, since it speaks of what the user wrote.
+        let Err(failure) =
+            as_they_are.and_then(|[source, target]| self.prove_alike([source, target], [None; 2]))
+        else {
+            return proved;
         };
-        if clock.is_out() {
-            return undecided(failure.timed_out());
-        }
-        let [old, new] =
-            [(self.source, old), (self.target, new)].map(|(module, function)| Subject { module, function });
-        match refute::search(old, new, &self.shared, &failure.suggestions) {
-            Ok(found) => Judgement {
-                verdict: Verdict::Refuted,
-                reason: Some(found.difference.clone()),
-                counterexample: Some(found),
-            },
-            Err(Some(strictness)) => undecided(failure.with_strictness(&strictness)),
-            Err(None) => undecided(self.bound(old.function, new.function, failure)),
+        // A search is short, and costs much less than reshaping loops in vain.
+        let subject = |module, function| Subject { module, function };
+        let (old, new) = (subject(self.source, old), subject(self.target, new));
+        let strictness = match refute::search(old, new, &self.shared, &failure.suggestions) {
+            Ok(found) => {
+                let reason = Some(found.difference.clone());
+                return Judgement { verdict: Verdict::Refuted, reason, counterexample: Some(found) };
+            }
+            Err(strictness) => strictness,
+        };
+        match (imported, strictness) {
+            (Ok([source, target]), _) if self.reshaper().prove(&source, &target) => proved,
+            _ if clock.is_out() => undecided(failure.timed_out()),
+            (_, Some(strictness)) => undecided(failure.with_strictness(&strictness)),
+            (Ok(pair), None) => undecided(self.bound(&pair, failure)),
+            (Err(_), None) => undecided(failure),
         }
     }
 
@@ -100,20 +109,9 @@ impl<'m> Comparer<'m> {
         Ok([source, target])
     }
 
-    /// The failure is that of the functions as they are, since it speaks of what the user wrote.
-    fn prove(&self, old: &Function, new: &Function) -> Result<(), Failure> {
-        let [source, target] = self.import(old, new)?;
-        match self.prove_alike([&source, &target], [None; 2]) {
-            Err(failure) if !self.reshaper().prove(&source, &target) => Err(failure),
-            _ => Ok(()),
-        }
-    }
-
     /// Makes `failure` a [`Verdict::Bounded`], if the executions with few iterations can be proved.
-    fn bound(&self, old: &Function, new: &Function, failure: Failure) -> Failure {
-        let pair = self.import(old, new).ok();
-        let Some(bound) = pair.and_then(|[source, target]| self.reshaper().prove_bounded(&source, &target))
-        else {
+    fn bound(&self, [source, target]: &[Function; 2], failure: Failure) -> Failure {
+        let Some(bound) = self.reshaper().prove_bounded(source, target) else {
             return failure;
         };
         let reason = format!(

@@ -19,13 +19,10 @@ impl<'a> Comparison<'a> {
     pub fn is_excused(&self) -> bool {
         let source = &self.source;
         let is_quiet = source.function().attributes.function.has("nosync");
-        source.events.iter().enumerate().any(|(position, event)| {
-            (event.only_synchronises()
-                && (self.races(position, event) || (is_quiet && (event.acquires || event.releases))))
-        }) || source
-            .touches()
-            .iter()
-            .any(|touch| touch.usage != Use::Promise && self.breaks_attributes(touch))
+        let mut orderings = source.events.iter().enumerate().filter(|(_, event)| event.only_synchronises());
+        let mut accesses = source.touches().iter().filter(|touch| touch.usage != Use::Promise);
+        orderings.any(|(at, event)| self.races(at, event) || (is_quiet && (event.acquires || event.releases)))
+            || accesses.any(|touch| self.breaks_attributes(touch))
             || self.breaks_metadata()
     }
 

@@ -58,7 +58,7 @@ pub(super) fn shrink(
         match it.trial.spaces[index] {
             // The base of the object is where the low bits are clear, unless that is outside a variable.
             Some(_) if now % 256 != 0 && now != u64::MAX => {
-                drop(it.keep(|trial| set(trial, now.wrapping_add(128) & !255)))
+                it.keep(|trial| set(trial, now.wrapping_add(128) & !255));
             }
             Some(_) => {}
             None => it.lower(now, now != u64::MAX && !it.trial.is_float[index], set),
