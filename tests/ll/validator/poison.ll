@@ -37,6 +37,6 @@ define ptr @inbounds_added(ptr %p, i64 %i) {
 define float @fast_math_added(float %x, float %y) {
   %a = fadd float %x, %y ; dropped: %a = fadd nnan float %x, %y
   %b = fmul float %a, %y ; dropped: %b = fmul contract float %a, %y
-  %c = fadd nnan float %b, %y ; proved: unflag
+  %c = fadd ninf float %b, %y ; proved: unflag
   ret float %c
 }

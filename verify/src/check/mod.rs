@@ -9,6 +9,7 @@
 //! next checkpoint, then this holds. By induction on checkpoints, the obligations together give refinement.
 
 mod context;
+mod floats;
 mod guesses;
 mod holes;
 mod interface;
@@ -26,7 +27,7 @@ pub(crate) use self::interface::unmodelled;
 use self::source::Trace;
 use self::sweep::{Checker, Invariants};
 pub(crate) use crate::execute::{ALIAS_METADATA, Surroundings};
-use crate::execute::{Annotations, Side, World, execute};
+use crate::execute::{Annotations, Nans, Side, World, execute};
 use crate::term::Terms;
 use crate::{Failure, Hints, Solver};
 
@@ -46,6 +47,21 @@ pub(crate) fn refines(
     hints: &Hints,
     solver: &Solver,
 ) -> Result<Proof, Failure> {
+    let attempt = |nans| refines_with(nans, surroundings, source, target, hints, solver);
+    match attempt(Nans::ByOperands) {
+        Err(failure) if Nans::may_differ(source, target) => attempt(Nans::Chosen).map_err(|_| failure),
+        outcome => outcome,
+    }
+}
+
+fn refines_with(
+    nans: Nans,
+    surroundings: Surroundings<'_>,
+    source: &Function,
+    target: &Function,
+    hints: &Hints,
+    solver: &Solver,
+) -> Result<Proof, Failure> {
     let module = surroundings.module;
     if let Some(construct) = unmodelled(module, source).or_else(|| unmodelled(module, target)) {
         return Err(Failure::unknown(format!("there is no model of {construct}")));
@@ -56,7 +72,7 @@ pub(crate) fn refines(
     let annotations = Annotations::new(&source, &target)?;
 
     let terms = Terms::new(solver.options().normalise);
-    let world = World::new(&terms, surroundings, [&source, &target], annotations);
+    let world = World::new(&terms, surroundings, [&source, &target], annotations, nans);
     let trace = Trace::record(&world, &source, &target, hints.guesses)?;
     let attempt = |invariants, guards: &mut Guards| {
         sweep(Context { world: &world, trace: &trace, invariants }, [&source, &target], hints, solver, guards)

@@ -12,6 +12,7 @@ use veriptx_ir::semantics::{Domain, overflow_by_widening};
 use veriptx_ir::{BinaryOp, OrderedMap};
 
 use super::context::{Context, Horizon};
+use super::floats::{self, Floats};
 use super::suggest::suggest;
 use crate::Solver;
 use crate::execute::Point;
@@ -28,24 +29,42 @@ pub(super) struct Effort {
     /// Whether to use the path condition, and the source's freedom from undefined behaviour.
     in_context: bool,
     horizon: Horizon,
+    floats: Floats,
     max_terms: usize,
 }
 
 impl Effort {
     const fn alone(depth: u32) -> Self {
-        Self { depth, in_context: false, horizon: Horizon::Relevant, max_terms: 1500 }
+        Self {
+            depth,
+            in_context: false,
+            horizon: Horizon::Relevant,
+            floats: Floats::Uninterpreted,
+            max_terms: 1500,
+        }
     }
 
     const fn in_context(depth: u32, max_terms: usize) -> Self {
-        Self { depth, in_context: true, horizon: Horizon::Relevant, max_terms }
+        Self { in_context: true, max_terms, ..Self::alone(depth) }
     }
 
     const fn widened(self, horizon: Horizon) -> Self {
         Self { horizon, ..self }
     }
 
+    const fn with_floats(self, operations: usize) -> Self {
+        Self { floats: Floats::Nearest(operations), ..self }
+    }
+
     /// For a claim that the proof can do without.
-    pub const LOCAL: &[Self] = &[Self::alone(0), Self::alone(2), Self::alone(8), Self::in_context(8, 1500)];
+    pub const LOCAL: &[Self] = &[
+        Self::alone(0),
+        Self::alone(2),
+        Self::alone(8),
+        Self::in_context(8, 1500),
+        Self::in_context(8, 1500).with_floats(0),
+        Self::alone(0).with_floats(2),
+    ];
     /// For showing that two accesses are apart.
     pub const ADDRESSES: &[Self] = &[Self::alone(2), Self::in_context(8, 1500)];
     /// For an obligation.
@@ -54,6 +73,9 @@ impl Effort {
         Self::alone(4),
         Self::in_context(6, 3000),
         Self::in_context(u32::MAX, 12_000).widened(Horizon::Nearby),
+        Self::in_context(u32::MAX, 12_000).widened(Horizon::Nearby).with_floats(0),
+        Self::in_context(6, 3000).with_floats(1),
+        Self::in_context(6, 3000).with_floats(6),
     ];
     /// For an obligation that the first iteration of a loop ahead may discharge. The goal must hold whichever
     /// iteration that loop's unknowns stand for, so it cannot be one that a value is replaced by.
@@ -114,9 +136,12 @@ impl<'a> Prover<'a> {
         if goal == Term::TRUE || at.reach == Term::FALSE {
             return Ok(());
         }
-        let mut doubt = Doubt::Candidate;
+        let (mut doubt, mut has_floats) = (Doubt::Candidate, false);
         self.candidate.set(None);
         for &effort in efforts.iter().filter(|effort| effort.in_context || goal != Term::FALSE) {
+            if effort.floats != Floats::Uninterpreted && !has_floats {
+                break;
+            }
             let mut formula = t.not(goal);
             if effort.in_context {
                 formula = t.and(formula, at.reach);
@@ -128,9 +153,10 @@ impl<'a> Prover<'a> {
                     t.all(shown.keys().filter_map(|&term| self.context.world.axiom_about(term))),
                 );
             }
-            let slice = self.slice(formula, effort);
+            let slice = floats::interpreted(t, self.slice(formula, effort), effort.floats);
+            has_floats = has_floats || floats::are_in(t, &slice);
             let shape = |term| slice.get(&term).copied().unwrap_or(Shape::Variable);
-            let is_needed = efforts.last().is_some_and(|last| last.depth == u32::MAX);
+            let is_needed = efforts.iter().any(|effort| effort.depth == u32::MAX);
             doubt = match self.solver.decide(t, formula, shape, is_needed) {
                 Answer::Unsatisfiable => return Ok(()),
                 Answer::Satisfiable(_) => {
@@ -147,7 +173,8 @@ impl<'a> Prover<'a> {
     /// Inputs that may break the latest goal, which was not proved.
     pub fn suggestions(&self) -> Vec<Suggestion> {
         let Some((formula, effort)) = self.candidate.get() else { return Vec::new() };
-        suggest(self.terms, self.solver, formula, &self.slice(formula, effort)).into_iter().collect()
+        let slice = floats::interpreted(self.terms, self.slice(formula, effort), effort.floats);
+        suggest(self.terms, self.solver, formula, &slice).into_iter().collect()
     }
 
     /// A breadth-first walk from `root`, in which only shared values and reads count as a step.
@@ -174,7 +201,7 @@ impl<'a> Prover<'a> {
             let node = self.terms.node(term);
             let below = match &shape {
                 Shape::Variable => &[],
-                Shape::Itself => node.operands(),
+                Shape::Itself | Shape::Ieee => node.operands(),
                 Shape::Defined(definition) => std::slice::from_ref(definition),
             };
             for &operand in below {

@@ -117,6 +117,8 @@ impl Recorder<'_> {
 }
 
 impl Role for Recorder<'_> {
+    const IS_SOURCE: bool = true;
+
     fn is_tied(&self, _: Inst) -> bool {
         true
     }

@@ -1,11 +1,13 @@
 //! Inputs for the search for a counterexample, from the model of a query that failed. Nothing here bears on
 //! soundness.
 
+use rustc_hash::FxHashMap;
 use veriptx_ir::semantics::{Domain, Sign};
 
+use super::floats;
 use super::prover::Slice;
 use crate::Solver;
-use crate::model::Name;
+use crate::model::{Format, Name};
 use crate::refute::Suggestion;
 use crate::solver::{Answer, Query, Shape};
 use crate::term::{Term, Terms};
@@ -38,17 +40,23 @@ pub(super) fn suggest(terms: &Terms, solver: &Solver, formula: Term, slice: &Sli
         below.iter().for_each(|&operand| _ = shapes.entry(operand).or_insert(Shape::Variable));
     }
     let shape = |term| shapes.get(&term).copied().unwrap_or(Shape::Itself);
-    let mut is_costly = false;
+    // Each query would build the circuits of the float operations again.
+    let mut is_costly = floats::has_circuits(terms, slice);
     let mut narrowed = |formula, condition| {
         let formula = terms.and(formula, condition);
         let answer = (!is_costly).then(|| solver.solve(Query::new(terms, formula, shape)))?;
         is_costly = matches!(answer, Answer::Undecided(_));
         matches!(answer, Answer::Satisfiable(_)).then_some(formula)
     };
-    let all_small = terms.all(parameters.iter().map(|&(_, term)| is_small(terms, term, SIZES[0])));
+    let formats = float_operands(terms, slice);
+    let is_small = |term, size| match formats.get(&term) {
+        Some(&format) => terms.is_short_float(format, term, size - SIZES[0]),
+        None => is_small(terms, term, size),
+    };
+    let all_small = terms.all(parameters.iter().map(|&(_, term)| is_small(term, SIZES[0])));
     let formula = narrowed(formula, all_small).unwrap_or_else(|| {
         parameters.iter().take(MAX_SHRUNK).fold(formula, |formula, &(_, term)| {
-            SIZES.iter().find_map(|&size| narrowed(formula, is_small(terms, term, size))).unwrap_or(formula)
+            SIZES.iter().find_map(|&size| narrowed(formula, is_small(term, size))).unwrap_or(formula)
         })
     });
     let wanted: Vec<Term> = parameters.iter().map(|&(_, term)| term).collect();
@@ -56,6 +64,19 @@ pub(super) fn suggest(terms: &Terms, solver: &Solver, formula: Term, slice: &Sli
         Answer::Satisfiable(values) => Some(parameters.iter().map(|&(lane, _)| lane).zip(values).collect()),
         _ => None,
     }
+}
+
+/// The terms that are used as floats.
+fn float_operands(terms: &Terms, slice: &Slice) -> FxHashMap<Term, Format> {
+    let mut formats = FxHashMap::default();
+    for &term in slice.keys() {
+        if let Some(Name::Float(function)) = terms.name(term)
+            && let Some(format) = Format::of(&function.from)
+        {
+            formats.extend(terms.node(term).operands().iter().map(|&operand| (operand, format)));
+        }
+    }
+    formats
 }
 
 /// Whether `value` is near zero, on either side.
@@ -66,4 +87,23 @@ fn is_small(terms: &Terms, value: Term, size: u32) -> Term {
     }
     let below = if size == SIZES[0] { 0 } else { 1 << (size - 1) };
     terms.less(Sign::Unsigned, terms.add(value, terms.int(width, below)), terms.int(width, 1 << size))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_parameter_is_as_small_as_it_can_be() {
+        let t = Terms::new(true);
+        let [x, y] = [3, 5].map(|lane| t.apply(Name::Numbered("parameter", lane), 32, &[]));
+        let bound = t.int(32, 1000);
+        let (is_large, differ) = (t.less(Sign::Signed, bound, y), t.less(Sign::Signed, x, y));
+        let formula = t.and(is_large, differ);
+        let slice = [formula, is_large, differ, x, y].into_iter().map(|term| (term, Shape::Itself)).collect();
+        let suggestion = suggest(&t, &Solver::default(), formula, &slice).unwrap();
+        let values: Vec<_> =
+            suggestion.iter().map(|(lane, value)| (*lane, value.to_u64().unwrap())).collect();
+        assert!(matches!(values[..], [(3, 0..8), (5, 1001..2048)]), "{values:?}");
+    }
 }

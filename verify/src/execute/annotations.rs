@@ -11,7 +11,7 @@ use veriptx_ir::{Attribute, Call, Convention, Function, Inst, Metadata, Op, Symb
 
 use super::{Machine, Outcome, Purpose, Role, Side};
 use crate::Failure;
-use crate::model::{Lane, Lanes, Name};
+use crate::model::{FloatOperation, Lane, Lanes, Name};
 use crate::term::{Term, Terms};
 
 /// The model ignores these and never relies on them.
@@ -81,8 +81,10 @@ pub(super) fn unmodelled_part(function: &Function, call: &Call) -> (Op, Vec<Type
 fn unmodelled(function: &Function, inst: Inst) -> Vec<Annotation<'_>> {
     let data = &function[inst];
     let modelled = if matches!(data.op, Op::Load { .. } | Op::Call(_)) { MODELLED_METADATA } else { &[] };
-    let is_known =
-        |kind: &str| [ALIAS_METADATA, ADVISORY_METADATA, modelled].iter().any(|kinds| kinds.contains(&kind));
+    let on_floats: &[&str] = if FloatOperation::of(&data.op).is_some() { &["fpmath"] } else { &[] };
+    let is_known = |kind: &str| {
+        [ALIAS_METADATA, ADVISORY_METADATA, modelled, on_floats].iter().any(|kinds| kinds.contains(&kind))
+    };
     let metadata = data.metadata.0.iter().filter(|(kind, _)| !is_known(kind));
     let mut found: Vec<_> = metadata.map(|(kind, node)| Annotation::Metadata(kind, node)).collect();
     // Any other call is compared whole with its partner.

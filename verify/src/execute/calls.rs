@@ -6,11 +6,11 @@ use smallvec::SmallVec;
 use veriptx_ir::analysis::{Allocator, Effects, ModuleEffects, Region};
 use veriptx_ir::intrinsics::{IntegerOp, Kind, Register};
 use veriptx_ir::semantics::{self, Domain, Sign};
-use veriptx_ir::{Call, Convention, Inst, ModRef, Op, Type};
+use veriptx_ir::{Call, Convention, Flags, Inst, ModRef, Op, Type};
 
 use super::annotations::unmodelled_part;
 use super::{Machine, Observation, Outcome, Partition, Purpose, Role, Site};
-use crate::model::{Data, Extent, Lane, Lanes, Name};
+use crate::model::{Data, Extent, FloatOperation, Lane, Lanes, Name};
 use crate::term::{Term, Terms};
 
 type Footprint = Vec<(Partition, Extent)>;
@@ -82,27 +82,24 @@ impl<R: Role> Machine<'_, R> {
     /// An uninterpreted function of the arguments.
     fn pure(&mut self, inst: Inst, call: &Call, args: &[Lanes]) -> Lanes {
         let (t, data) = (self.terms, &self.function[inst]);
+        if let Some(operation) = FloatOperation::of(&data.op) {
+            return self.float_operation(operation, data.flags, &data.ty, &data.ty, args);
+        }
         let mut lanes: Vec<Lane> = args.iter().flatten().copied().collect();
         let undef = self.world.decorrelate(&mut lanes);
         let types = call.args.iter().flat_map(|&arg| self.function.type_of(arg).lane_types());
-        let excluded = |(lane, ty): (&Lane, Type)| {
-            ty.float_kind().map(|_| self.breaks_math_flags(data.flags, &ty, lane.bits))
-        };
-        let is_excluded = t.any(lanes.iter().zip(types).filter_map(excluded));
+        let excluded = |(lane, ty): (&Lane, Type)| self.breaks_math_flags(data.flags, &ty, lane.bits);
+        let is_excluded = t.any(lanes.iter().zip(types).map(excluded));
         let any_poison = t.any(lanes.iter().map(|lane| lane.poison));
 
         let mut arguments: SmallVec<[Term; 4]> = lanes.iter().map(|&lane| t.pack(lane)).collect();
-        // These may fuse or not, or give either zero, at each call.
-        let choosers = ["fmuladd", "minnum", "maxnum", "vector.reduce.fmin", "vector.reduce.fmax"];
-        if call.callee.intrinsic().is_some_and(|row| choosers.contains(&row.name)) {
-            arguments.push(self.unknown(Purpose::Rounding, 32));
-        }
-        let relaxing = self.open_by_math_flags(data.flags, &mut arguments);
-        let name = Name::Intrinsic(
-            call.callee.name().cloned().expect("an intrinsic has a name"),
-            relaxing,
-            call.signature.clone(),
-        );
+        // These may give either zero at each call.
+        let choosers = ["minnum", "maxnum", "vector.reduce.fmin", "vector.reduce.fmax"];
+        let always_chooses = call.callee.intrinsic().is_some_and(|row| choosers.contains(&row.name));
+        let callee = call.callee.name().expect("an intrinsic has a name");
+        let name = |flags| Name::Intrinsic(callee.clone(), flags, call.signature.clone());
+        let name =
+            name(self.open_by_math_flags(&name(Flags::NONE), data.flags, always_chooses, &mut arguments));
         let result = |(index, ty): (usize, Type)| {
             let arguments: SmallVec<[Term; 4]> =
                 arguments.iter().copied().chain((index > 0).then(|| t.int(32, index as u64))).collect();
@@ -111,10 +108,8 @@ impl<R: Role> Machine<'_, R> {
                 t.apply(name.clone(), Terms::packed_width(self.width_of(&ty)), &arguments),
             );
             // Whether poison passes through is left open, but none comes from nowhere.
-            let mut poison = t.or(t.and(any_poison, lane.poison), is_excluded);
-            if ty.float_kind().is_some() {
-                poison = t.or(poison, self.breaks_math_flags(data.flags, &ty, lane.bits));
-            }
+            let poison = t.or(t.and(any_poison, lane.poison), is_excluded);
+            let poison = t.or(poison, self.breaks_math_flags(data.flags, &ty, lane.bits));
             Lane { poison, undef, ..lane }
         };
         data.ty.lane_types().into_iter().enumerate().map(result).collect()

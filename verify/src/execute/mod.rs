@@ -9,6 +9,7 @@ mod annotations;
 mod calls;
 mod constants;
 mod control;
+mod floats;
 mod heap;
 mod objects;
 mod partitions;
@@ -28,6 +29,8 @@ use veriptx_ir::semantics::Domain;
 use veriptx_ir::{Block, Const, Function, Inst, Module, Op, OrderedSet, Symbol, Value};
 
 pub(crate) use self::annotations::{ALIAS_METADATA, Annotations};
+use self::floats::Choices;
+pub(crate) use self::floats::Nans;
 pub(crate) use self::partitions::{Partition, Partitions};
 use self::undef::UndefFlow;
 use crate::Failure;
@@ -91,6 +94,7 @@ enum Purpose {
     Undef,
     Freeze,
     Rounding,
+    Latitude,
     /// What an event returns or leaves in memory. After equal histories, both sides get the same.
     Reply,
     Contents(Partition),
@@ -104,6 +108,7 @@ pub(crate) struct World<'a> {
     pub memories: Memories<'a>,
     pub surroundings: Surroundings<'a>,
     pub partitions: Partitions,
+    pub choices: Choices,
     annotations: Annotations,
     /// Whether memory other than private allocas may come to hold `undef`.
     may_hold_undef: bool,
@@ -122,6 +127,7 @@ impl<'a> World<'a> {
         surroundings: Surroundings<'a>,
         sides: [&Side<'_>; 2],
         annotations: Annotations,
+        nans: Nans,
     ) -> Self {
         let partitions = Partitions::new(sides);
         let may_hold_undef =
@@ -132,6 +138,7 @@ impl<'a> World<'a> {
             memories: Memories::new(terms),
             surroundings,
             partitions,
+            choices: Choices::new(surroundings.module, sides, nans),
             annotations,
             may_hold_undef,
             tied,
@@ -223,6 +230,8 @@ pub(crate) struct Head {
 /// What makes an execution the source's or the target's. The target may put the source's terms in place of
 /// its own, once it has proved that they are no more defined.
 pub(crate) trait Role {
+    /// Whether choices are this side's to make, and need not all be covered.
+    const IS_SOURCE: bool;
     /// Whether `inst` shares its unknowns with the instruction of the same id on the other side.
     fn is_tied(&self, inst: Inst) -> bool;
     /// The same for its free choices, which the source can repeat in every iteration.
@@ -307,6 +316,11 @@ impl<R: Role> Machine<'_, R> {
         if !(self.role.is_tied(inst) || (is_choice && self.role.may_follow(inst))) {
             return self.terms.unknown(width);
         }
+        self.unknown_of(inst, purpose, width)
+    }
+
+    /// The same, shared with `inst` on the other side.
+    fn unknown_of(&mut self, inst: Inst, purpose: Purpose, width: u32) -> Term {
         let slot = self.taken.iter().position(|taken| taken.0 == purpose).unwrap_or_else(|| {
             self.taken.push((purpose, 0));
             self.taken.len() - 1

@@ -1,18 +1,14 @@
 //! Instructions that only compute a value.
 //!
-//! Integers and addresses get their meaning from [`veriptx_ir::semantics`]. Float operations are left
-//! uninterpreted, which is all that a rewrite round them needs.
+//! Integers and addresses get their meaning from [`veriptx_ir::semantics`]. Floats get theirs in [`super::floats`].
 
 use smallvec::{SmallVec, smallvec};
 use veriptx_ir::semantics::{self, Domain, Scalar, Sign};
-use veriptx_ir::{BinaryOp, Bits, CastOp, Flags, Op, Type};
+use veriptx_ir::{CastOp, Flags, Op, Type};
 
 use super::{Machine, Purpose, Role};
-use crate::model::{Lane, Lanes, Name};
+use crate::model::{FloatOperation, Lane, Lanes, Name};
 use crate::term::Term;
-
-/// The fast-math flags that make poison. The others leave the result open.
-const POISON_MATH: [Flags; 2] = [Flags::NNAN, Flags::NINF];
 
 impl<R: Role> Machine<'_, R> {
     /// The condition for `op` not to have immediate undefined behaviour.
@@ -79,18 +75,13 @@ impl<R: Role> Machine<'_, R> {
             Op::IntCompare { predicate, .. } => self.integers(operands, |_, x| {
                 semantics::compare(t, *predicate, flags, x[0].scalar(), x[1].scalar())
             }),
-            Op::FloatBinary { op, .. } => self.uninterpreted(op.keyword(), flags, ty, types[0], operands),
+            Op::FloatBinary { op, .. } => {
+                self.float_operation(FloatOperation::Binary(*op), flags, ty, ty, operands)
+            }
             Op::FloatCompare { predicate, .. } => {
-                self.uninterpreted(predicate.keyword(), flags, ty, types[0], operands)
+                self.float_operation(FloatOperation::Compare(*predicate), flags, types[0], ty, operands)
             }
-            Op::FloatNeg { .. } => {
-                let sign = t.constant(Bits::sign_mask(self.width_of(ty)));
-                let negated = self.integers(operands, |_, x| Scalar {
-                    bits: t.binary(BinaryOp::Xor, x[0].bits, sign),
-                    ..x[0].scalar()
-                });
-                self.with_math_flags(flags, ty, negated)
-            }
+            Op::FloatNeg { .. } => self.float_operation(FloatOperation::Neg, flags, ty, ty, operands),
             Op::Cast { op, .. } => self.cast(*op, flags, types[0], ty, &operands[0]),
             Op::Select { .. } => {
                 let chosen = (0..operands[1].len()).map(|i| {
@@ -201,7 +192,7 @@ impl<R: Role> Machine<'_, R> {
                 self.integers(operands, |_, x| semantics::int_cast(t, op, flags, x[0].scalar(), width))
             }
             FpTrunc | FpExt | FpToUi | FpToSi | UiToFp | SiToFp => {
-                self.uninterpreted(op.keyword(), flags, to, from, operands)
+                self.float_operation(FloatOperation::Cast(op), flags, from, to, operands)
             }
             Bitcast => self.regroup(value, width),
             AddrSpaceCast => {
@@ -232,82 +223,6 @@ impl<R: Role> Machine<'_, R> {
             Lane { poison: t.any(pieces.iter().map(|piece| piece.poison)), undef, ..t.plain(bits) }
         };
         (0..old * lanes.len() as u32).step_by(width as usize).map(lane).collect()
-    }
-
-    /// Adds the choice that fast-math flags leave open to the arguments of an uninterpreted function, and gives
-    /// the flags that belong in its name.
-    pub(super) fn open_by_math_flags(&mut self, flags: Flags, arguments: &mut SmallVec<[Term; 4]>) -> Flags {
-        let relaxing = POISON_MATH.into_iter().fold(flags, Flags::without).without(Flags::NNEG);
-        if !relaxing.is_empty() {
-            arguments.push(self.unknown(Purpose::Rounding, 32));
-        }
-        relaxing
-    }
-
-    fn uninterpreted(
-        &mut self,
-        name: &'static str,
-        flags: Flags,
-        ty: &Type,
-        from: &Type,
-        operands: &[Lanes],
-    ) -> Lanes {
-        let (t, width) = (self.terms, self.width_of(ty));
-        self.integers(operands, |this, lanes| {
-            let mut arguments: SmallVec<[Term; 4]> = lanes.iter().map(|lane| lane.bits).collect();
-            let relaxing = this.open_by_math_flags(flags, &mut arguments);
-            let bits = t.apply(
-                Name::Operation(name, relaxing, from.scalar().clone(), ty.scalar().clone()),
-                width,
-                &arguments,
-            );
-            let mut poison = t.any(lanes.iter().map(|lane| lane.poison));
-            if from.float_kind().is_some() {
-                poison = lanes.iter().fold(poison, |poison, lane| {
-                    t.or(poison, this.breaks_math_flags(flags, from, lane.bits))
-                });
-            }
-            if ty.float_kind().is_some() {
-                poison = t.or(poison, this.breaks_math_flags(flags, ty, bits));
-            }
-            if flags.contains(Flags::NNEG) {
-                poison = t.or(poison, t.is_negative(lanes[0].bits));
-            }
-            if matches!(name, "fptoui" | "fptosi") {
-                let name = Name::Poison(name, from.scalar().clone(), ty.scalar().clone());
-                poison = t.or(poison, t.apply(name, 1, &arguments));
-            }
-            Scalar { bits, poison }
-        })
-    }
-
-    /// Whether a float is a NaN under `nnan`, or an infinity under `ninf`.
-    pub(super) fn breaks_math_flags(&self, flags: Flags, ty: &Type, bits: Term) -> Term {
-        let broken = POISON_MATH.into_iter().filter(|&flag| flags.contains(flag));
-        let test = |flag| Name::Operation("is excluded", flag, ty.scalar().clone(), Type::BOOL);
-        self.terms.any(broken.map(|flag| self.terms.apply(test(flag), 1, &[bits])))
-    }
-
-    /// The effect of fast-math flags on an instruction that passes a float on unchanged.
-    pub(super) fn with_math_flags(&mut self, flags: Flags, ty: &Type, lanes: Lanes) -> Lanes {
-        if !flags.intersects(Flags::FAST) {
-            return lanes;
-        }
-        let relax = |(lane, ty): (&Lane, Type)| {
-            let (t, mut arguments) = (self.terms, smallvec![lane.bits]);
-            let poison = t.or(lane.poison, self.breaks_math_flags(flags, &ty, lane.bits));
-            if !flags.contains(Flags::NSZ) {
-                return Lane { poison, ..*lane };
-            }
-            let name = Name::Operation(
-                "either zero",
-                self.open_by_math_flags(Flags::NSZ, &mut arguments),
-                ty.clone(),
-                ty,
-            );
-            Lane { bits: t.apply(name, t.width(lane.bits), &arguments), poison, ..*lane }
-        };
-        lanes.iter().zip(ty.lane_types()).map(relax).collect()
     }
 }
 

@@ -1,5 +1,6 @@
 //! Values, pointers and memories, as terms.
 
+mod float;
 mod memory;
 mod pointer;
 
@@ -10,6 +11,7 @@ use smallvec::SmallVec;
 use veriptx_ir::semantics::{Domain, Scalar};
 use veriptx_ir::{AddrSpace, Attribute, Flags, Op, Signature, Symbol, Type};
 
+pub(crate) use self::float::{FloatFunction, FloatOperation, Format, Latitude, Rounding};
 pub(crate) use self::memory::{Data, Extent, Memories, Memory, MemoryNode, Place};
 pub(crate) use self::pointer::{ObjectKind, PROVENANCE_WIDTH, Pointer};
 use crate::term::{Term, Terms};
@@ -23,9 +25,13 @@ pub(crate) enum Name {
     Numbered(&'static str, u32),
     /// Where an address space lies among generic addresses.
     Window(AddrSpace),
-    /// An operation that is left uninterpreted, with its operand and result types.
-    Operation(&'static str, Flags, Type, Type),
-    /// Whether such an operation gives poison.
+    /// A float operation whose result IEEE 754 fixes, but for the bits of a NaN.
+    Float(FloatFunction),
+    /// Any other float operation.
+    OpenFloat(FloatFunction, Latitude),
+    /// The effect of a flag on a value of this type.
+    Operation(&'static str, Flags, Type),
+    /// Whether a conversion between these types gives poison.
     Poison(&'static str, Type, Type),
     Intrinsic(Symbol, Flags, Arc<Signature>),
     /// What a call that only computes a value gives, or whether it is defined. The types are its arguments'.

@@ -9,12 +9,15 @@ use super::{Answer, Limit, Query, clock};
 
 /// A query is first tried in a used context, with this fraction of its budget.
 const WARM_SHARE: u32 = 100;
+/// A unit of work on floats takes longer, so a query with them gets this fraction of the budget.
+const FLOAT_SHARE: u32 = 4;
 const STEPS: &[&str] = &["simplify", "propagate-values", "solve-eqs", "simplify", "smt"];
 /// Floats become circuits, which the SAT solver is far better at than the SMT core.
 const FLOAT_STEPS: &[&str] =
     &["simplify", "propagate-values", "solve-eqs", "fpa2bv", "simplify", "ackermannize_bv", "qfbv"];
 
 pub(super) fn decide(query: &Query, budget: u32, deadline: Option<Instant>) -> Answer {
+    let budget = if query.has_floats() { budget / FLOAT_SHARE } else { budget };
     // A new context costs ten times as much as an easy query. A used one may search in another order, so it gets
     // so little of the budget that whatever it decides, a new one would decide too. It may find another model.
     if query.wanted().is_empty() {

@@ -6,6 +6,7 @@
 mod answer;
 mod clock;
 mod engine;
+mod floats;
 mod integers;
 mod ladder;
 mod protocol;

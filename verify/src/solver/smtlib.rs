@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 use veriptx_ir::semantics::{Domain, Sign};
 use veriptx_ir::{BinaryOp, OrderedMap};
 
-use super::SolverOptions;
+use super::{SolverOptions, floats};
+use crate::model::Name;
 use crate::term::{Node, Operator, Term, Terms};
 
 /// How a query shows a term.
@@ -16,6 +17,8 @@ pub(crate) enum Shape {
     Variable,
     /// As its operator on its operands.
     Itself,
+    /// As itself, a float operation, together with what IEEE 754 says of its result.
+    Ieee,
     /// As another term, which defines it.
     Defined(Term),
 }
@@ -35,6 +38,8 @@ struct Writer<'t> {
     declarations: String,
     bindings: String,
     bound: usize,
+    /// What is known of the float operations.
+    meanings: String,
     names: FxHashMap<Term, String>,
     functions: FxHashMap<(Operator, Vec<u32>), usize>,
 }
@@ -46,15 +51,17 @@ impl Query {
 
     /// Also asks for the values of some variables.
     pub fn for_values(terms: &Terms, formula: Term, shape: impl Fn(Term) -> Shape, wanted: &[Term]) -> Self {
-        let (declarations, bindings, bound, names, functions) = Default::default();
-        let mut writer = Writer { terms, declarations, bindings, bound, names, functions };
+        let (declarations, bindings, bound, meanings, names, functions) = Default::default();
+        let mut writer = Writer { terms, declarations, bindings, bound, meanings, names, functions };
         for (term, shape) in walk(terms, &[wanted, &[formula]].concat(), shape) {
             let name = writer.write(term, terms.node(term), shape);
             writer.names.insert(term, name);
         }
-        let Writer { declarations, bindings, bound, names, .. } = writer;
+        let Writer { declarations, bindings, bound, meanings, names, .. } = writer;
+        let formula = &names[&formula];
+        let body = if meanings.is_empty() { formula.clone() } else { format!("(and {formula}{meanings})") };
         Self {
-            text: format!("{declarations}(assert\n{bindings}{}{})\n", names[&formula], ")".repeat(bound)),
+            text: format!("{declarations}(assert\n{bindings}{body}{})\n", ")".repeat(bound)),
             wanted: wanted.iter().map(|&term| (names[&term].clone(), terms.width(term))).collect(),
             share: 1,
         }
@@ -73,7 +80,7 @@ impl Query {
         options.resource_limit / self.share
     }
 
-    pub(super) fn text(&self) -> &str {
+    pub fn text(&self) -> &str {
         &self.text
     }
 
@@ -108,7 +115,7 @@ pub(super) fn walk(terms: &Terms, roots: &[Term], shape: impl Fn(Term) -> Shape)
             (if terms.is_constant(term) { Shape::Itself } else { shape(term) }, pending.len());
         let is_missing = |needed: &Term| !order.contains_key(needed);
         match shape {
-            Shape::Itself => {
+            Shape::Itself | Shape::Ieee => {
                 pending.extend(terms.node(term).operands().iter().rev().copied().filter(is_missing))
             }
             Shape::Defined(definition) => pending.extend(Some(definition).filter(is_missing)),
@@ -126,6 +133,10 @@ fn sort(width: u32) -> String {
     if width == 1 { "Bool".into() } else { format!("(_ BitVec {width})") }
 }
 
+fn word(name: &str, width: u32) -> String {
+    if width == 1 { format!("(ite {name} #b1 #b0)") } else { name.into() }
+}
+
 impl Writer<'_> {
     /// Writes what `term` needs, once its operands are written, and gives its name.
     fn write(&mut self, term: Term, node: Node, shape: Shape) -> String {
@@ -133,7 +144,7 @@ impl Writer<'_> {
             (_, Some(value)) if node.width == 1 => return value.is_one().to_string(),
             (_, Some(value)) => return format!("(_ bv{value} {})", node.width),
             (Shape::Defined(definition), _) => return self.names[&definition].clone(),
-            (Shape::Itself, _) => self.expression(node),
+            (Shape::Itself | Shape::Ieee, _) => self.expression(term, node),
             (Shape::Variable, _) => None,
         };
         let name = format!("t{}", self.names.len());
@@ -145,17 +156,34 @@ impl Writer<'_> {
             }
             None => writeln!(self.declarations, "(declare-const {name} {})", sort(node.width)),
         };
+        if let (Shape::Ieee, Some(Name::Float(function))) = (shape, self.terms.name(term)) {
+            let operands: Vec<String> = node.operands().iter().map(|&operand| self.word(operand)).collect();
+            let meaning = floats::meaning(&function, &operands, &word(&name, node.width));
+            self.meanings.extend(meaning.map(|meaning| format!("\n{meaning}")));
+        }
         name
     }
 
     /// `term` where a `BitVec` is needed.
     fn word(&self, term: Term) -> String {
-        let name = &self.names[&term];
-        if self.terms.width(term) == 1 { format!("(ite {name} #b1 #b0)") } else { name.clone() }
+        word(&self.names[&term], self.terms.width(term))
+    }
+
+    /// The arguments of an uninterpreted function. Those that commute are sorted, so that their order is lost.
+    fn arguments(&self, term: Term, node: Node) -> String {
+        let mut names: Vec<String> =
+            node.operands().iter().map(|operand| self.names[operand].clone()).collect();
+        if let Some(Name::Float(function) | Name::OpenFloat(function, _)) = self.terms.name(term)
+            && function.operation.commutes()
+            && let [a, b, ..] = &mut names[..]
+        {
+            (*a, *b) = (format!("(ite (bvult {a} {b}) {a} {b})"), format!("(ite (bvult {a} {b}) {b} {a})"));
+        }
+        names.join(" ")
     }
 
     /// `None` for an operator that means nothing to the solver.
-    fn expression(&mut self, node: Node) -> Option<String> {
+    fn expression(&mut self, term: Term, node: Node) -> Option<String> {
         let operands = node.operands();
         let call = |head: &str, show: &dyn Fn(Term) -> String| {
             operands.iter().fold(format!("({head}"), |text, &operand| text + " " + &show(operand)) + ")"
@@ -184,7 +212,7 @@ impl Writer<'_> {
                     operands.iter().map(|&operand| self.terms.width(operand)).collect();
                 let domain: Vec<String> = widths.iter().copied().map(sort).collect();
                 widths.push(node.width);
-                let arguments = call("", &own);
+                let arguments = self.arguments(term, node);
                 let count = self.functions.len();
                 let number = *self.functions.entry((node.operator, widths)).or_insert(count);
                 if number == count {
@@ -195,7 +223,7 @@ impl Writer<'_> {
                         sort(node.width)
                     );
                 }
-                format!("(f{number}{}", &arguments[1..])
+                format!("(f{number} {arguments})")
             }
             Operator::Const(_) | Operator::Unknown(_) | Operator::Apply(_) => return None,
             Operator::Overflows(..) | Operator::Read(..) | Operator::Veil | Operator::IsUndef => return None,

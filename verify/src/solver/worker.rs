@@ -83,20 +83,22 @@ impl Drop for Worker {
 
 /// Makes this process a worker for a [`Solver`](crate::Solver) whose options name it.
 ///
-/// It answers queries on standard input and output. It exits as soon as the input closes, even in the middle of
+/// It answers queries on standard input and output. It ends as soon as the input closes, even in the middle of
 /// a query, so it does not outlive its parent.
 pub fn serve() -> ! {
     let (sender, requests) = mpsc::channel();
     let work = move || {
         // The parent learns of a failure from the end of this process.
         let _ = panic::catch_unwind(panic::AssertUnwindSafe(|| answer(requests)));
-        process::exit(1)
+        process::abort()
     };
-    if thread::Builder::new().stack_size(STACK_BYTES).spawn(work).is_ok() {
+    if Resource::CORE.set(0, 0).is_ok() && thread::Builder::new().stack_size(STACK_BYTES).spawn(work).is_ok()
+    {
         let mut input = io::stdin().lock();
         while protocol::read_request(&mut input).is_some_and(|request| sender.send(request).is_ok()) {}
     }
-    process::exit(0)
+    // An orderly exit would run the destructors of z3 under the thread that is using it.
+    process::abort()
 }
 
 fn answer(requests: mpsc::Receiver<Request>) -> io::Result<()> {
@@ -115,6 +117,5 @@ fn limit_memory(mib: u64) -> io::Result<()> {
     // z3's own limit is lower than the system's, so that it usually gets to say why it stopped.
     z3::set_global_param("memory_max_size", &(mib / 2).max(1).to_string());
     let (soft, hard) = Resource::DATA.get()?;
-    Resource::DATA.set(soft.min(mib * MIB), hard)?;
-    Resource::CORE.set(0, 0)
+    Resource::DATA.set(soft.min(mib * MIB), hard)
 }

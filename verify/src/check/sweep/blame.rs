@@ -6,7 +6,7 @@ use super::Checker;
 use crate::Failure;
 use crate::check::holes::Hole;
 use crate::check::prover::Doubt;
-use crate::execute::Site;
+use crate::execute::{Nans, Site};
 use crate::model::Place;
 
 impl Checker<'_> {
@@ -46,9 +46,11 @@ impl Checker<'_> {
         let in_source = suspects.iter().filter(|&&inst| self.source.parents[inst].is_some());
         let operands: Vec<_> = in_source.flat_map(|&inst| self.source.function[inst].op.operands()).collect();
         suspects.extend(operands.into_iter().filter_map(|operand| operand.as_inst()));
+        // Only the first failure of a check with no hints leads to a search for a counterexample.
+        let is_searched = self.hints.guesses && self.world.choices.nans == Nans::ByOperands;
         Failure {
             suspects,
-            suggestions: self.prover.suggestions(),
+            suggestions: if is_searched { self.prover.suggestions() } else { Vec::new() },
             ..Failure::unknown(format!("{}, it is not proved that {what}: {why}", self.describe(site)))
         }
     }

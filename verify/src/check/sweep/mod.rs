@@ -3,6 +3,7 @@
 mod blame;
 mod cycles;
 mod memory;
+mod nans;
 mod races;
 mod values;
 
@@ -49,6 +50,8 @@ pub(super) struct Checker<'a> {
     pub guards: Guards,
     /// The holes that each open loop's invariant allows.
     assumed: FxHashMap<Block, Vec<(Partition, Holes)>>,
+    /// The target's value that each of the source's choices of a NaN is settled as.
+    settled_nans: FxHashMap<Term, Term>,
     keeps_alias_metadata: bool,
 }
 
@@ -106,6 +109,7 @@ impl<'a> Checker<'a> {
             invariants,
             guards: Guards::default(),
             assumed: FxHashMap::default(),
+            settled_nans: FxHashMap::default(),
             keeps_alias_metadata: leaves_alias_metadata(source, target),
         }
     }
@@ -138,6 +142,8 @@ impl<'a> Checker<'a> {
 }
 
 impl Role for Checker<'_> {
+    const IS_SOURCE: bool = false;
+
     fn is_tied(&self, inst: Inst) -> bool {
         // One unknown cannot stand for a single choice on one side and a choice per iteration on the other.
         let blocks = self.source.parents[inst].zip(self.target.parents[inst]);
@@ -175,11 +181,13 @@ impl Role for Checker<'_> {
     fn operands(&mut self, at: Point, inst: Inst, operands: &mut [Lanes]) {
         self.prover.share([at.reach]);
         operands.iter().flatten().for_each(|&lane| self.prover.share_lane(lane));
+        self.settle_nans_of_operands(at, inst, operands);
         self.match_operands(at, inst, operands);
         self.resample_stored(inst, operands);
     }
 
     fn result(&mut self, at: Point, inst: Inst, result: &mut Lanes) {
+        self.settle_nans_of_result(at, inst, result);
         self.match_result(at, inst, result);
     }
 
