@@ -207,6 +207,13 @@ fn match_insts(sides: [&Shape<'_>; 2], blocks: &Matching<Block>, guide: Guide) -
                 .filter(|_| is_store(inst, is_new))
         });
     }
+    // A counter is known by the constant that it starts from, however many other phis have come or gone.
+    insts.pair_by(&old.insts, &new.insts, |_, inst, is_new| {
+        let function = side(is_new).function;
+        let Op::Phi { incoming } = &function[inst].op else { return None };
+        let constant = incoming.iter().find_map(|edge| function.as_constant(edge.1))?;
+        Some((kind_of(inst, is_new), home(inst, is_new)?, constant.clone()))
+    });
     // What is left has moved, or has other operands.
     insts.pair_by(&old.insts, &new.insts, |insts, inst, is_new| {
         Some((
