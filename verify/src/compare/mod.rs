@@ -71,6 +71,10 @@ impl<'m> Comparer<'m> {
         let clock = self.solver.start_clock();
         let proved = Judgement { verdict: Verdict::Proved, reason: None, counterexample: None };
         let imported = self.import(old, new);
+        // An attempt on unlike loops can take much longer to fail than the right one takes to succeed.
+        if imported.as_ref().is_ok_and(|[source, target]| self.reshaper().prove_at_once(source, target)) {
+            return proved;
+        }
         let as_they_are = imported.as_ref().map_err(Failure::clone);
         // This failure is the one to report, since it speaks of what the user wrote.
         let Err(failure) =

@@ -15,7 +15,7 @@ use veriptx_ir::{Block, Function, Module, wellformed};
 
 use self::loops::Beyond;
 use self::progress::without_loop_metadata;
-use self::search::Search;
+use self::search::{MAX_FAILURES, Search};
 use self::variant::Variant;
 use crate::Failure;
 
@@ -37,11 +37,19 @@ pub(crate) struct Reshaper<'a> {
 }
 
 impl Reshaper<'_> {
-    /// Whether the target refines the source, given that this could not be shown of them as they are.
+    /// Whether the two have loops that plainly differ, and are proved in their likeliest shape.
+    pub fn prove_at_once(self, source: &Function, target: &Function) -> bool {
+        let pair = self.pair(source, target).filter(search::tests_differ);
+        pair.is_some_and(|pair| Search::new(self, 1).prove(&pair))
+    }
+
+    /// Whether some shape of the target is proved to refine some shape of the source.
     pub fn prove(self, source: &Function, target: &Function) -> bool {
-        let target = without_loop_metadata(target, progress::always_progresses(source));
-        let pair = target.and_then(|target| self.variants(source, &target));
-        pair.is_some_and(|pair| Search::new(self).prove(&pair))
+        self.pair(source, target).is_some_and(|pair| Search::new(self, MAX_FAILURES).prove(&pair))
+    }
+
+    fn pair(self, source: &Function, target: &Function) -> Option<[Variant; 2]> {
+        self.variants(source, &without_loop_metadata(target, progress::always_progresses(source))?)
     }
 
     /// Proves the executions in which no loop starts more than some number of iterations, and gives that number.

@@ -12,7 +12,7 @@ use super::unfold::Route;
 use super::variant::Variant;
 
 /// How many failures end the search, and how many cases a target may be split into.
-const MAX_FAILURES: usize = 8;
+pub(super) const MAX_FAILURES: usize = 8;
 const MAX_CASES: usize = 64;
 /// Bounds to try on loops whose counts are not constant.
 const SHORT_BOUNDS: [usize; 2] = [4, 8];
@@ -26,7 +26,7 @@ const TARGET: usize = 1;
 
 pub(super) struct Search<'a> {
     reshaper: Reshaper<'a>,
-    failures: usize,
+    failures_left: usize,
     cases: usize,
 }
 
@@ -55,8 +55,8 @@ impl Meetings {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(reshaper: Reshaper<'a>) -> Self {
-        Self { reshaper, failures: 0, cases: 0 }
+    pub fn new(reshaper: Reshaper<'a>, failures_left: usize) -> Self {
+        Self { reshaper, failures_left, cases: 0 }
     }
 
     pub fn prove(&mut self, pair: &Pair) -> bool {
@@ -83,11 +83,11 @@ impl<'a> Search<'a> {
 
     fn first_proved(&mut self, shapes: impl Iterator<Item = Pair>) -> Option<(Pair, Function)> {
         let mut shapes = shapes.filter(|[source, target]| target.loop_count() <= source.loop_count());
-        while self.failures < MAX_FAILURES {
+        while self.failures_left > 0 {
             let pair = shapes.next()?;
             match self.reshaper.in_lockstep(&pair) {
                 Some(paired) => return Some((pair, paired)),
-                None => self.failures += 1,
+                None => self.failures_left -= 1,
             }
         }
         None
@@ -164,7 +164,8 @@ fn with_as_many_loops(pair: &Pair) -> impl Iterator<Item = Pair> {
         reduced(&|it| remove(it).or_else(|| flatten_cheapest(it, other))).filter(|_| removed.is_none())
     });
     // The loops that are left over may be ones that the source never gets to.
-    removed.into_iter().chain(flattened).chain(once(pair.clone()))
+    let unchanged = (removed.is_none() && flattened.is_none()).then(|| pair.clone());
+    [removed, flattened, unchanged].into_iter().flatten()
 }
 
 fn flatten_cheapest(variant: &Variant, side: usize) -> Option<Variant> {
@@ -181,11 +182,15 @@ fn each_loop(variant: &Variant, change: impl Fn(Loop<'_>) -> Option<Variant>) ->
     })
 }
 
+/// Whether the two differ in their number of loops, or in which of them test at the bottom.
+pub(super) fn tests_differ(pair: &Pair) -> bool {
+    let [old, new] = pair.each_ref().map(|it| it.loops().map(|it| it.tests_at_the_bottom()));
+    old.ne(new)
+}
+
 /// Both sides with their tests at the bottom, if they differ in that.
 fn rotated(pair: &Pair) -> Option<Pair> {
-    let [old, new] =
-        pair.each_ref().map(|it| it.loops().map(|it| it.tests_at_the_bottom()).collect::<Vec<_>>());
-    if old == new {
+    if !tests_differ(pair) {
         return None;
     }
     let rotate = |it: Loop<'_>| (!it.tests_at_the_bottom()).then(|| it.rotate())?;

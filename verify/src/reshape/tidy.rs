@@ -1,11 +1,12 @@
-//! Folds the constants and joins the blocks that unfolding leaves behind, as an optimizer would have.
+//! Folds the constants and repetitions, and joins the blocks, that unfolding leaves behind, as an optimizer would have.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
-use veriptx_ir::analysis::Cfg;
+use rustc_hash::FxHashMap;
+use veriptx_ir::analysis::{Cfg, Dominators};
 use veriptx_ir::semantics::{self, Domain, Scalar};
-use veriptx_ir::{Bits, Block, CastOp, Constant, Function, Inst, Op, Type, Value};
+use veriptx_ir::{Bits, Block, CastOp, Constant, Function, Inst, InstData, Op, Type, Value};
 
-use super::unfold::Route;
+use super::unfold::{Route, is_plain_phi};
 use super::variant::Variant;
 use crate::term::{Term, Terms};
 
@@ -70,28 +71,72 @@ pub(super) fn rename_predecessor(function: &mut Function, block: Block, old: Blo
     }
 }
 
+/// What the instructions that are left out stand for.
+#[derive(Default)]
+struct Replacements(SecondaryMap<Inst, Option<Value>>);
+
+impl Replacements {
+    fn apply(&self, op: &mut Op) {
+        for operand in op.operands_mut() {
+            while let Some(other) = operand.as_inst().and_then(|inst| self.0[inst]) {
+                *operand = other;
+            }
+        }
+    }
+}
+
+/// Whether `data` always gives the same for the same operands.
+fn is_repeatable(data: &InstData) -> bool {
+    let is_exact = match data.op {
+        Op::Binary { .. } | Op::IntCompare { .. } | Op::Gep { .. } => true,
+        Op::Cast { op, .. } => matches!(op, CastOp::Trunc | CastOp::ZExt | CastOp::SExt),
+        _ => false,
+    };
+    is_exact && data.metadata.0.is_empty()
+}
+
+/// The value of a phi that has only one, besides itself.
+fn only_value(phi: Inst, data: &InstData) -> Option<Value> {
+    let mut values = data.op.operands().into_iter().copied().filter(|&value| value != phi.into());
+    values.next().filter(|&first| is_plain_phi(data) && values.all(|other| other == first))
+}
+
 /// Leaves phis with entries for edges that are gone, and blocks that cannot be reached.
 fn fold(function: &mut Function) {
-    let mut constants = Constants::new();
-    for &block in Cfg::new(function).reverse_postorder() {
+    let cfg = Cfg::new(function);
+    let (dominators, blocks) = (Dominators::new(&cfg), cfg.reverse_postorder());
+    let (constants, mut replacements) = (Constants::new(), Replacements::default());
+    // Copying what a loop does not change would otherwise give it a phi.
+    let mut earlier = FxHashMap::<_, (Block, Inst)>::default();
+    for &block in blocks {
         for inst in function[block].insts.clone() {
-            constants.values[inst] = constants.evaluate(function, inst);
+            replacements.apply(&mut function[inst].op);
+            if let Some(bits) = constants.evaluate(function, inst) {
+                replacements.0[inst] = Some(function.constant(Constant::int(bits)));
+            } else if let data = &function[inst]
+                && is_repeatable(data)
+            {
+                let twin =
+                    earlier.entry((data.op.clone(), data.ty.clone(), data.flags)).or_insert((block, inst));
+                match twin.1 != inst && dominators.dominates(twin.0, block) {
+                    true => replacements.0[inst] = Some(twin.1.into()),
+                    false => *twin = (block, inst),
+                }
+            }
         }
-        function[block].insts.retain(|&inst| constants.values[inst].is_none());
         if let Some((target, &last)) =
             constants.destination(function, block).zip(function[block].insts.last())
         {
             function[last].op = Op::Jump { target };
         }
     }
-    for inst in function.insts().collect::<Vec<_>>() {
-        let mut op = std::mem::replace(&mut function[inst].op, Op::Unreachable);
-        for operand in op.operands_mut() {
-            if let Some(bits) = operand.as_inst().and_then(|inst| constants.values[inst].clone()) {
-                *operand = function.constant(Constant::int(bits));
-            }
-        }
-        function[inst].op = op;
+    for phi in blocks.iter().flat_map(|&block| function.phis(block)).collect::<Vec<_>>() {
+        replacements.apply(&mut function[phi].op);
+        replacements.0[phi] = only_value(phi, &function[phi]);
+    }
+    for &block in blocks {
+        function[block].insts.retain(|&inst| replacements.0[inst].is_none());
+        function[block].insts.clone().into_iter().for_each(|inst| replacements.apply(&mut function[inst].op));
     }
 }
 

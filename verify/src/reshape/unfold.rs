@@ -176,10 +176,12 @@ impl<'a> Copier<'a> {
     }
 }
 
-/// Whether `data` is a phi that only passes on one value.
+/// Whether `data` is a phi that promises nothing of the value that it passes on.
+pub(super) fn is_plain_phi(data: &InstData) -> bool {
+    matches!(data.op, Op::Phi { .. }) && data.flags.is_empty() && data.metadata.0.is_empty()
+}
+
+/// Whether `data` is a phi with no choice to make.
 fn is_needless(data: &InstData, links: &Links) -> bool {
-    matches!(data.op, Op::Phi { .. })
-        && data.flags.is_empty()
-        && data.metadata.0.is_empty()
-        && links.entries.iter().all(|&from| from == links.entries[0])
+    is_plain_phi(data) && links.entries.iter().all(|&from| from == links.entries[0])
 }
