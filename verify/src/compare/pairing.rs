@@ -142,7 +142,7 @@ fn kind(function: &Function, inst: Inst) -> Kind {
 
 /// A hash of how `value` is computed, to some depth, whatever the order of operands.
 fn outline(function: &Function, value: Value, depth: u32) -> u64 {
-    const MAX_OPERANDS: usize = 4;
+    const MAX_OPERANDS: usize = 3;
     let Value::Inst(inst) = value else {
         return function
             .as_constant(value)
@@ -187,7 +187,7 @@ fn match_insts(sides: [&Shape<'_>; 2], blocks: &Matching<Block>, guide: Guide) -
         });
     }
     // The phis of a block come in no particular order.
-    for depth in [4, 1] {
+    for depth in [7, 3, 1] {
         insts.pair_by(&old.insts, &new.insts, |_, inst, is_new| {
             let function = side(is_new).function;
             let outline =

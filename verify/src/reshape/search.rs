@@ -14,6 +14,8 @@ use super::variant::Variant;
 /// How many failures end the search, and how many cases a target may be split into.
 pub(super) const MAX_FAILURES: usize = 8;
 const MAX_CASES: usize = 64;
+/// A test with more instructions than this before it is as good as at the bottom.
+const MAX_ROTATED: usize = 48;
 /// Bounds to try on loops whose counts are not constant.
 const SHORT_BOUNDS: [usize; 2] = [4, 8];
 /// A bound that is not enough has to fail the proof.
@@ -193,7 +195,10 @@ fn rotated(pair: &Pair) -> Option<Pair> {
     if !tests_differ(pair) {
         return None;
     }
-    let rotate = |it: Loop<'_>| (!it.tests_at_the_bottom()).then(|| it.rotate())?;
+    let rotate = |it: Loop<'_>| {
+        let rotated = (!it.tests_at_the_bottom()).then(|| it.rotate())??;
+        (rotated.size() <= it.variant.size() + MAX_ROTATED).then_some(rotated)
+    };
     on_both(pair, |_, variant| each_loop(variant, rotate).or_else(|| Some(variant.clone())))
 }
 

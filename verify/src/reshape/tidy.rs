@@ -4,7 +4,7 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
 use veriptx_ir::analysis::{Cfg, Dominators};
 use veriptx_ir::semantics::{self, Domain, Scalar};
-use veriptx_ir::{Bits, Block, CastOp, Constant, Function, Inst, InstData, Op, Type, Value};
+use veriptx_ir::{BinaryOp, Bits, Block, CastOp, Constant, Function, Inst, InstData, Op, Type, Value};
 
 use super::unfold::{Route, is_plain_phi};
 use super::variant::Variant;
@@ -89,10 +89,26 @@ impl Replacements {
 fn is_repeatable(data: &InstData) -> bool {
     let is_exact = match data.op {
         Op::Binary { .. } | Op::IntCompare { .. } | Op::Gep { .. } => true,
+        Op::Select { .. } => data.flags.is_empty(),
         Op::Cast { op, .. } => matches!(op, CastOp::Trunc | CastOp::ZExt | CastOp::SExt),
         _ => false,
     };
     is_exact && data.metadata.0.is_empty()
+}
+
+/// The operand that `data` gives as it is, whatever its flags.
+fn unchanged_operand(function: &Function, data: &InstData) -> Option<Value> {
+    use BinaryOp::*;
+    let is = |value: Value, test: fn(&Bits) -> bool| function.as_int(value).is_some_and(test);
+    let operand = match data.op {
+        Op::Binary { op: Add | Sub | Or | Xor | Shl | LShr | AShr, lhs, rhs } if is(rhs, Bits::is_zero) => {
+            lhs
+        }
+        Op::Binary { op: Add | Or | Xor, lhs, rhs } if is(lhs, Bits::is_zero) => rhs,
+        Op::Gep { base, ref indices, .. } if indices.iter().all(|&index| is(index, Bits::is_zero)) => base,
+        _ => return None,
+    };
+    data.metadata.0.is_empty().then_some(operand)
 }
 
 /// The value of a phi that has only one, besides itself.
@@ -113,6 +129,8 @@ fn fold(function: &mut Function) {
             replacements.apply(&mut function[inst].op);
             if let Some(bits) = constants.evaluate(function, inst) {
                 replacements.0[inst] = Some(function.constant(Constant::int(bits)));
+            } else if let Some(operand) = unchanged_operand(function, &function[inst]) {
+                replacements.0[inst] = Some(operand);
             } else if let data = &function[inst]
                 && is_repeatable(data)
             {
