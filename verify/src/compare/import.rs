@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use veriptx_ir::{
     Attachments, Attribute, AttributeList, Attributes, Function, Global, Metadata, MetadataNode, Module, Op,
-    Symbol,
+    OrderedSet, Symbol,
 };
 
 use crate::Failure;
@@ -27,29 +27,34 @@ fn is_new_intrinsic(source: &Module, name: &Symbol) -> bool {
 }
 
 /// `metadata` with its references written out, so that it compares by content in any module.
-fn written_out(module: &Module, metadata: &Metadata, budget: &mut usize) -> Option<Metadata> {
+/// A `distinct` node is known by its place in `distinct`, which counts them as the function mentions them.
+fn written_out(
+    module: &Module,
+    metadata: &Metadata,
+    distinct: &mut OrderedSet<Metadata>,
+    budget: &mut usize,
+) -> Option<Metadata> {
     let Some(node) = module.node(metadata) else { return Some(metadata.clone()) };
     *budget = budget.checked_sub(1)?;
-    // A loop's node names itself, and where the loop is in the source.
-    let matters = |field: &&(Option<Symbol>, Metadata)| {
-        field.1 != *metadata && module.node(&field.1).is_none_or(|it| it.kind.is_none())
-    };
-    let fields = node
-        .fields
-        .iter()
-        .filter(matters)
-        .map(|(label, field)| Some((label.clone(), written_out(module, field, budget)?)));
-    Some(Metadata::Inline(Arc::new(MetadataNode {
-        distinct: false,
-        kind: node.kind.clone(),
-        fields: fields.collect::<Option<_>>()?,
-    })))
+    // A loop's node is distinct only in order to name itself, and says where the loop is in the source.
+    let has_identity = node.distinct && node.operands().next() != Some(metadata);
+    let mut fields = Vec::from_iter(
+        has_identity
+            .then(|| (None, Metadata::Word(distinct.insert_full(metadata.clone()).0.to_string().into()))),
+    );
+    for (label, field) in &node.fields {
+        if field != metadata && module.node(field).is_none_or(|it| it.kind.is_none()) {
+            fields.push((label.clone(), written_out(module, field, distinct, budget)?));
+        }
+    }
+    Some(Metadata::Inline(Arc::new(MetadataNode { distinct: false, kind: node.kind.clone(), fields })))
 }
 
 /// `function` with no reference to its module's metadata, and none of the metadata that the model ignores.
 pub(super) fn detached(module: &Module, function: &Function) -> Function {
     let mut copy = function.clone();
     copy.metadata = Attachments::default();
+    let mut distinct = OrderedSet::default();
     for inst in function.insts() {
         let data = &mut copy[inst];
         data.records.clear();
@@ -57,11 +62,13 @@ pub(super) fn detached(module: &Module, function: &Function) -> Function {
         for (_, node) in &mut data.metadata.0 {
             // What is too large to copy is made to equal nothing on the other side.
             let unique = || Metadata::Word(format!("{function:p} {inst}").into());
-            *node = written_out(module, node, &mut { MAX_METADATA_NODES }).unwrap_or_else(unique);
+            *node =
+                written_out(module, node, &mut distinct, &mut { MAX_METADATA_NODES }).unwrap_or_else(unique);
         }
         if let Op::Call(call) = &mut data.op {
             call.metadata_args.iter_mut().for_each(|(_, node)| {
-                *node = written_out(module, node, &mut { MAX_METADATA_NODES }).unwrap_or(Metadata::Null)
+                *node = written_out(module, node, &mut distinct, &mut { MAX_METADATA_NODES })
+                    .unwrap_or(Metadata::Null)
             });
         }
     }
@@ -112,7 +119,7 @@ pub(super) fn as_version_of(
             "the target has attributes that the source lacks, or another calling convention",
         ));
     }
-    let mut names: veriptx_ir::OrderedSet<&Symbol> = Default::default();
+    let mut names: OrderedSet<&Symbol> = Default::default();
     for inst in new.insts() {
         names.extend(new[inst].op.as_call().and_then(|call| call.callee.name()));
         let constants = new[inst].op.operands().into_iter().filter_map(|&operand| new.as_constant(operand));

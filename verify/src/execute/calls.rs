@@ -149,7 +149,10 @@ impl<R: Role> Machine<'_, R> {
 
         let name = |role| Name::Call(role, Rc::new(unmodelled_part(self.function, call)));
         let is_speculatable = callee.is_some_and(|callee| {
-            callee.attributes.function.has("speculatable") && callee.signature == call.signature
+            // A body may be that of the function in hand, or call it.
+            !callee.has_body()
+                && callee.attributes.function.has("speculatable")
+                && callee.signature == call.signature
         });
         if !(is_speculatable
             && effects.publishes == Region::Nothing

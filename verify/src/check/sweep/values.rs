@@ -6,7 +6,7 @@
 use cranelift_entity::{EntitySet, SecondaryMap};
 use smallvec::SmallVec;
 use veriptx_ir::intrinsics::Kind;
-use veriptx_ir::semantics::Domain;
+use veriptx_ir::semantics::{Domain, Sign};
 use veriptx_ir::{BinaryOp, Bits, CastOp, Inst, Op, Value};
 
 use super::Checker;
@@ -102,6 +102,15 @@ impl Checker<'_> {
             && old.iter().zip(new).all(|(old, new)| self.terms.width(old.bits) == self.terms.width(new.bits))
     }
 
+    /// Whether the source's values at `inst` are in the past. One from a loop ahead stands for any iteration, and
+    /// must not get into an obligation that the first iteration alone may discharge.
+    fn is_in_the_past(&self, at: Point, inst: Inst) -> bool {
+        let is_past = |there: Point| self.terms.at_most(Sign::Unsigned, there.last, at.last);
+        self.trace.steps[inst]
+            .at
+            .is_some_and(|there| self.prover.prove(at, self.place, is_past(there), Effort::ADDRESSES).is_ok())
+    }
+
     /// Replaces `new` by `old`, as far as `mask` goes, if that is proved.
     fn cut(&self, at: Point, old: Lane, new: &mut Lane, mask: impl FnOnce() -> Bits) -> bool {
         if (Lane { undef: old.undef, ..*new }) == old {
@@ -135,7 +144,11 @@ impl Checker<'_> {
         let before = &self.trace.steps[inst].operands;
         // A lifetime marker is the one instruction that does more with a pointer than with poison.
         let is_marker = matches!(op.intrinsic(), Some(Kind::LifetimeStart | Kind::LifetimeEnd));
-        if is_marker || (is_left_alone && !self.hints.guesses) || before.len() != operands.len() {
+        if is_marker
+            || (is_left_alone && !self.hints.guesses)
+            || before.len() != operands.len()
+            || !self.is_in_the_past(at, inst)
+        {
             return;
         }
         for ((old, new), value) in before.iter().zip(operands).zip(op.operands()) {
@@ -177,7 +190,11 @@ impl Checker<'_> {
         let before = &self.trace.steps[inst].result;
         // With no hints, the target's value may also stand for another that is less often poison. So it is kept,
         // and the cuts are made at its uses.
-        if self.hints.guesses || before == result || !self.have_one_shape(before, result) {
+        if self.hints.guesses
+            || before == result
+            || !self.have_one_shape(before, result)
+            || !self.is_in_the_past(at, inst)
+        {
             return;
         }
         // After one cut fails, those that follow from it would each be a hopeless query.

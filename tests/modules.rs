@@ -1,0 +1,57 @@
+//! Comparing two modules: a name in the target must mean what it does in the source.
+
+use veriptx::ir::text::parse;
+use veriptx::verify::{Comparer, Solver, Verdict};
+
+fn is_proved(source: &str, target: &str) -> bool {
+    let (source, target, solver) = (parse(source).unwrap(), parse(target).unwrap(), Solver::default());
+    Comparer::new(&source, &target, &solver).unwrap().judge("f", "f").verdict == Verdict::Proved
+}
+
+#[test]
+fn a_changed_initializer_is_seen() {
+    let module = |value| {
+        format!("@c = constant i32 {value}\ndefine i32 @f() {{\n %v = load i32, ptr @c\n ret i32 %v\n}}")
+    };
+    assert!(is_proved(&module(1), &module(1)));
+    assert!(!is_proved(&module(1), &module(2)));
+}
+
+#[test]
+fn attributes_may_be_dropped_and_not_added() {
+    let module = |own, callee| {
+        format!(
+            "declare void @g(i32 {callee})\ndefine void @f(i32 {own} %x) {{\n call void @g(i32 %x)\n ret void\n}}"
+        )
+    };
+    assert!(is_proved(&module("noundef", "noundef"), &module("", "")));
+    assert!(!is_proved(&module("", ""), &module("noundef", "")));
+    assert!(!is_proved(&module("", ""), &module("", "noundef")));
+}
+
+#[test]
+fn metadata_is_compared_by_content_and_not_by_number() {
+    let module = |id, end| {
+        format!(
+            "define i8 @f(ptr %p) {{\n %v = load i8, ptr %p, !range !{id}\n ret i8 %v\n}}\n!{id} = !{{i8 0, i8 {end}}}"
+        )
+    };
+    assert!(is_proved(&module(0, 9), &module(5, 9)));
+    assert!(!is_proved(&module(0, 9), &module(0, 8)));
+}
+
+/// The new call is to the target itself, and never returns.
+#[test]
+fn a_call_to_a_body_is_not_speculated() {
+    let module =
+        |call| format!("define i32 @f(i32 %x) speculatable memory(none) {{\n {call}\n ret i32 %x\n}}");
+    assert!(!is_proved(&module(""), &module("%unused = call i32 @f(i32 %x)")));
+}
+
+#[test]
+fn an_assumption_that_the_reader_drops_is_not_overlooked() {
+    let module = |call| format!("define void @f(ptr %p) {{\n {call}\n ret void\n}}");
+    let assumes = module(r#"call void @llvm.assume(i1 true) [ "align"(ptr %p, i64 16) ]"#);
+    assert!(is_proved(&assumes, &module("")));
+    assert!(!is_proved(&module(""), &assumes));
+}
