@@ -11,9 +11,9 @@ use veriptx::ir::{Bits, Function, Inst, InstData, Module, Op, Value};
 use veriptx::passes::{Context, Pass};
 use veriptx::pipeline::Pipeline;
 use veriptx::rewrite::{Edit, Proposal, Rewrite};
-use veriptx::verify::{Solver, SolverOptions};
+use veriptx::verify::{Solver, SolverOptions, Verdict};
 
-/// `; proved: ACTION` or `; dropped: ACTION` at the end of an instruction's line. Edits with the same label
+/// `; proved: ACTION`, `; dropped: ACTION` or `; refuted: ACTION` at the end of an instruction's line. Edits with the same label
 /// after the outcome (`; proved a: ...`) are one rewrite.
 #[derive(Clone)]
 struct Script {
@@ -113,6 +113,7 @@ impl Pass for Script {
             let rule = match word.as_str() {
                 "proved" => "proved",
                 "dropped" => "dropped",
+                "refuted" => "refuted",
                 "because" => continue,
                 "hint" if action == "changes nothing" => {
                     proposal.hints.changes_nothing(inst);
@@ -153,7 +154,7 @@ fn run_once(script: &Script, module: Module, normalise: bool) -> Result<(), Fail
     let mut expected: Vec<_> = script
         .comments
         .iter()
-        .filter(|it| it.word == "proved" || it.word == "dropped")
+        .filter(|it| ["proved", "dropped", "refuted"].contains(&it.word.as_str()))
         .map(|it| &it.label)
         .collect();
     expected.sort();
@@ -172,7 +173,8 @@ fn run_once(script: &Script, module: Module, normalise: bool) -> Result<(), Fail
         let because = script.comments.iter().find(|it| it.word == "because" && Some(it.line) == rewrite.line);
         // With no normaliser a right rewrite may be beyond the validator, but a wrong one still may not pass.
         let is_expected = match rewrite.rule {
-            "proved" => rewrite.applied || !normalise,
+            "proved" => rewrite.applied || (!normalise && rewrite.verdict != Verdict::Refuted),
+            "refuted" if rewrite.verdict != Verdict::Refuted && normalise => false,
             _ => {
                 !rewrite.applied
                     && (!normalise || because.is_none_or(|because| reason.contains(&because.action)))

@@ -30,6 +30,7 @@ pub(super) fn difference<'a>(first: &Comparison<'a>, second: &Comparison<'a>) ->
     let counts = [first, second].map(|it| barriers(&it.target).count());
     if source_is_uniform && counts[0] != counts[1] && barriers(&first.source).next().is_some() {
         return Some(Difference {
+            byte: None,
             what: format!(
                 "{threads} pass the same barriers in the source, but {} and {} in the target",
                 counts[0], counts[1]
@@ -53,5 +54,10 @@ pub(super) fn difference<'a>(first: &Comparison<'a>, second: &Comparison<'a>) ->
         (None, _) => format!("{threads} meet at {} in the target, and not in the source", event.name),
         _ => format!("{threads} meet at {} in the source, and not in the target", event.name),
     };
-    Some(Difference { what, source: Some(event.place), target: Some(first.target.events[position].place) })
+    Some(Difference {
+        byte: None,
+        what,
+        source: Some(event.place),
+        target: Some(first.target.events[position].place),
+    })
 }

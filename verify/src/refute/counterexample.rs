@@ -89,7 +89,7 @@ pub struct MemoryObject {
     pub space: &'static str,
     /// Its first offset and the one past its last, or `None` if it is larger than either function needs.
     pub extent: Option<(i64, i64)>,
-    /// What the first bytes that are read hold on entry, by offset: two hexadecimal digits, or `pp` for poison.
+    /// What the first bytes that matter hold on entry, by offset: two hexadecimal digits, or `pp` for poison.
     pub contents: BTreeMap<i64, String>,
 }
 
@@ -140,20 +140,31 @@ fn thread(Comparison { script, source, target, .. }: &Comparison<'_>, is_one_of_
     Thread { inputs, source_path: path(source), target_path: path(target) }
 }
 
-/// The bytes that either side reads, in order of address.
-fn bytes_read(comparison: &Comparison<'_>, since: usize, wanted: impl Fn(u64) -> bool) -> Vec<u64> {
+/// The bytes that either side reads, and the one that `differs`, in order of address.
+fn bytes_read(
+    comparison: &Comparison<'_>,
+    differs: Option<u64>,
+    since: usize,
+    wanted: impl Fn(u64) -> bool,
+) -> Vec<u64> {
     let touches = [&comparison.source, &comparison.target].into_iter().flat_map(|run| run.touches());
     let reads = touches.filter(|it| it.usage == Use::Read && it.interval >= since && wanted(it.bytes.start));
     let mut bytes: Vec<_> = reads.flat_map(|it| sample(&it.bytes)).take(MAX_BYTES * 8).collect();
+    bytes.extend(differs.filter(|&address| wanted(address)));
     bytes.sort_unstable();
     bytes.dedup();
     bytes.truncate(MAX_BYTES);
     bytes
 }
 
-fn object(comparison: &Comparison<'_>, object: &Object, is_tight: bool) -> MemoryObject {
+fn object(
+    comparison: &Comparison<'_>,
+    differs: Option<u64>,
+    object: &Object,
+    is_tight: bool,
+) -> MemoryObject {
     let offset = |address: u64| address.wrapping_sub(object.base) as i64;
-    let bytes = bytes_read(comparison, 0, |address| Object::slot_of(address) == object.slot());
+    let bytes = bytes_read(comparison, differs, 0, |address| Object::slot_of(address) == object.slot());
     MemoryObject {
         name: object.name.to_string(),
         space: object.space_name(),
@@ -179,13 +190,13 @@ fn show_bytes(bytes: impl Iterator<Item = (i64, String)>) -> String {
     text
 }
 
-fn others(comparison: &Comparison<'_>) -> Vec<String> {
+fn others(comparison: &Comparison<'_>, differs: Option<u64>) -> Vec<String> {
     let (source, mut actions) = (&comparison.source, Vec::new());
     for (position, event) in source.events.iter().enumerate() {
         let at = format!("{} on line {}", events::show(source, event), event.place.data().line);
         for bytes in &event.changed {
             let Some(object) = source.object(bytes.start) else { continue };
-            let read = bytes_read(comparison, position + 1, |address| bytes.contains(&address));
+            let read = bytes_read(comparison, differs, position + 1, |address| bytes.contains(&address));
             let time = event.time + event.changed.len() as u64;
             let written = read
                 .iter()
@@ -243,9 +254,9 @@ impl Counterexample {
                 .objects
                 .values()
                 .filter(is_used)
-                .map(|it| object(first, it, trial.is_tight))
+                .map(|it| object(first, difference.byte, it, trial.is_tight))
                 .collect(),
-            others: others(first),
+            others: others(first, difference.byte),
         }
     }
 }

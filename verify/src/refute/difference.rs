@@ -13,6 +13,8 @@ pub(super) struct Difference<'a> {
     pub what: String,
     pub source: Option<Place<'a>>,
     pub target: Option<Place<'a>>,
+    /// The address of the byte that differs, if it is one.
+    pub byte: Option<u64>,
 }
 
 pub(super) enum Finding<'a> {
@@ -29,7 +31,7 @@ pub(super) fn wrong<'a, T>(
     source: Option<Place<'a>>,
     target: Option<Place<'a>>,
 ) -> Compared<'a, T> {
-    Err(Some(Finding::Wrong(Difference { what, source, target })))
+    Err(Some(Finding::Wrong(Difference { what, source, target, byte: None })))
 }
 
 pub(super) fn refines(source: Cell, target: Cell) -> bool {
@@ -77,7 +79,15 @@ impl<'a> Comparison<'a> {
         }
         let is_aligned = self.is_aligned();
         if self.script.stops_at.is_some() {
-            return if is_aligned && is_cut_short { self.compare_failure() } else { Err(None) };
+            // A barrier that hangs shows nothing if the target has passed one, since it may be redundant.
+            let is_barrier = |event: &Event<'_>| event.kind == EventKind::Barrier;
+            let may_be_redundant =
+                source.events.last().is_some_and(is_barrier) && target.events.iter().any(is_barrier);
+            return if is_aligned && is_cut_short && !may_be_redundant {
+                self.compare_failure()
+            } else {
+                Err(None)
+            };
         }
         let [old, new] = match is_aligned {
             true => [source, target].map(|run| run.events.iter().collect::<Vec<_>>()),
@@ -194,7 +204,8 @@ impl<'a> Comparison<'a> {
                 show(old),
                 show(new)
             );
-            return wrong(what, writes[0].map(|it| it.place), writes[1].map(|it| it.place));
+            let [source, target] = writes.map(|write| write.map(|it| it.place));
+            return Err(Some(Finding::Wrong(Difference { what, source, target, byte: Some(address) })));
         }
         Ok(())
     }
