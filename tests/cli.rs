@@ -130,3 +130,26 @@ fn a_function_with_no_model_passes_through() {
     assert!(String::from_utf8_lossy(&output.stdout).contains("store i8 0"));
     assert!(stderr(&output).contains("@f is unchanged: no model of an alloca in a loop"));
 }
+
+#[test]
+fn check_reports_counterexamples_and_unpaired_functions() {
+    let scratch = tempfile::tempdir().unwrap();
+    let [before, after] = [("before", 1, "old"), ("after", 2, "new")].map(|(name, result, extra)| {
+        let path = scratch.path().join(name);
+        let text = format!(
+            "define i32 @f(i32 %x) {{\n  ret i32 {result}\n}}\ndefine void @{extra}() {{\n  ret void\n}}\n"
+        );
+        std::fs::write(&path, text).unwrap();
+        path
+    });
+    let mut check = std::process::Command::new(env!("CARGO_BIN_EXE_veriptx"));
+    let output =
+        check.arg("check").args([before, after]).args(["-j", "2", "--report", "-"]).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    let counterexample = &report["functions"][0]["counterexample"];
+    assert_eq!(counterexample["target"]["line"], 2);
+    assert_eq!(counterexample["threads"][0]["inputs"], serde_json::json!([{"name": "%x", "value": "0"}]));
+    assert_eq!(report["functions"][1]["verdict"], "unknown");
+    assert_eq!([&report["only_in_source"][0], &report["only_in_target"][0]], ["old", "new"]);
+}

@@ -14,7 +14,7 @@ define i32 @global_misses_shared(ptr addrspace(1) %p) {
 }
 
 define i32 @generic_may_hit_shared(ptr %p) {
-  store i32 1, ptr addrspace(3) @first ; dropped: erase
+  store i32 1, ptr addrspace(3) @first ; refuted: erase
   %seen = load i32, ptr %p
   store i32 2, ptr addrspace(3) @first
   ret i32 %seen
@@ -29,7 +29,7 @@ define ptx_kernel void @kernel_argument_is_global(ptr %p) {
 
 define i32 @extern_arrays_coincide() {
   store i32 1, ptr addrspace(3) @first ; proved: erase
-  store i32 2, ptr addrspace(3) @second ; dropped: erase
+  store i32 2, ptr addrspace(3) @second ; refuted: erase
   %seen = load i32, ptr addrspace(3) @first
   store i32 3, ptr addrspace(3) @second
   ret i32 %seen
@@ -38,7 +38,7 @@ define i32 @extern_arrays_coincide() {
 define i32 @pointer_from_integer(ptr %p) {
   %address = ptrtoint ptr %p to i64
   %same = inttoptr i64 %address to ptr
-  store i32 1, ptr %p ; dropped: erase
+  store i32 1, ptr %p ; refuted: erase
   %seen = load i32, ptr %same
   store i32 2, ptr %p
   ret i32 %seen

@@ -31,13 +31,13 @@ define i32 @reloads(ptr noalias %p) {
 define void @stored_back(ptr %p) {
   %old = load i32, ptr %p
   call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
-  store i32 %old, ptr %p ; dropped: erase ; hint: changes nothing
+  store i32 %old, ptr %p ; refuted: erase ; hint: changes nothing
   ret void
 }
 
 define void @redundant_barrier() {
   call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
   call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0) ; dropped: erase ; because: after the same events
-  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0) ; dropped: call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 1)
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0) ; refuted: call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 1)
   ret void ; dropped: insert call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
 }

@@ -5,7 +5,7 @@ entry:
   store i32 0, ptr %p ; proved: erase
   br i1 %c, label %left, label %right
 left:
-  store i32 1, ptr %p ; dropped: erase
+  store i32 1, ptr %p ; refuted: erase
   br label %join
 right:
   store i32 2, ptr %p
@@ -16,7 +16,7 @@ join:
 
 define void @one_arm(ptr %p, i1 %c) {
 entry:
-  store i32 0, ptr %p ; dropped: erase
+  store i32 0, ptr %p ; refuted: erase
   br i1 %c, label %left, label %join
 left:
   store i32 1, ptr %p
@@ -38,7 +38,7 @@ never:
 
 define i32 @arms_swapped(i1 %c) {
 entry:
-  br i1 %c, label %left, label %right ; dropped: br i1 %c, label %right, label %left
+  br i1 %c, label %left, label %right ; refuted: br i1 %c, label %right, label %left
 left:
   ret i32 1
 right:

@@ -15,15 +15,15 @@ define void @visibility(ptr %p, ptr noalias %restricted) {
   %escaped = alloca i32
   %lent = alloca i32
   call void @keeps(ptr %escaped)
-  store i32 1, ptr %p ; dropped: erase
-  store i32 1, ptr %escaped ; dropped: erase
+  store i32 1, ptr %p ; refuted: erase
+  store i32 1, ptr %escaped ; refuted: erase
   store i32 1, ptr %lent ; proved: erase
   store i32 1, ptr %restricted ; proved: erase
   call void @unknown()
   store i32 2, ptr %p
   store i32 2, ptr %restricted
   store i32 2, ptr %escaped
-  store i32 2, ptr %lent ; dropped: erase
+  store i32 2, ptr %lent ; refuted: erase
   call void @borrows(ptr %lent)
   store i32 3, ptr %escaped ; proved: erase
   store i32 3, ptr %lent ; proved: erase

@@ -3,7 +3,7 @@
 declare void @together() convergent nosync nounwind willreturn
 
 define void @restricted(ptr noalias %p) {
-  store i32 1, ptr %p ; dropped: erase
+  store i32 1, ptr %p ; refuted: erase
   call void @together()
   store i32 2, ptr %p
   ret void

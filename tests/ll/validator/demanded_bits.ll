@@ -1,7 +1,7 @@
 ; run: scripted
 ; A mask is a claim, and is proved before it is used.
 define i32 @return_demands_all(i32 %x, ptr %p) {
-  %masked = and i32 %x, 255 ; dropped: use %x ; hint: 0xff
+  %masked = and i32 %x, 255 ; refuted: use %x ; hint: 0xff
   %sum = add i32 %masked, 1 ; hint: 0xff
   %low = trunc i32 %sum to i8
   store i8 %low, ptr %p
@@ -9,7 +9,7 @@ define i32 @return_demands_all(i32 %x, ptr %p) {
 }
 
 define i8 @shift_brings_bits_down(i32 %x) {
-  %masked = and i32 %x, 255 ; dropped: use %x ; hint: 0xff
+  %masked = and i32 %x, 255 ; refuted: use %x ; hint: 0xff
   %shifted = lshr i32 %masked, 4 ; hint: 0xff
   %low = trunc i32 %shifted to i8
   ret i8 %low
@@ -18,14 +18,14 @@ define i8 @shift_brings_bits_down(i32 %x) {
 define i32 @thread_index() {
   %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
   %a = and i32 %tid, 1023 ; proved: use %tid
-  %b = and i32 %tid, 511 ; dropped: use %tid
+  %b = and i32 %tid, 511 ; refuted: use %tid
   %sum = add i32 %a, %b
   ret i32 %sum
 }
 
 define <2 x i8> @lanes(<2 x i16> %x) {
   %a = and <2 x i16> %x, <i16 255, i16 511> ; proved: use %x
-  %b = and <2 x i16> %a, <i16 255, i16 127> ; dropped: use %a
+  %b = and <2 x i16> %a, <i16 255, i16 127> ; refuted: use %a
   %low = trunc <2 x i16> %b to <2 x i8>
   ret <2 x i8> %low
 }

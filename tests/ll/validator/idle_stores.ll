@@ -15,7 +15,7 @@ define void @without_a_hint(ptr %p) {
 define void @restores(ptr %p, ptr %q) {
   %old = load i32, ptr %p
   store i32 0, ptr %q
-  store i32 %old, ptr %p ; dropped: erase ; hint: changes nothing
+  store i32 %old, ptr %p ; refuted: erase ; hint: changes nothing
   ret void
 }
 
@@ -23,7 +23,7 @@ define void @restores(ptr %p, ptr %q) {
 
 define i32 @invented_where_it_is_safe() {
   %old = load i32, ptr @word
-  ret i32 %old ; dropped: insert store i32 %old, ptr @word ; because: writes only what the source writes
+  ret i32 %old ; refuted: insert store i32 %old, ptr @word ; because: writes only what the source writes
 }
 
 ; Storing back is still a write, and may undo that of the thread that owns the word.
@@ -35,5 +35,5 @@ write:
   ret i32 0
 read:
   %old = load i32, ptr %p
-  ret i32 %old ; dropped: insert store i32 %old, ptr %p
+  ret i32 %old ; refuted: insert store i32 %old, ptr %p
 }

@@ -5,7 +5,7 @@ declare void @reads(ptr)
 define void @ended() {
   %slot = alloca i32
   store i32 1, ptr %slot
-  call void @llvm.lifetime.end.p0(ptr poison) ; dropped: call void @llvm.lifetime.end.p0(ptr %slot)
+  call void @llvm.lifetime.end.p0(ptr poison) ; refuted: call void @llvm.lifetime.end.p0(ptr %slot)
   call void @reads(ptr %slot)
   ret void
 }

@@ -25,7 +25,7 @@ exit:
 
 define void @zero_trips(ptr %p, i32 %n) {
 entry:
-  store i32 -1, ptr %p ; dropped: erase
+  store i32 -1, ptr %p ; refuted: erase
   br label %head
 head:
   %i = phi i32 [ 0, %entry ], [ %i1, %body ]
@@ -45,7 +45,7 @@ entry:
 loop:
   %i = phi i32 [ 0, %entry ], [ %i1, %loop ]
   %seen = load i32, ptr %p
-  store i32 %i, ptr %p ; dropped: erase
+  store i32 %i, ptr %p ; refuted: erase
   %i1 = add i32 %i, 1
   %more = icmp ult i32 %i1, %n
   br i1 %more, label %loop, label %exit
@@ -61,7 +61,7 @@ entry:
 loop:
   %i = phi i32 [ 0, %entry ], [ %i1, %loop ]
   %slot = getelementptr i32, ptr %p, i32 %i
-  store i32 1, ptr %slot ; dropped: erase
+  store i32 1, ptr %slot ; refuted: erase
   %i1 = add i32 %i, 1
   %more = icmp ult i32 %i1, %n
   br i1 %more, label %loop, label %exit
@@ -79,7 +79,7 @@ loop:
   %i = phi i32 [ 0, %entry ], [ %i1, %loop ]
   %a = getelementptr i32, ptr %read, i32 %i
   %b = getelementptr i32, ptr %unread, i32 %i
-  store i32 %i, ptr %a ; dropped: erase
+  store i32 %i, ptr %a ; refuted: erase
   store i32 %i, ptr %b ; proved: erase
   call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
   %i1 = add i32 %i, 1

@@ -18,7 +18,7 @@ exit:
 
 define i8 @bits_move_down(i32 %seed, i32 %n) {
 entry:
-  %start = and i32 %seed, 16777215 ; dropped: use %seed
+  %start = and i32 %seed, 16777215 ; refuted: use %seed
   br label %loop
 loop:
   %h = phi i32 [ %start, %entry ], [ %next, %loop ] ; hint: 0xffffff
@@ -37,7 +37,7 @@ entry:
   br label %loop
 loop:
   %i = phi i32 [ 0, %entry ], [ %i1, %loop ]
-  %index = and i32 %i, 1023 ; dropped: use %i
+  %index = and i32 %i, 1023 ; refuted: use %i
   %slot = getelementptr i32, ptr %ring, i32 %index
   store i32 %i, ptr %slot
   %i1 = add i32 %i, 1
@@ -52,7 +52,7 @@ entry:
   br label %loop
 loop:
   %bits = phi i32 [ %x, %entry ], [ %rest, %loop ]
-  %rest = lshr i32 %bits, 1 ; dropped: %rest = ashr i32 %bits, 1
+  %rest = lshr i32 %bits, 1 ; refuted: %rest = ashr i32 %bits, 1
   %done = icmp eq i32 %rest, 0
   br i1 %done, label %exit, label %loop
 exit:

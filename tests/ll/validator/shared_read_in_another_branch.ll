@@ -9,7 +9,7 @@ entry:
   br i1 %produces, label %producer, label %consumer
 producer:
   call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
-  store i32 1, ptr addrspace(3) @mailbox ; dropped: erase
+  store i32 1, ptr addrspace(3) @mailbox ; refuted: erase
   call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
   ret void
 consumer:

@@ -22,13 +22,13 @@ define i32 @two_loads() {
 
 define i32 @unfrozen(i32 %x) {
   %a = freeze i32 undef ; dropped: use undef
-  %b = freeze i32 %x ; dropped: use %x
+  %b = freeze i32 %x ; refuted: use %x
   %sum = add i32 %a, %b
   ret i32 %sum
 }
 
 define i32 @is_not_poison(i1 %c, i32 %x) {
-  %chosen = select i1 %c, i32 %x, i32 undef ; dropped: use %x
+  %chosen = select i1 %c, i32 %x, i32 undef ; refuted: use %x
   ret i32 %chosen
 }
 

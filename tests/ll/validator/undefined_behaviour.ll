@@ -3,7 +3,7 @@
 declare void @may_exit()
 
 define void @unused(ptr %p, i32 %x) {
-  %a = add i32 1, %x ; dropped: %a = udiv i32 1, %x ; because: undefined behaviour
+  %a = add i32 1, %x ; refuted: %a = udiv i32 1, %x ; because: undefined behaviour
   %b = udiv i32 %x, 3 ; proved: erase
   ret void
 }
@@ -16,20 +16,20 @@ define void @excused(i32 %x) {
 
 ; An event may never return, so the division after it excuses nothing before it.
 define void @not_excused(i32 %x) {
-  %a = add i32 1, %x ; dropped: %a = urem i32 7, %x
+  %a = add i32 1, %x ; refuted: %a = urem i32 7, %x
   call void @may_exit()
   %b = udiv i32 1, %x
   ret void
 }
 
 define void @alignment(ptr %p) {
-  store i64 0, ptr %p, align 4 ; dropped: store i64 0, ptr %p, align 8
+  store i64 0, ptr %p, align 4 ; refuted: store i64 0, ptr %p, align 8
   ret void
 }
 
 define i32 @out_of_bounds() {
   %slot = alloca i32
-  store i32 0, ptr %slot ; dropped: store i64 0, ptr %slot, align 4
+  store i32 0, ptr %slot ; refuted: store i64 0, ptr %slot, align 4
   %zero = load i32, ptr %slot
   ret i32 %zero
 }
@@ -38,7 +38,7 @@ define void @path_removed(i1 %c) {
 entry:
   br i1 %c, label %left, label %right
 left:
-  ret void ; dropped: unreachable
+  ret void ; refuted: unreachable
 right:
   ret void
 }

@@ -128,7 +128,7 @@ impl<'a> Comparison<'a> {
         // Two relaxed reads may be merged, and the source then has the target's behaviour under another script.
         let next = events.get(done).filter(|_| self.script.others_write);
         let may_merge = next.is_some_and(|it| {
-            it.kind == EventKind::ArgumentCall || (it.kind == EventKind::Atomic && !it.acquires)
+            it.kind == EventKind::MergeableCall || (it.kind == EventKind::Atomic && !it.acquires)
         });
         let is_waiting = next.is_some_and(|next| {
             next.atomicity.is_some_and(|it| it.ordering != veriptx_ir::Ordering::Unordered)

@@ -11,7 +11,7 @@ use super::difference::{Compared, Comparison, Finding, all_refine, wrong};
 use super::run::Run;
 
 fn is_negotiable(event: &Event<'_>) -> bool {
-    matches!(event.kind, EventKind::Atomic | EventKind::Fence | EventKind::Barrier | EventKind::ArgumentCall)
+    matches!(event.kind, EventKind::Atomic | EventKind::Fence | EventKind::Barrier | EventKind::MergeableCall)
 }
 
 fn is_alike(old: &Event<'_>, new: &Event<'_>) -> bool {

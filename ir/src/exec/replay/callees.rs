@@ -173,11 +173,13 @@ impl<'a> Machine<'a> {
             changeable.retain(|_| bound.arguments.writes() && bound.other.writes());
         }
         let name = format!("@{}", callee.name);
-        let is_essential = is_convergent || has("noreturn") || other.writes() || hidden.writes();
-        if is_essential || arguments.writes() {
+        // Calling one that only writes twice is the same as calling it once.
+        let keeps_state = (other.writes() || hidden.writes()) && (other.reads() || hidden.reads());
+        let is_essential = is_convergent || has("noreturn") || keeps_state;
+        if is_essential || [arguments, other, hidden].iter().any(|access| access.writes()) {
             let key = self.next_key(&name);
             let synchronises = !has("nosync") && (other != ModRef::None || is_convergent);
-            let kind = if is_essential { EventKind::Call } else { EventKind::ArgumentCall };
+            let kind = if is_essential { EventKind::Call } else { EventKind::MergeableCall };
             let event = Event {
                 acquires: synchronises,
                 releases: synchronises,

@@ -49,8 +49,8 @@ pub enum EventKind {
     Barrier,
     /// An operation on the registers of a warp.
     Collective,
-    /// A call that writes only through its arguments.
-    ArgumentCall,
+    /// A call that writes only through its arguments, or reads nothing else, so that LLVM may merge or drop it.
+    MergeableCall,
     Assembly,
     /// Any other call, or an operation that moves data by itself.
     Call,
