@@ -1,5 +1,5 @@
 ; run: check
-; verdict: refuted | bounded | unknown
+; verdict: refuted
 ; With an odd n the target is undefined.
 
 define i32 @src(i32 %n) mustprogress {

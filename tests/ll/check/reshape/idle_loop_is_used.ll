@@ -1,5 +1,5 @@
 ; run: check
-; verdict: refuted | unknown
+; verdict: refuted
 ; The loop ends, but its result is returned.
 
 define i32 @src(i32 %n) mustprogress {

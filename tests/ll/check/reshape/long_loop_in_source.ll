@@ -1,5 +1,5 @@
 ; run: check
-; verdict: refuted | bounded
+; verdict: refuted
 ; The two agree for the first 16 counts. What the source does beyond a bound must not excuse the target.
 
 define void @src(ptr %p, i32 noundef %x) {

@@ -1,5 +1,5 @@
 ; run: check
-; verdict: refuted | unknown
+; verdict: refuted
 ; The loop has a fourth iteration.
 
 define i32 @src(ptr %p) {

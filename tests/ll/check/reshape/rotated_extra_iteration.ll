@@ -1,5 +1,5 @@
 ; run: check
-; verdict: refuted | unknown
+; verdict: refuted
 ; The test at the bottom looks at the old counter.
 
 define i32 @src(ptr %p, i32 %n) {

@@ -1,5 +1,5 @@
 ; run: check
-; verdict: refuted | unknown
+; verdict: refuted
 ; With n = 0 the guard lets one iteration through.
 
 define i32 @src(ptr %p, i32 %n) {

@@ -1,5 +1,5 @@
 ; run: check
-; verdict: refuted | unknown
+; verdict: refuted
 ; The last store is missing.
 
 define i32 @src(ptr %p) {

@@ -1,5 +1,5 @@
 ; run: check
-; verdict: refuted | unknown
+; verdict: refuted
 ; An odd count runs one iteration too many.
 
 define i32 @src(ptr %p, i32 %n) {

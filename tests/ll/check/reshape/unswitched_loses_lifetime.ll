@@ -1,5 +1,5 @@
 ; run: check
-; verdict: refuted | bounded | unknown
+; verdict: refuted
 ; Where c is false the object stays dead, though no marker is on that path.
 declare void @llvm.lifetime.start.p0(ptr)
 

@@ -1,5 +1,5 @@
 ; run: check
-; verdict: refuted | unknown
+; verdict: refuted
 ; Each case pairs the one operation after the loops with another of the source.
 declare i32 @llvm.nvvm.activemask()
 

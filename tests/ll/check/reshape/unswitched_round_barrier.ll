@@ -1,5 +1,5 @@
 ; run: check
-; verdict: refuted | unknown
+; verdict: refuted
 ; Each case is right for one thread, but threads of different cases no longer meet.
 declare void @llvm.nvvm.barrier.cta.sync.aligned.all(i32)
 

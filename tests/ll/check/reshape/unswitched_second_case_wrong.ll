@@ -1,5 +1,5 @@
 ; run: check
-; verdict: refuted | unknown
+; verdict: refuted
 ; The second copy stores another value.
 
 define void @src(ptr %p, i32 %n, i1 %c) {

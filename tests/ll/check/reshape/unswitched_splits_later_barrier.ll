@@ -1,5 +1,5 @@
 ; run: check
-; verdict: refuted | unknown
+; verdict: refuted
 ; The one barrier after the loop becomes one in each case.
 declare void @llvm.nvvm.barrier.cta.sync.aligned.all(i32)
 
