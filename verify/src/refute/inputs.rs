@@ -196,13 +196,13 @@ impl<'a> Inputs<'a> {
         let one = infinity >> 1 & infinity;
         let magnitude = match rng.u8(..100) {
             ..15 => 0,
-            ..30 => one + unit * rng.u64(..3) + unit / 2 * rng.u64(..2),
-            ..50 => Self::pick(
+            15..30 => one + unit * rng.u64(..3) + unit / 2 * rng.u64(..2),
+            30..50 => Self::pick(
                 rng,
                 &[infinity, infinity | (unit / 2), infinity | (unit / 2), infinity - 1, 1, unit],
             ),
-            ..60 => rng.choice(&self.floats).filter(|it| it.0 == kind).map_or(one, |it| it.1),
-            ..90 => one - 3 * unit + rng.u64(..8 * unit),
+            50..60 => rng.choice(&self.floats).filter(|it| it.0 == kind).map_or(one, |it| it.1),
+            60..90 => one - 3 * unit + rng.u64(..8 * unit),
             _ => rng.u64(..infinity),
         };
         magnitude ^ u64::from(rng.u8(..3) == 0) << (width - 1)

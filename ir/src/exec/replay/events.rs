@@ -48,7 +48,7 @@ impl<'a> Machine<'a> {
     pub fn perform(&mut self, mut event: Event<'a>, key: u64, changeable: &[u64]) {
         for &slot in changeable
             .iter()
-            .filter(|&slot| self.script.others_write && self.script.draw((key, slot)) % 2 == 0)
+            .filter(|&slot| self.script.others_write && self.script.draw((key, slot)).is_multiple_of(2))
         {
             let object = self.memory.object(slot).filter(|it| !it.is_constant && !it.is_stable);
             event.changed.extend(object.filter(|_| self.memory.is_alive(slot)).map(|it| it.extent.clone()));
