@@ -55,3 +55,14 @@ fn an_assumption_that_the_reader_drops_is_not_overlooked() {
     assert!(is_proved(&assumes, &module("")));
     assert!(!is_proved(&module(""), &assumes));
 }
+
+#[test]
+fn a_callee_may_not_become_replaceable() {
+    let module = |linkage| {
+        format!(
+            "define {linkage} void @g() {{\n ret void\n}}\ndefine void @f() {{\n call void @g()\n ret void\n}}"
+        )
+    };
+    assert!(is_proved(&module(""), &module("")));
+    assert!(!is_proved(&module(""), &module("weak")));
+}

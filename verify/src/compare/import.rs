@@ -114,9 +114,11 @@ pub(super) fn as_version_of(
     if source.layout != target.layout {
         return Err(Failure::unknown("the two modules have different data layouts"));
     }
-    if old.convention != new.convention || !promises_no_more(&old.attributes, &new.attributes) {
+    if (old.linkage, &old.convention) != (new.linkage, &new.convention)
+        || !promises_no_more(&old.attributes, &new.attributes)
+    {
         return Err(Failure::unknown(
-            "the target has attributes that the source lacks, or another calling convention",
+            "the target has attributes that the source lacks, or another linkage or calling convention",
         ));
     }
     let mut names: OrderedSet<&Symbol> = Default::default();
@@ -137,8 +139,8 @@ pub(super) fn as_version_of(
             // LLVM itself replaces the attributes that an intrinsic is declared with.
             (_, Some(_)) if is_new_intrinsic(source, name) => true,
             (_, Some(new)) => source.functions.get(name).is_some_and(|old| {
-                (&old.signature, &old.convention, old.has_body())
-                    == (&new.signature, &new.convention, new.has_body())
+                (&old.signature, &old.convention, old.linkage, old.has_body())
+                    == (&new.signature, &new.convention, new.linkage, new.has_body())
                     && promises_no_more(&old.attributes, &new.attributes)
             }),
             _ => false,
@@ -150,6 +152,6 @@ pub(super) fn as_version_of(
     }
     let mut copy = detached(target, new);
     (copy.name, copy.attributes) = (old.name.clone(), old.attributes.clone());
-    (copy.linkage, copy.placement) = (old.linkage, old.placement.clone());
+    copy.placement = old.placement.clone();
     Ok(copy)
 }

@@ -7,7 +7,9 @@
 use cranelift_entity::EntitySet;
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{Attribute, Call, Convention, Function, Inst, Metadata, Op, Symbol, Type, Value};
+use veriptx_ir::{
+    Attribute, AttributeList, Call, Convention, Function, Inst, Metadata, Op, Symbol, Type, Value,
+};
 
 use super::{Machine, Outcome, Purpose, Role, Side};
 use crate::Failure;
@@ -63,8 +65,19 @@ fn is_true_of_arithmetic(attribute: &Attribute) -> bool {
         || matches!(attribute, Attribute::Flag(name) if FLAGS.contains(&name.as_str()))
 }
 
+/// Whether `call` plainly calls `callee` as it is declared, and promises nothing that has no model.
+pub(super) fn is_plain_call(call: &Call, callee: &Function) -> bool {
+    let is_modelled = |list: &AttributeList| {
+        list.params.iter().chain([&list.result]).all(|set| set.iter().all(is_modelled))
+    };
+    (&call.signature, &call.convention) == (&callee.signature, &callee.convention)
+        && call.attributes.function.is_empty()
+        && is_modelled(&call.attributes)
+        && is_modelled(&callee.attributes)
+}
+
 /// All of a call that has no meaning of its own in the model. Its operands are blanked.
-pub(super) fn unmodelled_part(function: &Function, call: &Call) -> (Op, Vec<Type>) {
+pub(super) fn unmodelled_part(function: &Function, call: &Call, reads_memory: bool) -> (Op, Vec<Type>) {
     let mut call = call.clone();
     let list = &mut call.attributes;
     for set in list.params.iter_mut().chain([&mut list.result]) {
@@ -72,7 +85,8 @@ pub(super) fn unmodelled_part(function: &Function, call: &Call) -> (Op, Vec<Type
     }
     while list.params.pop_if(|set| set.is_empty()).is_some() {}
     let types: Vec<Type> = call.args.iter().map(|&arg| function.type_of(arg).clone()).collect();
-    call.tail = call.tail.filter(|_| types.iter().any(Type::holds_pointer));
+    // `tail` promises that no alloca is read, through an argument or otherwise.
+    call.tail = call.tail.filter(|&tail| reads_memory || tail == "musttail");
     let mut op = Op::Call(Box::new(call));
     op.operands_mut().into_iter().for_each(|operand| *operand = Value::Param(0));
     (op, types)

@@ -6,9 +6,9 @@ use smallvec::SmallVec;
 use veriptx_ir::analysis::{Allocator, Effects, ModuleEffects, Region};
 use veriptx_ir::intrinsics::{IntegerOp, Kind, Register};
 use veriptx_ir::semantics::{self, Domain, Sign};
-use veriptx_ir::{Call, Convention, Flags, Inst, ModRef, Op, Type};
+use veriptx_ir::{Call, Flags, Inst, ModRef, Op, Type};
 
-use super::annotations::unmodelled_part;
+use super::annotations::{is_plain_call, unmodelled_part};
 use super::{Machine, Observation, Outcome, Partition, Purpose, Role, Site};
 use crate::model::{Data, Extent, FloatOperation, Lane, Lanes, Name};
 use crate::term::{Term, Terms};
@@ -147,18 +147,20 @@ impl<R: Role> Machine<'_, R> {
             arguments.push(self.unknown(Purpose::Freeze, 32));
         }
 
-        let name = |role| Name::Call(role, Rc::new(unmodelled_part(self.function, call)));
+        let flags = self.function[inst].flags;
+        if !flags.is_empty() {
+            arguments.push(self.unknown(Purpose::Rounding, 32));
+        }
+
+        let reads = effects.publishes != Region::Nothing;
+        let name = |role| Name::Call(role, flags, Rc::new(unmodelled_part(self.function, call, reads)));
+        // A body may be that of the function in hand, or call it.
         let is_speculatable = callee.is_some_and(|callee| {
-            // A body may be that of the function in hand, or call it.
-            !callee.has_body()
+            !(reads || callee.has_body())
                 && callee.attributes.function.has("speculatable")
-                && callee.signature == call.signature
+                && is_plain_call(call, callee)
         });
-        if !(is_speculatable
-            && effects.publishes == Region::Nothing
-            && call.attributes.function.is_empty()
-            && call.convention == Convention::C)
-        {
+        if !is_speculatable {
             self.require(t.apply(name("is defined"), 1, &arguments))?;
         }
         let result = |(index, ty): (u64, Type)| {

@@ -35,7 +35,7 @@ pub(crate) enum Name {
     Poison(&'static str, Type, Type),
     Intrinsic(Symbol, Flags, Arc<Signature>),
     /// What a call that only computes a value gives, or whether it is defined. The types are its arguments'.
-    Call(&'static str, Rc<(Op, Vec<Type>)>),
+    Call(&'static str, Flags, Rc<(Op, Vec<Type>)>),
     /// Whether a value breaks an attribute that is left uninterpreted.
     Attribute(Attribute),
 }

@@ -66,7 +66,9 @@ pub(super) fn always_progresses(function: &Function) -> bool {
 pub(super) fn without_loop_metadata(target: &Function, progress_is_given: bool) -> Option<Function> {
     let is_idle = |name: &str| {
         let family = name.strip_prefix("llvm.loop.").and_then(|rest| rest.split('.').next());
-        (progress_is_given && name == MUST_PROGRESS) || family.is_some_and(|family| ADVICE.contains(&family))
+        // A follow-up holds the properties of a later loop, and those may be promises.
+        let is_advice = family.is_some_and(|family| ADVICE.contains(&family)) && !name.contains("followup");
+        is_advice || (progress_is_given && name == MUST_PROGRESS)
     };
     let mut copy = target.clone();
     for inst in target.insts() {

@@ -3,7 +3,7 @@
 
 use veriptx_ir::analysis::underlying_object;
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{Inst, Op, Value};
+use veriptx_ir::{Attribute, Inst, Op, Value};
 
 use super::Checker;
 use crate::check::prover::{Doubt, Effort};
@@ -78,7 +78,12 @@ impl Checker<'_> {
             Op::Call(call) => call.args[1],
             op => *op.operands()[0],
         };
-        let forbids = |param: Value| matches!(param, Value::Param(index) if ["writeonly", "readnone"].iter().any(|flag| function.attributes.param(index as usize).has(flag)));
+        let forbids = |param: Value| {
+            let Value::Param(index) = param else { return false };
+            function.attributes.param(index as usize).iter().any(|attribute| {
+                matches!(attribute, Attribute::Flag(name) | Attribute::Other(name, _) if ["writeonly", "readnone", "initializes"].contains(&name.as_str()))
+            })
+        };
         let memory = function.attributes.function.memory();
         let (arguments, other) =
             memory.map_or((true, true), |memory| (memory.arguments.reads(), memory.other.reads()));
