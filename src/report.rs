@@ -1,6 +1,9 @@
 //! What a run proposed, and what became of it. Serialized, this is the `--report` file.
 
+use std::collections::BTreeMap;
+
 use serde::{Serialize, Serializer};
+use veriptx_ir::{InstData, Module};
 use veriptx_verify::{Counterexample, Judgement, Verdict};
 
 /// The version of the report format. Fields are added without changing it.
@@ -25,6 +28,14 @@ pub struct FunctionReport {
     pub unmodelled: Option<String>,
     /// Every rewrite that was proposed.
     pub rewrites: Vec<RewriteReport>,
+    /// What was done and what had to stay, in the order of the input. Empty unless they were asked for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<Remark>,
+    /// Such as `NumDeadStores`, for each pass. Those that are zero are left out.
+    pub counters: BTreeMap<&'static str, BTreeMap<&'static str, u64>>,
+    /// The lines that `-debug-only` asked for.
+    #[serde(skip)]
+    pub debug: Vec<String>,
     /// The verdict on the PTX, where PTX was emitted.
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "optional_verdict")]
     pub ptx: Option<Verdict>,
@@ -43,6 +54,24 @@ pub struct RewriteReport {
     pub applied: bool,
     /// The line of the input that was rewritten.
     pub line: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[non_exhaustive]
+pub struct Remark {
+    /// The line of the input.
+    pub line: Option<u32>,
+    /// `file:line` in the program that the input was compiled from, if it has debug info.
+    pub source: Option<String>,
+    pub pass: &'static str,
+    /// The rule that was applied, or `None` if the remark is on something that stays.
+    pub rule: Option<&'static str>,
+    pub message: String,
+}
+
+pub(crate) fn source_of(module: &Module, data: &InstData) -> Option<String> {
+    let location = module.source_location(&data.metadata).filter(|location| location.line != 0)?;
+    Some(format!("{}:{}", location.file, location.line))
 }
 
 impl Report {

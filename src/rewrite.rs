@@ -6,19 +6,37 @@ use veriptx_verify::Hints;
 
 /// A batch of rewrites of one function. Any subset may be applied, in the order given.
 #[derive(Default)]
+#[non_exhaustive]
 pub struct Proposal {
     pub rewrites: Vec<Rewrite>,
     /// Claims that should hold whichever rewrites are applied.
     pub hints: Hints,
+    /// Why an instruction has to stay, if the context wants remarks.
+    pub kept: Vec<(Inst, String)>,
+    /// The work that the pass did, under the names that `--stats` shows.
+    pub counters: Vec<(&'static str, u64)>,
+    /// Lines on the topics that the context debugs.
+    pub debug: Vec<String>,
 }
 
 /// Edits that stand or fall together.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Rewrite {
     /// The name in reports, such as `overwritten`.
     pub rule: &'static str,
     /// The first is at the instruction that reports show.
     pub edits: Vec<Edit>,
+    /// What it does and why, if the context wants remarks.
+    pub remark: Option<String>,
+    /// What it adds to the counters of `--stats`, if it is applied.
+    pub counters: Vec<(&'static str, u64)>,
+}
+
+impl Rewrite {
+    pub fn new(rule: &'static str, edits: Vec<Edit>) -> Self {
+        Self { rule, edits, remark: None, counters: Vec::new() }
+    }
 }
 
 #[derive(Clone, Debug)]

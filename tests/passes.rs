@@ -11,7 +11,7 @@ use veriptx::rewrite::{Proposal, apply};
 fn propose(pass: &dyn Pass, module: &Module) -> (Function, Proposal) {
     let (effects, shared) = (ModuleEffects::new(module), SharedObjects::new(module));
     let mut function = module.functions["f"].clone();
-    let proposal = pass.propose(Context { module, effects: &effects, shared: &shared }, &mut function);
+    let proposal = pass.propose(Context::new(module, &effects, &shared), &mut function);
     (function, proposal)
 }
 

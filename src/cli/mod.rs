@@ -4,6 +4,7 @@ mod check;
 mod diagnostic;
 mod files;
 mod opt;
+mod pass_options;
 mod run;
 mod solver;
 mod summary;
@@ -59,7 +60,7 @@ fn start_threads(jobs: Option<NonZeroUsize>, module: &Module) -> Result<(), Diag
 }
 
 pub fn main() -> ExitCode {
-    let result = match Arguments::parse().command {
+    let result = match Arguments::parse_from(pass_options::respell(std::env::args_os())).command {
         Command::Opt(arguments) => opt::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use veriptx::ir::Module;
-use veriptx::pipeline::Pipeline;
+use veriptx::pipeline::{self, Pipeline};
 use veriptx::ptx;
 use veriptx::report::Report;
 use veriptx::verify::{Validated, Verdict};
 
 use super::files::{self, Input};
+use super::pass_options::PassOptions;
 use super::solver::SolverArguments;
 use super::{Diagnostic, Status, summary};
 
@@ -48,7 +49,13 @@ pub struct Arguments {
     /// Write every rewrite and its verdict as JSON
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
-    /// Print how often each rule fired, and the solver's work
+    /// Say what was done, and why a store or a mask had to stay
+    #[arg(long)]
+    remarks: bool,
+    /// Print what a pass finds and decides, such as demanded-bits,bdce
+    #[arg(long, value_name = "TOPICS", value_delimiter = ',')]
+    debug_only: Vec<String>,
+    /// Print how often each rule fired, the passes' counters, and the solver's work
     #[arg(long)]
     stats: bool,
     /// Print only errors and warnings
@@ -57,6 +64,8 @@ pub struct Arguments {
     /// How many functions to work on at once [default: the number of cores]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pass_options: PassOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -105,10 +114,12 @@ impl Arguments {
         self.emit.unwrap_or(if named_ptx { Format::Ptx } else { Format::Ll })
     }
 
-    fn pipeline(&self) -> Result<Pipeline, Diagnostic> {
+    fn pipeline(&self) -> Result<Pipeline, pipeline::Error> {
         let level = if self.level == 0 { "" } else { "dse,bdce" };
-        let pipeline = Pipeline::parse(self.passes.as_deref().unwrap_or(level)).map_err(Diagnostic::error)?;
-        Ok(pipeline.with_solver(self.solver.solver()))
+        let mut pipeline = Pipeline::parse(self.passes.as_deref().unwrap_or(level))?;
+        self.pass_options.apply(&mut pipeline)?;
+        self.debug_only.iter().try_for_each(|topic| pipeline.debug(topic))?;
+        Ok(pipeline.with_remarks(self.remarks).with_solver(self.solver.solver()))
     }
 
     fn write_report(&self, report: &Report) -> Result<(), Diagnostic> {
@@ -120,7 +131,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     if arguments.no_validate && arguments.format() == Format::Ptx {
         return Err(Diagnostic::error("PTX is written only from validated IR: remove --no-validate"));
     }
-    let pipeline = arguments.pipeline()?;
+    let pipeline = arguments.pipeline().map_err(Diagnostic::error)?;
     let input = Input::read(&arguments.input)?;
     let module = input.parse_ir()?;
     super::start_threads(arguments.jobs, &module)?;
@@ -145,6 +156,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     // The report goes first: if it cannot be written, the run fails with the old output in place.
     arguments.write_report(&report)?;
     files::write(&arguments.output, &text)?;
+    summary::print_explanations(&input, &report);
     if !arguments.quiet {
         summary::print(&input, &arguments.output, &report);
     }

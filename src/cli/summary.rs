@@ -34,6 +34,17 @@ pub fn warn_of_dropped(input: &Input, report: &Report) {
     }
 }
 
+/// The debug output and the remarks, which the report has only if they were asked for.
+pub fn print_explanations(input: &Input, report: &Report) {
+    report.functions.iter().flat_map(|function| &function.debug).for_each(|line| tell(line));
+    for remark in report.functions.iter().flat_map(|function| &function.remarks) {
+        let line = remark.line.map_or(String::new(), |line| format!(":{line}"));
+        let source = remark.source.as_ref().map_or(String::new(), |source| format!(" ({source})"));
+        let what = remark.rule.unwrap_or("keeps");
+        tell(&format!("{}{line}{source}: {} {what}: {}", input.name, remark.pass, remark.message));
+    }
+}
+
 pub fn print(input: &Input, output: &Path, report: &Report) {
     let output = if files::is_stdio(output) { "<stdout>".into() } else { output.to_string_lossy() };
     tell(&format!("{} -> {output}: {}", input.name, counted(report.functions.len(), "function")));
@@ -46,9 +57,10 @@ pub fn print(input: &Input, output: &Path, report: &Report) {
         });
         *passes[index].1.entry(rewrite.rule).or_default() += 1;
     }
+    let width = passes.iter().map(|(pass, _)| pass.len() + 2).max().unwrap_or(0);
     for (pass, rules) in passes {
         let rules: Vec<_> = rules.iter().map(|(rule, count)| format!("{count} {rule}")).collect();
-        tell(&format!("  {:<6}{}", format!("{pass}: "), rules.join(", ")));
+        tell(&format!("  {:<width$}{}", format!("{pass}: "), rules.join(", ")));
     }
     for function in &report.functions {
         if let Some(construct) = &function.unmodelled {
@@ -67,6 +79,13 @@ pub fn print_statistics(report: &Report, solver: &SolverStatistics) {
     }
     for ((pass, rule, verdict), count) in counts {
         tell(&format!("{count:>8} {pass:<8} {rule} ({verdict})"));
+    }
+    let mut totals: BTreeMap<_, u64> = BTreeMap::new();
+    for (pass, counters) in report.functions.iter().flat_map(|function| &function.counters) {
+        counters.iter().for_each(|(name, count)| *totals.entry((pass, name)).or_default() += count);
+    }
+    for ((pass, name), count) in totals {
+        tell(&format!("{count:>8} {pass:<8} {name}"));
     }
     tell(&format!("{:>8} {:<8} queries", solver.queries, "z3"));
     tell(&format!("{:>8} {:<8} queries answered from the cache", solver.cache_hits, "z3"));

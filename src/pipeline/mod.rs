@@ -1,22 +1,30 @@
 //! Runs passes over a module, and lets through only what the validator proves.
 
 mod admit;
+mod journal;
 
 use rayon::prelude::*;
 use veriptx_ir::analysis::{ModuleEffects, SharedObjects};
 use veriptx_ir::wellformed::{self, Malformed};
-use veriptx_ir::{Function, Module, Op};
-use veriptx_verify::{Failure, Solver, Stale, Validated, Validator, Verdict};
+use veriptx_ir::{Function, Module, Op, OrderedSet};
+use veriptx_verify::{Failure, Solver, Stale, Validated, Validator};
 
-use crate::passes::{self, Context, Pass};
-use crate::report::{FunctionReport, Report, RewriteReport};
-use crate::rewrite::{self, Rewrite};
+use self::journal::Journal;
+use crate::passes::{self, Context, Pass, PassOption};
+use crate::report::Report;
+use crate::rewrite;
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     #[error("there is no pass named `{name}`; the passes are {}", known.join(", "))]
     UnknownPass { name: String, known: Vec<&'static str> },
+    #[error("no pass has an option named `{0}`")]
+    UnknownOption(String),
+    #[error("`{name}` takes {expected}, not `{value}`")]
+    BadValue { name: String, value: String, expected: String },
+    #[error("there is no debug output on `{name}`; the topics are {}", known.join(", "))]
+    UnknownTopic { name: String, known: Vec<&'static str> },
     #[error(transparent)]
     Malformed(#[from] Malformed),
     #[error(transparent)]
@@ -28,17 +36,13 @@ pub enum Error {
 pub struct Pipeline {
     passes: Vec<Box<dyn Pass>>,
     solver: Solver,
-}
-
-/// What one pass made of one function.
-struct Outcome<F> {
-    changed: Option<F>,
-    rewrites: Vec<RewriteReport>,
+    wants_remarks: bool,
+    debug_only: Vec<String>,
 }
 
 impl Pipeline {
     pub fn new(passes: Vec<Box<dyn Pass>>) -> Self {
-        Self { passes, solver: Solver::default() }
+        Self { passes, solver: Solver::default(), wants_remarks: false, debug_only: Vec::new() }
     }
 
     /// The built-in passes in a list such as `dse,bdce`.
@@ -57,40 +61,74 @@ impl Pipeline {
         Self { solver, ..self }
     }
 
+    /// Has the report say what was done, and why other things had to stay.
+    pub fn with_remarks(self, wants_remarks: bool) -> Self {
+        Self { wants_remarks, ..self }
+    }
+
     pub fn solver(&self) -> &Solver {
         &self.solver
     }
 
+    /// Sets an option such as `dse-memoryssa-scanlimit` in every pass that has it. An option of a built-in
+    /// pass that is not in the pipeline is only checked.
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), Error> {
+        let mut outcome = Err(Error::UnknownOption(name.into()));
+        let mut set = |mut option: PassOption<'_>| {
+            if option.name == name {
+                outcome = option.set(value).ok_or_else(|| Error::BadValue {
+                    name: name.into(),
+                    value: value.into(),
+                    expected: option.expected(),
+                });
+            }
+        };
+        passes::all().iter_mut().chain(&mut self.passes).for_each(|pass| pass.options(&mut set));
+        outcome
+    }
+
+    /// Has the report hold the debug output on `topic`.
+    pub fn debug(&mut self, topic: &str) -> Result<(), Error> {
+        let topics = |pass: &dyn Pass| pass.debug_topics().iter().copied();
+        let known: OrderedSet<_> =
+            passes::all().iter().chain(&self.passes).flat_map(|it| topics(&**it)).collect();
+        if !known.contains(topic) {
+            return Err(Error::UnknownTopic { name: topic.into(), known: known.into_iter().collect() });
+        }
+        self.debug_only.push(topic.into());
+        Ok(())
+    }
+
     /// Optimizes `module`. A rewrite that is not proved is dropped and reported, and the others stay.
     pub fn run(&self, module: Module) -> Result<(Validated<Module>, Report), Error> {
-        let mut report = blank_report(&module);
+        let mut journals = journals(&module);
         let mut module = Validated::new(module)?;
-        for pass in &self.passes {
+        for pass in self.enabled() {
             let validator = Validator::new(&module, &self.solver);
-            let context =
-                Context { module: &module, effects: validator.effects(), shared: validator.shared() };
-            let changed =
-                for_each_function(&module, &mut report, |function| match validator.unmodelled(function) {
-                    Some(construct) => Err(construct),
-                    None => {
-                        let _clock = self.solver.start_clock();
-                        Ok(run_proved(&**pass, context, &validator, function))
-                    }
-                });
+            let context = self.context(&module, validator.effects(), validator.shared());
+            let changed = for_each_function(&module, &mut journals, |function, journal| {
+                if let Some(construct) = validator.unmodelled(function) {
+                    journal.report.unmodelled = Some(construct);
+                    return None;
+                }
+                let _clock = self.solver.start_clock();
+                run_proved(pass, context, &validator, function, journal)
+            });
             module.commit(changed)?;
         }
+        let report = report(&module, journals);
         Ok((module, report))
     }
 
     /// Optimizes `module` with no proof.
     pub fn run_unproved(&self, mut module: Module) -> Result<(Module, Report), Error> {
         wellformed::check_module(&module)?;
-        let mut report = blank_report(&module);
-        for pass in &self.passes {
+        let mut journals = journals(&module);
+        for pass in self.enabled() {
             let (effects, shared) = (ModuleEffects::new(&module), SharedObjects::new(&module));
-            let context = Context { module: &module, effects: &effects, shared: &shared };
-            for function in for_each_function(&module, &mut report, |function| {
-                Ok(run_unproved(&**pass, context, function))
+            let context = self.context(&module, &effects, &shared);
+            for function in for_each_function(&module, &mut journals, |function, journal| {
+                run_unproved(pass, context, function, journal)
             }) {
                 if cfg!(debug_assertions) {
                     wellformed::check_function(&module, &function)?;
@@ -98,7 +136,21 @@ impl Pipeline {
                 module.functions.insert(function.name.clone(), function);
             }
         }
+        let report = report(&module, journals);
         Ok((module, report))
+    }
+
+    fn enabled(&self) -> impl Iterator<Item = &dyn Pass> {
+        self.passes.iter().map(|pass| &**pass).filter(|pass| pass.is_enabled())
+    }
+
+    fn context<'m>(
+        &'m self,
+        module: &'m Module,
+        effects: &'m ModuleEffects,
+        shared: &'m SharedObjects,
+    ) -> Context<'m> {
+        Context { module, effects, shared, wants_remarks: self.wants_remarks, debug_only: &self.debug_only }
     }
 }
 
@@ -106,30 +158,24 @@ fn defined(module: &Module) -> impl Iterator<Item = &Function> {
     module.functions.values().filter(|function| function.is_definition())
 }
 
-fn blank_report(module: &Module) -> Report {
-    let blank = |function: &Function| FunctionReport {
-        name: function.name.to_string(),
-        unmodelled: function.verbatim.as_ref().map(|verbatim| verbatim.construct.clone()),
-        rewrites: Vec::new(),
-        ptx: None,
-    };
-    Report::new(defined(module).map(blank).collect())
+fn journals(module: &Module) -> Vec<Journal> {
+    defined(module).map(Journal::new).collect()
 }
 
-/// Runs `work`, which may answer with a construct that has no model, and returns the functions it changed.
+fn report(module: &Module, journals: Vec<Journal>) -> Report {
+    let closed = defined(module).zip(journals).map(|(function, journal)| journal.close(function));
+    Report::new(closed.collect())
+}
+
+/// Runs `work` on each function that has a model, and returns those that it changed.
 fn for_each_function<F: Send>(
     module: &Module,
-    report: &mut Report,
-    work: impl Fn(&Function) -> Result<Outcome<F>, String> + Sync,
+    journals: &mut [Journal],
+    work: impl Fn(&Function, &mut Journal) -> Option<F> + Sync,
 ) -> Vec<F> {
     let jobs: Vec<_> =
-        defined(module).zip(&mut report.functions).filter(|job| job.1.unmodelled.is_none()).collect();
-    let run = |(function, report): (&Function, &mut FunctionReport)| {
-        let outcome = work(function).map_err(|construct| report.unmodelled = Some(construct)).ok()?;
-        report.rewrites.extend(outcome.rewrites);
-        outcome.changed
-    };
-    jobs.into_par_iter().filter_map(run).collect()
+        defined(module).zip(journals).filter(|job| job.1.report.unmodelled.is_none()).collect();
+    jobs.into_par_iter().filter_map(|(function, journal)| work(function, journal)).collect()
 }
 
 fn run_proved(
@@ -137,68 +183,57 @@ fn run_proved(
     context: Context<'_>,
     validator: &Validator<'_>,
     original: &Function,
-) -> Outcome<Validated<Function>> {
-    let mut outcome = Outcome { changed: None::<Validated<Function>>, rewrites: Vec::new() };
+    journal: &mut Journal,
+) -> Option<Validated<Function>> {
+    let mut changed: Option<Validated<Function>> = None;
     for _ in 0..pass.rounds() {
-        let mut draft = outcome.changed.as_deref().unwrap_or(original).clone();
+        let source = changed.as_deref().unwrap_or(original);
+        let mut draft = source.clone();
         let proposal = pass.propose(context, &mut draft);
-        let prove = |target| match &outcome.changed {
+        let prove = |target| match &changed {
             Some(source) => validator.prove_next(source, target, &proposal.hints),
             None => validator.prove(target, &proposal.hints),
         };
-        let source = outcome.changed.as_deref().unwrap_or(original);
         let refute = |target: &Function, failure| validator.refute(source, target, failure);
         let admitted = admit::admit(&draft, &proposal.rewrites, prove, refute);
         let all_proved = admitted.failures.iter().all(Option::is_none);
-        for (rewrite, failure) in proposal.rewrites.iter().zip(admitted.failures) {
-            outcome.rewrites.push(describe(pass, &draft, rewrite, failure));
-        }
+        let outcomes = admitted.failures.into_iter().map(|failure| (failure.is_none(), failure));
+        journal.record(pass, context, &draft, proposal, outcomes);
         let Some(proved) = admitted.result else { break };
-        outcome.changed = Some(proved);
+        changed = Some(proved);
         // Another round would propose what was dropped all over again.
         if !all_proved {
             break;
         }
     }
-    outcome
+    changed
 }
 
-fn run_unproved(pass: &dyn Pass, context: Context<'_>, original: &Function) -> Outcome<Function> {
-    let mut outcome = Outcome { changed: None, rewrites: Vec::new() };
-    for _ in 0..pass.rounds() {
-        let mut draft = outcome.changed.as_ref().unwrap_or(original).clone();
-        let rewrites = pass.propose(context, &mut draft).rewrites;
-        if rewrites.is_empty() {
-            break;
-        }
-        let unchecked =
-            |rewrite| describe(pass, &draft, rewrite, Some(Failure::unknown("validation is off")));
-        outcome
-            .rewrites
-            .extend(rewrites.iter().map(|rewrite| RewriteReport { applied: true, ..unchecked(rewrite) }));
-        let mut changed = rewrite::apply(&draft, &rewrites);
-        // With no proof that it is needless, aliasing metadata goes as soon as a write is touched.
-        let is_write = |inst: veriptx_ir::Inst| matches!(draft[inst].op, Op::Store { .. } | Op::Call(_));
-        if rewrites.iter().flat_map(|rewrite| &rewrite.edits).any(|edit| is_write(edit.site())) {
-            veriptx_verify::drop_alias_metadata(&mut changed);
-        }
-        outcome.changed = Some(changed);
-    }
-    outcome
-}
-
-fn describe(
+fn run_unproved(
     pass: &dyn Pass,
-    function: &Function,
-    rewrite: &Rewrite,
-    failure: Option<Failure>,
-) -> RewriteReport {
-    RewriteReport {
-        pass: pass.name(),
-        rule: rewrite.rule,
-        verdict: failure.as_ref().map_or(Verdict::Proved, |failure| failure.verdict),
-        applied: failure.is_none(),
-        reason: failure.map(|failure| failure.reason),
-        line: rewrite.edits.first().map(|edit| function[edit.site()].line).filter(|&line| line != 0),
+    context: Context<'_>,
+    original: &Function,
+    journal: &mut Journal,
+) -> Option<Function> {
+    let mut changed: Option<Function> = None;
+    for _ in 0..pass.rounds() {
+        let mut draft = changed.as_ref().unwrap_or(original).clone();
+        let proposal = pass.propose(context, &mut draft);
+        let result = (!proposal.rewrites.is_empty()).then(|| apply_unproved(&draft, &proposal.rewrites));
+        let outcomes = std::iter::repeat((true, Some(Failure::unknown("validation is off"))));
+        journal.record(pass, context, &draft, proposal, outcomes);
+        let Some(result) = result else { break };
+        changed = Some(result);
     }
+    changed
+}
+
+fn apply_unproved(draft: &Function, rewrites: &[rewrite::Rewrite]) -> Function {
+    let mut result = rewrite::apply(draft, rewrites);
+    // With no proof that it is needless, aliasing metadata goes as soon as a write is touched.
+    let is_write = |inst: veriptx_ir::Inst| matches!(draft[inst].op, Op::Store { .. } | Op::Call(_));
+    if rewrites.iter().flat_map(|rewrite| &rewrite.edits).any(|edit| is_write(edit.site())) {
+        veriptx_verify::drop_alias_metadata(&mut result);
+    }
+    result
 }

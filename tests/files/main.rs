@@ -65,7 +65,8 @@ fn run(path: &Path) -> Result<(), Failed> {
     if command == "scripted" {
         return scripted::run(&text);
     }
-    if ["check", "check-not", "rewrites", "error"].iter().all(|word| directives.all(word).next().is_none()) {
+    let assertions = ["check", "check-not", "rewrites", "error", "prints"];
+    if assertions.iter().all(|word| directives.all(word).next().is_none()) {
         return Err("the test asserts nothing".into());
     }
 
@@ -79,9 +80,8 @@ fn run(path: &Path) -> Result<(), Failed> {
     if output.status.code() != Some(expected_status) {
         return Err(format!("expected exit status {expected_status}, got {}\n{stderr}", output.status).into());
     }
-    if let Some(missing) =
-        directives.all("error").chain(directives.all("warning")).find(|text| !stderr.contains(text))
-    {
+    let mut messages = ["error", "warning", "prints"].into_iter().flat_map(|word| directives.all(word));
+    if let Some(missing) = messages.find(|text| !stderr.contains(text)) {
         return Err(format!("standard error lacks `{missing}`:\n{stderr}").into());
     }
     if expected_status != 0 {

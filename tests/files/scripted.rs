@@ -132,7 +132,7 @@ impl Pass for Script {
                 _ => panic!("line {line}: `{word}` is no directive"),
             };
             let index = *labelled.entry(label).or_insert_with(|| {
-                proposal.rewrites.push(Rewrite { rule, edits: Vec::new() });
+                proposal.rewrites.push(Rewrite::new(rule, Vec::new()));
                 proposal.rewrites.len() - 1
             });
             proposal.rewrites[index].edits.push(self.edit(function, inst, action));

@@ -57,7 +57,11 @@ impl Pass for Bdce {
             let hints = ripples.hints(&plans);
             (ripples.drop_broken_promises(plans), hints)
         };
-        Proposal { rewrites: plans.into_iter().map(|plan| plan.into_rewrite(function)).collect(), hints }
+        Proposal {
+            rewrites: plans.into_iter().map(|plan| plan.into_rewrite(function)).collect(),
+            hints,
+            ..Proposal::default()
+        }
     }
 
     /// A simplification leaves operands unused, and a deletion lets those go ahead that had to wait for it.
@@ -118,6 +122,6 @@ impl Plan {
                 Edit::SetOperand { inst, position, to: function.constant(to) }
             }
         });
-        Rewrite { rule: self.rule, edits: edits.collect() }
+        Rewrite::new(self.rule, edits.collect())
     }
 }

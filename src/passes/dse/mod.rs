@@ -89,7 +89,7 @@ impl Pass for Dse {
         }
 
         debug_assert!(sweep.memory.ssa.is_consistent(&cfg, &dominators));
-        Proposal { rewrites: sweep.rewrites, hints }
+        Proposal { rewrites: sweep.rewrites, hints, ..Proposal::default() }
     }
 
     /// A dead store may have been the only escape of an object, or have stood in the way of a no-op.
@@ -134,6 +134,6 @@ impl Sweep<'_> {
                 }
             }
         }
-        self.rewrites.push(Rewrite { rule, edits });
+        self.rewrites.push(Rewrite::new(rule, edits));
     }
 }

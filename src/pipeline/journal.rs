@@ -1,0 +1,76 @@
+//! Builds the report on one function, round by round.
+
+use rustc_hash::FxHashMap;
+use veriptx_ir::{Function, Inst};
+use veriptx_verify::{Failure, Verdict};
+
+use crate::passes::{Context, Pass};
+use crate::report::{self, FunctionReport, Remark, RewriteReport};
+use crate::rewrite::Proposal;
+
+pub(super) struct Journal {
+    pub report: FunctionReport,
+    /// What each pass said last of the instructions that it keeps. Earlier reasons may have gone since.
+    kept: FxHashMap<&'static str, Vec<(Inst, Remark)>>,
+}
+
+impl Journal {
+    pub fn new(function: &Function) -> Self {
+        let (rewrites, remarks, counters, debug) = Default::default();
+        let unmodelled = function.verbatim.as_ref().map(|verbatim| verbatim.construct.clone());
+        let name = function.name.to_string();
+        let report = FunctionReport { name, unmodelled, rewrites, remarks, counters, debug, ptx: None };
+        Self { report, kept: FxHashMap::default() }
+    }
+
+    /// `outcomes` says of each rewrite whether it was applied, and why it is not proved.
+    pub fn record(
+        &mut self,
+        pass: &dyn Pass,
+        context: Context<'_>,
+        function: &Function,
+        proposal: Proposal,
+        outcomes: impl Iterator<Item = (bool, Option<Failure>)>,
+    ) {
+        let (pass, mut counters) = (pass.name(), proposal.counters);
+        let line = |inst: Inst| Some(function[inst].line).filter(|&line| line != 0);
+        let remark = |inst: Inst, rule, message| Remark {
+            line: line(inst),
+            source: report::source_of(context.module, &function[inst]),
+            pass,
+            rule,
+            message,
+        };
+        for (rewrite, (applied, failure)) in proposal.rewrites.into_iter().zip(outcomes) {
+            let (rule, site) = (rewrite.rule, rewrite.edits.first().map(|edit| edit.site()));
+            if let Some(site) = site.filter(|_| applied && context.wants_remarks) {
+                let message = rewrite.remark.unwrap_or_else(|| "rewritten".into());
+                self.report.remarks.push(remark(site, Some(rule), message));
+            }
+            counters.extend(rewrite.counters.into_iter().filter(|_| applied));
+            self.report.rewrites.push(RewriteReport {
+                pass,
+                rule,
+                verdict: failure.as_ref().map_or(Verdict::Proved, |failure| failure.verdict),
+                applied,
+                reason: failure.map(|failure| failure.reason),
+                line: site.and_then(line),
+            });
+        }
+        for (name, count) in counters.into_iter().filter(|counter| counter.1 != 0) {
+            *self.report.counters.entry(pass).or_default().entry(name).or_default() += count;
+        }
+        let kept = proposal.kept.into_iter().map(|(inst, why)| (inst, remark(inst, None, why)));
+        self.kept.insert(pass, kept.collect());
+        self.report.debug.extend(proposal.debug);
+    }
+
+    /// `function` is what the passes made of it.
+    pub fn close(mut self, function: &Function) -> FunctionReport {
+        let parents = function.parents();
+        let kept = self.kept.into_values().flatten().filter(|(inst, _)| parents[*inst].is_some());
+        self.report.remarks.extend(kept.map(|(_, remark)| remark));
+        self.report.remarks.sort();
+        self.report
+    }
+}
