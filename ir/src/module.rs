@@ -32,6 +32,17 @@ impl Module {
     pub fn definitions(&self) -> impl Iterator<Item = &Function> {
         self.functions.values().filter(|function| function.has_body())
     }
+
+    /// Adds `function`, in place of any other of its name, and declares the intrinsics that it newly calls.
+    pub fn define(&mut self, function: Function) {
+        for call in function.insts().filter_map(|inst| function[inst].op.as_call()) {
+            if let Some(name) = call.callee.name().filter(|_| call.callee.intrinsic().is_some()) {
+                let declaration = || Function::new(name.clone(), call.signature.clone());
+                self.functions.entry(name.clone()).or_insert_with(declaration);
+            }
+        }
+        self.functions.insert(function.name.clone(), function);
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -133,7 +133,7 @@ impl Pipeline {
                 if cfg!(debug_assertions) {
                     wellformed::check_function(&module, &function)?;
                 }
-                module.functions.insert(function.name.clone(), function);
+                module.define(function);
             }
         }
         let report = report(&module, journals);

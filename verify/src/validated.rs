@@ -58,7 +58,7 @@ impl Validated<Module> {
             return Err(Stale(stale.name.to_string()));
         }
         for Validated { value, .. } in functions {
-            self.value.functions.insert(value.name.clone(), value);
+            self.value.define(value);
         }
         self.state = new_state();
         Ok(())

@@ -3,6 +3,7 @@
 //! The table overrides declarations, which front ends get wrong in both directions. An intrinsic with no
 //! row is an unknown call, and has no PTX.
 
+mod integer;
 pub mod matrix;
 mod table;
 

@@ -13,7 +13,7 @@ use std::fmt::Display;
 use std::ops::Range;
 
 pub use self::print::Names;
-pub(crate) use self::upgrade::type_suffix;
+pub(crate) use self::upgrade::{mangle, type_suffix};
 use crate::Module;
 
 /// Why a text is not a well-formed module.

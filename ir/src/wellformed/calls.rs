@@ -23,21 +23,32 @@ pub(super) fn check(module: &Module, caller: &Function, call: &Call, ty: &Type) 
     match &call.callee {
         Callee::Direct(name, row) => {
             let shown = || quote(format_args!("@{name}"));
-            let callee =
-                module.functions.get(name).ok_or_else(|| format!("{} is not a function", shown()))?;
+            let declared = module.functions.get(name).map(|callee| &callee.signature);
+            let implied = || needs_no_declaration(module, call).then_some(&call.signature);
+            let signature =
+                declared.or_else(implied).ok_or_else(|| format!("{} is not a function", shown()))?;
             ensure!(
                 *row == intrinsics::lookup(name),
                 "the call of {} has the wrong row of the table",
                 shown()
             );
             // Any other function may be called as what it is not: that is only undefined behaviour.
-            let matches = !is_intrinsic || callee.signature == call.signature;
-            ensure!(matches, "{} is declared as {}", shown(), quote(&callee.signature));
+            let matches = !is_intrinsic || *signature == call.signature;
+            ensure!(matches, "{} is declared as {}", shown(), quote(signature));
             row.map_or(Ok(()), |row| check_intrinsic(caller, call, row))
         }
         Callee::Indirect(pointer) => same_type("the callee", caller.type_of(*pointer), &Type::PTR),
         Callee::Asm(_) => Ok(()),
     }
+}
+
+/// An integer intrinsic, under a name that spells its signature. [`Module::define`] declares those.
+fn needs_no_declaration(module: &Module, call: &Call) -> bool {
+    let Callee::Direct(name, Some(Intrinsic { kind: Kind::Integer(op), .. })) = &call.callee else {
+        return false;
+    };
+    let is_taken = module.globals.contains_key(name) || module.aliases.contains_key(name);
+    !is_taken && op.name_at(&call.signature).as_ref() == Some(name)
 }
 
 /// The types of the values and the metadata, merged in order.

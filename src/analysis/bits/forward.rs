@@ -14,16 +14,16 @@ pub struct Known {
 }
 
 impl Known {
-    pub(super) fn nothing(width: u32) -> Self {
+    pub fn nothing(width: u32) -> Self {
         Self { zeros: Bits::zero(width), ones: Bits::zero(width) }
     }
 
-    pub(super) fn constant(value: Bits) -> Self {
+    pub fn constant(value: Bits) -> Self {
         Self { zeros: !&value, ones: value }
     }
 
     /// The high bits that all values from `least` to `greatest` share. A range that wraps says nothing.
-    pub(super) fn between(least: &Bits, greatest: &Bits) -> Self {
+    pub fn between(least: &Bits, greatest: &Bits) -> Self {
         let count = if greatest.ult(least) { 0 } else { (least ^ greatest).leading_zeros() };
         let shared = Bits::high_mask(least.width(), count);
         Self::constant(least.clone()).map(|bits| bits & &shared)
@@ -33,7 +33,7 @@ impl Known {
         Self::between(&Bits::zero(greatest.width()), greatest)
     }
 
-    pub(super) fn width(&self) -> u32 {
+    pub fn width(&self) -> u32 {
         self.zeros.width()
     }
 
@@ -42,16 +42,16 @@ impl Known {
         &self.zeros | &self.ones
     }
 
-    pub(super) fn as_constant(&self) -> Option<&Bits> {
+    pub fn as_constant(&self) -> Option<&Bits> {
         self.mask().is_ones().then_some(&self.ones)
     }
 
     /// The exponent, if this is a constant power of two.
-    pub(super) fn as_power_of_two(&self) -> Option<u32> {
+    pub fn as_power_of_two(&self) -> Option<u32> {
         self.as_constant().filter(|value| value.count_ones() == 1).map(Bits::trailing_zeros)
     }
 
-    pub(super) fn trailing_zeros(&self) -> u32 {
+    pub fn trailing_zeros(&self) -> u32 {
         self.greatest().trailing_zeros()
     }
 
@@ -60,17 +60,17 @@ impl Known {
     }
 
     /// What is known of a value that is one of the two.
-    pub(super) fn either(&self, other: &Self) -> Self {
+    pub fn either(&self, other: &Self) -> Self {
         Self { zeros: &self.zeros & &other.zeros, ones: &self.ones & &other.ones }
     }
 
     /// What is known of a value that both describe. They can only disagree on poison, and then `self` holds.
-    pub(super) fn both(&self, other: &Self) -> Self {
+    pub fn both(&self, other: &Self) -> Self {
         let unknown = !&self.mask();
         Self { zeros: &self.zeros | &(&other.zeros & &unknown), ones: &self.ones | &(&other.ones & &unknown) }
     }
 
-    pub(super) fn not(&self) -> Self {
+    pub fn not(&self) -> Self {
         Self { zeros: self.ones.clone(), ones: self.zeros.clone() }
     }
 
@@ -86,12 +86,7 @@ impl Known {
 
     /// The `join` of `shift(start, n)` over each amount `n` that this may be. Shifts compose, so each unknown
     /// bit of the amount costs one step. Amounts from the width up make poison, and may be left out.
-    pub(super) fn over_amounts<T>(
-        &self,
-        start: &T,
-        shift: impl Fn(&T, u32) -> T,
-        join: impl Fn(&T, &T) -> T,
-    ) -> T {
+    pub fn over_amounts<T>(&self, start: &T, shift: impl Fn(&T, u32) -> T, join: impl Fn(&T, &T) -> T) -> T {
         let known = self.mask();
         let bits = (0..u32::BITS).take_while(|&bit| 1 << bit < self.width());
         let unknown = bits.filter(|&bit| !known.bit(bit));
@@ -101,7 +96,7 @@ impl Known {
 
 impl LaneOp {
     /// What is known of a result of `width` bits.
-    pub(super) fn known(self, width: u32, operands: &[Known]) -> Known {
+    pub fn known(self, width: u32, operands: &[Known]) -> Known {
         match (self, operands) {
             (Self::Binary(op), [lhs, rhs]) => binary(op, lhs, rhs),
             (Self::Resize(width), [value]) => value.map_filling(|bits| bits.resize(width)),

@@ -43,7 +43,7 @@ pub(super) fn regroup<'b>(lanes: impl Iterator<Item = &'b Bits>, width: u32) -> 
 /// An operation whose result depends, in each lane, on that lane of its operands.
 /// A scalar operand of a vector operation counts in every lane.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum LaneOp {
+pub enum LaneOp {
     Binary(BinaryOp),
     Compare(IntPredicate),
     /// `trunc` or `zext` to this width.

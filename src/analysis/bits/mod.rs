@@ -14,5 +14,4 @@ mod tests;
 pub use self::demanded::DemandedBits;
 pub use self::forward::Known;
 pub use self::known::KnownBits;
-use self::lanes::LaneOp;
-pub use self::lanes::{Lanes, constant_lanes};
+pub use self::lanes::{LaneOp, Lanes, constant_lanes};

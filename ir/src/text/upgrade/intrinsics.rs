@@ -153,7 +153,7 @@ fn drop_pointees(name: &str) -> String {
 }
 
 /// Appends its types to the name of an overloaded intrinsic that has none: `llvm.smin` becomes `llvm.smin.i32`.
-pub(super) fn mangle(name: &str, signature: &Signature) -> String {
+pub(crate) fn mangle(name: &str, signature: &Signature) -> String {
     // Among NVVM's intrinsics, a row may stand for several that are not overloads of one.
     let row = lookup(name).filter(|row| name.ends_with(row.name) && !row.name.starts_with("nvvm."));
     let types = row.and_then(|row| overloaded_types(row.signature, signature)).unwrap_or_default();

@@ -8,4 +8,4 @@ mod recipes;
 
 pub(super) use self::annotations::{ANNOTATIONS, annotations};
 pub(super) use self::intrinsics::intrinsics;
-pub(crate) use self::intrinsics::suffix as type_suffix;
+pub(crate) use self::intrinsics::{mangle, suffix as type_suffix};
