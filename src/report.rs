@@ -75,8 +75,8 @@ pub(crate) fn source_of(module: &Module, data: &InstData) -> Option<String> {
 }
 
 impl Report {
-    pub(crate) fn new(functions: Vec<FunctionReport>) -> Self {
-        Self { schema: SCHEMA, assumptions: Vec::new(), functions }
+    pub(crate) fn new(assumptions: Vec<String>, functions: Vec<FunctionReport>) -> Self {
+        Self { schema: SCHEMA, assumptions, functions }
     }
 
     /// Every rewrite, with the function that it is in.

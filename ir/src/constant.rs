@@ -72,6 +72,13 @@ impl Constant {
         }
     }
 
+    /// Whether `undef` is written anywhere in it.
+    pub fn has_undef(&self) -> bool {
+        let mut found = false;
+        self.walk(&mut |part| found |= part.kind == ConstantKind::Undef);
+        found
+    }
+
     /// Visits this constant and every constant written inside it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Constant)) {
         visit(self);

@@ -9,6 +9,7 @@
 mod keyword;
 
 pub mod analysis;
+mod assumptions;
 mod attributes;
 mod bits;
 mod constant;
@@ -27,6 +28,7 @@ pub mod text;
 mod types;
 pub mod wellformed;
 
+pub use assumptions::{Assumption, AssumptionError};
 pub use attributes::{Attribute, AttributeList, Attributes, MemoryAttribute, ModRef};
 pub use bits::Bits;
 pub use constant::{Constant, ConstantExpr, ConstantKind};

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use veriptx::ir::Module;
+use veriptx::ir::{Assumption, Module};
 use veriptx::pipeline::{self, Pipeline};
 use veriptx::ptx;
 use veriptx::report::Report;
@@ -38,6 +38,9 @@ pub struct Arguments {
     /// How PTX treats an `atomicrmw` that is seq_cst with no scope
     #[arg(long, value_name = "MEANING", default_value = "llvm")]
     atomics: Atomics,
+    /// A fact about every launch, which the proofs may use: block=X,Y,Z, grid=X,Y,Z or arg-align=BYTES
+    #[arg(long, value_name = "FACT")]
+    assume: Vec<Assumption>,
     /// Prove each rewrite, and drop those that are not proved (the default)
     #[arg(long, value_name = "MODE", num_args = 0..=1, require_equals = true, default_missing_value = "on")]
     validate: Option<Validation>,
@@ -119,7 +122,10 @@ impl Arguments {
         let mut pipeline = Pipeline::parse(self.passes.as_deref().unwrap_or(level))?;
         self.pass_options.apply(&mut pipeline)?;
         self.debug_only.iter().try_for_each(|topic| pipeline.debug(topic))?;
-        Ok(pipeline.with_remarks(self.remarks).with_solver(self.solver.solver()))
+        Ok(pipeline
+            .assuming(self.assume.clone())
+            .with_remarks(self.remarks)
+            .with_solver(self.solver.solver()))
     }
 
     fn write_report(&self, report: &Report) -> Result<(), Diagnostic> {

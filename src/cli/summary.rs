@@ -67,6 +67,9 @@ pub fn print(input: &Input, output: &Path, report: &Report) {
             tell(&format!("  @{} is unchanged: no model of {construct}", function.name));
         }
     }
+    if !report.assumptions.is_empty() {
+        tell(&format!("  assuming {}", report.assumptions.join(", ")));
+    }
     let proposed = report.rewrites().count();
     let proved = report.rewrites().filter(|(_, rewrite)| rewrite.verdict == Verdict::Proved).count();
     tell(&format!("  {proved} of {} proved", counted(proposed, "rewrite")));

@@ -1,6 +1,7 @@
 //! The passes. A pass only proposes: the pipeline proves each rewrite, and keeps the old code where it cannot.
 
 mod bdce;
+mod builder;
 mod dse;
 mod options;
 

@@ -6,7 +6,7 @@ mod journal;
 use rayon::prelude::*;
 use veriptx_ir::analysis::{ModuleEffects, SharedObjects};
 use veriptx_ir::wellformed::{self, Malformed};
-use veriptx_ir::{Function, Module, Op, OrderedSet};
+use veriptx_ir::{Assumption, AssumptionError, Function, Module, Op, OrderedSet};
 use veriptx_verify::{Failure, Solver, Stale, Validated, Validator};
 
 use self::journal::Journal;
@@ -26,6 +26,8 @@ pub enum Error {
     #[error("there is no debug output on `{name}`; the topics are {}", known.join(", "))]
     UnknownTopic { name: String, known: Vec<&'static str> },
     #[error(transparent)]
+    Assumption(#[from] AssumptionError),
+    #[error(transparent)]
     Malformed(#[from] Malformed),
     #[error(transparent)]
     Stale(#[from] Stale),
@@ -36,13 +38,15 @@ pub enum Error {
 pub struct Pipeline {
     passes: Vec<Box<dyn Pass>>,
     solver: Solver,
+    assumptions: Vec<Assumption>,
     wants_remarks: bool,
     debug_only: Vec<String>,
 }
 
 impl Pipeline {
     pub fn new(passes: Vec<Box<dyn Pass>>) -> Self {
-        Self { passes, solver: Solver::default(), wants_remarks: false, debug_only: Vec::new() }
+        let (solver, assumptions, debug_only) = Default::default();
+        Self { passes, solver, assumptions, wants_remarks: false, debug_only }
     }
 
     /// The built-in passes in a list such as `dse,bdce`.
@@ -59,6 +63,11 @@ impl Pipeline {
 
     pub fn with_solver(self, solver: Solver) -> Self {
         Self { solver, ..self }
+    }
+
+    /// The proofs may use these facts, and the output is right only for launches that have them.
+    pub fn assuming(self, assumptions: Vec<Assumption>) -> Self {
+        Self { assumptions, ..self }
     }
 
     /// Has the report say what was done, and why other things had to stay.
@@ -100,7 +109,8 @@ impl Pipeline {
     }
 
     /// Optimizes `module`. A rewrite that is not proved is dropped and reported, and the others stay.
-    pub fn run(&self, module: Module) -> Result<(Validated<Module>, Report), Error> {
+    pub fn run(&self, mut module: Module) -> Result<(Validated<Module>, Report), Error> {
+        Assumption::apply_all(&self.assumptions, &mut module)?;
         let mut journals = journals(&module);
         let mut module = Validated::new(module)?;
         for pass in self.enabled() {
@@ -116,12 +126,13 @@ impl Pipeline {
             });
             module.commit(changed)?;
         }
-        let report = report(&module, journals);
+        let report = self.report(&module, journals);
         Ok((module, report))
     }
 
     /// Optimizes `module` with no proof.
     pub fn run_unproved(&self, mut module: Module) -> Result<(Module, Report), Error> {
+        Assumption::apply_all(&self.assumptions, &mut module)?;
         wellformed::check_module(&module)?;
         let mut journals = journals(&module);
         for pass in self.enabled() {
@@ -136,8 +147,13 @@ impl Pipeline {
                 module.define(function);
             }
         }
-        let report = report(&module, journals);
+        let report = self.report(&module, journals);
         Ok((module, report))
+    }
+
+    fn report(&self, module: &Module, journals: Vec<Journal>) -> Report {
+        let closed = defined(module).zip(journals).map(|(function, journal)| journal.close(function));
+        Report::new(self.assumptions.iter().map(Assumption::to_string).collect(), closed.collect())
     }
 
     fn enabled(&self) -> impl Iterator<Item = &dyn Pass> {
@@ -160,11 +176,6 @@ fn defined(module: &Module) -> impl Iterator<Item = &Function> {
 
 fn journals(module: &Module) -> Vec<Journal> {
     defined(module).map(Journal::new).collect()
-}
-
-fn report(module: &Module, journals: Vec<Journal>) -> Report {
-    let closed = defined(module).zip(journals).map(|(function, journal)| journal.close(function));
-    Report::new(closed.collect())
 }
 
 /// Runs `work` on each function that has a model, and returns those that it changed.

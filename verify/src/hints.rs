@@ -10,6 +10,8 @@ use veriptx_ir::{Bits, Inst};
 #[derive(Clone, Debug, Default)]
 pub struct Hints {
     masks: FxHashMap<Inst, Vec<Bits>>,
+    originals: FxHashMap<Inst, Inst>,
+    bounds: FxHashMap<Inst, [Bits; 2]>,
     idle_writes: Vec<Inst>,
     /// Whether the validator has to find everything out for itself.
     pub(crate) guesses: bool,
@@ -26,6 +28,17 @@ impl Hints {
         self.masks.insert(inst, masks);
     }
 
+    /// Claims that the target's `new` has the value of the source's `old`, truncated or extended with zeros.
+    /// A mask of `new` limits this claim too.
+    pub fn stands_for(&mut self, new: Inst, old: Inst) {
+        self.originals.insert(new, old);
+    }
+
+    /// Claims that a phi at the head of a loop of the source is always poison, or between two signed numbers.
+    pub fn stays_within(&mut self, phi: Inst, least: Bits, greatest: Bits) {
+        self.bounds.insert(phi, [least, greatest]);
+    }
+
     /// Claims that `write`, wherever the target leaves it out, stores what its bytes hold already.
     pub fn changes_nothing(&mut self, write: Inst) {
         self.idle_writes.push(write);
@@ -33,6 +46,14 @@ impl Hints {
 
     pub(crate) fn idle_writes(&self) -> &[Inst] {
         &self.idle_writes
+    }
+
+    pub(crate) fn original(&self, inst: Inst) -> Option<Inst> {
+        self.originals.get(&inst).copied()
+    }
+
+    pub(crate) fn bounds(&self, phi: Inst) -> Option<&[Bits; 2]> {
+        self.bounds.get(&phi)
     }
 
     pub(crate) fn is_partial(&self, inst: Inst) -> bool {

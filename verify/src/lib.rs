@@ -17,6 +17,7 @@ mod validated;
 mod verdict;
 
 pub use compare::{Comparer, Judgement};
+pub use execute::may_be_undef;
 pub use hints::Hints;
 pub use refute::{Counterexample, Input, MemoryObject, Path, Site, Step, Thread};
 pub use solver::{Clock, Solver, SolverOptions, SolverStatistics, serve};

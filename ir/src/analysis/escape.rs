@@ -1,9 +1,9 @@
 //! Which of a function's own objects only it can reach.
 
 use cranelift_entity::SecondaryMap;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
-use super::ModuleEffects;
+use super::{Allocator, ModuleEffects};
 use crate::{CastOp, Constant, ConstantKind, Function, Inst, Module, Op, Symbol, Value};
 
 /// The operand that a pointer is an offset or a cast of.
@@ -37,6 +37,8 @@ pub fn underlying_global(pointer: &Constant) -> Option<&Symbol> {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Root {
     Alloca(Inst),
+    /// A call of `malloc` or `calloc`.
+    Heap(Inst),
     /// A `byval` or `noalias` parameter.
     Param(u32),
     /// A global variable. Other functions may name it, whatever this one does.
@@ -55,13 +57,14 @@ enum Origin {
 /// It escapes by any use but those, an access, a comparison, or an argument that the callee does not capture.
 pub struct Escapes {
     origins: SecondaryMap<Inst, Origin>,
-    escaped: FxHashSet<Root>,
+    /// The instructions at which each root escapes.
+    escaped: FxHashMap<Root, Vec<Inst>>,
 }
 
 impl Escapes {
     pub fn new(module: &Module, function: &Function) -> Self {
-        let mut this = Self { origins: SecondaryMap::new(), escaped: FxHashSet::default() };
-        this.find_origins(function);
+        let mut this = Self { origins: SecondaryMap::new(), escaped: FxHashMap::default() };
+        this.find_origins(module, function);
         for inst in function.insts() {
             let op = &function[inst].op;
             for (position, &operand) in op.operands().into_iter().enumerate() {
@@ -82,18 +85,20 @@ impl Escapes {
                     constant.for_each_global(|name| {
                         let mentioned = Root::Global(name.clone());
                         if own.take_if(|own| *own == mentioned).is_none() {
-                            this.escaped.insert(mentioned);
+                            this.escaped.entry(mentioned).or_default().push(inst);
                         }
                     });
                 }
-                this.escaped.extend(root.filter(|_| !harmless));
+                if let Some(root) = root.filter(|_| !harmless) {
+                    this.escaped.entry(root).or_default().push(inst);
+                }
             }
         }
         this
     }
 
     /// An optimistic fixed point, so that a pointer stepping round a loop keeps its root.
-    fn find_origins(&mut self, function: &Function) {
+    fn find_origins(&mut self, module: &Module, function: &Function) {
         let is_pointer = |&inst: &Inst| matches!(function[inst].ty, crate::Type::Ptr(_));
         function.insts().filter(|inst| !is_pointer(inst)).for_each(|inst| self.origins[inst] = Origin::Other);
         let mut users: SecondaryMap<Inst, Vec<Inst>> = SecondaryMap::new();
@@ -119,6 +124,7 @@ impl Escapes {
             };
             let origin = match &function[inst].op {
                 Op::Alloca { .. } => Origin::Root(Root::Alloca(inst)),
+                Op::Call(call) if Allocator::of(module, call).is_some() => Origin::Root(Root::Heap(inst)),
                 Op::Phi { incoming } => {
                     incoming.iter().map(|(_, value)| value).fold(Origin::Unvisited, merge)
                 }
@@ -158,10 +164,14 @@ impl Escapes {
     }
 
     pub fn has_escaped(&self, root: &Root) -> bool {
-        self.escaped.contains(root)
+        self.escaped.contains_key(root)
+    }
+
+    pub(super) fn sites(&self, root: &Root) -> &[Inst] {
+        self.escaped.get(root).map_or(&[], Vec::as_slice)
     }
 
     pub fn escaped(&self) -> impl Iterator<Item = &Root> {
-        self.escaped.iter()
+        self.escaped.keys()
     }
 }

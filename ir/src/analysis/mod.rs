@@ -6,6 +6,7 @@ mod cycles;
 mod dominators;
 mod effects;
 mod escape;
+mod exposure;
 mod graph;
 mod shared;
 
@@ -15,4 +16,5 @@ pub use cycles::{Cycle, CycleData, Cycles, Step};
 pub use dominators::Dominators;
 pub use effects::{Effects, ModuleEffects, Region};
 pub use escape::{Escapes, Root, underlying_global, underlying_object};
+pub use exposure::Exposure;
 pub use shared::SharedObjects;

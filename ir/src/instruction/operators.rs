@@ -59,6 +59,36 @@ impl IntPredicate {
     pub fn is_signed(self) -> bool {
         matches!(self, Self::Slt | Self::Sle | Self::Sgt | Self::Sge)
     }
+
+    /// The one that holds exactly when this does not.
+    pub fn negated(self) -> Self {
+        use IntPredicate::*;
+        self.partner_in(&[(Eq, Ne), (Ult, Uge), (Ule, Ugt), (Slt, Sge), (Sle, Sgt)])
+    }
+
+    /// The one that says the same of the operands in the other order.
+    pub fn swapped(self) -> Self {
+        use IntPredicate::*;
+        self.partner_in(&[(Ult, Ugt), (Ule, Uge), (Slt, Sgt), (Sle, Sge)])
+    }
+
+    /// The same order, of unsigned numbers.
+    pub fn unsigned(self) -> Self {
+        use IntPredicate::*;
+        if self.is_signed() {
+            self.partner_in(&[(Slt, Ult), (Sle, Ule), (Sgt, Ugt), (Sge, Uge)])
+        } else {
+            self
+        }
+    }
+
+    fn partner_in(self, pairs: &[(Self, Self)]) -> Self {
+        pairs
+            .iter()
+            .flat_map(|&(a, b)| [(a, b), (b, a)])
+            .find(|pair| pair.0 == self)
+            .map_or(self, |pair| pair.1)
+    }
 }
 
 keyword_enum! {

@@ -52,6 +52,15 @@ impl Address {
         self.width
     }
 
+    pub fn base(&self) -> &Base {
+        &self.base
+    }
+
+    /// The bits of all the scales together, and the constant.
+    pub fn strides_and_offset(&self) -> (u64, u64) {
+        (self.terms.iter().fold(0, |all, term| all | term.1), self.offset)
+    }
+
     /// Whether this is `value` with nothing added.
     pub fn is_exactly(&self, value: Value) -> bool {
         self.base == Base::Value(value) && self.terms.is_empty() && self.offset == 0

@@ -2,7 +2,7 @@
 
 use veriptx_ir::analysis::Region;
 
-use super::{Location, Overlap};
+use super::Location;
 
 /// Other threads count: an event reads what it publishes to them, and changes what they may write.
 #[derive(Clone, Debug)]
@@ -11,6 +11,7 @@ pub struct Footprint {
     pub written: Option<Location>,
     /// The object whose life it ends.
     pub ended: Option<Location>,
+    pub is_event: bool,
     pub(super) read: Vec<Location>,
     /// What else it may change through its operands.
     pub(super) changed: Vec<Location>,
@@ -24,6 +25,7 @@ impl Footprint {
     pub(super) const EMPTY: Self = Self {
         written: None,
         ended: None,
+        is_event: false,
         read: Vec::new(),
         changed: Vec::new(),
         publishes: Region::Nothing,
@@ -36,23 +38,29 @@ impl Footprint {
         &self.read
     }
 
-    /// Whether it may read `location` other than through its operands.
-    pub fn publishes(&self, location: &Location) -> bool {
-        location.is_in(self.publishes)
-            || location.is_in(self.changes)
-            || (self.is_last && location.outlives_function())
+    /// The one location that it reads, if it does nothing else.
+    pub fn only_read(&self) -> Option<&Location> {
+        self.read.first().filter(|_| self.pieces().count() == 1)
     }
 
-    /// Whether the bytes of `location` may be different after it, given that no leaf has changed.
-    pub fn may_change(&self, location: &Location) -> bool {
+    /// Whether it touches memory, or is an event.
+    pub fn matters(&self) -> bool {
+        self.is_event || self.pieces().next().is_some()
+    }
+
+    /// Whether it may read `location` other than through its operands, if others know of the object.
+    pub(super) fn publishes(&self, location: &Location) -> bool {
+        location.is_in(self.publishes) || location.is_in(self.changes)
+    }
+
+    /// The same, for changing it.
+    pub(super) fn lets_others_change(&self, location: &Location) -> bool {
         // A release changes nothing itself, but it may hand the bytes to another thread.
-        let is_released = self.publishes == Region::Everything && location.is_in(self.publishes);
-        is_released
-            || location.is_in(self.changes)
-            || self.changed_locations().any(|changed| location.overlap(changed) != Overlap::None)
+        location.is_in(self.changes)
+            || (self.publishes == Region::Everything && location.is_in(self.publishes))
     }
 
-    fn changed_locations(&self) -> impl Iterator<Item = &Location> {
+    pub(super) fn changed_locations(&self) -> impl Iterator<Item = &Location> {
         self.written.iter().chain(&self.ended).chain(&self.changed)
     }
 

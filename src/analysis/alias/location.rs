@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use veriptx_ir::analysis::Region;
-use veriptx_ir::{AddrSpace, Symbol, Value};
+use veriptx_ir::analysis::{Region, Root};
+use veriptx_ir::text::Names;
+use veriptx_ir::{AddrSpace, Inst, Symbol, Value};
 
-use super::address::{Address, Distance};
+use super::address::{Address, Base, Distance};
 
 /// The allocation that a pointer points into.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +18,8 @@ pub(super) enum Object {
     },
     /// What a `noalias` parameter that has not escaped points to.
     Restricted(u32),
+    /// What a call of `malloc` or `calloc` outside all loops gave.
+    Heap(Inst),
     Global(Symbol),
     /// Every `extern` shared array.
     DynamicShared,
@@ -58,6 +61,8 @@ pub(super) enum Extent {
     Dynamic(Value),
     /// Any bytes of the object, before the pointer too.
     Anywhere,
+    /// All the bytes of the object.
+    Object,
 }
 
 /// The bytes that an instruction touches through one pointer.
@@ -87,6 +92,37 @@ impl Location {
     /// The `alloca` or `byval` parameter that holds these bytes, if no other code can reach it.
     pub fn private_object(&self) -> Option<Value> {
         if let Object::Stack { root, escaped: false } = self.pointer.object { Some(root) } else { None }
+    }
+
+    /// The call that allocated these bytes.
+    pub fn heap_block(&self) -> Option<Inst> {
+        if let Object::Heap(maker) = self.pointer.object { Some(maker) } else { None }
+    }
+
+    /// The object, if the function makes it and others may learn of it.
+    pub(super) fn shareable_root(&self) -> Option<Root> {
+        match self.pointer.object {
+            Object::Stack { root: Value::Inst(alloca), escaped: true } => Some(Root::Alloca(alloca)),
+            Object::Heap(maker) => Some(Root::Heap(maker)),
+            _ => None,
+        }
+    }
+
+    /// The pointer that its address is reckoned from, as the text spells it.
+    pub fn base_name(&self, names: &Names<'_>) -> Option<String> {
+        match (self.pointer.address.base(), &self.pointer.object) {
+            (Base::Value(value), _) => Some(names.value(*value)),
+            (_, Object::Global(name)) => Some(format!("@{name}")),
+            _ => None,
+        }
+    }
+
+    /// How many bytes after this location `other` starts, given that no leaf has changed between the two.
+    pub fn distance_to(&self, other: &Self) -> Option<i64> {
+        match self.pointer.address.distance_to(&other.pointer.address) {
+            Distance::Exactly(bytes) => Some(bytes),
+            _ => None,
+        }
     }
 
     /// The values that decide which bytes these are.
@@ -125,8 +161,18 @@ impl Location {
     /// The bytes of this location that `other` has, given that no leaf has changed between the two.
     pub fn overlap(&self, other: &Self) -> Overlap {
         let by_object = self.overlap_by_object(other);
-        if by_object != Overlap::Unknown || [self.extent, other.extent].contains(&Extent::Anywhere) {
-            return by_object;
+        match (by_object, self.extent, other.extent) {
+            (Overlap::Unknown, _, Extent::Object)
+                if self.pointer.address.base() == other.pointer.address.base() =>
+            {
+                return Overlap::Whole;
+            }
+            (
+                Overlap::Unknown,
+                Extent::Bytes(_) | Extent::Dynamic(_),
+                Extent::Bytes(_) | Extent::Dynamic(_),
+            ) => {}
+            (by_object, ..) => return by_object,
         }
         match (self.pointer.address.distance_to(&other.pointer.address), self.size(), other.size()) {
             (Distance::Exactly(0), ..) if self.extent == other.extent => Overlap::Whole,

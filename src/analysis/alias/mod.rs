@@ -4,15 +4,19 @@
 //! one base. Type-based and scoped metadata are not in the validator's model, so they are never consulted.
 
 mod address;
+mod alignment;
 mod footprint;
 mod location;
 mod pointers;
 
 use cranelift_entity::SecondaryMap;
-use veriptx_ir::analysis::{Cfg, Cycles, Dominators, Effects, Escapes, ModuleEffects, Region};
+use veriptx_ir::analysis::{
+    Allocator, Cfg, Cycles, Dominators, Effects, Escapes, Exposure, ModuleEffects, Region,
+};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{Block, Call, Function, Inst, Module, Op, Value};
 
+pub use self::alignment::{Alignment, Alignments};
 pub use self::footprint::Footprint;
 use self::location::Extent;
 pub use self::location::{Location, Overlap};
@@ -22,6 +26,7 @@ pub struct Aliasing {
     footprints: SecondaryMap<Inst, Option<Box<Footprint>>>,
     parents: SecondaryMap<Inst, Option<Block>>,
     cycles: Cycles,
+    exposure: Exposure,
 }
 
 impl Aliasing {
@@ -33,10 +38,11 @@ impl Aliasing {
         escapes: &Escapes,
     ) -> Self {
         let (parents, cycles) = (function.parents(), Cycles::new(cfg));
-        let pointers = Pointers::new(module, function, cfg, escapes);
-        let survey = Survey { module, function, pointers, parents: &parents, cycles: &cycles };
+        let runs_once = &|inst: Inst| parents[inst].is_some_and(|block| cycles.innermost(block).is_none());
+        let pointers = Pointers::new(module, function, cfg, escapes, runs_once);
+        let survey = Survey { module, function, pointers, runs_once };
         let post_dominators = Dominators::post(cfg);
-        let mut footprints = SecondaryMap::new();
+        let mut footprints: SecondaryMap<Inst, Option<Box<Footprint>>> = SecondaryMap::new();
         for &block in cfg.reverse_postorder() {
             // A loop with no way out is as much the end of the function as `ret` is.
             let is_endless = !post_dominators.dominates(block, block);
@@ -44,17 +50,40 @@ impl Aliasing {
                 let op = &function[inst].op;
                 let mut footprint = survey.footprint(inst, effects.of(module, function, inst));
                 footprint.is_last = matches!(op, Op::Return { .. }) || (is_endless && op.is_terminator());
-                if footprint.pieces().next().is_some() {
+                if footprint.matters() {
                     footprints[inst] = Some(Box::new(footprint));
                 }
             }
         }
-        Self { footprints, parents, cycles }
+        let roots = footprints.values().flatten().filter_map(|it| it.written.as_ref()?.shareable_root());
+        let exposure = Exposure::new(function, cfg, &cycles, escapes, roots);
+        Self { footprints, parents, cycles, exposure }
     }
 
     pub fn footprint(&self, inst: Inst) -> &Footprint {
         static EMPTY: Footprint = Footprint::EMPTY;
         self.footprints[inst].as_deref().unwrap_or(&EMPTY)
+    }
+
+    /// Whether `inst` may read `location`, or let others read it, other than through its operands.
+    pub fn publishes(&self, inst: Inst, location: &Location) -> bool {
+        let footprint = self.footprint(inst);
+        let stays_secret = || location.shareable_root().is_some_and(|root| self.exposure.stays_secret(&root));
+        (footprint.publishes(location) && !self.is_secret_at(inst, location))
+            || (footprint.is_last && location.outlives_function() && !stays_secret())
+    }
+
+    /// Whether the bytes of `location` may be different after `inst`, given that no leaf has changed.
+    pub fn may_change(&self, inst: Inst, location: &Location) -> bool {
+        let footprint = self.footprint(inst);
+        (footprint.lets_others_change(location) && !self.is_secret_at(inst, location))
+            || footprint.changed_locations().any(|changed| location.overlap(changed) != Overlap::None)
+    }
+
+    /// The validator keeps an object that has not escaped yet from events, and not from calls that only read.
+    fn is_secret_at(&self, inst: Inst, location: &Location) -> bool {
+        let root = location.shareable_root().filter(|_| self.footprint(inst).is_event);
+        root.is_some_and(|root| self.exposure.is_secret_at(&root, inst))
     }
 
     /// Whether `block` starts an iteration of a loop that computes one of `values` anew. From there on, an
@@ -72,15 +101,14 @@ struct Survey<'f> {
     module: &'f Module,
     function: &'f Function,
     pointers: Pointers<'f>,
-    parents: &'f SecondaryMap<Inst, Option<Block>>,
-    cycles: &'f Cycles,
+    runs_once: &'f dyn Fn(Inst) -> bool,
 }
 
 impl Survey<'_> {
     fn footprint(&self, inst: Inst, effects: Effects) -> Footprint {
         let data = &self.function[inst];
-        let mut footprint =
-            Footprint { publishes: effects.publishes, changes: effects.changes, ..Footprint::EMPTY };
+        let Effects { is_event, publishes, changes, .. } = effects;
+        let mut footprint = Footprint { is_event, publishes, changes, ..Footprint::EMPTY };
         let holding = |pointer: Value, value: Value| {
             let size = self.module.layout.store_size(self.function.type_of(value));
             self.location(pointer, Extent::Bytes(size))
@@ -94,16 +122,17 @@ impl Survey<'_> {
             | Op::AtomicRmw { pointer, value, .. }
             | Op::CmpXchg { pointer, new: value, .. } => footprint.read.push(holding(pointer, value)),
             Op::VaArg { list } => footprint.read.push(self.location(list, Extent::Anywhere)),
-            Op::Call(ref call) => return self.of_call(call, effects, footprint),
+            Op::Call(ref call) => return self.of_call(inst, call, effects, footprint),
             _ => {}
         }
-        if effects.is_event {
+        if is_event {
             footprint.changed = footprint.read.clone();
         }
         footprint
     }
 
-    fn of_call(&self, call: &Call, effects: Effects, mut footprint: Footprint) -> Footprint {
+    fn of_call(&self, inst: Inst, call: &Call, effects: Effects, mut footprint: Footprint) -> Footprint {
+        let allocator = Allocator::of(self.module, call);
         match (call.callee.intrinsic().map(|intrinsic| intrinsic.kind), call.args.as_slice()) {
             (Some(kind @ (Kind::Memset | Kind::Memcpy | Kind::Memmove)), &[to, from, length, _])
                 if !effects.is_event =>
@@ -121,6 +150,10 @@ impl Survey<'_> {
                 location.fills_object = self.single_alloca(&location).is_some();
                 footprint.ended = Some(location);
             }
+            (_, &[block]) if allocator == Some(Allocator::Free) => {
+                footprint.ended = Some(self.location(block, Extent::Object));
+            }
+            _ if allocator.is_some() => footprint.changed.push(self.location(inst.into(), Extent::Object)),
             _ if effects.publishes == Region::Nothing && effects.changes == Region::Nothing => {}
             (_, args) => {
                 for (index, &arg) in args.iter().enumerate() {
@@ -148,8 +181,7 @@ impl Survey<'_> {
     /// The `alloca` that `location` starts at, unless it stands in a loop and so makes many objects.
     fn single_alloca(&self, location: &Location) -> Option<Inst> {
         let location::Object::Stack { root, .. } = location.pointer.object else { return None };
-        let alloca = root.as_inst().filter(|_| location.pointer.address.is_exactly(root))?;
-        self.cycles.innermost(self.parents[alloca]?).is_none().then_some(alloca)
+        root.as_inst().filter(|&alloca| location.pointer.address.is_exactly(root) && (self.runs_once)(alloca))
     }
 
     fn size_of(&self, alloca: Inst) -> Option<u64> {

@@ -14,13 +14,21 @@ pub(super) struct Pointers<'f> {
     module: &'f Module,
     function: &'f Function,
     escapes: &'f Escapes,
+    /// Whether an instruction is outside all loops.
+    runs_once: &'f dyn Fn(Inst) -> bool,
     /// The offsets and casts, each worked out once from its operand, so that long chains cost no more.
     derived: SecondaryMap<Inst, Option<Box<Pointer>>>,
 }
 
 impl<'f> Pointers<'f> {
-    pub fn new(module: &'f Module, function: &'f Function, cfg: &Cfg, escapes: &'f Escapes) -> Self {
-        let mut this = Self { module, function, escapes, derived: SecondaryMap::new() };
+    pub fn new(
+        module: &'f Module,
+        function: &'f Function,
+        cfg: &Cfg,
+        escapes: &'f Escapes,
+        runs_once: &'f dyn Fn(Inst) -> bool,
+    ) -> Self {
+        let mut this = Self { module, function, escapes, runs_once, derived: SecondaryMap::new() };
         for inst in reachable_insts(function, cfg) {
             this.derived[inst] = this.derive(inst).map(Box::new);
         }
@@ -58,6 +66,8 @@ impl<'f> Pointers<'f> {
         let escaped = self.escapes.has_escaped(&root);
         match root {
             Root::Alloca(inst) => (Object::Stack { root: inst.into(), escaped }, AddrSpace::LOCAL),
+            Root::Heap(maker) if (self.runs_once)(maker) => (Object::Heap(maker), AddrSpace::GLOBAL),
+            Root::Heap(_) => (Object::Unknown, AddrSpace::GENERIC),
             Root::Param(index) if self.function.attributes.param(index as usize).typed("byval").is_some() => {
                 (Object::Stack { root: Value::Param(index), escaped }, AddrSpace::GENERIC)
             }

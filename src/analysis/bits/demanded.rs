@@ -16,7 +16,7 @@ struct State {
     /// It has an effect, or something live needs some of it.
     is_live: bool,
     masks: Lanes<Bits>,
-    visits: u32,
+    visits: usize,
 }
 
 pub struct DemandedBits<'f> {
@@ -34,7 +34,7 @@ impl<'f> DemandedBits<'f> {
         cfg: &Cfg,
         known: &'f KnownBits<'f>,
         has_effect: impl Fn(Inst) -> bool,
-        max_visits: u32,
+        max_visits: usize,
     ) -> Self {
         let mut this = Self { module, function, known, states: SecondaryMap::new() };
         let order: Vec<Inst> = reachable_insts(function, cfg).collect();

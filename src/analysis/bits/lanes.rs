@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 use veriptx_ir::intrinsics::{IntegerOp, Kind};
-use veriptx_ir::{BinaryOp, Bits, CastOp, Constant, Function, Inst, IntPredicate, Op, Type};
+use veriptx_ir::{BinaryOp, Bits, CastOp, Constant, ConstantKind, Function, Inst, IntPredicate, Op, Type};
 
 /// Larger values are not tracked, since a short type can spell an enormous one.
 const MAX_LANES: u64 = 256;
@@ -32,6 +32,18 @@ pub fn constant_lanes(constant: &Constant) -> Lanes<Option<Bits>> {
         _ => constant.as_int().cloned(),
     };
     (0..each_lane(&constant.ty, |_| ()).len()).map(lane).collect()
+}
+
+/// The constant of an integer type that has these lanes.
+pub fn integer_constant(ty: &Type, lanes: Lanes<Bits>) -> Constant {
+    match ty {
+        _ if lanes.iter().all(Bits::is_zero) => Constant::zero(ty.clone()),
+        Type::Vector(_) => Constant {
+            ty: ty.clone(),
+            kind: ConstantKind::Members(lanes.into_iter().map(Constant::int).collect()),
+        },
+        _ => Constant::int(lanes[0].clone()),
+    }
 }
 
 /// The same bits in lanes of another width, as a `bitcast` lays them out.

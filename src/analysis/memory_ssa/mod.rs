@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 use veriptx_ir::analysis::{Cfg, Dominators};
 use veriptx_ir::{Block, Inst, OrderedSet, Value};
 
-use super::alias::Location;
+use super::alias::{Aliasing, Location};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Access(u32);
@@ -45,7 +45,8 @@ struct AccessData {
     kind: AccessKind,
     chain: Chain,
     block: Block,
-    /// The definition that reaches it. A phi has one for each predecessor, and a removed access has none.
+    /// The definition that reaches it, or for an optimized use an earlier one. A phi has one for each
+    /// predecessor, and a removed access has none.
     inputs: SmallVec<[Access; 2]>,
     /// Each user, with the position of this access among its inputs.
     users: OrderedSet<(Access, usize)>,
@@ -90,6 +91,23 @@ impl MemorySsa {
         self.accesses[access].users.iter().map(|&(user, _)| user)
     }
 
+    /// Links each plain read to the nearest phi or definition that may change its bytes, at most `limit` steps up.
+    pub fn optimize_uses(&mut self, aliasing: &Aliasing, limit: usize) {
+        for access in self.accesses.keys() {
+            let AccessKind::Use(inst) = self.kind(access) else { continue };
+            let Some(location) = aliasing.footprint(inst).only_read() else { continue };
+            let reaching = self.inputs(access)[0];
+            let past = |&it: &Access| match self.kind(it) {
+                AccessKind::Def(write) if !aliasing.may_change(write, location) => Some(self.inputs(it)[0]),
+                _ => None,
+            };
+            if let Some(clobber) = std::iter::successors(past(&reaching), past).take(limit).last() {
+                self.accesses[reaching].users.swap_remove(&(access, 0));
+                self.link(access, 0, clobber);
+            }
+        }
+    }
+
     /// Takes `inst` out, in time linear in its users, which get the definition that reached it.
     pub fn remove(&mut self, inst: Inst) {
         for access in std::mem::take(&mut self.of_inst[inst]) {
@@ -106,15 +124,20 @@ impl MemorySsa {
         self.accesses[input].users.insert((user, position));
     }
 
-    /// Whether each input is still the definition that reaches its access, and the users mirror the inputs.
+    /// Whether each input is still the definition that reaches its access (or, for a use, leads to it), and the users mirror the inputs.
     pub fn is_consistent(&self, cfg: &Cfg, dominators: &Dominators) -> bool {
         let expected = self.reaching_definitions(cfg, dominators);
         let count = |of: fn(&AccessData) -> usize| self.accesses.values().map(of).sum::<usize>();
         expected.len() == count(|data| data.inputs.len())
             && expected.len() == count(|data| data.users.len())
             && expected.into_iter().all(|(user, position, input)| {
-                self.inputs(user).get(position) == Some(&input)
-                    && self.accesses[input].users.contains(&(user, position))
+                let Some(&linked) = self.inputs(user).get(position) else { return false };
+                let earlier = |&it: &Access| match (self.kind(user), self.kind(it)) {
+                    (AccessKind::Use(_), AccessKind::Def(_)) => self.inputs(it).first().copied(),
+                    _ => None,
+                };
+                std::iter::successors(Some(input), earlier).any(|it| it == linked)
+                    && self.accesses[linked].users.contains(&(user, position))
             })
     }
 }

@@ -2,7 +2,6 @@ use veriptx_ir::analysis::{Escapes, ModuleEffects};
 use veriptx_ir::text;
 
 use super::*;
-use crate::analysis::alias::Aliasing;
 
 const DIAMOND: &str = "
 define i32 @f(ptr %p, i1 %c) {
@@ -61,6 +60,6 @@ fn users_of_a_removed_definition_get_the_one_before() {
 #[test]
 fn the_check_notices_a_wrong_input() {
     let (mut ssa, accesses, cfg, dominators) = diamond();
-    ssa.link(accesses[3].1, 0, accesses[0].1);
+    ssa.link(accesses[3].1, 0, accesses[2].1);
     assert!(!ssa.is_consistent(&cfg, &dominators));
 }

@@ -28,13 +28,13 @@ impl Facts<'_> {
                     operand_insts(self.function, inst).chain(self.users.of(inst).iter().copied());
                 pending.extend(neighbours.filter(|neighbour| unplaced.remove(neighbour)));
             }
-            plans.push(self.delete(piece));
+            plans.push(self.delete(last, piece));
         }
         plans.reverse();
         plans
     }
 
-    fn delete(&self, piece: Vec<Inst>) -> Plan {
+    fn delete(&self, site: Inst, piece: Vec<Inst>) -> Plan {
         let is_used = |inst: Inst| self.users.of(inst).iter().any(|&user| self.demanded.is_live(user));
         let changed: Vec<Inst> = piece.iter().copied().filter(|&inst| is_used(inst)).collect();
         // Poison would spread to the bits that the users do need.
@@ -43,6 +43,6 @@ impl Facts<'_> {
             false => Step::Edit(Edit::Erase(inst)),
         };
         let rule = if changed.is_empty() { "unused" } else { "dead-bits" };
-        Plan { rule, steps: piece.into_iter().map(step).collect(), changed }
+        Plan { rule, site, steps: piece.into_iter().map(step).collect(), changed }
     }
 }

@@ -4,28 +4,46 @@
 //! depend on each other, and the masks are the validator's invariant whichever of them are made.
 
 mod dead;
+mod narrow;
+mod remarks;
 mod ripple;
 mod simplify;
 
+use std::cell::OnceCell;
+
+use cranelift_entity::EntitySet;
 use veriptx_ir::analysis::Cfg;
 use veriptx_ir::{Constant, Function, Inst, InstData, Value};
+use veriptx_verify::Hints;
 
-use self::ripple::Ripples;
-use super::{Context, Pass};
+use self::narrow::Narrowing;
+use self::ripple::{Disturbed, Ripples};
+use super::builder::{Builder, Places};
+use super::{Context, OptionVisitor, Pass, PassOption};
 use crate::analysis::bits::{DemandedBits, KnownBits};
 use crate::analysis::uses::{Users, is_removable, reachable_insts};
 use crate::rewrite::{Edit, Proposal, Rewrite};
 
-/// The pass, and its limit.
+/// The width of a GPU register, and of the immediate that an instruction can carry for nothing.
+const WORD: u32 = 32;
+const DEBUG_TOPICS: [&str; 2] = ["demanded-bits", "bdce"];
+
+/// The pass, and its options.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Bdce {
+    pub enabled: bool,
+    /// A longer function is left alone.
+    pub max_instructions: usize,
     /// Visits to one value. Past it, all its bits are demanded.
-    pub max_iterations: u32,
+    pub max_iterations: usize,
+    /// Whether to narrow wherever it is legal, and not only where a GPU gains by it.
+    pub narrows_all: bool,
 }
 
 impl Default for Bdce {
     fn default() -> Self {
-        Self { max_iterations: 10 }
+        Self { enabled: true, max_instructions: 1_000_000, max_iterations: 10, narrows_all: false }
     }
 }
 
@@ -35,54 +53,121 @@ impl Pass for Bdce {
     }
 
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
-        let (plans, hints) = {
-            let (Context { module, effects, .. }, function) = (context, &*function);
-            let cfg = Cfg::new(function);
-            let has_effect = |inst| !is_removable(module, effects, function, inst);
-            let known = KnownBits::new(module, function, &cfg);
-            let demanded = DemandedBits::new(module, function, &cfg, &known, has_effect, self.max_iterations);
-            let (insts, users) = (reachable_insts(function, &cfg).collect(), Users::new(function, &cfg));
-            let facts = Facts { function, insts, users, known: &known, demanded: &demanded };
-
-            let feeding_dead_code = facts.upstream_of(|inst| !demanded.is_live(inst));
-            let mut plans = facts.deletions(&feeding_dead_code);
-            let live =
-                facts.insts.iter().copied().filter(|&inst| demanded.is_live(inst) && !has_effect(inst));
-            // Dead code demands nothing, yet it can divide by a changed value. It has to go first.
-            let can_go_ahead =
-                |plan: &Plan| !plan.changed.iter().any(|inst| feeding_dead_code.contains(inst));
-            plans.extend(live.filter_map(|inst| facts.simplify(inst)).filter(can_go_ahead));
-
-            let ripples = Ripples::new(&facts);
-            let hints = ripples.hints(&plans);
-            (ripples.drop_broken_promises(plans), hints)
-        };
-        Proposal {
-            rewrites: plans.into_iter().map(|plan| plan.into_rewrite(function)).collect(),
-            hints,
-            ..Proposal::default()
+        let mut proposal = Proposal::default();
+        if function.insts().nth(self.max_instructions).is_some() {
+            return proposal;
         }
+        let cfg = Cfg::new(function);
+        let has_effect = |inst| !is_removable(context.module, context.effects, function, inst);
+        let known = KnownBits::new(context.module, function, &cfg);
+        let demanded =
+            DemandedBits::new(context.module, function, &cfg, &known, has_effect, self.max_iterations);
+        let (insts, users, undef) =
+            (reachable_insts(function, &cfg).collect(), Users::new(function, &cfg), OnceCell::new());
+        let facts =
+            Facts { context, function, cfg: &cfg, insts, users, known: &known, demanded: &demanded, undef };
+
+        // Narrowing rests on the bits of whole expressions, so it waits until nothing else changes them.
+        let mut plans = facts.simplifications(has_effect);
+        if plans.is_empty() {
+            plans = facts.narrowings(self.narrows_all);
+        }
+        let ripples = Ripples::new(&facts);
+        let disturbed = ripples.disturbed(&plans);
+        proposal.hints = facts.hints(&plans, &disturbed);
+        proposal.debug = facts.debug(&plans);
+        if context.wants_remarks {
+            proposal.kept = facts.explain_masks();
+        }
+        let plans = ripples.drop_broken_promises(plans);
+        let remarks: Vec<_> =
+            plans.iter().map(|plan| context.wants_remarks.then(|| facts.explain(plan))).collect();
+
+        let places = Places::new(function);
+        for (plan, remark) in plans.into_iter().zip(remarks) {
+            let rewrite = plan.into_rewrite(function, &places, &disturbed, &mut proposal.hints);
+            proposal.rewrites.push(Rewrite { remark, ..rewrite });
+        }
+        proposal
     }
 
-    /// A simplification leaves operands unused, and a deletion lets those go ahead that had to wait for it.
+    /// A simplification leaves operands unused, a deletion lets those go ahead that had to wait for it, and a
+    /// narrowed value may let its users follow.
     fn rounds(&self) -> usize {
-        4
+        10
+    }
+
+    fn is_enabled(&self) -> bool {
+        self.enabled
+    }
+
+    #[rustfmt::skip]
+    fn options(&mut self, visit: OptionVisitor<'_>) {
+        use PassOption as O;
+        visit(O::switch("enable-bdce", &mut self.enabled, "Run bdce"));
+        visit(O::opposite("disable-bdce", &mut self.enabled, "Do not run bdce"));
+        visit(O::count("bdce-max-instructions", &mut self.max_instructions, 1..=usize::MAX, "The longest function to work on"));
+        visit(O::count("bdce-max-iterations", &mut self.max_iterations, 1..=usize::MAX, "Visits to a value, before all its bits are demanded"));
+        visit(O::choice("bdce-narrow", &mut self.narrows_all, ["profitable", "all"], "What to narrow"));
+    }
+
+    fn debug_topics(&self) -> &'static [&'static str] {
+        &DEBUG_TOPICS
     }
 }
 
 /// What the rules consult.
 struct Facts<'f> {
+    context: Context<'f>,
     function: &'f Function,
+    cfg: &'f Cfg,
     /// Those that can run.
     insts: Vec<Inst>,
     users: Users,
     known: &'f KnownBits<'f>,
     demanded: &'f DemandedBits<'f>,
+    undef: OnceCell<EntitySet<Inst>>,
+}
+
+impl Facts<'_> {
+    fn simplifications(&self, has_effect: impl Fn(Inst) -> bool) -> Vec<Plan> {
+        let feeding_dead_code = self.upstream_of(|inst| !self.demanded.is_live(inst));
+        let mut plans = self.deletions(&feeding_dead_code);
+        let live =
+            self.insts.iter().copied().filter(|&inst| self.demanded.is_live(inst) && !has_effect(inst));
+        // Dead code demands nothing, yet it can divide by a changed value. It has to go first.
+        let can_go_ahead = |plan: &Plan| !plan.changed.iter().any(|inst| feeding_dead_code.contains(inst));
+        plans.extend(live.filter_map(|inst| self.simplify(inst)).filter(can_go_ahead));
+        plans
+    }
+
+    /// The masks of the values that may change, and the bounds of the loop phis that the plans rest on.
+    fn hints(&self, plans: &[Plan], disturbed: &Disturbed) -> Hints {
+        let mut hints = Hints::default();
+        for (&inst, masks) in disturbed.iter().filter(|it| self.demanded.has_slack(*it.0)) {
+            hints.agree_on_bits(inst, masks.clone());
+        }
+        for inst in plans.iter().flat_map(Plan::subjects).chain(disturbed.keys().copied()) {
+            let values = self.function[inst].op.operands().into_iter().copied().chain([inst.into()]);
+            for (phi, range) in values.flat_map(|value| self.known.premises(value)) {
+                let [least, greatest] = range.bounds();
+                hints.stays_within(phi, least, greatest);
+            }
+        }
+        hints
+    }
+
+    fn may_be_undef(&self, inst: Inst) -> bool {
+        self.undef
+            .get_or_init(|| veriptx_verify::may_be_undef(self.context.module, self.function))
+            .contains(inst)
+    }
 }
 
 /// A rewrite whose constants are not in the function's pool yet, since the analyses borrow the function.
 struct Plan {
     rule: &'static str,
+    site: Inst,
     steps: Vec<Step>,
     /// The values whose undemanded bits it may change.
     changed: Vec<Inst>,
@@ -92,6 +177,7 @@ enum Step {
     Edit(Edit),
     Replace { inst: Inst, with: Constant },
     SetOperand { inst: Inst, position: usize, to: Constant },
+    Narrow(Narrowing),
 }
 
 impl Step {
@@ -106,7 +192,7 @@ impl Step {
 
 impl Plan {
     fn changing(inst: Inst, rule: &'static str, steps: Vec<Step>) -> Self {
-        Self { rule, steps, changed: vec![inst] }
+        Self { rule, site: inst, steps, changed: vec![inst] }
     }
 
     /// An exact plan keeps the undemanded bits too, so its users keep their flags.
@@ -114,14 +200,38 @@ impl Plan {
         if is_exact { Self { changed: Vec::new(), ..self } } else { self }
     }
 
-    fn into_rewrite(self, function: &mut Function) -> Rewrite {
-        let edits = self.steps.into_iter().map(|step| match step {
-            Step::Edit(edit) => edit,
-            Step::Replace { inst, with } => Edit::Replace { inst, with: function.constant(with) },
-            Step::SetOperand { inst, position, to } => {
-                Edit::SetOperand { inst, position, to: function.constant(to) }
-            }
-        });
-        Rewrite::new(self.rule, edits.collect())
+    /// The instructions whose known bits it may rest on.
+    fn subjects(&self) -> impl Iterator<Item = Inst> {
+        let narrowings =
+            self.steps.iter().filter_map(|step| if let Step::Narrow(it) = step { Some(it) } else { None });
+        narrowings.flat_map(Narrowing::members).chain([self.site])
+    }
+
+    fn into_rewrite(
+        self,
+        function: &mut Function,
+        places: &Places,
+        disturbed: &Disturbed,
+        hints: &mut Hints,
+    ) -> Rewrite {
+        let mut builder = Builder::new(function, self.site);
+        for step in self.steps {
+            let edit = match step {
+                Step::Edit(edit) => edit,
+                Step::Replace { inst, with } => Edit::Replace { inst, with: builder.function.constant(with) },
+                Step::SetOperand { inst, position, to } => {
+                    Edit::SetOperand { inst, position, to: builder.function.constant(to) }
+                }
+                Step::Narrow(narrowing) => {
+                    narrowing.build(&mut builder, places, disturbed, hints);
+                    continue;
+                }
+            };
+            builder.edits.push(edit);
+        }
+        // Reports show the first edit. The order of insertions matters, and that of removals does not.
+        let removes_site = |edit: &Edit| matches!(*edit, Edit::Erase(inst) | Edit::Replace { inst, .. } if inst == self.site);
+        builder.edits.sort_by_key(|edit| !removes_site(edit));
+        Rewrite::new(self.rule, builder.edits)
     }
 }

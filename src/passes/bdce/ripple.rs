@@ -1,8 +1,7 @@
 //! How far a change to undemanded bits spreads: from user to user, until one has all its bits demanded.
 
 use rustc_hash::FxHashSet;
-use veriptx_ir::{Inst, OrderedMap, OrderedSet};
-use veriptx_verify::Hints;
+use veriptx_ir::{Bits, Inst, OrderedMap, OrderedSet};
 
 use super::{Facts, Plan, Step};
 use crate::analysis::uses::operand_insts;
@@ -11,6 +10,9 @@ use crate::rewrite::{Edit, makes_promises};
 /// The uses that are followed for one plan alone. The plans of a rule that reach further become one, which
 /// is followed once: a long chain of them would otherwise take quadratic time.
 const MAX_OWN_USES: usize = 64;
+
+/// The instructions that may see or give changed bits, each with its demanded bits.
+pub(super) type Disturbed = OrderedMap<Inst, Vec<Bits>>;
 
 impl Facts<'_> {
     /// The live values whose undemanded bits can reach an instruction that `is_target` accepts.
@@ -56,16 +58,11 @@ impl<'f> Ripples<'f> {
         Some(reached)
     }
 
-    /// The masks of the values that may change. For the rest, the validator's default of all bits is true.
-    pub fn hints(&self, plans: &[Plan]) -> Hints {
+    pub fn disturbed(&self, plans: &[Plan]) -> Disturbed {
         let demanded = self.facts.demanded;
         let changed: Vec<Inst> = plans.iter().flat_map(|plan| &plan.changed).copied().collect();
         let reached = self.reached(&changed, |inst| demanded.has_slack(inst), usize::MAX).unwrap_or_default();
-        let mut hints = Hints::default();
-        for inst in changed.into_iter().chain(reached).filter(|&inst| demanded.has_slack(inst)) {
-            hints.agree_on_bits(inst, demanded.of(inst).to_vec());
-        }
-        hints
+        changed.into_iter().chain(reached).map(|inst| (inst, demanded.of(inst).to_vec())).collect()
     }
 
     /// Makes each plan drop the flags and attributes that its changed bits could violate.

@@ -1,12 +1,9 @@
 //! Cheaper ways to compute the demanded bits of one instruction.
 
-use veriptx_ir::{BinaryOp, Bits, CastOp, Constant, ConstantKind, Inst, InstData, Op, Type};
+use veriptx_ir::{BinaryOp, Bits, CastOp, Constant, Inst, InstData, Op};
 
-use super::{Facts, Plan, Step};
-use crate::analysis::bits::{Lanes, constant_lanes};
-
-/// The width of a GPU register, and of the immediate that an instruction can carry for nothing.
-const WORD: u32 = 32;
+use super::{Facts, Plan, Step, WORD};
+use crate::analysis::bits::{Lanes, constant_lanes, integer_constant};
 
 impl Facts<'_> {
     /// The first rule that applies to a live instruction with no effect.
@@ -27,7 +24,8 @@ impl Facts<'_> {
         let mut lanes = self.demanded.of(inst).iter().zip(&known);
         lanes.all(|(wanted, known)| wanted.is_subset_of(&known.mask())).then(|| {
             let is_exact = known.iter().all(|lane| lane.mask().is_ones());
-            let with = integer(&self.function[inst].ty, known.into_iter().map(|lane| lane.ones).collect());
+            let with =
+                integer_constant(&self.function[inst].ty, known.into_iter().map(|lane| lane.ones).collect());
             Plan::changing(inst, "known-value", vec![Step::Replace { inst, with }]).exact_if(is_exact)
         })
     }
@@ -99,7 +97,7 @@ impl Facts<'_> {
         let new: Lanes<Bits> = old.iter().zip(wanted).map(shrunk).collect();
         let cost = |lanes: &[Bits]| lanes.iter().map(costly_words).sum::<usize>();
         (wanted[0].width() > WORD && cost(&new) < cost(&old)).then(|| {
-            let step = Step::SetOperand { inst, position, to: integer(&data.ty, new) };
+            let step = Step::SetOperand { inst, position, to: integer_constant(&data.ty, new) };
             Plan::changing(inst, "shrunk-constant", vec![step])
         })
     }
@@ -109,15 +107,4 @@ impl Facts<'_> {
 fn costly_words(value: &Bits) -> usize {
     let words = (0..value.width().div_ceil(WORD)).map(|word| value.ashr(word * WORD).sresize(WORD));
     words.filter(|word| !word.is_zero() && !word.is_ones()).count()
-}
-
-fn integer(ty: &Type, lanes: Lanes<Bits>) -> Constant {
-    match ty {
-        _ if lanes.iter().all(Bits::is_zero) => Constant::zero(ty.clone()),
-        Type::Vector(_) => Constant {
-            ty: ty.clone(),
-            kind: ConstantKind::Members(lanes.into_iter().map(Constant::int).collect()),
-        },
-        _ => Constant::int(lanes[0].clone()),
-    }
 }

@@ -16,18 +16,31 @@ use crate::analysis::memory_ssa::{Access, AccessKind};
 /// The largest write that gets a bit for each byte.
 const MAX_TRACKED_BYTES: u64 = 4096;
 
-/// Why nothing reads a write. Where paths differ, the greatest names the rewrite.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Fate {
-    NeverRead,
-    Overwritten,
-    OverwrittenByParts,
+pub(super) struct Fate {
+    /// A bit for each byte that may be read. One bit stands for all of a write that is not tracked.
+    pub needed: Bits,
+    /// The first reason that some are.
+    pub obstacle: Option<Obstacle>,
+    /// A later write that covers it all, on some path.
+    pub overwriter: Option<Inst>,
+    /// The later writes that cover a part of it, in the order met.
+    pub parts: Vec<(Inst, Range<u64>)>,
+    /// Whether, on some path, it takes those to cover it.
+    pub ends_by_parts: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Obstacle {
+    ReadBy(Inst),
+    PublishedBy(Inst),
+    /// The option that ended the search.
+    Limit(&'static str),
 }
 
 /// What is left of the write, on one path.
 #[derive(Clone)]
 struct Remains {
-    /// A bit for each byte that is not overwritten yet. One bit stands for all of a write that is not tracked.
+    /// The bytes that are not overwritten yet.
     bytes: Bits,
     /// A loop has gone round, so the write's address, computed now, would name other bytes.
     is_stale: bool,
@@ -40,93 +53,125 @@ struct Walk<'m> {
     /// The bytes that have been followed through each phi, stale or not.
     followed: FxHashMap<(Access, bool), Bits>,
     fate: Fate,
-    partial_overwrites: usize,
+}
+
+/// The bits of `part`, among `size`.
+pub(super) fn byte_mask(size: u32, part: &Range<u64>) -> Bits {
+    Bits::low_mask(size, (part.end - part.start) as u32).shl(part.start as u32)
 }
 
 impl Memory<'_> {
-    /// `None` if the bytes of `write` may be read, or if a limit is reached.
+    /// `None` for a write that has been removed.
     pub(super) fn fate(&self, write: Inst) -> Option<Fate> {
-        let location = self.aliasing.footprint(write).written.as_ref()?;
+        let location = self.written(write)?;
         let start = self.ssa.access(write, location)?;
         let tracked_size =
             location.size().filter(|size| (1..=MAX_TRACKED_BYTES).contains(size)).map(|size| size as u32);
-        let (followed, fate) = (FxHashMap::default(), Fate::NeverRead);
-        let mut walk = Walk { memory: self, location, tracked_size, followed, fate, partial_overwrites: 0 };
-
-        let limits = self.limits;
-        let (mut scans, mut steps, mut blocks) =
-            (limits.scan_limit, limits.walk_limit, limits.path_check_limit);
-        let whole = Remains { bytes: Bits::ones(tracked_size.unwrap_or(1)), is_stale: false };
-        let mut pending = vec![(start, whole)];
-        while let Some((access, remains)) = pending.pop() {
-            for user in self.ssa.users(access) {
-                scans = scans.checked_sub(1)?;
-                let after = match self.ssa.kind(user) {
-                    // What it reads goes with it, and what it writes again is being followed already.
-                    _ if user == start => remains.is_stale.then(|| remains.clone()),
-                    AccessKind::Def(inst) | AccessKind::Use(inst) if walk.is_read_by(inst, &remains) => {
-                        return None;
-                    }
-                    AccessKind::Def(inst) => walk.past_definition(self.aliasing.footprint(inst), &remains),
-                    AccessKind::Phi => walk.past_phi(user, &remains),
-                    AccessKind::Use(_) | AccessKind::Entry => None,
-                };
-                let Some(after) = after else { continue };
-                steps = steps.checked_sub(1)?;
-                if self.ssa.block(user) != self.ssa.block(access) {
-                    steps = steps.checked_sub(limits.other_block_cost)?;
-                    blocks = blocks.checked_sub(1)?;
-                }
-                pending.push((user, after));
-            }
+        let needed = Bits::zero(tracked_size.unwrap_or(1));
+        let fate = Fate { needed, obstacle: None, overwriter: None, parts: Vec::new(), ends_by_parts: false };
+        let mut walk = Walk { memory: self, location, tracked_size, followed: FxHashMap::default(), fate };
+        if let Err(option) = walk.follow(start) {
+            walk.need(&Bits::ones(tracked_size.unwrap_or(1)), Obstacle::Limit(option));
         }
         Some(walk.fate)
     }
 }
 
 impl Walk<'_> {
+    /// The error is the option whose limit was reached.
+    fn follow(&mut self, start: Access) -> Result<(), &'static str> {
+        let Memory { options, ssa, aliasing, walked, .. } = self.memory;
+        let (mut scans, mut steps, mut blocks) =
+            (options.scan_limit, options.walk_limit, options.path_check_limit);
+        let spend =
+            |left: &mut usize, cost, option| left.checked_sub(cost).map(|rest| *left = rest).ok_or(option);
+        let mut pending = vec![(start, Remains { bytes: !&self.fate.needed, is_stale: false })];
+        while let Some((access, remains)) = pending.pop() {
+            for user in ssa.users(access) {
+                spend(&mut scans, 1, "dse-memoryssa-scanlimit")?;
+                walked.set(walked.get() + 1);
+                let leaves_block = ssa.block(user) != ssa.block(access);
+                let after = match ssa.kind(user) {
+                    kind if !options.crosses_blocks && (leaves_block || kind == AccessKind::Phi) => {
+                        self.need(&remains.bytes, Obstacle::Limit("enable-dse-memoryssa"));
+                        None
+                    }
+                    // What it reads goes with it, and what it writes again is being followed already.
+                    _ if user == start => remains.is_stale.then(|| remains.clone()),
+                    AccessKind::Def(inst) => {
+                        self.note_reads(inst, &remains);
+                        self.past_definition(inst, aliasing.footprint(inst), &remains)
+                    }
+                    AccessKind::Use(inst) => {
+                        self.note_reads(inst, &remains);
+                        None
+                    }
+                    AccessKind::Phi => self.past_phi(user, &remains),
+                    AccessKind::Entry => None,
+                };
+                if self.fate.needed.is_ones() {
+                    return Ok(());
+                }
+                let Some(after) = after.filter(|after| !after.bytes.is_subset_of(&self.fate.needed)) else {
+                    continue;
+                };
+                let extra = if leaves_block { options.other_block_cost } else { 0 };
+                spend(&mut steps, extra.saturating_add(1), "dse-memoryssa-walklimit")?;
+                spend(&mut blocks, leaves_block.into(), "dse-memoryssa-path-check-limit")?;
+                pending.push((user, after));
+            }
+        }
+        Ok(())
+    }
+
+    fn need(&mut self, bytes: &Bits, obstacle: Obstacle) {
+        if !bytes.is_zero() {
+            self.fate.needed = &self.fate.needed | bytes;
+            self.fate.obstacle.get_or_insert(obstacle);
+        }
+    }
+
     fn overlap(&self, other: &Location, remains: &Remains) -> Overlap {
         if remains.is_stale { self.location.overlap_by_object(other) } else { self.location.overlap(other) }
     }
 
-    fn mask(&self, part: Range<u64>) -> Option<Bits> {
-        Some(Bits::low_mask(self.tracked_size?, (part.end - part.start) as u32).shl(part.start as u32))
-    }
-
-    fn is_read_by(&self, inst: Inst, remains: &Remains) -> bool {
-        let footprint = self.memory.aliasing.footprint(inst);
-        footprint.publishes(self.location)
-            || footprint.read_locations().iter().any(|read| match self.overlap(read, remains) {
-                Overlap::None => false,
-                Overlap::Part(part) => self.mask(part).is_none_or(|mask| !(&mask & &remains.bytes).is_zero()),
-                Overlap::Whole | Overlap::Unknown => true,
-            })
+    fn note_reads(&mut self, inst: Inst, remains: &Remains) {
+        let aliasing = self.memory.aliasing;
+        if aliasing.publishes(inst, self.location) {
+            return self.need(&remains.bytes, Obstacle::PublishedBy(inst));
+        }
+        for read in aliasing.footprint(inst).read_locations() {
+            match (self.overlap(read, remains), self.tracked_size) {
+                (Overlap::None, _) => {}
+                (Overlap::Part(part), Some(size)) => {
+                    self.need(&(&byte_mask(size, &part) & &remains.bytes), Obstacle::ReadBy(inst));
+                }
+                _ => self.need(&remains.bytes, Obstacle::ReadBy(inst)),
+            }
+        }
     }
 
     /// `None` if nothing remains.
-    fn past_definition(&mut self, footprint: &Footprint, remains: &Remains) -> Option<Remains> {
+    fn past_definition(&mut self, inst: Inst, footprint: &Footprint, remains: &Remains) -> Option<Remains> {
         if footprint.ended.as_ref().is_some_and(|ended| self.overlap(ended, remains) == Overlap::Whole) {
             return None;
         }
         let mut after = remains.clone();
-        match footprint.written.as_ref().map(|written| self.overlap(written, remains)) {
-            Some(Overlap::Whole) => {
-                self.fate = self.fate.max(Fate::Overwritten);
+        match (footprint.written.as_ref().map(|written| self.overlap(written, remains)), self.tracked_size) {
+            (Some(Overlap::Whole), _) => {
+                self.fate.overwriter.get_or_insert(inst);
                 return None;
             }
-            Some(Overlap::Part(part)) if self.partial_overwrites < self.memory.limits.partial_store_limit => {
-                self.partial_overwrites += 1;
-                if let Some(mask) = self.mask(part) {
-                    after.bytes = &after.bytes & &!&mask;
-                }
+            (Some(Overlap::Part(part)), Some(size))
+                if self.fate.parts.len() < self.memory.options.partial_store_limit =>
+            {
+                after.bytes = &after.bytes & &!&byte_mask(size, &part);
+                self.fate.parts.push((inst, part));
             }
             _ => {}
         }
-        if after.bytes.is_zero() {
-            self.fate = Fate::OverwrittenByParts;
-            return None;
-        }
-        Some(after)
+        self.fate.ends_by_parts |= after.bytes.is_zero();
+        (!after.bytes.is_zero()).then_some(after)
     }
 
     /// `None` if these bytes have been this way before.

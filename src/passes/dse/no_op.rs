@@ -1,10 +1,11 @@
 //! Writes of what memory holds already: a walk backward through MemorySSA.
 
 use rustc_hash::FxHashSet;
+use veriptx_ir::analysis::Allocator;
 use veriptx_ir::intrinsics::Kind;
-use veriptx_ir::{Constant, ConstantKind, DataLayout, Function, Inst, Op, Type, Value};
+use veriptx_ir::{Constant, DataLayout, Function, Inst, Op, Type, Value};
 
-use super::Memory;
+use super::{Memory, bytes};
 use crate::analysis::alias::{Location, Overlap};
 use crate::analysis::memory_ssa::{Access, AccessKind};
 
@@ -38,19 +39,13 @@ impl Content {
     }
 }
 
-/// The byte that a number, or a vector of numbers, is made of.
+/// The byte that a number, a vector of numbers or a null pointer is made of.
 fn repeated_byte(constant: &Constant) -> Option<u8> {
-    match (&constant.ty, &constant.kind) {
-        (_, ConstantKind::Scalar(bits)) if bits.width().is_multiple_of(8) => {
-            let bytes = bits.to_le_bytes();
-            bytes.first().copied().filter(|first| bytes.iter().all(|byte| byte == first))
-        }
-        (Type::Vector(_), ConstantKind::Zero) => repeated_byte(&constant.member(0)?),
-        (Type::Vector(_), ConstantKind::Members(lanes)) if lanes.iter().all(|lane| *lane == lanes[0]) => {
-            repeated_byte(lanes.first()?)
-        }
-        _ => None,
+    if matches!(constant.ty, Type::Ptr(_)) && *constant == Constant::zero(constant.ty.clone()) {
+        return Some(0);
     }
+    let bytes = bytes::of_constant(constant)?;
+    bytes.first().copied().filter(|first| bytes.iter().all(|byte| byte == first))
 }
 
 /// Padding is not loaded and is stored as `undef`, which the poison that may be there now does not refine.
@@ -60,41 +55,68 @@ fn has_padding(layout: &DataLayout, ty: &Type) -> bool {
     ty.lane_count() > MAX_LANES || Some(bits_of_values()) != layout.store_size(ty).checked_mul(8)
 }
 
+/// What a definition means to a walk that meets it.
+pub(super) enum Backward {
+    Arrived,
+    Blocked,
+}
+
 impl Memory<'_> {
     /// If `write` changes nothing, the earlier writes that make it so.
     pub(super) fn no_op_witnesses(&self, write: Inst) -> Option<Vec<Inst>> {
-        let location = self.aliasing.footprint(write).written.as_ref()?;
+        let location = self.written(write)?;
         if location.size() == Some(0) || self.reads_all_of(write, location) {
             return Some(Vec::new());
         }
         let content = Content::of(self.function, write)?;
-        let loaded_from = self.state_loaded_from(content, location);
+        let judge = |inst| self.leaves_content(inst, location, content).then_some(Backward::Arrived);
+        self.walk_back(write, content.value(), self.state_loaded_from(content, location), judge)
+    }
 
+    /// The definitions that every path to `write` comes from, with no change to its bytes, nor to `value`, on the way.
+    /// A path may also come from the state `goal`. A definition that `judge` says nothing of is judged by aliasing.
+    pub(super) fn walk_back(
+        &self,
+        write: Inst,
+        value: Option<Value>,
+        goal: Option<Access>,
+        judge: impl Fn(Inst) -> Option<Backward>,
+    ) -> Option<Vec<Inst>> {
+        let (options, location) = (self.options, self.written(write)?);
         let start = self.ssa.access(write, location)?;
-        let (mut witnesses, mut seen) = (Vec::new(), FxHashSet::default());
+        let (mut origins, mut seen) = (Vec::new(), FxHashSet::default());
         let mut pending = self.ssa.inputs(start).to_vec();
         while let Some(access) = pending.pop() {
-            if Some(access) == loaded_from || !seen.insert(access) {
+            if Some(access) == goal || !seen.insert(access) {
                 continue;
             }
+            self.walked.set(self.walked.get() + 1);
+            let block = self.ssa.block(access);
             let is_passable = match self.ssa.kind(access) {
-                AccessKind::Def(inst) if inst != write && self.leaves_content(inst, location, content) => {
-                    witnesses.push(inst);
-                    continue;
+                kind if !options.crosses_blocks
+                    && (block != self.ssa.block(start) || kind == AccessKind::Phi) =>
+                {
+                    false
                 }
-                AccessKind::Def(inst) => inst == write || !self.aliasing.footprint(inst).may_change(location),
-                AccessKind::Phi => {
-                    !self.aliasing.renews(self.ssa.block(access), location.leaves().chain(content.value()))
-                }
+                AccessKind::Def(inst) if inst == write => true,
+                AccessKind::Def(inst) => match judge(inst) {
+                    Some(Backward::Arrived) => {
+                        origins.push(inst);
+                        continue;
+                    }
+                    Some(Backward::Blocked) => false,
+                    None => !self.aliasing.may_change(inst, location),
+                },
+                AccessKind::Phi => !self.aliasing.renews(block, location.leaves().chain(value)),
                 AccessKind::Entry | AccessKind::Use(_) => false,
             };
             let inputs = self.ssa.inputs(access);
-            if !is_passable || seen.len() > self.limits.walk_limit || inputs.len() > self.limits.scan_limit {
+            if !is_passable || seen.len() > options.walk_limit || inputs.len() > options.scan_limit {
                 return None;
             }
             pending.extend(inputs);
         }
-        Some(witnesses)
+        Some(origins)
     }
 
     /// Whether `inst` reads the very bytes of `location`, and no others.
@@ -108,7 +130,7 @@ impl Memory<'_> {
     /// The definition of memory that `content` was loaded from, if it was loaded from `location`.
     fn state_loaded_from(&self, content: Content, location: &Location) -> Option<Access> {
         let Content::Stored(Value::Inst(load)) = content else { return None };
-        let is_whole = !has_padding(self.layout, &self.function[load].ty);
+        let is_whole = !has_padding(&self.context.module.layout, &self.function[load].ty);
         let is_plain_load = matches!(self.function[load].op, Op::Load { access, .. } if access.is_plain());
         let access = self
             .ssa
@@ -118,8 +140,12 @@ impl Memory<'_> {
     }
 
     fn leaves_content(&self, inst: Inst, location: &Location, content: Content) -> bool {
-        let written = self.aliasing.footprint(inst).written.as_ref();
-        written.is_some_and(|written| location.overlap(written) == Overlap::Whole)
+        if location.heap_block() == Some(inst) {
+            let allocator =
+                self.function[inst].op.as_call().and_then(|call| Allocator::of(self.context.module, call));
+            return allocator == Some(Allocator::Calloc) && content == Content::FilledWithConstant(0);
+        }
+        self.written(inst).is_some_and(|written| location.overlap(written) == Overlap::Whole)
             && Content::of(self.function, inst) == Some(content)
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! Two histories are lined up by the places of their writes. A write that only one side makes, or that the
 //! two make differently, leaves a hole, and one that both make alike fills it. Outside the holes the target's
-//! bytes refine the source's, so only an access near a hole needs the solver.
+//! bytes refine the source's, so only an access near a hole needs the solver. Nor is there a hole where the other
+//! side plainly holds the written bytes already, as when stores were merged.
 
 use std::cmp::Ordering;
 use std::rc::Rc;
@@ -14,6 +15,8 @@ use crate::term::Terms;
 
 /// Past this, holes are merged into one that holds everything.
 const MAX_HOLES: usize = 256;
+/// The longest write that is compared byte by byte.
+const MAX_COMPARED_BYTES: u64 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Hole {
@@ -52,7 +55,7 @@ impl Holes {
         self
     }
 
-    fn without(self, terms: &Terms, filled: Extent) -> Self {
+    pub fn without(self, terms: &Terms, filled: Extent) -> Self {
         if self.is_empty() {
             return self;
         }
@@ -86,6 +89,19 @@ fn place_of(node: &MemoryNode) -> Option<Place> {
     match node {
         MemoryNode::Arbitrary(_) => None,
         MemoryNode::Write { place, .. } | MemoryNode::Merge { place, .. } => Some(*place),
+    }
+}
+
+/// Whether `part` writes some of the bytes of `whole`, and the same to them.
+fn is_trimmed(t: &Terms, whole: (Extent, Data), part: (Extent, Data)) -> bool {
+    let Some((skipped, ..)) = t.relative_span(whole.0, part.0).filter(|_| t.plainly_covers(whole.0, part.0))
+    else {
+        return false;
+    };
+    match whole.1 {
+        Data::Splat(_) => part.1 == whole.1,
+        Data::Copy(memory, start) => part.1 == Data::Copy(memory, t.offset(start, skipped as u64)),
+        _ => false,
     }
 }
 
@@ -136,11 +152,27 @@ impl<'a> Differences<'a> {
                 Ordering::Equal,
             ) => {
                 let holes = self.between(before, other);
-                match data {
-                    _ if (extent, data) != (other_extent, other_data) => {
-                        holes.with(t, [extent, other_extent].map(|extent| Hole { extent, place }))
+                match (data, other_data) {
+                    (Data::Same(ours), Data::Same(theirs)) if extent == other_extent && ours != theirs => {
+                        let kept = |hole: Hole| match t.plainly_covers(extent, hole.extent) {
+                            true => Some(hole),
+                            false => {
+                                (!t.plainly_apart(extent, hole.extent)).then_some(Hole { extent, place })
+                            }
+                        };
+                        holes.without(t, extent).with(t, self.between(ours, theirs).iter().filter_map(kept))
                     }
-                    Data::Scattered(_) => holes,
+                    _ if extent != other_extent
+                        && is_trimmed(t, (extent, data), (other_extent, other_data)) =>
+                    {
+                        holes.with(t, [Hole { extent, place }]).without(t, other_extent)
+                    }
+                    _ if (extent, data) != (other_extent, other_data) => {
+                        [extent, other_extent].into_iter().fold(holes, |holes, extent| {
+                            self.compared(holes, [source, target], Hole { extent, place })
+                        })
+                    }
+                    (Data::Scattered(_), _) => holes,
                     _ => holes.without(t, extent),
                 }
             }
@@ -150,18 +182,38 @@ impl<'a> Differences<'a> {
                 self.union(arms.iter().zip(others.iter()).map(|(arm, other)| (arm.1, other.1)))
             }
             (Write { place, before, extent, .. }, _, Ordering::Greater | Ordering::Equal) => {
-                let hole = (!self.idle.contains(&place)).then_some(Hole { extent, place });
-                self.between(before, target).with(t, hole)
+                match self.between(before, target) {
+                    holes if self.idle.contains(&place) => holes,
+                    holes => self.compared(holes, [source, target], Hole { extent, place }),
+                }
             }
             (Merge { arms, .. }, _, Ordering::Greater | Ordering::Equal) => {
                 self.union(arms.iter().map(|arm| (arm.1, target)))
             }
             (_, Write { place, before, extent, .. }, _) => {
-                self.between(source, before).with(t, [Hole { extent, place }])
+                let holes = self.between(source, before);
+                self.compared(holes, [source, target], Hole { extent, place })
             }
             (_, Merge { arms, .. }, _) => self.union(arms.iter().map(|arm| (source, arm.1))),
             (_, Arbitrary(_), _) => unreachable!("a history with a place is later than one with none"),
         }
+    }
+
+    /// `holes` after a write that the two sides do not make alike: `written`, less the bytes that plainly agree.
+    fn compared(&self, holes: Holes, memories: [Memory; 2], written: Hole) -> Holes {
+        let t = self.memories.terms;
+        let short = written.extent.as_run(t).filter(|&(_, len)| len <= MAX_COMPARED_BYTES);
+        let Some((start, len)) = short else { return holes.with(t, [written]) };
+        let agrees =
+            |offset| match memories.map(|memory| self.memories.read(memory, t.offset(start, offset), 1)) {
+                [(ours, true), (theirs, true)] => ours == theirs && ours.undef == 0,
+                _ => false,
+            };
+        let bytes: Vec<(u64, bool)> = (0..len).map(|offset| (offset, agrees(offset))).collect();
+        bytes.chunk_by(|a, b| a.1 == b.1).fold(holes, |holes, run| {
+            let extent = t.bytes(t.offset(start, run[0].0), run.len() as u64);
+            if run[0].1 { holes.without(t, extent) } else { holes.with(t, [Hole { extent, ..written }]) }
+        })
     }
 
     fn union(&mut self, pairs: impl Iterator<Item = (Memory, Memory)>) -> Holes {

@@ -78,11 +78,12 @@ fn refines_with(
         sweep(Context { world: &world, trace: &trace, invariants }, [&source, &target], hints, solver, guards)
     };
     let mut guards = Guards::default();
-    let failure = match attempt(&[], &mut guards) {
+    let hinted = guesses::hinted_invariants(&world, &trace, hints, solver);
+    let failure = match attempt(&hinted, &mut guards) {
         Err(failure) if hints.guesses => failure,
         outcome => return outcome,
     };
-    let invariants = guesses::source_invariants(&world, &trace, &source, &guards, solver);
+    let invariants = guesses::guessed_invariants(&world, &trace, &source, &guards, solver);
     if invariants.is_empty() { Err(failure) } else { attempt(&invariants, &mut guards) }
 }
 

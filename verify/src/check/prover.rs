@@ -84,6 +84,8 @@ impl Effort {
         Self::in_context(6, 3000).widened(Horizon::FirstIterations),
         Self::in_context(u32::MAX, 12_000).widened(Horizon::FirstIterations),
     ];
+    /// For a bound that a pass claims.
+    pub const BOUNDS: &[Self] = &[Self::alone(2), Self::in_context(3, 1500), Self::in_context(10, 1500)];
     /// For a guess, of which there are many.
     pub const GUESS: &[Self] = &[Self::in_context(12, 2000).widened(Horizon::Nearby)];
 }

@@ -6,7 +6,7 @@
 use veriptx_ir::semantics::Domain;
 
 use crate::execute::Access;
-use crate::model::{Extent, Name};
+use crate::model::Name;
 use crate::term::{Term, Terms};
 
 /// A claim is made byte by byte, so that accesses of different sizes meet.
@@ -22,8 +22,8 @@ pub(super) enum Claim {
 
 /// `None` for an access that is too long, or that no other thread can race with.
 pub(super) fn claim(t: &Terms, kind: Claim, access: Access) -> Option<Term> {
-    let (Extent::Bytes { start, len }, span) = (access.extent, access.span?) else { return None };
-    let len = t.value(len)?.to_u64().filter(|&len| len <= MAX_CLAIMED_BYTES)?;
+    let (start, len) = access.extent.as_run(t).filter(|&(_, len)| len <= MAX_CLAIMED_BYTES)?;
+    let span = access.span?;
     let name = match kind {
         Claim::Undisturbed => "is undisturbed",
         Claim::Owned => "is owned",

@@ -65,9 +65,9 @@ impl<R: Role> Machine<'_, R> {
     fn register(&mut self, inst: Inst, call: &Call, register: Register) -> Outcome<Lanes> {
         let t = self.terms;
         let mut lanes = self.pure(inst, call, &[]);
-        if let (Some((least, most)), [lane]) = (register.bounds(), lanes.as_mut_slice()) {
+        if let (Some((least, most)), [lane]) = (register.bounds_in(self.function), lanes.as_mut_slice()) {
             // The bounds are built into the term, so they hold with no fact to look up.
-            let low = t.resize(Sign::Unsigned, lane.bits, u64::BITS - most.leading_zeros());
+            let low = t.resize(Sign::Unsigned, lane.bits, (u64::BITS - most.leading_zeros()).max(1));
             let (least, most) = (t.like(low, least), t.like(low, most));
             let within = t.ite(
                 t.less(Sign::Unsigned, low, least),
@@ -181,8 +181,10 @@ impl<R: Role> Machine<'_, R> {
             self.footprint(effects.publishes, reached.iter().filter(|it| it.1.reads()).map(|it| it.0));
         let changed =
             self.footprint(effects.changes, reached.iter().filter(|it| it.1.writes()).map(|it| it.0));
-        let observation = Observation { site: Site::Inst(inst), operands, published: &published };
+        let secrets = &self.secrets();
+        let observation = Observation { site: Site::Inst(inst), operands, published: &published, secrets };
         self.role.observe(&mut self.state, observation)?;
+        let before = self.state.cell(Partition::OPEN).memory;
 
         let allocator = self.function[inst]
             .op
@@ -204,6 +206,11 @@ impl<R: Role> Machine<'_, R> {
                 extent,
                 if is_published(&change) { Data::Same(contents) } else { Data::Scattered(contents) },
             );
+        }
+        if self.state.cell(Partition::OPEN).memory != before {
+            secrets
+                .iter()
+                .for_each(|&it| self.overwrite(Partition::OPEN, Extent::Object(it), Data::Same(before)));
         }
         if effects.frees {
             let (before, reply) = (self.state.cell(Partition::OPEN).life, self.unknown(Purpose::Life, 32));

@@ -57,8 +57,9 @@ impl<R: Role> Machine<'_, R> {
         self.state = self.join(&frontier.returns.iter().map(|(state, _)| state).collect::<Vec<_>>());
         let values: Vec<_> =
             frontier.returns.into_iter().map(|(state, value)| (state.at.reach, value)).collect();
-        let (operands, published) = (&[self.choose(&values)], &self.returned_memory());
-        self.role.observe(&mut self.state, Observation { site: Site::Return, operands, published })
+        let (operands, published, secrets) =
+            (&[self.choose(&values)], &self.returned_memory(), &self.secrets());
+        self.role.observe(&mut self.state, Observation { site: Site::Return, operands, published, secrets })
     }
 
     /// The state of whichever of `states` is reached. At most one is.

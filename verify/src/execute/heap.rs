@@ -1,11 +1,11 @@
 //! `malloc` and `calloc`. Each is an event that gives a new object.
 
+use veriptx_ir::Inst;
 use veriptx_ir::analysis::Allocator;
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{AddrSpace, Inst};
 
 use super::{Machine, Partition, Role};
-use crate::model::{Data, Extent, Lane, ObjectKind};
+use crate::model::{Data, Extent, Lane};
 use crate::term::Term;
 
 impl<R: Role> Machine<'_, R> {
@@ -16,12 +16,7 @@ impl<R: Role> Machine<'_, R> {
         let repeats = self.side.parents[inst].is_none_or(|block| self.side.header_of(block).is_some());
         let provenance = match repeats {
             true => t.concat(Term::TRUE, t.extract(reply.provenance, 0, t.width(reply.provenance) - 1)),
-            false => t.provenance(
-                AddrSpace::GLOBAL,
-                ObjectKind::Restricted,
-                Some(self.params.len() as u32 + inst.as_u32()),
-                0,
-            ),
+            false => self.new_object(inst, true),
         };
         let data = match allocator {
             Allocator::Calloc => Data::Splat(t.plain(t.int(8, 0))),

@@ -14,6 +14,7 @@ mod heap;
 mod objects;
 mod partitions;
 mod promises;
+mod secrets;
 mod undef;
 mod values;
 
@@ -32,7 +33,9 @@ pub(crate) use self::annotations::{ALIAS_METADATA, Annotations};
 use self::floats::Choices;
 pub(crate) use self::floats::Nans;
 pub(crate) use self::partitions::{Partition, Partitions};
+use self::secrets::Secrets;
 use self::undef::UndefFlow;
+pub use self::undef::may_be_undef;
 use crate::Failure;
 use crate::model::{Extent, Lanes, Memories, Memory, Origins, Place};
 use crate::term::{Term, Terms};
@@ -110,6 +113,7 @@ pub(crate) struct World<'a> {
     pub partitions: Partitions,
     pub choices: Choices,
     annotations: Annotations,
+    secrets: Secrets,
     /// Whether memory other than private allocas may come to hold `undef`.
     may_hold_undef: bool,
     tied: RefCell<FxHashMap<(Inst, Purpose, usize, u32), Term>>,
@@ -137,6 +141,7 @@ impl<'a> World<'a> {
             terms,
             memories: Memories::new(terms),
             surroundings,
+            secrets: Secrets::new(sides, &partitions),
             partitions,
             choices: Choices::new(surroundings.module, sides, nans),
             annotations,
@@ -204,6 +209,8 @@ pub(crate) struct Observation<'a> {
     pub site: Site,
     pub operands: &'a [Lanes],
     pub published: &'a [(Partition, Extent)],
+    /// The provenances of the objects that are left out of that.
+    pub secrets: &'a [Term],
 }
 
 /// A plain access.

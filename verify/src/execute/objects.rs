@@ -6,7 +6,7 @@ use veriptx_ir::semantics::{Domain, Sign};
 use veriptx_ir::{AddrSpace, BinaryOp, Constant, ConstantKind, Inst, Type};
 
 use super::{Machine, Outcome, Role, World};
-use crate::model::{Data, Lane, Lanes, Memory, Name, ObjectKind, Place, Pointer};
+use crate::model::{Data, Lane, Lanes, Memory, Name, Place, Pointer};
 use crate::term::Term;
 
 /// A larger initializer is left unknown.
@@ -29,7 +29,8 @@ impl Object {
 }
 
 impl World<'_> {
-    /// What is true of any object, for the one that `term` is the address of: it fits in its address space.
+    /// What is true of any object, for the one that `term` is the address of: it fits in its address space,
+    /// and fills no more than half of all addresses.
     pub fn axiom_about(&self, term: Term) -> Option<Term> {
         let (t, layout) = (self.terms, &self.surroundings.module.layout);
         let &(provenance, Object { base, size, .. }) = self.objects.borrow().get(&term)?;
@@ -50,7 +51,7 @@ impl World<'_> {
             is_possible,
             t.truth(t.eq(size, t.apply(Name::Model("size"), 64, &[provenance])) == Term::TRUE),
         );
-        Some(t.implies(is_vouched_for, t.all(spaces.map(fits))))
+        Some(t.implies(is_vouched_for, t.and(t.not(t.is_negative(size)), t.all(spaces.map(fits)))))
     }
 
     pub(super) fn constant_memory(&self) -> Memory {
@@ -69,7 +70,7 @@ impl<R: Role> Machine<'_, R> {
         let (t, ty) = (self.terms, &self.function[inst].ty);
         self.require(self.world.is_well_defined(count))?;
         let number = (self.params.len() + inst.index()) as u32;
-        let provenance = t.provenance(AddrSpace::LOCAL, ObjectKind::Frame, Some(number), 0);
+        let provenance = self.new_object(inst, false);
         let bits = self.aligned_address(Name::Numbered("alloca", number), self.width_of(ty), align);
         let each = t.int(64, self.world.surroundings.module.layout.alloc_size(element));
         let size = t.binary(BinaryOp::Mul, t.resize(Sign::Unsigned, count.bits, 64), each);

@@ -7,7 +7,7 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 use veriptx_ir::analysis::Allocator;
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{ConstantKind, Inst, Module, Op, Type, Value};
+use veriptx_ir::{Constant, Function, Inst, Module, Op, Type, Value};
 
 use super::{Partitions, Side, World};
 use crate::model::{Lane, Name, Origins};
@@ -30,13 +30,7 @@ impl UndefFlow {
     pub fn new(module: &Module, side: &Side<'_>, partitions: &Partitions, memory_holds_undef: bool) -> Self {
         let function = side.function;
         let is_private = |pointer: Value| partitions.is_private_alloca(partitions.of(side, pointer));
-        let is_literal = |value: Value| {
-            let mut found = false;
-            function
-                .as_constant(value)
-                .inspect(|it| it.walk(&mut |part| found |= part.kind == ConstantKind::Undef));
-            found
-        };
+        let is_literal = |value: Value| function.as_constant(value).is_some_and(Constant::has_undef);
         let mut users: SecondaryMap<Inst, Vec<Inst>> = SecondaryMap::new();
         let mut pending = Vec::new();
         for inst in function.insts() {
@@ -81,6 +75,17 @@ impl UndefFlow {
 
     pub fn may_be_undef(&self, inst: Inst) -> bool {
         self.tainted.contains(inst)
+    }
+}
+
+/// The instructions whose value the validator takes to be possibly `undef`. A rewrite that uses one twice, or
+/// stores it anew, is not proved.
+pub fn may_be_undef(module: &Module, function: &Function) -> EntitySet<Inst> {
+    let side = Side::new(module, function);
+    let partitions = Partitions::new([&side; 2]);
+    match UndefFlow::new(module, &side, &partitions, false) {
+        UndefFlow { leaks: true, .. } => UndefFlow::new(module, &side, &partitions, true).tainted,
+        UndefFlow { tainted, .. } => tainted,
     }
 }
 

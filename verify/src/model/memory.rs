@@ -77,6 +77,12 @@ pub(crate) struct Memories<'t> {
 }
 
 impl Extent {
+    /// Its start and its length, if that is a constant.
+    pub fn as_run(self, terms: &Terms) -> Option<(Pointer, u64)> {
+        let Self::Bytes { start, len } = self else { return None };
+        Some((start, terms.value(len)?.to_u64()?))
+    }
+
     pub fn provenance(self) -> Option<Term> {
         match self {
             Self::Bytes { start, .. } => Some(start.provenance),

@@ -283,14 +283,15 @@ impl<'a> Inputs<'a> {
     }
 
     fn block(&mut self) -> [u32; 3] {
-        let attributes = &self.source.function.attributes.function;
-        let bound = attributes.text("nvvm.reqntid").or(attributes.text("nvvm.maxntid")).map(|text| {
-            let mut sizes = text.split(',').map(|size| size.trim().parse().unwrap_or(1));
-            [1024, 1024, 64].map(|most| sizes.next().unwrap_or(1u32).clamp(1, most))
-        });
+        let function = self.source.function;
         let shapes =
             [[1024, 1, 1], [1024, 1, 1], [1024, 1, 1], [64, 1, 1], [32, 32, 1], [4, 4, 64], [1, 1024, 1]];
-        bound.unwrap_or_else(|| Self::pick(&mut self.rng, &shapes))
+        let shape = match (function.required_block(), function.max_threads()) {
+            (Some(required), _) => required,
+            (None, Some(most)) => [most.min(1024) as u32, 1, 1],
+            (None, None) => Self::pick(&mut self.rng, &shapes),
+        };
+        [shape[0].min(1024), shape[1].min(1024), shape[2].min(64)]
     }
 
     /// A number below `count`, often at one end.

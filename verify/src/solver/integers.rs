@@ -114,6 +114,7 @@ impl Writer<'_> {
             BinaryOp::Mul => format!("(mod (* {x} {y}) {modulus})"),
             BinaryOp::UDiv => format!("(ite (= {y} 0) {} (div {x} {y}))", Bits::ones(width)),
             BinaryOp::URem => format!("(ite (= {y} 0) {x} (mod {x} {y}))"),
+            BinaryOp::SDiv | BinaryOp::SRem => self.signed_division(op, a, b),
             BinaryOp::Shl => format!("(mod (* {x} {}) {modulus})", shift()?),
             BinaryOp::LShr => format!("(div {x} {})", shift()?),
             BinaryOp::AShr => format!("(mod (div {} {}) {modulus})", self.signed(a), shift()?),
@@ -123,6 +124,22 @@ impl Writer<'_> {
             }
             _ => return None,
         })
+    }
+
+    /// As SMT-LIB defines it: the unsigned operation on the magnitudes, negated where the signs ask for that.
+    fn signed_division(&self, op: BinaryOp, a: Term, b: Term) -> String {
+        let width = self.terms.width(a);
+        let negated = |word: &str| format!("(ite (= {word} 0) 0 (- {} {word}))", power(width));
+        let is_negative = |term| format!("(>= {} {})", self.unsigned(term), power(width - 1));
+        let [x, y] = [a, b].map(|term| format!("(abs {})", self.signed(term)));
+        let (magnitude, flips) = match op {
+            BinaryOp::SDiv => {
+                let quotient = format!("(ite (= {y} 0) {} (div {x} {y}))", Bits::ones(width));
+                (quotient, format!("(xor {} {})", is_negative(a), is_negative(b)))
+            }
+            _ => (format!("(ite (= {y} 0) {x} (mod {x} {y}))"), is_negative(a)),
+        };
+        format!("(ite {flips} {} {magnitude})", negated(&magnitude))
     }
 
     fn uninterpreted(&mut self, node: Node) -> String {

@@ -58,19 +58,14 @@ pub(super) fn shape(kernel: &Function, launch: &Launch) -> Result<Shape, Error> 
         }
     }
     let count = |sizes: &[u32]| sizes.iter().fold(1u64, |count, &size| count.saturating_mul(size.into()));
-    let bound = |name| {
-        let sizes = kernel.attributes.function.text(name)?.split(',').map(|size| size.trim().parse().ok());
-        sizes.chain([Some(1); 2]).take(3).collect::<Option<Vec<u32>>>()
-    };
-    let (threads, most) =
-        (count(&launch.block), bound("nvvm.maxntid").map_or(1024, |sizes| count(&sizes).min(1024)));
+    let (threads, most) = (count(&launch.block), kernel.max_threads().unwrap_or(1024).min(1024));
     if threads > most {
         return Err(misfit(
             "block",
             format!("{threads} threads are more than the {most} that this kernel allows"),
         ));
     }
-    if let Some(required) = bound("nvvm.reqntid").filter(|required| *required != launch.block) {
+    if let Some(required) = kernel.required_block().filter(|required| *required != launch.block) {
         return Err(misfit("block", format!("this kernel requires {required:?}")));
     }
     if count(&launch.grid).saturating_mul(threads) > u32::MAX.into() {

@@ -10,7 +10,7 @@ use veriptx_ir::semantics::{Domain, Sign};
 use veriptx_ir::{BinaryOp, Bits, Block, CastOp, Inst, Op, OrderedSet};
 
 use super::Checker;
-use super::memory::Frames;
+use super::memory::Unseen;
 use crate::Failure;
 use crate::check::guesses::{FixedCell, Quantity, fixed_cells};
 use crate::check::holes::{Hole, Holes};
@@ -76,7 +76,8 @@ impl<'a> Checker<'a> {
         let whole = |position, sign| Relation::Phi(position, sign, widths().map(Bits::ones).collect());
         let positions =
             (0..source.any.phis.len()).filter(|&position| source.any.phis[position].1.len() == lanes.len());
-        let own = positions.clone().find(|&position| source.any.phis[position].0 == phi);
+        let original = self.hints.original(phi).unwrap_or(phi);
+        let own = positions.clone().find(|&position| source.any.phis[position].0 == original);
         if !self.hints.guesses {
             // A hint counts only where a change can get to.
             let hinted = |position| {
@@ -259,7 +260,7 @@ impl<'a> Checker<'a> {
             let holes = self.differences.between(old.memory, new.memory);
             for hole in holes.iter().filter(|hole| !allowed.covers(t, hole.extent)) {
                 let agrees = |this: &mut Self| {
-                    this.memories_agree(next.state.at, old.memory, new.memory, hole.extent, Frames::Count)
+                    this.memories_agree(next.state.at, old.memory, new.memory, hole.extent, Unseen::NONE)
                         .is_ok()
                 };
                 if self.hints.guesses && agrees(self) {

@@ -14,11 +14,21 @@ use crate::term::Term;
 /// The longest write that is compared as one value.
 const MAX_WHOLE_BYTES: u64 = 64;
 
-/// Whether the function's own allocas and `byval` copies can still be seen.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Frames {
-    Count,
-    AreDead,
+/// The objects that nobody can see any more, or yet.
+#[derive(Clone, Copy)]
+pub(super) struct Unseen<'a> {
+    /// Whether the function's own allocas and `byval` copies are among them.
+    pub frames: bool,
+    /// The provenances of the others.
+    pub secrets: &'a [Term],
+}
+
+impl Unseen<'_> {
+    pub const NONE: Self = Self { frames: false, secrets: &[] };
+
+    pub fn hides(self, hole: Hole) -> bool {
+        hole.extent.provenance().is_some_and(|object| self.secrets.contains(&object))
+    }
 }
 
 impl Checker<'_> {
@@ -29,11 +39,10 @@ impl Checker<'_> {
         old: Memory,
         new: Memory,
         extent: Extent,
-        frames: Frames,
+        unseen: Unseen<'_>,
     ) -> Result<(), (Hole, Doubt)> {
-        let t = self.terms;
-        for hole in
-            self.differences.between(old, new).iter().filter(|hole| !t.plainly_apart(hole.extent, extent))
+        let (t, holes) = (self.terms, self.differences.between(old, new));
+        for hole in holes.iter().filter(|&hole| !t.plainly_apart(hole.extent, extent) && !unseen.hides(hole))
         {
             let (inner, outer) = if matches!(extent, Extent::Bytes { .. }) {
                 (extent, hole.extent)
@@ -41,8 +50,7 @@ impl Checker<'_> {
                 (hole.extent, extent)
             };
             let (byte, inside) = t.any_byte(inner);
-            let is_dead =
-                if frames == Frames::AreDead { t.is_in_frame(byte.provenance) } else { Term::FALSE };
+            let is_dead = if unseen.frames { t.is_in_frame(byte.provenance) } else { Term::FALSE };
             let matters = t.all([inside, t.holds(outer, byte), t.not(is_dead)]);
             let may_be_apart = is_dead != Term::FALSE || !t.plainly_covers(outer, inner);
             if may_be_apart && self.prover.prove(at, self.place, t.not(matters), Effort::ADDRESSES).is_ok() {
@@ -64,14 +72,9 @@ impl Checker<'_> {
         else {
             return;
         };
-        let whole = match extent {
-            Extent::Bytes { start, len } => t
-                .value(len)
-                .and_then(|len| len.to_u64())
-                .filter(|len| (1..=MAX_WHOLE_BYTES).contains(len))
-                .map(|len| [after, before].map(|memory| memories.read(memory, start, len as u32))),
-            _ => None,
-        };
+        let run = extent.as_run(t).filter(|(_, len)| (1..=MAX_WHOLE_BYTES).contains(len));
+        let whole =
+            run.map(|(start, len)| [after, before].map(|memory| memories.read(memory, start, len as u32)));
         // A value that is loaded and stored back is a copy, and leaves in place a pointer that it was read from.
         let function = self.source.function;
         let is_copy = matches!(function[write].op, Op::Store { value, .. } if matches!(function.definition(value), Some(Op::Load { .. })));

@@ -14,7 +14,7 @@ use veriptx_ir::semantics::Domain;
 use veriptx_ir::{Block, Function, Inst};
 
 pub(super) use self::cycles::Invariants;
-use self::memory::Frames;
+use self::memory::Unseen;
 use super::context::Context;
 use super::guesses::Guards;
 use super::holes::{Differences, Holes};
@@ -200,7 +200,7 @@ impl Role for Checker<'_> {
         else {
             return self.read_alone(at, inst, access);
         };
-        match self.memories_agree(at, partner.before, access.before, access.extent, Frames::Count) {
+        match self.memories_agree(at, partner.before, access.before, access.extent, Unseen::NONE) {
             Ok(()) => Ok(partner.before),
             Err((hole, _)) => {
                 self.suspects.extend(self.inst_at(hole.place));
@@ -223,14 +223,14 @@ impl Role for Checker<'_> {
 
     fn glance(&mut self, at: Point, inst: Inst, index: usize, extent: Extent, memory: Memory) -> Memory {
         let seen = self.partner(at, inst).and_then(|step| step.glances.get(index).copied());
-        seen.filter(|&seen| self.memories_agree(at, seen, memory, extent, Frames::Count).is_ok())
+        seen.filter(|&seen| self.memories_agree(at, seen, memory, extent, Unseen::NONE).is_ok())
             .unwrap_or(memory)
     }
 
     fn observe(
         &mut self,
         state: &mut State,
-        Observation { site, operands, published }: Observation<'_>,
+        Observation { site, operands, published, secrets }: Observation<'_>,
     ) -> Outcome {
         let is_same = match site {
             Site::Inst(inst) => {
@@ -260,12 +260,15 @@ impl Role for Checker<'_> {
         }
         for &(partition, extent) in published {
             let (old, new) = (seen.state.cell(partition), state.cell(partition));
-            let frames = if site == Site::Return { Frames::AreDead } else { Frames::Count };
-            if let Err((hole, doubt)) = self.memories_agree(at, old.memory, new.memory, extent, frames) {
+            let unseen = Unseen { frames: site == Site::Return, secrets };
+            if let Err((hole, doubt)) = self.memories_agree(at, old.memory, new.memory, extent, unseen) {
                 return Err(self.memory_failure(site, hole, doubt));
             }
             if extent == Extent::All {
-                state.cell_mut(partition).memory = old.memory;
+                let holes = self.differences.between(old.memory, new.memory);
+                let left = Holes::default().with(self.terms, holes.iter().filter(|&hole| unseen.hides(hole)));
+                state.cell_mut(partition).memory =
+                    self.differences.perforate(self.place, old.memory, new.memory, left);
             }
             let keeper = self.world.partitions.keeper(partition);
             self.same_era(at, site, seen.state.cell(keeper), state.cell(keeper))?;

@@ -6,6 +6,7 @@ use veriptx_ir::semantics::Domain;
 use veriptx_ir::{Attribute, Inst, Op, Value};
 
 use super::Checker;
+use crate::check::holes::{Hole, Holes};
 use crate::check::prover::{Doubt, Effort};
 use crate::check::races::{Claim, claim};
 use crate::check::source::Step;
@@ -15,15 +16,31 @@ use crate::term::Term;
 
 /// How many of the source's accesses, on each side of the target's, may make up its bytes.
 const COVERING_ACCESSES: usize = 16;
+const PLAINLY_COVERING_ACCESSES: usize = 160;
 
 impl Checker<'_> {
+    /// The source's accesses to the partition that are nearest to the target's.
+    fn near(&self, access: Access, count: usize) -> &[Inst] {
+        let all = self.trace.accesses.get(&access.partition).map_or(&[][..], Vec::as_slice);
+        let middle = all.partition_point(|&other| self.trace.places[&Site::Inst(other)] < self.place);
+        &all[middle.saturating_sub(count)..all.len().min(middle + count)]
+    }
+
+    /// Whether it is plain that the source makes accesses of one kind to all the bytes, at this very point.
+    fn is_plainly_covered(&self, at: Point, access: Access, kind: fn(&Step) -> Option<Access>) -> bool {
+        let steps = self.near(access, PLAINLY_COVERING_ACCESSES).iter().map(|&inst| &self.trace.steps[inst]);
+        let others = steps.filter(|step| step.at == Some(at)).filter_map(kind);
+        let all = Holes::default().with(self.terms, [Hole { extent: access.extent, place: self.place }]);
+        others
+            .filter(|other| other.partition == access.partition)
+            .fold(all, |left, other| left.without(self.terms, other.extent))
+            .is_empty()
+    }
+
     /// Whether the source, between the same checkpoints, makes accesses of one kind to all the bytes.
     /// It is about an arbitrary byte, so it can only be proved, and never be a condition.
     fn is_covered(&self, at: Point, access: Access, kind: fn(&Step) -> Option<Access>) -> Term {
         let t = self.terms;
-        let all = self.trace.accesses.get(&access.partition).map_or(&[][..], Vec::as_slice);
-        let middle = all.partition_point(|&other| self.trace.places[&Site::Inst(other)] < self.place);
-        let near = &all[middle.saturating_sub(COVERING_ACCESSES)..all.len().min(middle + COVERING_ACCESSES)];
         let (byte, inside) = t.any_byte(access.extent);
         let covers = |&other: &Inst| {
             let step = &self.trace.steps[other];
@@ -32,7 +49,7 @@ impl Checker<'_> {
             })?;
             Some(t.and(self.is_with(at, step.at?), t.holds(other.extent, byte)))
         };
-        t.implies(inside, t.any(near.iter().filter_map(covers)))
+        t.implies(inside, t.any(self.near(access, COVERING_ACCESSES).iter().filter_map(covers)))
     }
 
     fn prove_claim(&self, at: Point, kind: Claim, access: Access) -> Result<(), Doubt> {
@@ -45,7 +62,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn write_alone(&self, at: Point, inst: Inst, access: Access) -> Outcome {
-        if access.span.is_none() || self.prove_claim(at, Claim::Owned, access).is_ok() {
+        if access.span.is_none()
+            || self.is_plainly_covered(at, access, |step| step.write)
+            || self.prove_claim(at, Claim::Owned, access).is_ok()
+        {
             return Ok(());
         }
         let what = "the target writes only what the source writes between the same events";
@@ -54,6 +74,9 @@ impl Checker<'_> {
 
     /// The memory that such a read sees: anything, unless the source's accesses show that no other thread writes it.
     pub(super) fn read_alone(&self, at: Point, inst: Inst, access: Access) -> Outcome<Memory> {
+        if self.is_plainly_covered(at, access, |step| step.read) {
+            return Ok(access.before);
+        }
         let is_read_too = || self.is_covered(at, access, |step| step.read);
         if !self.world.partitions.is_private_alloca(access.partition) && !self.may_read_anew(inst) {
             let what = "the target reads only what the source reads, as its attributes demand";

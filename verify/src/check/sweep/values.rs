@@ -97,6 +97,16 @@ impl Checker<'_> {
         }
     }
 
+    /// The source's lanes, as wide as the target's.
+    fn resized(&self, old: &Lanes, new: &Lanes) -> Lanes {
+        let t = self.terms;
+        let resized = |(&old, new): (&Lane, &Lane)| {
+            self.prover.share_lane(old);
+            Lane { bits: t.resize(Sign::Unsigned, old.bits, t.width(new.bits)), ..old }
+        };
+        old.iter().zip(new).map(resized).collect()
+    }
+
     pub(super) fn have_one_shape(&self, old: &Lanes, new: &Lanes) -> bool {
         old.len() == new.len()
             && old.iter().zip(new).all(|(old, new)| self.terms.width(old.bits) == self.terms.width(new.bits))
@@ -112,10 +122,17 @@ impl Checker<'_> {
     }
 
     /// Replaces `new` by `old`, as far as `mask` goes, if that is proved.
-    fn cut(&self, at: Point, old: Lane, new: &mut Lane, mask: impl FnOnce() -> Bits) -> bool {
+    fn cut(&self, at: Point, old: Lane, new: &mut Lane, mask: impl Fn() -> Bits) -> bool {
         if (Lane { undef: old.undef, ..*new }) == old {
             *new = old;
             return true;
+        }
+        // Only a value that is always poison could be cut then, and a pass has no use for that.
+        if !self.hints.guesses
+            && self.terms.distance(old.bits, new.bits).is_some_and(|it| !it.is_zero())
+            && mask().is_ones()
+        {
+            return false;
         }
         // With equal bits only poison is at stake, and no bit needs to be given up.
         let mask = if old.bits == new.bits { Bits::ones(self.terms.width(old.bits)) } else { mask() };
@@ -187,13 +204,17 @@ impl Checker<'_> {
         {
             self.world.decorrelate(result);
         }
-        let before = &self.trace.steps[inst].result;
+        let original = self.hints.original(inst);
+        let before = &match original {
+            Some(old) => self.resized(&self.trace.steps[old].result, result),
+            None => self.trace.steps[inst].result.clone(),
+        };
         // With no hints, the target's value may also stand for another that is less often poison. So it is kept,
         // and the cuts are made at its uses.
         if self.hints.guesses
             || before == result
             || !self.have_one_shape(before, result)
-            || !self.is_in_the_past(at, inst)
+            || !self.is_in_the_past(at, original.unwrap_or(inst))
         {
             return;
         }

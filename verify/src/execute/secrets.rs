@@ -1,0 +1,68 @@
+//! Objects that have not escaped yet. An event neither publishes nor changes them.
+//!
+//! Taking an object for known to all is always safe, so only those whose writes have changed are followed.
+
+use veriptx_ir::analysis::{Exposure, Root};
+use veriptx_ir::intrinsics::Kind;
+use veriptx_ir::{AddrSpace, Inst, Op, OrderedSet};
+
+use super::{Machine, Partition, Partitions, Role, Side, Site};
+use crate::model::ObjectKind;
+use crate::term::Term;
+
+pub(super) struct Secrets {
+    roots: OrderedSet<Root>,
+    /// In the source, and in the target. An object is a secret only where it is one in both.
+    exposures: [Exposure; 2],
+}
+
+impl Secrets {
+    pub fn new(sides @ [source, target]: [&Side<'_>; 2], partitions: &Partitions) -> Self {
+        let written = |inst: Inst| match (&source.function[inst].op, source.function[inst].op.intrinsic()) {
+            (Op::Store { pointer, .. }, _) => Some(*pointer),
+            (Op::Call(call), Some(Kind::Memset | Kind::Memcpy | Kind::Memmove)) => Some(call.args[0]),
+            _ => None,
+        };
+        let has_changed = |&inst: &Inst| {
+            target.parents[inst].is_none() || source.function[inst].op != target.function[inst].op
+        };
+        let pointers = source.function.insts().filter(has_changed).filter_map(written);
+        let roots: OrderedSet<Root> = pointers
+            .filter(|&pointer| partitions.of(source, pointer) == Partition::OPEN)
+            .filter_map(|pointer| source.escapes.root(source.function, pointer))
+            .filter(|root| matches!(root, Root::Alloca(_) | Root::Heap(_)))
+            .collect();
+        let exposures =
+            sides.map(|it| Exposure::new(it.function, &it.cfg, &it.cycles, &it.escapes, roots.clone()));
+        Self { roots, exposures }
+    }
+}
+
+impl<R: Role> Machine<'_, R> {
+    /// The provenance of what `maker` makes, outside all loops.
+    pub(super) fn new_object(&self, maker: Inst, is_on_heap: bool) -> Term {
+        let (space, kind) = if is_on_heap {
+            (AddrSpace::GLOBAL, ObjectKind::Restricted)
+        } else {
+            (AddrSpace::LOCAL, ObjectKind::Frame)
+        };
+        self.terms.provenance(space, kind, Some(self.params.len() as u32 + maker.as_u32()), 0)
+    }
+
+    /// The objects that the event or the return in hand cannot reach.
+    pub(super) fn secrets(&self) -> Vec<Term> {
+        let Secrets { roots, exposures } = &self.world.secrets;
+        let is_secret = |root: &&Root| {
+            exposures.iter().all(|exposure| match self.site {
+                Site::Inst(inst) => exposure.is_secret_at(root, inst),
+                _ => exposure.stays_secret(root),
+            })
+        };
+        let provenance = |root: &Root| match *root {
+            Root::Alloca(maker) => Some(self.new_object(maker, false)),
+            Root::Heap(maker) => Some(self.new_object(maker, true)),
+            Root::Param(_) | Root::Global(_) => None,
+        };
+        roots.iter().filter(is_secret).filter_map(provenance).collect()
+    }
+}
