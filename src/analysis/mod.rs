@@ -3,4 +3,5 @@
 pub mod alias;
 pub mod bits;
 pub mod memory_ssa;
+pub mod undef;
 pub mod uses;

@@ -11,10 +11,17 @@ use veriptx_ir::{Bits, Inst};
 pub struct Hints {
     masks: FxHashMap<Inst, Vec<Bits>>,
     originals: FxHashMap<Inst, Inst>,
-    bounds: FxHashMap<Inst, [Bits; 2]>,
+    claims: FxHashMap<Inst, Claims>,
     idle_writes: Vec<Inst>,
     /// Whether the validator has to find everything out for itself.
     pub(crate) guesses: bool,
+}
+
+/// What is claimed of one value of the source, wherever it is not poison.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Claims {
+    pub bits: Vec<[Bits; 2]>,
+    pub range: Option<[Bits; 2]>,
 }
 
 impl Hints {
@@ -34,9 +41,14 @@ impl Hints {
         self.originals.insert(new, old);
     }
 
-    /// Claims that a phi at the head of a loop of the source is always poison, or between two signed numbers.
-    pub fn stays_within(&mut self, phi: Inst, least: Bits, greatest: Bits) {
-        self.bounds.insert(phi, [least, greatest]);
+    /// Claims that each lane of the source's `inst` is poison, or has some bits: a mask, and the value under it.
+    pub fn has_bits(&mut self, inst: Inst, lanes: Vec<[Bits; 2]>) {
+        self.claims.entry(inst).or_default().bits = lanes;
+    }
+
+    /// Claims that each lane of the source's `inst` is poison, or between two signed numbers.
+    pub fn stays_within(&mut self, inst: Inst, least: Bits, greatest: Bits) {
+        self.claims.entry(inst).or_default().range = Some([least, greatest]);
     }
 
     /// Claims that `write`, wherever the target leaves it out, stores what its bytes hold already.
@@ -52,8 +64,12 @@ impl Hints {
         self.originals.get(&inst).copied()
     }
 
-    pub(crate) fn bounds(&self, phi: Inst) -> Option<&[Bits; 2]> {
-        self.bounds.get(&phi)
+    pub(crate) fn has_claims(&self) -> bool {
+        !self.claims.is_empty()
+    }
+
+    pub(crate) fn claims_of(&self, inst: Inst) -> Option<&Claims> {
+        self.claims.get(&inst)
     }
 
     pub(crate) fn is_partial(&self, inst: Inst) -> bool {

@@ -93,7 +93,7 @@ impl<'f> DemandedBits<'f> {
         };
         match Flow::of(self.function, inst) {
             Flow::Lanewise(op) if !self.callee_makes_promises(inst) => {
-                let (mut demands, known) = (each(Bits::zero), self.known_operands(inst));
+                let (mut demands, known) = (each(Bits::zero), self.known.of_operands(inst));
                 for (lane, wanted) in wanted.iter().enumerate() {
                     for (lanes, mask) in
                         demands.iter_mut().zip(op.demands(wanted, &lane_of_each(&known, lane)))
@@ -130,12 +130,8 @@ impl<'f> DemandedBits<'f> {
     /// An operand that can stand in for `inst` wherever the bits of `masks` are all that matters.
     pub fn stand_in(&self, inst: Inst, masks: &[Bits]) -> Option<Value> {
         let Flow::Lanewise(op) = Flow::of(self.function, inst) else { return None };
-        passed_through(op, masks, &self.known_operands(inst))
+        passed_through(op, masks, &self.known.of_operands(inst))
             .map(|position| *self.function[inst].op.operands()[position])
-    }
-
-    fn known_operands(&self, inst: Inst) -> Vec<Lanes<Known>> {
-        self.function[inst].op.operands().into_iter().map(|&operand| self.known.of(operand)).collect()
     }
 
     /// Whether a declaration says something of the values of a call, which no edit of the call takes back.

@@ -1,7 +1,4 @@
 //! Known bits and ranges of every integer in a function, in one pass forward.
-//!
-//! The validator proves each fact again from a few definitions round its use. So no fact rests on a long
-//! chain of instructions, and one that rests on the bounds of a loop's phi says so.
 
 use std::cell::OnceCell;
 
@@ -9,100 +6,98 @@ use cranelift_entity::SecondaryMap;
 use veriptx_ir::analysis::{Cfg, Dominators};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Sign;
-use veriptx_ir::{Attributes, Bits, Block, Function, Inst, Module, Value};
+use veriptx_ir::{Attributes, Bits, Block, Function, Inst, Module, Op, Value};
+use veriptx_verify::Hints;
 
 use super::conditions::Assumed;
 use super::fact::Fact;
 use super::lanes::{Flow, each_lane, is_tracked, lane_of_each, regroup};
 use super::{Known, Lanes, Range, constant_lanes};
-
-/// The longest chain of instructions that a fact may rest on, and the most loop phis.
-const MAX_DEPTH: u8 = 6;
-const MAX_PREMISES: usize = 6;
-
-#[derive(Clone)]
-struct Facts {
-    best: Fact,
-    /// What the instruction alone says, for users that would make the chain too long.
-    shallow: Fact,
-}
+use crate::analysis::undef::Undefs;
 
 pub struct KnownBits<'f> {
     module: &'f Module,
-    function: &'f Function,
+    pub(super) function: &'f Function,
     assumed: Assumed,
+    pub undefs: Undefs<'f>,
     /// `None` where nothing is known.
-    facts: SecondaryMap<Inst, Option<Box<Facts>>>,
+    facts: SecondaryMap<Inst, Option<Box<Fact>>>,
 }
 
 impl<'f> KnownBits<'f> {
     pub fn new(module: &'f Module, function: &'f Function, cfg: &Cfg) -> Self {
-        let mut this =
-            Self { module, function, assumed: Assumed::new(function, cfg), facts: SecondaryMap::new() };
+        let mut this = Self {
+            module,
+            function,
+            assumed: Assumed::new(function, cfg),
+            undefs: Undefs::new(module, function),
+            facts: SecondaryMap::new(),
+        };
         let (mut is_done, dominators) = (SecondaryMap::<Block, bool>::new(), OnceCell::new());
         for &block in cfg.reverse_postorder() {
             let starts_loop = cfg.predecessors(block).iter().any(|&from| !is_done[from]);
             let loop_phis = if starts_loop { function.phis(block).count() } else { 0 };
-            let (phis, others) = function[block].insts.split_at(loop_phis);
-            for &phi in phis {
-                let graph = (cfg, dominators.get_or_init(|| Dominators::new(cfg)));
-                let fact = this.bound_loop_phi(graph, block, phi, |from| !is_done[from]);
-                let fact = fact.filter(|fact| !fact.says_nothing() && fact.premises.len() <= MAX_PREMISES);
-                this.facts[phi] = fact.map(|best| Box::new(Facts { shallow: best.clone(), best }));
-            }
-            for &inst in others.iter().filter(|&&inst| is_tracked(&function[inst].ty)) {
-                this.facts[inst] = this.deduce(inst).map(Box::new);
+            for (position, &inst) in function[block].insts.iter().enumerate() {
+                let fact = if position < loop_phis {
+                    let graph = (cfg, dominators.get_or_init(|| Dominators::new(cfg)));
+                    let bounds = this.bound_loop_phi(graph, block, inst, |from| !is_done[from]);
+                    bounds.filter(|bounds| !bounds.says_nothing() && !this.undefs.may_be(inst.into()))
+                } else {
+                    (is_tracked(&function[inst].ty) && !this.assumed.is_statement(inst))
+                        .then(|| this.deduce(inst))
+                };
+                this.facts[inst] = fact.filter(|fact| !fact.says_nothing()).map(Box::new);
             }
             is_done[block] = true;
         }
         this
     }
 
-    pub(super) fn function(&self) -> &'f Function {
-        self.function
+    pub fn of(&self, value: Value) -> Lanes<Known> {
+        self.fact(value).lanes
     }
 
-    pub fn of(&self, value: Value) -> Lanes<Known> {
-        self.within(value, MAX_DEPTH).lanes
+    /// What `inst` may rely on of each of its operands.
+    pub fn of_operands(&self, inst: Inst) -> Vec<Lanes<Known>> {
+        self.operand_facts(inst).map(|fact| fact.lanes).collect()
     }
 
     pub fn range(&self, value: Value) -> Option<Range> {
-        self.within(value, MAX_DEPTH).range
+        self.fact(value).range
     }
 
     /// Whether each lane of `value` is the extension of its low `width` bits.
     pub fn fits(&self, value: Value, sign: Sign, width: u32) -> bool {
-        let Fact { lanes, range, .. } = self.within(value, MAX_DEPTH);
-        let free = width - u32::from(sign == Sign::Signed);
+        let (Fact { lanes, range }, free) = (self.fact(value), width - u32::from(sign == Sign::Signed));
         range.is_some_and(|range| range.fits(sign, width))
             || lanes.iter().all(|it| (!&it.zeros).active_bits() <= free)
     }
 
-    /// The loop phis whose ranges the facts about `value` rest on. The validator needs those as hints.
-    pub fn premises(&self, value: Value) -> impl Iterator<Item = (Inst, Range)> {
-        let phis =
-            value.as_inst().and_then(|inst| self.facts[inst].as_ref()).map(|facts| &facts.best.premises);
-        phis.into_iter().flatten().filter_map(|&phi| Some((phi, self.range(phi.into())?)))
-    }
-
-    /// What is known of a value that the pass may not have come to.
-    pub(super) fn ahead_of_time(&self, value: Value) -> Fact {
-        match value.as_inst().filter(|&inst| self.facts[inst].is_none()) {
-            Some(inst) => self.evaluate(inst, &Flow::of(self.function, inst), MAX_DEPTH - 1),
-            None => self.within(value, MAX_DEPTH),
+    /// Tells the validator all that is known. It proves only what it turns out to need.
+    pub fn add_to(&self, hints: &mut Hints) {
+        for (inst, fact) in self.facts.iter().filter_map(|(inst, fact)| Some((inst, fact.as_deref()?))) {
+            hints.has_bits(inst, fact.lanes.iter().map(|lane| [lane.mask(), lane.ones.clone()]).collect());
+            if let Some(range) = fact.range.filter(|_| fact.range != Fact::of_lanes(fact.lanes.clone()).range)
+            {
+                let [least, greatest] = range.bounds();
+                hints.stays_within(inst, least, greatest);
+            }
         }
     }
 
-    /// What follows from a chain of at most `limit` instructions.
-    fn within(&self, value: Value, limit: u8) -> Fact {
+    /// The range of a value that the pass may not have come to, as far as its operands are known yet.
+    pub(super) fn range_ahead(&self, value: Value) -> Option<Range> {
+        value
+            .as_inst()
+            .filter(|&inst| self.facts[inst].is_none())
+            .map_or_else(|| self.fact(value), |inst| self.deduce(inst))
+            .range
+    }
+
+    fn fact(&self, value: Value) -> Fact {
         let ty = self.function.type_of(value);
         match value {
-            Value::Inst(inst) => match &self.facts[inst] {
-                Some(facts) if limit == 0 && !facts.shallow.premises.is_empty() => Fact::nothing(ty),
-                Some(facts) if facts.best.depth <= limit => facts.best.clone(),
-                Some(facts) if limit > 0 => facts.shallow.clone(),
-                _ => Fact::nothing(ty),
-            },
+            Value::Inst(inst) => self.facts[inst].as_deref().map_or_else(|| Fact::nothing(ty), Fact::clone),
             Value::Param(index) => {
                 let fact =
                     within_attribute(Fact::nothing(ty), self.function.attributes.param(index as usize));
@@ -116,37 +111,28 @@ impl<'f> KnownBits<'f> {
         }
     }
 
-    fn deduce(&self, inst: Inst) -> Option<Facts> {
-        let flow = Flow::of(self.function, inst);
-        let best = self.evaluate(inst, &flow, MAX_DEPTH - 1);
-        if best.says_nothing() || self.assumed.is_statement(inst) {
-            return None;
-        }
-        let is_shallow = best.depth == 0 && best.premises.is_empty();
-        let shallow =
-            Fact { depth: 1, ..if is_shallow { best.clone() } else { self.evaluate(inst, &flow, 0) } };
-        let is_worse = best.says_the_same(&shallow) || best.premises.len() > MAX_PREMISES;
-        Some(Facts {
-            best: if is_worse { shallow.clone() } else { Fact { depth: best.depth + 1, ..best } },
-            shallow,
+    fn operand_facts(&self, inst: Inst) -> impl Iterator<Item = Fact> {
+        let op = &self.function[inst].op;
+        op.operands().into_iter().enumerate().map(move |(position, &operand)| match self.fact(operand) {
+            fact if fact.says_nothing() || matches!(op, Op::Phi { .. }) => fact,
+            _ if self.undefs.is_resampled(inst, position) => Fact::nothing(self.function.type_of(operand)),
+            fact => fact,
         })
     }
 
-    /// What follows from operands that each rest on at most `limit` instructions. Its depth is that of the deepest.
-    fn evaluate(&self, inst: Inst, flow: &Flow, limit: u8) -> Fact {
-        let data = &self.function[inst];
-        let operands = data.op.operands().into_iter().filter(|_| !matches!(flow, Flow::Opaque));
-        let operands: Vec<Fact> = operands.map(|&operand| self.within(operand, limit)).collect();
-        let ranges: Option<Vec<Range>> = operands.iter().map(|operand| operand.range).collect();
-        let range = ranges.and_then(|ranges| match flow {
+    fn deduce(&self, inst: Inst) -> Fact {
+        let (data, flow) = (&self.function[inst], Flow::of(self.function, inst));
+        let count = if matches!(flow, Flow::Opaque) { 0 } else { data.op.operands().len() };
+        let (known, ranges): (Vec<_>, Vec<_>) =
+            self.operand_facts(inst).take(count).map(|fact| (fact.lanes, fact.range)).unzip();
+        let range = ranges.into_iter().collect::<Option<Vec<_>>>().and_then(|ranges| match flow {
             Flow::Lanewise(op) => op.range(data.ty.int_width()?, &ranges),
             Flow::Phi => ranges.into_iter().reduce(Range::either),
             _ => None,
         });
-        let known: Vec<Lanes<Known>> = operands.iter().map(|operand| operand.lanes.clone()).collect();
         let fact =
-            Fact::of_lanes(known_lanes(each_lane(&data.ty, Known::nothing), flow, known)).within(range);
-        self.assumed.add_to(self.function, inst.into(), self.promised(inst, fact)).resting_on(&operands)
+            Fact::of_lanes(known_lanes(each_lane(&data.ty, Known::nothing), &flow, known)).within(range);
+        self.assumed.add_to(self.function, inst.into(), self.promised(inst, fact))
     }
 
     /// `fact`, and what the hardware, the launch bounds, `!range` and `range` say of a result.

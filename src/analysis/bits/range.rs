@@ -134,6 +134,8 @@ fn binary(op: BinaryOp, lhs: Range, rhs: Range) -> Option<Range> {
     match op {
         BinaryOp::Add => lhs.corners(rhs, |a, b| a + b),
         BinaryOp::Sub => lhs.corners(rhs, |a, b| a - b),
+        // Known bits bound such a product nearly as well, and the solver proves those far sooner.
+        BinaryOp::Mul if [lhs, rhs].iter().all(|it| (0..it.greatest).contains(&it.least)) => None,
         BinaryOp::Mul => lhs.corners(rhs, |a, b| a * b),
         BinaryOp::Shl => lhs.corners(amount()?, |a, b| a << b),
         BinaryOp::LShr | BinaryOp::UDiv if lhs.least < 0 => None,

@@ -9,9 +9,6 @@ mod remarks;
 mod ripple;
 mod simplify;
 
-use std::cell::OnceCell;
-
-use cranelift_entity::EntitySet;
 use veriptx_ir::analysis::Cfg;
 use veriptx_ir::{Constant, Function, Inst, InstData, Value};
 use veriptx_verify::Hints;
@@ -62,10 +59,8 @@ impl Pass for Bdce {
         let known = KnownBits::new(context.module, function, &cfg);
         let demanded =
             DemandedBits::new(context.module, function, &cfg, &known, has_effect, self.max_iterations);
-        let (insts, users, undef) =
-            (reachable_insts(function, &cfg).collect(), Users::new(function, &cfg), OnceCell::new());
-        let facts =
-            Facts { context, function, cfg: &cfg, insts, users, known: &known, demanded: &demanded, undef };
+        let (insts, users) = (reachable_insts(function, &cfg).collect(), Users::new(function, &cfg));
+        let facts = Facts { context, function, cfg: &cfg, insts, users, known: &known, demanded: &demanded };
 
         // Narrowing rests on the bits of whole expressions, so it waits until nothing else changes them.
         let mut plans = facts.simplifications(has_effect);
@@ -74,7 +69,9 @@ impl Pass for Bdce {
         }
         let ripples = Ripples::new(&facts);
         let disturbed = ripples.disturbed(&plans);
-        proposal.hints = facts.hints(&plans, &disturbed);
+        if !plans.is_empty() {
+            proposal.hints = facts.hints(&disturbed);
+        }
         proposal.debug = facts.debug(&plans);
         if context.wants_remarks {
             proposal.kept = facts.explain_masks();
@@ -126,7 +123,6 @@ struct Facts<'f> {
     users: Users,
     known: &'f KnownBits<'f>,
     demanded: &'f DemandedBits<'f>,
-    undef: OnceCell<EntitySet<Inst>>,
 }
 
 impl Facts<'_> {
@@ -141,26 +137,14 @@ impl Facts<'_> {
         plans
     }
 
-    /// The masks of the values that may change, and the bounds of the loop phis that the plans rest on.
-    fn hints(&self, plans: &[Plan], disturbed: &Disturbed) -> Hints {
+    /// The masks of the values that may change. For the rest, the validator's default of all bits is true.
+    fn hints(&self, disturbed: &Disturbed) -> Hints {
         let mut hints = Hints::default();
         for (&inst, masks) in disturbed.iter().filter(|it| self.demanded.has_slack(*it.0)) {
             hints.agree_on_bits(inst, masks.clone());
         }
-        for inst in plans.iter().flat_map(Plan::subjects).chain(disturbed.keys().copied()) {
-            let values = self.function[inst].op.operands().into_iter().copied().chain([inst.into()]);
-            for (phi, range) in values.flat_map(|value| self.known.premises(value)) {
-                let [least, greatest] = range.bounds();
-                hints.stays_within(phi, least, greatest);
-            }
-        }
+        self.known.add_to(&mut hints);
         hints
-    }
-
-    fn may_be_undef(&self, inst: Inst) -> bool {
-        self.undef
-            .get_or_init(|| veriptx_verify::may_be_undef(self.context.module, self.function))
-            .contains(inst)
     }
 }
 
@@ -198,13 +182,6 @@ impl Plan {
     /// An exact plan keeps the undemanded bits too, so its users keep their flags.
     fn exact_if(self, is_exact: bool) -> Self {
         if is_exact { Self { changed: Vec::new(), ..self } } else { self }
-    }
-
-    /// The instructions whose known bits it may rest on.
-    fn subjects(&self) -> impl Iterator<Item = Inst> {
-        let narrowings =
-            self.steps.iter().filter_map(|step| if let Step::Narrow(it) = step { Some(it) } else { None });
-        narrowings.flat_map(Narrowing::members).chain([self.site])
     }
 
     fn into_rewrite(

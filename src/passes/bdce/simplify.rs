@@ -51,7 +51,8 @@ impl Facts<'_> {
                 is_unseen.then_some(("sext-to-zext", Op::Cast { op: CastOp::ZExt, value }))?
             }
             Op::Binary { op: BinaryOp::AShr, lhs, rhs } => {
-                let greatest = self.known.of(rhs).into_iter().map(|amount| (!&amount.zeros).to_count());
+                let greatest =
+                    self.known.of_operands(inst).pop()?.into_iter().map(|amount| (!&amount.zeros).to_count());
                 let is_unseen =
                     wanted.iter().zip(greatest).all(|(mask, count)| mask.leading_zeros() >= count);
                 is_unseen.then_some(("ashr-to-lshr", Op::Binary { op: BinaryOp::LShr, lhs, rhs }))?

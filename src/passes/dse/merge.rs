@@ -230,7 +230,7 @@ impl<'f> Merger<'f> {
             merge.constant[gap as usize] = self.fills.iter().find(holds)?.byte;
         }
         let mut values = merge.members.iter().filter_map(|member| member.value);
-        (merge.element(function).is_some() && !values.any(|value| self.memory.may_be_undef(value)))
+        (merge.element(function).is_some() && !values.any(|value| self.memory.undefs.may_be(value)))
             .then_some(merge)
     }
 
@@ -250,7 +250,7 @@ impl<'f> Merger<'f> {
             true => {
                 Hindrance::Alignment(size, self.alignments.given_base(lower.location, size).bytes() >= size)
             }
-            false if [first, other].iter().any(|it| self.memory.may_be_undef(it.value)) => {
+            false if [first, other].iter().any(|it| self.memory.undefs.may_be(it.value)) => {
                 Hindrance::MayBeUndef
             }
             false => return None,

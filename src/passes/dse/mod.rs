@@ -14,17 +14,17 @@ mod remarks;
 mod sweep;
 mod trim;
 
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 
-use cranelift_entity::EntitySet;
 use veriptx_ir::analysis::{Cfg, Dominators, Escapes};
-use veriptx_ir::{Function, Inst, Value};
+use veriptx_ir::{Function, Inst};
 
 pub use self::options::Dse;
 use self::sweep::Sweep;
 use super::{Context, OptionVisitor, Pass};
 use crate::analysis::alias::{Aliasing, Location};
 use crate::analysis::memory_ssa::MemorySsa;
+use crate::analysis::undef::Undefs;
 use crate::analysis::uses::{Users, reachable_insts};
 use crate::rewrite::Proposal;
 
@@ -45,8 +45,8 @@ impl Pass for Dse {
         if self.optimizes_memory_ssa {
             ssa.optimize_uses(&aliasing, self.walk_limit);
         }
-        let (walked, undef) = Default::default();
-        let memory = Memory { options: self, context, function, aliasing: &aliasing, ssa, walked, undef };
+        let (walked, undefs) = (Cell::new(0), Undefs::new(context.module, function));
+        let memory = Memory { options: self, context, function, aliasing: &aliasing, ssa, walked, undefs };
 
         let mut sweep = Sweep::new(memory, Users::new(function, &cfg));
         let fates = sweep.remove(&writes, &context.shared.unread_writes(context.module, function, &escapes));
@@ -85,7 +85,8 @@ struct Memory<'f> {
     ssa: MemorySsa,
     /// The accesses that the walks have looked at.
     walked: Cell<u64>,
-    undef: OnceCell<EntitySet<Inst>>,
+    /// The validator lets no new store write one of these.
+    undefs: Undefs<'f>,
 }
 
 impl<'f> Memory<'f> {
@@ -98,16 +99,5 @@ impl<'f> Memory<'f> {
         const HARMLESS: [&str; 7] =
             ["dbg", "DIAssignID", "annotation", "tbaa", "tbaa.struct", "alias.scope", "noalias"];
         self.function[write].metadata.0.iter().all(|(kind, _)| HARMLESS.contains(&kind.as_str()))
-    }
-
-    /// The validator lets no new store write such a value.
-    fn may_be_undef(&self, value: Value) -> bool {
-        let undef =
-            || self.undef.get_or_init(|| veriptx_verify::may_be_undef(self.context.module, self.function));
-        match value {
-            Value::Inst(inst) => undef().contains(inst),
-            Value::Const(constant) => bytes::of_constant(&self.function[constant]).is_none(),
-            Value::Param(_) => false,
-        }
     }
 }

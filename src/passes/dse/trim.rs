@@ -38,12 +38,12 @@ impl Memory<'_> {
             Op::Store { value, .. } => {
                 let ty = self.function.type_of(value);
                 bytes::lane_size(ty)
-                    .filter(|it| it.is_power_of_two() && *it < size && !self.may_be_undef(value))?
+                    .filter(|it| it.is_power_of_two() && *it < size && !self.undefs.may_be(value))?
             }
             Op::Call(ref call)
-                if call.args[1].as_inst().is_some() && footprint.read_locations().is_empty() =>
+                if footprint.read_locations().is_empty() && self.undefs.may_be(call.args[1]) =>
             {
-                Some(1).filter(|_| !self.may_be_undef(call.args[1]))?
+                return None;
             }
             _ => 1,
         };

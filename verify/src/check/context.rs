@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use veriptx_ir::OrderedSet;
 use veriptx_ir::semantics::{Domain, Sign};
 
+use super::lemmas::Lemmas;
 use super::source::{Loop, Trace};
 use crate::execute::{Point, Site, World};
 use crate::model::Place;
@@ -39,6 +40,13 @@ pub(super) struct Fact {
     pub at: Point,
     pub place: Place,
     pub condition: Term,
+}
+
+impl Fact {
+    /// What it says at `at`. An event may never return, so what goes wrong after the next one excuses nothing.
+    pub fn seen_from(&self, t: &Terms, at: Point) -> Term {
+        t.implies(t.and(t.at_most(Sign::Unsigned, self.at.last, at.last), self.at.reach), self.condition)
+    }
 }
 
 /// The conditions under which the source has no undefined behaviour, and no data race.
@@ -100,6 +108,7 @@ pub(super) struct Context<'a> {
     pub trace: &'a Trace,
     /// What holds at the head of the source's loops, in order of place.
     pub invariants: &'a [Fact],
+    pub lemmas: Option<&'a Lemmas<'a>>,
 }
 
 impl Context<'_> {
@@ -128,7 +137,6 @@ impl Context<'_> {
         let ahead =
             if horizon == Horizon::FirstIterations { self.loops_ahead(at, place) } else { Vec::new() };
 
-        // An event may never return, so what goes wrong after the next one excuses nothing.
         let is_past = |fact: &Fact| t.at_most(Sign::Unsigned, fact.at.last, at.last);
         let is_ahead = |fact: &Fact| {
             t.any(ahead.iter().map(|&(entered, it)| t.and(entered, t.eq(fact.at.last, it.any.state.at.last))))
@@ -144,7 +152,7 @@ impl Context<'_> {
             .rev()
             .filter(|fact| fact.place <= place)
             .take(MAX_FACTS)
-            .map(|fact| holds(fact, is_past(fact)));
+            .map(|fact| fact.seen_from(t, at));
         let first_iterations =
             ahead.iter().map(|&(entered, it)| t.implies(entered, self.is_first_iteration(it)));
         t.all(facts.chain(invariants).chain(first_iterations))

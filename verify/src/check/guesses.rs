@@ -1,4 +1,4 @@
-//! Invariants of the source's loops, from hints or else from many guesses. Those that are inductive together are kept.
+//! Invariants of the source's loops, found by guessing many and keeping those that are inductive together.
 
 use rustc_hash::FxHashMap;
 use veriptx_ir::semantics::{Domain, Sign};
@@ -7,10 +7,10 @@ use veriptx_ir::{Block, Inst, Op, OrderedSet};
 use super::context::{Context, Fact};
 use super::prover::{Effort, Prover};
 use super::source::{Loop, Trace};
+use crate::Solver;
 use crate::execute::{Head, Partition, Side, Site, World};
-use crate::model::{Lane, Lanes, Pointer};
+use crate::model::{Lane, Pointer};
 use crate::term::Term;
-use crate::{Hints, Solver};
 
 const MAX_GUESSES_PER_LOOP: usize = 32;
 const MAX_LOOPS: usize = 12;
@@ -53,14 +53,7 @@ enum Guess {
     Unchanged(Quantity),
     Equal(Quantity, Quantity),
     NonNegative(Quantity),
-    Below {
-        value: Quantity,
-        sign: Sign,
-        bound: Term,
-        or_equal: bool,
-    },
-    /// Two signed bounds.
-    Within(Quantity, [Term; 2]),
+    Below { value: Quantity, sign: Sign, bound: Term, or_equal: bool },
 }
 
 impl Guess {
@@ -80,9 +73,6 @@ impl Guess {
             Self::Unchanged(value) => same(value.at(world, head), value.at(world, &cycle.first)),
             Self::Equal(a, b) => same(a.at(world, head), b.at(world, head)),
             Self::NonNegative(value) => unless_poison(value, &|bits| t.not(t.is_negative(bits))),
-            Self::Within(value, [least, greatest]) => unless_poison(value, &|bits| {
-                t.and(t.at_most(Sign::Signed, least, bits), t.at_most(Sign::Signed, bits, greatest))
-            }),
             Self::Below { value, sign, bound, or_equal: true } => {
                 unless_poison(value, &|bits| t.at_most(sign, bits, bound))
             }
@@ -160,68 +150,25 @@ fn guesses(world: &World<'_>, trace: &Trace, source: &Side<'_>, header: Block) -
     guesses
 }
 
-fn hinted(world: &World<'_>, cycle: &Loop, hints: &Hints) -> Vec<Guess> {
-    let t = world.terms;
-    let guess = |(position, (phi, lanes)): (usize, &(Inst, Lanes))| {
-        let (bounds, &[lane]) = (hints.bounds(*phi)?, lanes.as_slice()) else { return None };
-        let fits = lane.undef == 0 && bounds.iter().all(|bound| bound.width() == t.width(lane.bits));
-        fits.then(|| Guess::Within(Quantity::Phi(position), bounds.clone().map(|bound| t.constant(bound))))
-    };
-    cycle.any.phis.iter().enumerate().filter_map(guess).collect()
-}
-
-fn headers(trace: &Trace) -> impl Iterator<Item = Block> {
-    trace.sites.iter().filter_map(|site| if let Site::Head(header) = *site { Some(header) } else { None })
-}
-
-/// The bounds that `hints` claim, as far as they hold.
-pub(super) fn hinted_invariants(
-    world: &World<'_>,
-    trace: &Trace,
-    hints: &Hints,
-    solver: &Solver,
-) -> Vec<Fact> {
-    let each =
-        |header| hinted(world, &trace.loops[&header], hints).into_iter().map(move |guess| (header, guess));
-    let claims: Vec<_> = headers(trace).flat_map(each).collect();
-    // A pass finds a bound from a few instructions, so the solver need not see more.
-    let steps = trace.steps.values().filter(|_| !claims.is_empty());
-    let values: Vec<Term> =
-        steps.flat_map(|step| &step.result).flat_map(|lane| [lane.bits, lane.poison]).collect();
-    inductive(
-        Context { world, trace, invariants: &[] },
-        claims,
-        &Guards::default(),
-        solver,
-        (Effort::BOUNDS, &values),
-    )
-}
-
-pub(super) fn guessed_invariants(
-    world: &World<'_>,
-    trace: &Trace,
+/// The guesses that hold on entry, and on the back edges if they all hold at the head.
+pub(super) fn source_invariants<'a>(
+    world: &'a World<'a>,
+    trace: &'a Trace,
     source: &Side<'_>,
     guards: &Guards,
     solver: &Solver,
-) -> Vec<Fact> {
-    let each = |header| guesses(world, trace, source, header).into_iter().map(move |guess| (header, guess));
-    let guesses = headers(trace).take(MAX_LOOPS).flat_map(each).collect();
-    inductive(Context { world, trace, invariants: &[] }, guesses, guards, solver, (Effort::GUESS, &[]))
-}
-
-/// The guesses that hold on entry, and on the back edges if they all hold at the head. The depth of an effort
-/// counts the terms in `steps`.
-fn inductive<'a>(
-    Context { world, trace, .. }: Context<'a>,
-    mut standing: Vec<(Block, Guess)>,
-    guards: &Guards,
-    solver: &Solver,
-    (efforts, steps): (&[Effort], &[Term]),
 ) -> Vec<Fact> {
     let claim = |header, guess: Guess, head| {
         let guard = guards.get(&header).copied().unwrap_or(Term::TRUE);
         world.terms.implies(guard, guess.at(world, &trace.loops[&header], head))
     };
+    let headers = trace
+        .sites
+        .iter()
+        .filter_map(|site| if let Site::Head(header) = *site { Some(header) } else { None });
+    let each_guess =
+        |header| guesses(world, trace, source, header).into_iter().map(move |guess| (header, guess));
+    let mut standing: Vec<(Block, Guess)> = headers.take(MAX_LOOPS).flat_map(each_guess).collect();
     loop {
         let assumed = |&(header, guess): &(Block, Guess)| {
             let cycle = &trace.loops[&header];
@@ -233,12 +180,13 @@ fn inductive<'a>(
         };
         let invariants: Vec<Fact> = standing.iter().map(assumed).collect();
         // A loop's own guesses are stamped after its entry, so they cannot be used to prove it.
-        let prover = Prover::new(Context { world, trace, invariants: &invariants }, solver);
-        prover.share(steps.iter().copied());
+        let prover = Prover::new(Context { world, trace, invariants: &invariants, lemmas: None }, solver);
         standing.retain(|&(header, guess)| {
             let cycle = &trace.loops[&header];
             let holds_at = |site, head: &'a Head| {
-                prover.prove(head.state.at, trace.places[&site], claim(header, guess, head), efforts).is_ok()
+                prover
+                    .prove(head.state.at, trace.places[&site], claim(header, guess, head), Effort::GUESS)
+                    .is_ok()
             };
             holds_at(Site::Head(header), &cycle.first)
                 && cycle.next.as_ref().is_some_and(|next| holds_at(Site::Latch(header), next))

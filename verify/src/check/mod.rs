@@ -13,6 +13,7 @@ mod floats;
 mod guesses;
 mod holes;
 mod interface;
+mod lemmas;
 mod prover;
 mod races;
 mod source;
@@ -24,6 +25,7 @@ use veriptx_ir::Function;
 use self::context::Context;
 use self::guesses::Guards;
 pub(crate) use self::interface::unmodelled;
+use self::lemmas::Lemmas;
 use self::source::Trace;
 use self::sweep::{Checker, Invariants};
 pub(crate) use crate::execute::{ALIAS_METADATA, Surroundings};
@@ -74,16 +76,23 @@ fn refines_with(
     let terms = Terms::new(solver.options().normalise);
     let world = World::new(&terms, surroundings, [&source, &target], annotations, nans);
     let trace = Trace::record(&world, &source, &target, hints.guesses)?;
+    let context = Context { world: &world, trace: &trace, invariants: &[], lemmas: None };
+    let lemmas = hints.has_claims().then(|| Lemmas::new(context, source.function, hints, solver));
     let attempt = |invariants, guards: &mut Guards| {
-        sweep(Context { world: &world, trace: &trace, invariants }, [&source, &target], hints, solver, guards)
+        sweep(
+            Context { invariants, lemmas: lemmas.as_ref(), ..context },
+            [&source, &target],
+            hints,
+            solver,
+            guards,
+        )
     };
     let mut guards = Guards::default();
-    let hinted = guesses::hinted_invariants(&world, &trace, hints, solver);
-    let failure = match attempt(&hinted, &mut guards) {
+    let failure = match attempt(&[], &mut guards) {
         Err(failure) if hints.guesses => failure,
         outcome => return outcome,
     };
-    let invariants = guesses::guessed_invariants(&world, &trace, &source, &guards, solver);
+    let invariants = guesses::source_invariants(&world, &trace, &source, &guards, solver);
     if invariants.is_empty() { Err(failure) } else { attempt(&invariants, &mut guards) }
 }
 
@@ -101,6 +110,9 @@ fn sweep<'a>(
         let swept = execute(context.world, target, &mut checker);
         guards.extend(checker.guards.drain());
         match checker.finish() {
+            Ok(_) if swept.is_ok() && context.lemmas.is_some_and(|lemmas| !lemmas.confirm()) => {
+                invariants = Invariants::default();
+            }
             Ok(proof) => return swept.map(|()| proof),
             // A failure may be due to a guess that has been given up since.
             Err(weaker) => invariants = weaker,

@@ -13,6 +13,7 @@ use veriptx_ir::{BinaryOp, OrderedMap};
 
 use super::context::{Context, Horizon};
 use super::floats::{self, Floats};
+use super::lemmas::Relevant;
 use super::suggest::suggest;
 use crate::Solver;
 use crate::execute::Point;
@@ -28,6 +29,8 @@ pub(super) struct Effort {
     depth: u32,
     /// Whether to use the path condition, and the source's freedom from undefined behaviour.
     in_context: bool,
+    /// Whether to use what hints claim of the values that are shown.
+    with_lemmas: bool,
     horizon: Horizon,
     floats: Floats,
     max_terms: usize,
@@ -38,6 +41,7 @@ impl Effort {
         Self {
             depth,
             in_context: false,
+            with_lemmas: true,
             horizon: Horizon::Relevant,
             floats: Floats::Uninterpreted,
             max_terms: 1500,
@@ -46,6 +50,10 @@ impl Effort {
 
     const fn in_context(depth: u32, max_terms: usize) -> Self {
         Self { in_context: true, max_terms, ..Self::alone(depth) }
+    }
+
+    const fn without_lemmas(self) -> Self {
+        Self { with_lemmas: false, ..self }
     }
 
     const fn widened(self, horizon: Horizon) -> Self {
@@ -58,6 +66,7 @@ impl Effort {
 
     /// For a claim that the proof can do without.
     pub const LOCAL: &[Self] = &[
+        Self::alone(0).without_lemmas(),
         Self::alone(0),
         Self::alone(2),
         Self::alone(8),
@@ -66,7 +75,8 @@ impl Effort {
         Self::alone(0).with_floats(2),
     ];
     /// For showing that two accesses are apart.
-    pub const ADDRESSES: &[Self] = &[Self::alone(2), Self::in_context(8, 1500)];
+    pub const ADDRESSES: &[Self] =
+        &[Self::alone(2).without_lemmas(), Self::in_context(8, 1500).without_lemmas()];
     /// For an obligation.
     pub const FULL: &[Self] = &[
         Self::alone(1),
@@ -84,8 +94,9 @@ impl Effort {
         Self::in_context(6, 3000).widened(Horizon::FirstIterations),
         Self::in_context(u32::MAX, 12_000).widened(Horizon::FirstIterations),
     ];
-    /// For a bound that a pass claims.
-    pub const BOUNDS: &[Self] = &[Self::alone(2), Self::in_context(3, 1500), Self::in_context(10, 1500)];
+    /// For a claim about one instruction, given those about its operands.
+    pub const LEMMA: &[Self] = &[Self::alone(1), Self::alone(2)];
+    pub const LEMMA_IN_CONTEXT: &[Self] = &[Self::in_context(2, 1500), Self::in_context(4, 1500)];
     /// For a guess, of which there are many.
     pub const GUESS: &[Self] = &[Self::in_context(12, 2000).widened(Horizon::Nearby)];
 }
@@ -134,6 +145,19 @@ impl<'a> Prover<'a> {
 
     /// Proves that `goal` holds when the target is at `at`. `place` only guides the choice of facts.
     pub fn prove(&self, at: Point, place: Place, goal: Term, efforts: &[Effort]) -> Result<(), Doubt> {
+        let lemmas = |term| self.context.lemmas.map(|lemmas| lemmas.about(term)).unwrap_or_default();
+        self.prove_given(at, place, goal, efforts, &lemmas)
+    }
+
+    /// The same, with `lemmas` for what is known of a term.
+    pub fn prove_given(
+        &self,
+        at: Point,
+        place: Place,
+        goal: Term,
+        efforts: &[Effort],
+        lemmas: &dyn Fn(Term) -> Relevant,
+    ) -> Result<(), Doubt> {
         let t = self.terms;
         if goal == Term::TRUE || at.reach == Term::FALSE {
             return Ok(());
@@ -144,18 +168,23 @@ impl<'a> Prover<'a> {
             if effort.floats != Floats::Uninterpreted && !has_floats {
                 break;
             }
-            let mut formula = t.not(goal);
+            let mut formula = t.and(t.not(goal), if effort.in_context { at.reach } else { Term::TRUE });
+            let depth = if effort.in_context { effort.depth.min(8) } else { effort.depth };
+            let mut slice = self.slice(formula, Effort { depth, ..effort });
+            let known = slice.keys().filter(|_| effort.with_lemmas).flat_map(|&term| lemmas(term));
+            let known = t.all(known.map(|fact| fact.seen_from(t, at)));
             if effort.in_context {
-                formula = t.and(formula, at.reach);
-                let near = self.slice(formula, Effort { depth: effort.depth.min(8), ..effort });
-                formula = t.and(formula, self.context.about(near.keys().copied(), at, place, effort.horizon));
+                formula =
+                    t.and(formula, self.context.about(slice.keys().copied(), at, place, effort.horizon));
                 let shown = self.slice(formula, effort);
-                formula = t.and(
-                    formula,
-                    t.all(shown.keys().filter_map(|&term| self.context.world.axiom_about(term))),
-                );
+                let axioms = shown.keys().filter_map(|&term| self.context.world.axiom_about(term));
+                formula = t.and(formula, t.all(axioms));
+                slice = self.slice(formula, effort);
             }
-            let slice = floats::interpreted(t, self.slice(formula, effort), effort.floats);
+            formula = t.and(formula, known);
+            // A lemma is there so that the solver need not see below its value.
+            self.extend(&mut slice, formula, Effort { depth: 0, max_terms: 2 * effort.max_terms, ..effort });
+            let slice = floats::interpreted(t, slice, effort.floats);
             has_floats = has_floats || floats::are_in(t, &slice);
             let shape = |term| slice.get(&term).copied().unwrap_or(Shape::Variable);
             let is_needed = efforts.iter().any(|effort| effort.depth == u32::MAX);
@@ -179,21 +208,26 @@ impl<'a> Prover<'a> {
         suggest(self.terms, self.solver, formula, &slice).into_iter().collect()
     }
 
-    /// A breadth-first walk from `root`, in which only shared values and reads count as a step.
     fn slice(&self, root: Term, effort: Effort) -> Slice {
         let mut slice = Slice::default();
+        self.extend(&mut slice, root, effort);
+        slice
+    }
+
+    /// A breadth-first walk from `root`, in which only shared values and reads count as a step.
+    fn extend(&self, slice: &mut Slice, root: Term, effort: Effort) {
         let (mut level, mut next, mut depth) = (VecDeque::from([root]), VecDeque::new(), 0);
         loop {
             let Some(term) = level.pop_front() else {
                 if next.is_empty() || depth == effort.depth {
                     next.into_iter().for_each(|term| _ = slice.entry(term).or_insert(Shape::Variable));
-                    return slice;
+                    return;
                 }
                 (level, next, depth) = (next, level, depth + 1);
                 continue;
             };
             if slice.len() >= effort.max_terms {
-                return slice;
+                return;
             }
             if slice.contains_key(&term) {
                 continue;

@@ -3,7 +3,7 @@
 //! The normal form puts a constant operand last and a constant offset outermost, so an address reads as a
 //! base plus an offset.
 
-use veriptx_ir::BinaryOp::{self, AShr, Add, And, LShr, Mul, Or, Shl, Sub, Xor};
+use veriptx_ir::BinaryOp::{self, AShr, Add, And, LShr, Mul, Or, SDiv, SRem, Shl, Sub, Xor};
 use veriptx_ir::Bits;
 use veriptx_ir::semantics::{Domain, Sign, overflow_by_widening};
 
@@ -85,6 +85,15 @@ impl Terms {
             And if constant.is_ones() => Some(a),
             Or if constant.is_ones() => Some(b),
             Sub => Some(self.add(a, self.constant(constant.neg()))),
+            // z3 would build a whole divider. A negative number is rounded towards zero by adding first.
+            SDiv | SRem if constant.count_ones() == 1 && !constant.is_negative() => {
+                let low = self.sub(b, self.like(b, 1));
+                let biased = self.add(a, self.ite(self.is_negative(a), low, self.like(a, 0)));
+                Some(match op {
+                    SDiv => self.binary(AShr, biased, self.like(a, constant.trailing_zeros().into())),
+                    _ => self.sub(a, self.and(biased, self.not(low))),
+                })
+            }
             Add | Mul | And | Or | Xor => {
                 let [inner, first] = self.operands_of(op, a)?;
                 Some(self.binary(op, inner, self.constant(self.value(first)?.apply(op, constant))))

@@ -28,7 +28,9 @@ impl Narrowing {
         // Phis use later members, so all twins exist before any gets its operands.
         let twins: Vec<Inst> =
             self.members.iter().map(|(&inst, member)| self.outline(builder, inst, member.twin)).collect();
-        narrow.extend(self.members().map(Value::from).zip(twins.iter().map(|&twin| twin.into())));
+        narrow.extend(
+            self.members.keys().zip(&twins).map(|(&inst, &twin)| (Value::Inst(inst), Value::Inst(twin))),
+        );
 
         for ((&inst, member), twin) in self.members.iter().zip(twins) {
             let (skipped, is_comparison) =

@@ -138,10 +138,6 @@ impl Facts<'_> {
 }
 
 impl Narrowing {
-    pub fn members(&self) -> impl Iterator<Item = Inst> {
-        self.members.keys().copied()
-    }
-
     pub fn describe(&self) -> String {
         match self.members.len() {
             1 => format!("done in {} bits", self.width),

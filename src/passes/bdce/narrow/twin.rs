@@ -4,7 +4,6 @@ use veriptx_ir::intrinsics::{IntegerOp, Kind};
 use veriptx_ir::semantics::Sign::{self, Signed, Unsigned};
 use veriptx_ir::{BinaryOp, Flags, Inst, IntPredicate, Op, Value};
 
-use crate::analysis::uses::operand_insts;
 use crate::passes::bdce::Facts;
 
 #[derive(Clone, Copy)]
@@ -77,15 +76,10 @@ impl Facts<'_> {
             _ => return None,
         };
         // The validator cannot tell that two samples of an `undef` agree across widths.
-        let is_undef = |operand: Inst| self.may_be_undef(operand);
         let tolerated = usize::from(matches!(twin, Twin::Binary(op, _) if !op.is_division()));
-        let has_literal = data
-            .op
-            .operands()
-            .into_iter()
-            .any(|&it| self.function.as_constant(it).is_some_and(|it| it.has_undef()));
-        (!has_literal && operand_insts(self.function, inst).filter(|&it| is_undef(it)).count() <= tolerated)
-            .then_some(twin)
+        let undefs = data.op.operands().into_iter().filter(|&&operand| self.known.undefs.may_be(operand));
+        let is_literal = |operand: &Value| self.function.as_constant(*operand).is_some();
+        (!undefs.clone().any(is_literal) && undefs.count() <= tolerated).then_some(twin)
     }
 
     fn binary_twin(&self, op: BinaryOp, lhs: Value, rhs: Value, width: u32) -> Option<BinaryOp> {
@@ -143,7 +137,7 @@ impl Facts<'_> {
             && data.ty.int_width().is_some_and(|width| width.is_multiple_of(8))
             // It would be lost, and it lets the load go through the read-only cache.
             && data.metadata.get("invariant.load").is_none()
-            && !self.may_be_undef(inst)
+            && !self.known.undefs.may_be(inst.into())
     }
 }
 

@@ -100,9 +100,9 @@ impl Checker<'_> {
     /// The source's lanes, as wide as the target's.
     fn resized(&self, old: &Lanes, new: &Lanes) -> Lanes {
         let t = self.terms;
-        let resized = |(&old, new): (&Lane, &Lane)| {
-            self.prover.share_lane(old);
-            Lane { bits: t.resize(Sign::Unsigned, old.bits, t.width(new.bits)), ..old }
+        let resized = |(&old, new): (&Lane, &Lane)| Lane {
+            bits: t.resize(Sign::Unsigned, old.bits, t.width(new.bits)),
+            ..old
         };
         old.iter().zip(new).map(resized).collect()
     }
@@ -235,5 +235,9 @@ impl Checker<'_> {
             self.diverged.insert(inst);
             self.suspects.push(inst);
         }
+        original
+            .into_iter()
+            .flat_map(|old| &self.trace.steps[old].result)
+            .for_each(|&it| self.prover.share_lane(it));
     }
 }

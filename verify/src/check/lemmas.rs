@@ -1,0 +1,174 @@
+//! What hints claim of the source's values, proved when a query first has a use for it.
+//!
+//! Each claim is proved from those about its operands, so a query sees one instruction and not the chain of
+//! products behind it. A claim about a loop's phi is assumed at first, and must be confirmed by induction before
+//! the proof counts.
+
+use std::cell::RefCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+use veriptx_ir::semantics::{Domain, Sign};
+use veriptx_ir::{Block, Function, Inst};
+
+use super::context::{Context, Fact};
+use super::prover::{Effort, Prover};
+use crate::execute::{Head, Point, Site};
+use crate::model::{Lane, Lanes};
+use crate::term::Term;
+use crate::{Hints, Solver};
+
+/// Facts about one term.
+pub(super) type Relevant = SmallVec<[Fact; 1]>;
+
+pub(super) struct Lemmas<'a> {
+    /// For it, every value of the source is a step.
+    prover: Prover<'a>,
+    source: &'a Function,
+    hints: &'a Hints,
+    /// The instructions with a claim, under the bits of each of their lanes.
+    subjects: FxHashMap<Term, SmallVec<[Inst; 1]>>,
+    /// The header and the position of each loop phi with a claim.
+    phis: FxHashMap<Inst, (Block, usize)>,
+    state: RefCell<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// `None` for a claim that is not proved.
+    settled: FxHashMap<Inst, Option<Fact>>,
+    unconfirmed: Vec<Inst>,
+    /// The phis whose claims are not inductive.
+    banned: FxHashSet<Inst>,
+}
+
+impl<'a> Lemmas<'a> {
+    pub fn new(context: Context<'a>, source: &'a Function, hints: &'a Hints, solver: &'a Solver) -> Self {
+        let (subjects, phis, state) = Default::default();
+        let mut this = Self { prover: Prover::new(context, solver), source, hints, subjects, phis, state };
+        for (&header, cycle) in &context.trace.loops {
+            this.phis
+                .extend(cycle.any.phis.iter().enumerate().map(|(position, it)| (it.0, (header, position))));
+        }
+        for inst in source.insts() {
+            for &lane in this.lanes(inst) {
+                this.prover.share_lane(lane);
+                if hints.claims_of(inst).is_some() && !context.world.terms.is_constant(lane.bits) {
+                    this.subjects.entry(lane.bits).or_default().push(inst);
+                }
+            }
+        }
+        this
+    }
+
+    fn lanes(&self, inst: Inst) -> &'a Lanes {
+        let trace = self.prover.context.trace;
+        self.phis
+            .get(&inst)
+            .map_or(&trace.steps[inst].result, |(header, at)| &trace.loops[header].any.phis[*at].1)
+    }
+
+    /// What is claimed of `inst`, said of `lanes`.
+    fn claim(&self, inst: Inst, lanes: &Lanes) -> Term {
+        let t = self.prover.context.world.terms;
+        let Some(claims) = self.hints.claims_of(inst) else { return Term::TRUE };
+        let of_lane = |(index, lane): (usize, &Lane)| {
+            let width = t.width(lane.bits);
+            // The extra bit keeps the normaliser from looking into the value.
+            let wider = |bits| t.concat(Term::FALSE, bits);
+            let bits =
+                claims.bits.get(index).filter(|pair| pair.iter().all(|it| it.width() == width)).map(|pair| {
+                    let [mask, value] = pair.clone().map(|it| wider(t.constant(it)));
+                    t.eq(t.and(wider(lane.bits), mask), value)
+                });
+            let range =
+                claims.range.as_ref().filter(|pair| pair.iter().all(|it| it.width() == width)).map(|pair| {
+                    let [least, greatest] = pair.clone().map(|it| t.constant(it));
+                    t.and(
+                        t.at_most(Sign::Signed, least, lane.bits),
+                        t.at_most(Sign::Signed, lane.bits, greatest),
+                    )
+                });
+            t.or(lane.poison, t.all(bits.into_iter().chain(range)))
+        };
+        t.all(lanes.iter().enumerate().map(of_lane))
+    }
+
+    /// The claims about `term` that hold.
+    pub fn about(&self, term: Term) -> Relevant {
+        self.subjects.get(&term).into_iter().flatten().for_each(|&inst| self.settle(inst));
+        self.settled_about(term)
+    }
+
+    fn settled_about(&self, term: Term) -> Relevant {
+        let state = self.state.borrow();
+        self.subjects.get(&term).into_iter().flatten().filter_map(|inst| *state.settled.get(inst)?).collect()
+    }
+
+    /// Decides the claim about `root`, after those that it may rest on.
+    fn settle(&self, root: Inst) {
+        let mut pending = vec![(root, false)];
+        while let Some((inst, has_operands)) = pending.pop() {
+            if has_operands {
+                let fact = self.decide(inst);
+                self.state.borrow_mut().settled.insert(inst, fact);
+            } else if self.hints.claims_of(inst).is_some() && !self.state.borrow().settled.contains_key(&inst)
+            {
+                self.state.borrow_mut().settled.insert(inst, None);
+                pending.push((inst, true));
+                let operands =
+                    self.source[inst].op.operands().into_iter().filter(|_| !self.phis.contains_key(&inst));
+                pending.extend(operands.filter_map(|operand| Some((operand.as_inst()?, false))));
+            }
+        }
+    }
+
+    fn decide(&self, inst: Inst) -> Option<Fact> {
+        let (Context { world, trace, .. }, lanes) = (self.prover.context, self.lanes(inst));
+        let everywhere = Point { reach: Term::TRUE, last: world.terms.int(32, 0) };
+        let condition = self.claim(inst, lanes);
+        if let Some((header, _)) = self.phis.get(&inst) {
+            let mut state = self.state.borrow_mut();
+            // A test of one use of an `undef` says nothing of the next.
+            if state.banned.contains(&inst) || lanes.iter().any(|lane| lane.undef != 0) {
+                return None;
+            }
+            state.unconfirmed.push(inst);
+            // Where the loop is not reached its unknowns are free, and poison meets any claim.
+            return Some(Fact { at: everywhere, place: trace.places[&Site::Head(*header)], condition });
+        }
+        let (at, place) = (trace.steps[inst].at?, *trace.places.get(&Site::Inst(inst))?);
+        let holds = |&(at, efforts): &(Point, _)| {
+            self.prover.prove_given(at, place, condition, efforts, &|term| self.settled_about(term)).is_ok()
+        };
+        let (at, _) =
+            [(everywhere, Effort::LEMMA), (at, Effort::LEMMA_IN_CONTEXT)].into_iter().find(holds)?;
+        Some(Fact { at, place, condition })
+    }
+
+    /// Whether each claim about a phi that was assumed holds on entry and on the back edges. If not, all that was
+    /// proved with the help of lemmas is void, and that claim is not assumed again.
+    pub fn confirm(&self) -> bool {
+        let trace = self.prover.context.trace;
+        loop {
+            let Some(phi) = self.state.borrow_mut().unconfirmed.pop() else { return true };
+            let (header, position) = self.phis[&phi];
+            let holds_at = |site, head: &Head| {
+                let goal = self.claim(phi, &head.phis[position].1);
+                let (at, place) = (head.state.at, trace.places[&site]);
+                self.prover
+                    .prove_given(at, place, goal, Effort::LEMMA_IN_CONTEXT, &|term| self.about(term))
+                    .is_ok()
+            };
+            let cycle = &trace.loops[&header];
+            let is_inductive = holds_at(Site::Head(header), &cycle.first)
+                && cycle.next.as_ref().is_some_and(|next| holds_at(Site::Latch(header), next));
+            if !is_inductive {
+                let mut state = self.state.borrow_mut();
+                state.banned.insert(phi);
+                *state = State { banned: std::mem::take(&mut state.banned), ..State::default() };
+                return false;
+            }
+        }
+    }
+}
