@@ -1,4 +1,4 @@
-//! What one small file cannot show of the passes: their limits, long functions, and subsets of a proposal.
+//! What one small file cannot show of the passes: long functions, and subsets of a proposal.
 
 use std::fmt::Write;
 
@@ -28,39 +28,6 @@ fn repeat(count: usize, line: impl Fn(usize) -> String) -> String {
 }
 
 #[test]
-fn a_write_that_reaches_a_limit_stays() {
-    let source = "
-        define void @f(ptr noalias %p, ptr %q) {
-        entry:
-          store i64 0, ptr %p
-          store i32 1, ptr %p
-          br label %next
-        next:
-          store i32 2, ptr %q
-          %high = getelementptr i8, ptr %p, i64 4
-          store i32 3, ptr %high
-          ret void
-        }";
-    let just_enough = Dse {
-        scan_limit: 3,
-        walk_limit: 2,
-        other_block_cost: 0,
-        path_check_limit: 1,
-        partial_store_limit: 2,
-    };
-    assert_eq!(rules(&just_enough, source), ["overwritten-by-parts"]);
-    for limited in [
-        Dse { scan_limit: 2, ..just_enough },
-        Dse { walk_limit: 1, ..just_enough },
-        Dse { other_block_cost: 1, ..just_enough },
-        Dse { path_check_limit: 0, ..just_enough },
-        Dse { partial_store_limit: 1, ..just_enough },
-    ] {
-        assert_eq!(rules(&limited, source), [""; 0], "{limited:?}");
-    }
-}
-
-#[test]
 fn other_variables_do_not_count_towards_the_limits() {
     const COUNT: usize = 300;
     let source = format!(
@@ -83,27 +50,6 @@ fn objects_without_a_chain_of_their_own_are_still_optimized() {
         repeat(COUNT, |i| format!("store i32 1, ptr %v{i}")),
     );
     assert_eq!(rules(&Dse::default(), &source), ["never-read"; COUNT]);
-}
-
-#[test]
-fn a_value_that_needs_too_many_visits_has_all_its_bits_demanded() {
-    // Demand climbs from bit 0 to bit 15, a bit with each visit.
-    let source = "
-        define i1 @f(i32 %x, i1 %again) {
-        entry:
-          %seed = or i32 %x, 65536
-          br label %loop
-        loop:
-          %bits = phi i32 [ %seed, %entry ], [ %masked, %loop ]
-          %shifted = lshr i32 %bits, 1
-          %masked = and i32 %shifted, 32767
-          br i1 %again, label %loop, label %exit
-        exit:
-          %last = trunc i32 %bits to i1
-          ret i1 %last
-        }";
-    assert!(rules(&Bdce { max_iterations: 20 }, source).contains(&"needless-operation"));
-    assert_eq!(rules(&Bdce::default(), source), [""; 0]);
 }
 
 #[test]

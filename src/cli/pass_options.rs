@@ -21,17 +21,20 @@ fn each_option<T>(describe: impl Fn(&PassOption<'_>) -> T) -> Vec<T> {
 /// The command line as clap reads it.
 pub fn respell(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let names = [each_option(|option| option.name), ONE_DASH.to_vec()].concat();
-    let mut are_options = true;
+    let (mut are_options, mut follows_mllvm) = (true, false);
     let respelled = arguments.filter_map(|argument| {
         are_options &= argument != "--";
         let Some(word) = argument.to_str().filter(|_| are_options) else { return Some(argument) };
-        let word = word.strip_prefix("-mllvm=").or(word.strip_prefix("--mllvm=")).unwrap_or(word);
-        let name = word.strip_prefix('-').and_then(|rest| rest.split('=').next());
-        match name {
-            _ if matches!(word, "-mllvm" | "--mllvm") => None,
-            Some(name) if names.contains(&name) => Some(format!("-{word}").into()),
-            _ => Some(word.into()),
-        }
+        let is_mllvm = matches!(word, "-mllvm" | "--mllvm");
+        let joined = word.strip_prefix("-mllvm=").or(word.strip_prefix("--mllvm="));
+        let (is_llvms, word) =
+            (std::mem::replace(&mut follows_mllvm, is_mllvm) || joined.is_some(), joined.unwrap_or(word));
+        let name = word
+            .strip_prefix('-')
+            .filter(|rest| !rest.starts_with('-'))
+            .and_then(|rest| rest.split('=').next());
+        let lacks_dash = name.is_some_and(|name| is_llvms || names.contains(&name));
+        (!is_mllvm).then(|| if lacks_dash { format!("-{word}").into() } else { word.into() })
     });
     respelled.collect()
 }

@@ -11,7 +11,7 @@ use veriptx::ir::{Bits, Function, Inst, InstData, Module, Op, Value};
 use veriptx::passes::{Context, Pass};
 use veriptx::pipeline::Pipeline;
 use veriptx::rewrite::{Edit, Proposal, Rewrite};
-use veriptx::verify::{Solver, SolverOptions, Verdict};
+use veriptx::verify::{Hints, Solver, SolverOptions, Verdict};
 
 /// `; proved: ACTION`, `; dropped: ACTION` or `; refuted: ACTION` at the end of an instruction's line. Edits with the same label
 /// after the outcome (`; proved a: ...`) are one rewrite.
@@ -101,6 +101,27 @@ fn inst_on(function: &Function, line: u32) -> Option<Inst> {
     function.insts().find(|&inst| function[inst].line == line)
 }
 
+fn hint(hints: &mut Hints, function: &Function, inst: Inst, claim: &str) {
+    let number = |text: &str| {
+        let (digits, radix) = text.strip_prefix("0x").map_or((text, 10), |digits| (digits, 16));
+        function[inst].ty.int_width().and_then(|width| Bits::parse(width, digits, radix)).expect("a number")
+    };
+    let lanes = function[inst].ty.lane_count() as usize;
+    match claim.split([' ', '.']).filter(|word| !word.is_empty()).collect::<Vec<_>>()[..] {
+        ["changes", "nothing"] => hints.changes_nothing(inst),
+        ["within", least, greatest] => hints.stays_within(inst, number(least), number(greatest)),
+        ["bits", mask, "are", value] => hints.has_bits(inst, vec![[number(mask), number(value)]; lanes]),
+        ["stands", "for", name] => {
+            let names = Names::new(function);
+            hints.stands_for(
+                inst,
+                function.insts().find(|&it| names.value(it.into()) == name).expect("a name"),
+            );
+        }
+        _ => hints.agree_on_bits(inst, vec![number(claim); lanes]),
+    }
+}
+
 impl Pass for Script {
     fn name(&self) -> &'static str {
         "scripted"
@@ -115,18 +136,8 @@ impl Pass for Script {
                 "dropped" => "dropped",
                 "refuted" => "refuted",
                 "because" => continue,
-                "hint" if action == "changes nothing" => {
-                    proposal.hints.changes_nothing(inst);
-                    continue;
-                }
                 "hint" => {
-                    let mask = action
-                        .strip_prefix("0x")
-                        .and_then(|digits| Bits::parse(function[inst].ty.int_width()?, digits, 16));
-                    proposal.hints.agree_on_bits(
-                        inst,
-                        vec![mask.expect("a hexadecimal mask"); function[inst].ty.lane_count() as usize],
-                    );
+                    hint(&mut proposal.hints, function, inst, action);
                     continue;
                 }
                 _ => panic!("line {line}: `{word}` is no directive"),

@@ -85,8 +85,8 @@ fn binary(op: BinaryOp, wanted: &Bits, lhs: &Known, rhs: &Known) -> Option<[Bits
         BinaryOp::And => forced(&lhs.zeros, &rhs.zeros),
         BinaryOp::Or => forced(&lhs.ones, &rhs.ones),
         BinaryOp::Xor => [wanted.clone(), wanted.clone()],
-        BinaryOp::Add => sum(wanted, lhs, rhs),
-        BinaryOp::Sub => sum(wanted, lhs, &rhs.not()),
+        BinaryOp::Add => sum(wanted, lhs, rhs, 0),
+        BinaryOp::Sub => sum(wanted, lhs, &rhs.not(), 1),
         BinaryOp::Mul => [factor(wanted, lhs, rhs), factor(wanted, rhs, lhs)],
         BinaryOp::Shl => shifted(Bits::lshr),
         BinaryOp::LShr => shifted(Bits::shl),
@@ -106,16 +106,20 @@ fn binary(op: BinaryOp, wanted: &Bits, lhs: &Known, rhs: &Known) -> Option<[Bits
 
 /// Demand runs down from each wanted bit as far as a place where the operands are known to be equal: the
 /// carry out of that place does not depend on the carry into it.
-fn sum(wanted: &Bits, lhs: &Known, rhs: &Known) -> [Bits; 2] {
+///
+/// On the way, a bit is excused where the other operand's is known to equal the carry in, since two of three decide.
+fn sum(wanted: &Bits, lhs: &Known, rhs: &Known, carry: u64) -> [Bits; 2] {
+    if *wanted == and_below(wanted) {
+        return [wanted.clone(), wanted.clone()];
+    }
     let stops = lhs.either(rhs).mask();
-    let demand = if stops.is_zero() || *wanted == and_below(wanted) {
-        and_below(wanted)
-    } else {
-        // With the bits reversed, an addition does the running.
-        let (from, open) = (wanted.reverse_bits(), !&stops.reverse_bits());
-        wanted | &(&from.add(&(&from | &open)) ^ &open).reverse_bits()
-    };
-    [demand.clone(), demand]
+    // With the bits reversed, an addition does the running.
+    let (from, open) = (wanted.reverse_bits(), !&stops.reverse_bits());
+    let reached = wanted | &(&from.add(&(&from | &open)) ^ &open).reverse_bits();
+    let carries = |a: &Bits, b: &Bits| &a.add(b).add(&Bits::new(a.width(), carry)) ^ &(a ^ b);
+    let carry_in =
+        Known { zeros: !&carries(&!&lhs.zeros, &!&rhs.zeros), ones: carries(&lhs.ones, &rhs.ones) };
+    [rhs, lhs].map(|other| &reached & &(&(wanted | &stops) | &!&other.either(&carry_in).mask()))
 }
 
 /// The other factor's trailing zeros move this one's bits up. This one's own are kept for the other's sake.

@@ -8,8 +8,8 @@ define i8 @one_word(i32 %x) {
   ret i8 %low
 }
 
-define i32 @not(i64 %x) {
-  %flipped = xor i64 %x, -1
-  %low = trunc i64 %flipped to i32
-  ret i32 %low
+define i64 @not(i96 %x) {
+  %flipped = xor i96 %x, -1
+  %low = trunc i96 %flipped to i64
+  ret i64 %low
 }

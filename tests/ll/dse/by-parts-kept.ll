@@ -1,4 +1,4 @@
-; run: opt --passes=dse
+; run: opt --passes=dse -enable-dse-partial-store-merging=false
 ; Some byte is left in each case: the upper half, a gap, bytes 8 to 11, or one that is read first.
 ; rewrites: none
 

@@ -42,7 +42,7 @@ exit:
 }
 
 define void @negative_zero(ptr %p) {
-  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 32, i1 false)
+  call void @llvm.memset.p0.i64(ptr align 16 %p, i8 0, i64 32, i1 false)
   store float -0.0, ptr %p
   ret void
 }

@@ -1,5 +1,8 @@
 //! Every transfer function against plain arithmetic: on all inputs at small widths, and on samples at others.
 
+mod precision;
+mod ranges;
+
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use veriptx_ir::intrinsics::IntegerOp::*;
@@ -131,15 +134,17 @@ impl Table {
     /// Every case at every width at which its operands have six bits or fewer in all, or seven for `select`.
     fn all() -> impl Iterator<Item = Self> {
         let limit = |case: &Case| if case.op == LaneOp::Select { 7 } else { 6 };
-        (1..=5).flat_map(cases).filter(move |case| case.operands.iter().sum::<u32>() <= limit(case)).map(
-            |case| {
-                let mut table = Self { case, results: Vec::new() };
-                let inputs = 0..1 << table.case.operands.iter().sum::<u32>();
-                let result = |input| Some(evaluate(table.case.op, &table.split(input))?.to_count() as usize);
-                table.results = inputs.map(result).collect();
-                table
-            },
-        )
+        let small =
+            (1..=5).flat_map(cases).filter(move |case| case.operands.iter().sum::<u32>() <= limit(case));
+        small.map(Self::new)
+    }
+
+    fn new(case: Case) -> Self {
+        let mut table = Self { case, results: Vec::new() };
+        let inputs = 0..1 << table.case.operands.iter().sum::<u32>();
+        let result = |input| Some(evaluate(table.case.op, &table.split(input))?.to_count() as usize);
+        table.results = inputs.map(result).collect();
+        table
     }
 
     fn split(&self, mut packed: usize) -> Vec<Bits> {
