@@ -23,7 +23,7 @@ pub struct Arguments {
     /// Where to write, or - for standard output
     #[arg(short, long, default_value = "-")]
     output: PathBuf,
-    /// Optimization level: 0 runs no pass, and 1 to 3 run dse and bdce
+    /// Optimization level: 0 runs no pass, and 1 to 3 run dse, bdce and simplify
     #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, value_parser = clap::value_parser!(u8).range(0..=3))]
     level: u8,
     /// The passes to run, in order, such as dse,bdce
@@ -118,7 +118,7 @@ impl Arguments {
     }
 
     fn pipeline(&self) -> Result<Pipeline, pipeline::Error> {
-        let level = if self.level == 0 { "" } else { "dse,bdce" };
+        let level = if self.level == 0 { "" } else { "dse,bdce,simplify" };
         let mut pipeline = Pipeline::parse(self.passes.as_deref().unwrap_or(level))?;
         self.pass_options.apply(&mut pipeline)?;
         self.debug_only.iter().try_for_each(|topic| pipeline.debug(topic))?;

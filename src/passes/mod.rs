@@ -4,6 +4,7 @@ mod bdce;
 mod builder;
 mod dse;
 mod options;
+pub mod simplify;
 
 use veriptx_ir::analysis::{ModuleEffects, SharedObjects};
 use veriptx_ir::{Function, Inst, Module};
@@ -11,6 +12,7 @@ use veriptx_ir::{Function, Inst, Module};
 pub use self::bdce::Bdce;
 pub use self::dse::Dse;
 pub use self::options::{OptionVisitor, PassOption};
+pub use self::simplify::Simplify;
 use crate::report;
 use crate::rewrite::Proposal;
 
@@ -75,5 +77,5 @@ pub trait Pass: Sync {
 
 /// Every built-in pass, with its default options.
 pub fn all() -> Vec<Box<dyn Pass>> {
-    vec![Box::new(Dse::default()), Box::new(Bdce::default())]
+    vec![Box::new(Dse::default()), Box::new(Bdce::default()), Box::new(Simplify::default())]
 }

@@ -4,6 +4,7 @@
 //! This crate is trusted. It depends on `veriptx-ir` and on z3, and on nothing that a pass knows.
 //! `docs/proved.md` says what a proof means, and `docs/architecture.md` how one is found.
 
+mod algebra;
 mod check;
 mod compare;
 mod execute;
@@ -16,6 +17,7 @@ mod term;
 mod validated;
 mod verdict;
 
+pub use algebra::{Algebra, Word};
 pub use compare::{Comparer, Judgement};
 pub use execute::may_be_undef;
 pub use hints::Hints;

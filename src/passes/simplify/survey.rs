@@ -1,0 +1,109 @@
+//! What the pass knows of a function before it builds any graph.
+
+use cranelift_entity::{EntitySet, SecondaryMap};
+use veriptx_ir::analysis::Cfg;
+use veriptx_ir::intrinsics::Kind;
+use veriptx_ir::{Attributes, Bits, Block, Function, Inst, Module, Op, Type, Value};
+
+use super::operator::{Operands, Operator, WIDTHS};
+use crate::analysis::bits::{DemandedBits, Known, KnownBits};
+use crate::analysis::uses::Users;
+use crate::rewrite::makes_promises;
+
+pub(super) struct Survey<'f> {
+    pub function: &'f Function,
+    module: &'f Module,
+    known: &'f KnownBits<'f>,
+    demanded: &'f DemandedBits<'f>,
+    users: Users,
+    may_be_undef: EntitySet<Inst>,
+    /// The block of each instruction, and its index there.
+    places: SecondaryMap<Inst, Option<(Block, usize)>>,
+}
+
+impl<'f> Survey<'f> {
+    pub fn new(
+        module: &'f Module,
+        function: &'f Function,
+        cfg: &Cfg,
+        known: &'f KnownBits<'f>,
+        demanded: &'f DemandedBits<'f>,
+    ) -> Self {
+        let mut places = SecondaryMap::new();
+        for &block in cfg.reverse_postorder() {
+            for (index, &inst) in function[block].insts.iter().enumerate() {
+                places[inst] = Some((block, index));
+            }
+        }
+        let (users, may_be_undef) = (Users::new(function, cfg), veriptx_verify::may_be_undef(module, function));
+        Self { function, module, known, demanded, users, may_be_undef, places }
+    }
+
+    pub fn place(&self, inst: Inst) -> Option<(Block, usize)> {
+        self.places[inst]
+    }
+
+    pub fn width(&self, value: Value) -> Option<u32> {
+        match *self.function.type_of(value) {
+            Type::Int(width) if WIDTHS.contains(&width) => Some(width),
+            _ => None,
+        }
+    }
+
+    pub fn known(&self, value: Value) -> Option<Known> {
+        self.known.of(value).pop()
+    }
+
+    /// The operation of `inst`, if a graph may look into it.
+    pub fn operation(&self, inst: Inst) -> Option<(Operator, Operands<Value>)> {
+        let data = &self.function[inst];
+        let (operator, operands) = self.width(inst.into()).and_then(|_| Operator::of(&data.op))?;
+        let is_plain = |&value: &Value| {
+            let constant = self.function.as_constant(value);
+            self.width(value).is_some() && constant.is_none_or(|constant| constant.as_int().is_some())
+        };
+        // Two operands that may be undef need not be equal even if they are one value.
+        let undefs = operands.iter().filter(|&&operand| self.may_be_undef(operand)).count();
+        // Other metadata, such as branch weights, would not fit another operation.
+        let has_only_a_location = data.metadata.0.iter().all(|(kind, _)| kind.as_str() == "dbg");
+        (operands.iter().all(is_plain) && undefs <= 1 && has_only_a_location).then_some((operator, operands))
+    }
+
+    pub fn may_be_undef(&self, value: Value) -> bool {
+        value.as_inst().is_some_and(|inst| self.may_be_undef.contains(inst))
+    }
+
+    /// Whether poison here is impossible, or undefined behaviour.
+    pub fn is_never_poison(&self, value: Value) -> bool {
+        let is_noundef = |attributes: &Attributes| attributes.has("noundef");
+        let data = match value {
+            Value::Const(_) => return true,
+            Value::Param(index) => return is_noundef(self.function.attributes.param(index as usize)),
+            Value::Inst(inst) => &self.function[inst],
+        };
+        match &data.op {
+            Op::Freeze { .. } => true,
+            Op::Call(call) => {
+                is_noundef(&call.attributes.result)
+                    || (matches!(data.op.intrinsic(), Some(Kind::Register(_))) && !self.makes_promises(value))
+            }
+            _ => data.metadata.get("noundef").is_some(),
+        }
+    }
+
+    /// Whether it has a flag or an attribute that some values violate.
+    pub fn makes_promises(&self, value: Value) -> bool {
+        let Some(data) = value.as_inst().map(|inst| &self.function[inst]) else { return false };
+        let callee = data.op.as_call().and_then(|call| self.module.functions.get(call.callee.name()?));
+        let has_flag = Operator::of(&data.op).is_some_and(|(operator, _)| operator.has_poison_flag())
+            && data.op.operands().last().is_some_and(|&&flag| self.function.as_int(flag).is_some_and(Bits::is_one));
+        makes_promises(data) || has_flag || callee.is_some_and(|it| it.attributes.result.range().is_some())
+    }
+
+    /// The demanded bits of `inst`, if the others can change without changing the value of any user.
+    pub fn sufficient_bits(&self, inst: Inst) -> Option<&Bits> {
+        let absorbs = |&user: &Inst| !self.demanded.has_slack(user) && !self.makes_promises(user.into());
+        let is_free = self.demanded.has_slack(inst) && self.users.of(inst).iter().all(absorbs);
+        self.demanded.of(inst).first().filter(|_| is_free)
+    }
+}
