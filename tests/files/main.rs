@@ -2,6 +2,7 @@
 
 mod launches;
 mod scripted;
+mod twins;
 mod verdicts;
 
 use std::path::{Path, PathBuf};
@@ -88,8 +89,9 @@ fn run(path: &Path) -> Result<(), Failed> {
         return Ok(());
     }
     check_lines(&directives, &stdout).map_err(|why| format!("{why}\n{stdout}"))?;
-    check_rewrites(&directives, &fs::read_to_string(report)?)
-        .map_err(|why| format!("{why}\n{stderr}\n{stdout}"))?;
+    let report = fs::read_to_string(report)?;
+    check_rewrites(&directives, &report).map_err(|why| format!("{why}\n{stderr}\n{stdout}"))?;
+    directives.all("twins").try_for_each(|suffix| twins::check(suffix, &report))?;
     check_with_oracle(&stdout, scratch.path())
 }
 

@@ -45,18 +45,34 @@ impl Region {
     }
 
     /// Users come first, since a user's rewrite can take in those of its operands.
-    pub fn choose(&mut self, survey: &Survey<'_>, masks: &FxHashMap<usize, Masked>, ledger: &mut Ledger) -> Vec<Plan> {
+    pub fn choose(
+        &mut self,
+        survey: &Survey<'_>,
+        masks: &FxHashMap<usize, Masked>,
+        ledger: &mut Ledger,
+    ) -> Vec<Plan> {
         let (harmless, mut plans) = (self.harmless(survey), Vec::new());
         for root in Vec::from_iter(self.roots.iter()).into_iter().rev() {
             let value = self.members[root].value;
             let Some(inst) = value.as_inst().filter(|_| ledger.is_available(value)) else { continue };
             let masked = masks.get(&root).filter(|_| !ledger.is_relied_on(inst));
-            let Some((goal, extraction)) = self.best(survey, ledger, harmless, root, masked) else { continue };
+            let Some((goal, extraction)) = self.best(survey, ledger, harmless, root, masked) else {
+                continue;
+            };
 
             let mask = masked.filter(|_| goal.detour.is_some()).map(|masked| masked.mask.clone());
-            let Some(plan) = self.plan(root, goal, &extraction, mask) else { continue };
+            let is_provable = |plan: &Plan| match plan.result {
+                Source::Value(with) => survey.may_forward(inst, Some(with)),
+                Source::Constant(_) => survey.may_forward(inst, None),
+                Source::Step(_) => true,
+            };
+            let Some(plan) = self.plan(root, goal, &extraction, mask).filter(is_provable) else { continue };
             extraction.kept.iter().for_each(|member| ledger.rely_on(self.members[member].value));
-            plan.erased.iter().copied().chain(plan.mask.is_some().then_some(inst)).for_each(|it| ledger.withdraw(it));
+            plan.erased
+                .iter()
+                .copied()
+                .chain(plan.mask.is_some().then_some(inst))
+                .for_each(|it| ledger.withdraw(it));
             plans.push(plan);
         }
         plans
@@ -76,8 +92,10 @@ impl Region {
         let exact = has_choice.then_some(Goal { class, term: self.members[root].id, detour: None });
         let loose = masked.into_iter().flat_map(|masked| self.loose_goals(masked));
         let goals: Vec<Goal> = exact.into_iter().chain(loose.filter(|goal| goal.class != class)).collect();
-        let mut extractor = (!goals.is_empty()).then(|| Extractor::new(self, survey, ledger, harmless, root))?;
-        let extractions = goals.into_iter().filter_map(|goal| extractor.extract(goal.class).map(|it| (goal, it)));
+        let mut extractor =
+            (!goals.is_empty()).then(|| Extractor::new(self, survey, ledger, harmless, root))?;
+        let extractions =
+            goals.into_iter().filter_map(|goal| extractor.extract(goal.class).map(|it| (goal, it)));
         extractions.min_by_key(|(_, extraction)| std::cmp::Reverse(extraction.saving))
     }
 
@@ -105,11 +123,15 @@ impl Region {
                 }
                 Piece::Kept(member) => (Source::Value(self.members[member].value), self.members[member].id),
                 Piece::Built { operator, class, ref operands } => {
-                    let (operands, terms): (Operands<_>, Operands<_>) = operands.iter().map(|it| placed[it]).unzip();
+                    let (operands, terms): (Operands<_>, Operands<_>) =
+                        operands.iter().map(|it| placed[it]).unzip();
                     let width = self.graph[class].data.width();
                     let equal = landmarks.iter().find(|&member| self.class(member) == class);
                     steps.push(Step { operator, width, operands, stands_for: equal.and_then(inst_of) });
-                    (Source::Step(steps.len() - 1), self.graph.add_uncanonical(Node::apply(operator, width, terms)))
+                    (
+                        Source::Step(steps.len() - 1),
+                        self.graph.add_uncanonical(Node::apply(operator, width, terms)),
+                    )
                 }
             };
             placed.insert(*index, source_and_term);
@@ -122,6 +144,14 @@ impl Region {
             explanation.extend(&mut self.graph, masked, remasked);
         }
         explanation.extend(&mut self.graph, goal.term, term);
-        Some(Plan { root: inst_of(root)?, steps, result, erased, mask, saving: extraction.saving, explanation })
+        Some(Plan {
+            root: inst_of(root)?,
+            steps,
+            result,
+            erased,
+            mask,
+            saving: extraction.saving,
+            explanation,
+        })
     }
 }

@@ -24,12 +24,21 @@ impl Explanation {
     pub fn extend(&mut self, graph: &mut Graph, from: Id, to: Id) {
         // egg panics on terms that differ.
         if graph.find(from) == graph.find(to) {
-            self.read(&graph.explain_id_equivalence(from, to).explanation_trees, 0, &mut FxHashSet::default());
+            self.read(
+                &graph.explain_id_equivalence(from, to).explanation_trees,
+                0,
+                &mut FxHashSet::default(),
+            );
         }
     }
 
     /// Steps are shared, and written out they can be exponentially many.
-    fn read(&mut self, steps: &[Rc<TreeTerm<Node>>], depth: usize, seen: &mut FxHashSet<*const TreeTerm<Node>>) {
+    fn read(
+        &mut self,
+        steps: &[Rc<TreeTerm<Node>>],
+        depth: usize,
+        seen: &mut FxHashSet<*const TreeTerm<Node>>,
+    ) {
         for step in steps {
             if !seen.insert(Rc::as_ptr(step)) {
                 continue;
@@ -49,6 +58,10 @@ impl Explanation {
     }
 
     pub fn chain(&self) -> String {
-        if self.rules.is_empty() { SAME_VALUE.into() } else { Vec::from_iter(self.rules.iter().copied()).join(", ") }
+        if self.rules.is_empty() {
+            SAME_VALUE.into()
+        } else {
+            Vec::from_iter(self.rules.iter().copied()).join(", ")
+        }
     }
 }

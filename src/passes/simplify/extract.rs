@@ -27,7 +27,11 @@ pub(super) enum Piece {
     Constant(Id),
     /// A member as it stands, with its flags.
     Kept(usize),
-    Built { operator: Operator, class: Id, operands: Operands<usize> },
+    Built {
+        operator: Operator,
+        class: Id,
+        operands: Operands<usize>,
+    },
 }
 
 /// What a piece needs, with all that is below it.
@@ -66,11 +70,19 @@ pub(super) struct Extractor<'r> {
 }
 
 impl<'r> Extractor<'r> {
-    pub fn new(region: &'r Region, survey: &'r Survey<'r>, ledger: &Ledger, harmless: Set, root: usize) -> Self {
+    pub fn new(
+        region: &'r Region,
+        survey: &'r Survey<'r>,
+        ledger: &Ledger,
+        harmless: Set,
+        root: usize,
+    ) -> Self {
         let cone = region.members[root].cone;
         let is_usable = |&index: &usize| {
             let value = region.members[index].value;
-            index < root && ledger.is_available(value) && (cone.contains(index) || !survey.may_be_undef(value))
+            index < root
+                && ledger.is_available(value)
+                && (cone.contains(index) || !survey.may_be_undef(value))
         };
         let usable = region.safe(cone, harmless).iter().filter(is_usable).collect();
         let (owned, (pieces, bills, cheapest)) = (owned_by(region, ledger, root), Default::default());
@@ -83,7 +95,9 @@ impl<'r> Extractor<'r> {
         let mut candidates = self.candidates(class, MAX_DEPTH);
         candidates.retain(|&piece| self.bills[piece].cost < price);
         candidates.sort_by_key(|&piece| self.bills[piece].cost);
-        let top = candidates.into_iter().find(|&piece| self.needs_no_more_registers(piece) && self.is_safe(piece, &[]))?;
+        let top = candidates
+            .into_iter()
+            .find(|&piece| self.needs_no_more_registers(piece) && self.is_safe(piece, &[]))?;
 
         let mut needed = vec![top];
         let built = self.bills[top].built.iter().map(|&(piece, _)| &self.pieces[piece]);
@@ -126,10 +140,13 @@ impl<'r> Extractor<'r> {
 
     fn build(&mut self, class: Id, node: &Node, depth: usize) -> Option<usize> {
         let Head::Apply(operator) = node.head else { return None };
-        if operator.is_shift() && !self.region.is_safe_shift(node.operands[1], self.region.members[self.root].cone) {
+        if operator.is_shift()
+            && !self.region.is_safe_shift(node.operands[1], self.region.members[self.root].cone)
+        {
             return None;
         }
-        let operands: Operands<_> = node.operands.iter().map(|&it| self.cheapest(it, depth)).collect::<Option<_>>()?;
+        let operands: Operands<_> =
+            node.operands.iter().map(|&it| self.cheapest(it, depth)).collect::<Option<_>>()?;
         let undefs = operands.iter().filter(|&&operand| self.bills[operand].may_be_undef).count();
         (undefs <= 1 && !self.may_trap(operator, &operands))
             .then(|| self.intern(Piece::Built { operator, class, operands }))
@@ -183,7 +200,8 @@ impl<'r> Extractor<'r> {
                 bill.built.dedup();
             }
         }
-        bill.cost = self.price(self.upkeep(bill.kept)) + bill.built.iter().map(|(_, price)| price).sum::<u32>();
+        bill.cost =
+            self.price(self.upkeep(bill.kept)) + bill.built.iter().map(|(_, price)| price).sum::<u32>();
         bill
     }
 
@@ -210,7 +228,8 @@ impl<'r> Extractor<'r> {
             let variable = inputs.iter().filter(|&it| !matches!(region.members[it].value, Value::Const(_)));
             variable.map(|member| cost::registers(region.width(member))).sum()
         };
-        registers((kept | region.inputs(self.upkeep(kept))) - self.owned) <= registers(region.inputs(self.owned))
+        registers((kept | region.inputs(self.upkeep(kept))) - self.owned)
+            <= registers(region.inputs(self.owned))
     }
 
     /// Whether the old root is poison wherever `piece` is and the assumptions hold.

@@ -42,7 +42,9 @@ impl Node {
     /// The same node with its operands exchanged, if that means the same.
     fn commuted(&self) -> Option<Self> {
         let Head::Apply(operator) = self.head else { return None };
-        operator.is_commutative().then(|| Self::apply(operator, self.width, self.operands.iter().rev().copied()))
+        operator
+            .is_commutative()
+            .then(|| Self::apply(operator, self.width, self.operands.iter().rev().copied()))
     }
 }
 
@@ -126,8 +128,8 @@ pub(super) fn add(graph: &mut Graph, node: Node) -> Id {
 
 /// The same for a value of the function. The validator has to prove each fact again, so these come from the
 /// function's own analysis, which bounds how far back a fact reaches.
-pub(super) fn add_known(graph: &mut Graph, node: Node, known: Known) -> Id {
-    graph.analysis.given = Some(known);
+pub(super) fn add_known(graph: &mut Graph, node: Node, known: Option<Known>) -> Id {
+    graph.analysis.given = known;
     let id = add(graph, node);
     graph.analysis.given = None;
     id

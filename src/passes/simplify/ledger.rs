@@ -15,7 +15,11 @@ pub(super) struct Ledger {
 
 impl Ledger {
     /// Counts the uses among `insts`, which have operands before users, and returns those that nothing needs.
-    pub fn open(function: &Function, insts: &[Inst], is_removable: impl Fn(Inst) -> bool) -> (Self, Vec<Inst>) {
+    pub fn open(
+        function: &Function,
+        insts: &[Inst],
+        is_removable: impl Fn(Inst) -> bool,
+    ) -> (Self, Vec<Inst>) {
         let (mut ledger, mut unused) = (Self::default(), Vec::new());
         insts.iter().flat_map(|&inst| operand_insts(function, inst)).for_each(|used| ledger.uses[used] += 1);
         for &inst in insts.iter().rev() {

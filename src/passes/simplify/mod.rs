@@ -88,7 +88,8 @@ impl Pass for Simplify {
         for &block in cfg.reverse_postorder().iter().rev() {
             let is_root = |&inst: &Inst| ledger.is_available(inst.into()) && survey.operation(inst).is_some();
             let mut pending = function[block].insts.iter().copied().filter(is_root).collect();
-            while let Some(region) = Region::take(&survey, &mut pending, self.region_size.min(Set::CAPACITY)) {
+            while let Some(region) = Region::take(&survey, &mut pending, self.region_size.min(Set::CAPACITY))
+            {
                 plans.extend(self.simplify(context, &survey, region, &mut ledger, &mut proposal));
             }
         }
@@ -142,14 +143,20 @@ impl Simplify {
         let budget = Budget { nodes: self.max_nodes, iterations: self.max_iterations };
         let is_saturated = saturate(&mut region.graph, Rules::built_in(), budget);
         let nodes = region.graph.total_number_of_nodes();
-        let counts = [("NumRegions", 1), ("NumNodes", nodes as u64), ("NumUnsaturated", u64::from(!is_saturated))];
+        let counts =
+            [("NumRegions", 1), ("NumNodes", nodes as u64), ("NumUnsaturated", u64::from(!is_saturated))];
         proposal.counters.extend(counts);
         if context.debugs("simplify") {
             let first = region.roots.iter().find_map(|root| region.members[root].value.as_inst());
             let place = first.map_or_else(String::new, |inst| context.place_of(survey.function, inst));
-            let (values, state) = (region.members.len(), if is_saturated { "saturated" } else { "out of budget" });
+            let (values, state) =
+                (region.members.len(), if is_saturated { "saturated" } else { "out of budget" });
             proposal.debug.push(format!("simplify: {place}: {values} values, {nodes} nodes, {state}"));
         }
-        if region.graph.analysis.is_contradictory { Vec::new() } else { region.choose(survey, &masks, ledger) }
+        if region.graph.analysis.is_contradictory {
+            Vec::new()
+        } else {
+            region.choose(survey, &masks, ledger)
+        }
     }
 }

@@ -47,11 +47,17 @@ impl Source {
 }
 
 impl Plan {
-    pub fn into_rewrite(self, function: &mut Function, hints: &mut Hints, wants_remark: bool) -> Option<Rewrite> {
+    pub fn into_rewrite(
+        self,
+        function: &mut Function,
+        hints: &mut Hints,
+        wants_remark: bool,
+    ) -> Option<Rewrite> {
         let (root, mut built, mut last) = (self.root, Vec::new(), None);
         for (index, step) in self.steps.iter().enumerate() {
             let operands = step.operands.iter().map(|source| source.value(function, &built)).collect();
-            let mut data = InstData::new(step.operator.build(function, step.width, operands)?, Type::Int(step.width));
+            let mut data =
+                InstData::new(step.operator.build(function, step.width, operands)?, Type::Int(step.width));
             if index + 1 == self.steps.len() {
                 last = Some(data);
                 break;
@@ -82,8 +88,12 @@ impl Plan {
 
     fn remark(&self) -> String {
         let (old, new, saving) = (self.erased.len() + 1, self.steps.len(), f64::from(self.saving) / 10.0);
-        let bits = self.mask.as_ref().map_or(String::new(), |mask| format!(" in the demanded bits {mask:#X}"));
+        let bits =
+            self.mask.as_ref().map_or(String::new(), |mask| format!(" in the demanded bits {mask:#X}"));
         let plural = if old == 1 { "" } else { "s" };
-        format!("{new} for {old} instruction{plural}{bits}, cheaper by {saving}, by {}", self.explanation.chain())
+        format!(
+            "{new} for {old} instruction{plural}{bits}, cheaper by {saving}, by {}",
+            self.explanation.chain()
+        )
     }
 }

@@ -46,7 +46,9 @@ impl Region {
                             None => reaching[then] & reaching[otherwise],
                         }
                 }
-                (_, operands) => operands.iter().fold(Set::default(), |all, &operand| all | reaching[operand]),
+                (_, operands) => {
+                    operands.iter().fold(Set::default(), |all, &operand| all | reaching[operand])
+                }
             };
             reaching[index] = Set::of(index) | from_operands;
         }
@@ -56,8 +58,9 @@ impl Region {
     fn truth(&self, condition: Id, assumptions: &[Assumption]) -> Option<bool> {
         let graph = &self.graph;
         let decides = |&(assumed, truth): &Assumption| {
-            let is_opposite =
-                || graph::is_negation(graph, assumed, condition) || graph::is_negation(graph, condition, assumed);
+            let is_opposite = || {
+                graph::is_negation(graph, assumed, condition) || graph::is_negation(graph, condition, assumed)
+            };
             if assumed == condition { Some(truth) } else { is_opposite().then_some(!truth) }
         };
         let constant = graph::constant_of(graph, condition).map(|number| number.value == 1);

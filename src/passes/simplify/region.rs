@@ -51,7 +51,8 @@ impl Region {
         let mut next = 0;
         while let Some(&value) = values.get_index(next).filter(|_| has_room(&values, size)) {
             next += 1;
-            let inst = value.as_inst().filter(|&inst| survey.place(inst).is_some_and(|place| place.0 == block));
+            let inst =
+                value.as_inst().filter(|&inst| survey.place(inst).is_some_and(|place| place.0 == block));
             if let Some((inst, (_, operands))) = inst.and_then(|inst| Some((inst, survey.operation(inst)?))) {
                 values.extend(operands);
                 insts.insert(inst);
@@ -65,7 +66,9 @@ impl Region {
             let (operator, operands) = survey.operation(inst)?;
             let mut index_of = |value| match indices.get(&value) {
                 Some(&index) => Some(index),
-                None => region.add(survey, value, None, Operands::new()).inspect(|&it| _ = indices.insert(value, it)),
+                None => region
+                    .add(survey, value, None, Operands::new())
+                    .inspect(|&it| _ = indices.insert(value, it)),
             };
             let operands = operands.into_iter().map(&mut index_of).collect::<Option<_>>()?;
             let index = region.add(survey, inst.into(), Some(operator), operands)?;
@@ -86,12 +89,14 @@ impl Region {
     ) -> Option<usize> {
         let (index, width) = (self.members.len(), survey.width(value)?);
         let node = match (operator, survey.function.as_int(value)) {
-            (Some(operator), _) => Node::apply(operator, width, operands.iter().map(|&it| self.members[it].id)),
+            (Some(operator), _) => {
+                Node::apply(operator, width, operands.iter().map(|&it| self.members[it].id))
+            }
             (None, Some(bits)) => Node::constant(Number::of(bits)),
             (None, None) => Node { head: Head::Leaf(index), width, operands: Operands::new() },
         };
         let cost = operator.map_or(0, |operator| cost::of(&self.graph, operator, width, &node.operands));
-        let id = graph::add_known(&mut self.graph, node, survey.known(value)?);
+        let id = graph::add_known(&mut self.graph, node, survey.known(value));
         let cone = operands.iter().fold(Set::of(index), |cone, &operand| cone | self.members[operand].cone);
         self.members.push(Member { value, id, operator, operands, cone, cost });
         Some(index)

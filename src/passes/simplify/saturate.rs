@@ -126,7 +126,9 @@ impl Match {
         let number = class.data.as_constant().map(Number::of);
         let has_matched = match pattern.form {
             Form::Input(Input::Value(slot)) => *self.values[slot].get_or_insert(class.id) == class.id,
-            _ if pattern.is_constant => number.is_some_and(|number| self.bind_constant(graph, pattern, number)),
+            _ if pattern.is_constant => {
+                number.is_some_and(|number| self.bind_constant(graph, pattern, number))
+            }
             _ => {
                 // How a constant came about is of no use.
                 for node in class.nodes.iter().filter(|_| number.is_none()) {
@@ -186,7 +188,8 @@ impl Match {
         let node = match &expr.form {
             Form::Input(Input::Value(slot)) => return self.values[*slot],
             Form::Apply(operator, operands) if !expr.is_constant => {
-                let operands: Option<Operands<_>> = operands.iter().map(|it| self.instantiate(graph, it)).collect();
+                let operands: Option<Operands<_>> =
+                    operands.iter().map(|it| self.instantiate(graph, it)).collect();
                 Node::apply(*operator, self.widths[expr.width], operands?)
             }
             _ => Node::constant(self.evaluate(graph, expr)?),

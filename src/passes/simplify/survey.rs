@@ -35,7 +35,8 @@ impl<'f> Survey<'f> {
                 places[inst] = Some((block, index));
             }
         }
-        let (users, may_be_undef) = (Users::new(function, cfg), veriptx_verify::may_be_undef(module, function));
+        let (users, may_be_undef) =
+            (Users::new(function, cfg), veriptx_verify::may_be_undef(module, function));
         Self { function, module, known, demanded, users, may_be_undef, places }
     }
 
@@ -50,8 +51,9 @@ impl<'f> Survey<'f> {
         }
     }
 
+    /// `None` if it may be undef: the validator forgets all bits where two such values meet.
     pub fn known(&self, value: Value) -> Option<Known> {
-        self.known.of(value).pop()
+        self.known.of(value).pop().filter(|_| !self.may_be_undef(value))
     }
 
     /// The operation of `inst`, if a graph may look into it.
@@ -62,15 +64,28 @@ impl<'f> Survey<'f> {
             let constant = self.function.as_constant(value);
             self.width(value).is_some() && constant.is_none_or(|constant| constant.as_int().is_some())
         };
-        // Two operands that may be undef need not be equal even if they are one value.
-        let undefs = operands.iter().filter(|&&operand| self.may_be_undef(operand)).count();
         // Other metadata, such as branch weights, would not fit another operation.
         let has_only_a_location = data.metadata.0.iter().all(|(kind, _)| kind.as_str() == "dbg");
-        (operands.iter().all(is_plain) && undefs <= 1 && has_only_a_location).then_some((operator, operands))
+        (operands.iter().all(is_plain) && !self.joins_undefs(inst) && has_only_a_location)
+            .then_some((operator, operands))
     }
 
     pub fn may_be_undef(&self, value: Value) -> bool {
         value.as_inst().is_some_and(|inst| self.may_be_undef.contains(inst))
+    }
+
+    /// Whether two operands may be undef. They then need not be equal, even if they are one value.
+    fn joins_undefs(&self, inst: Inst) -> bool {
+        self.function[inst].op.operands().into_iter().filter(|&&it| self.may_be_undef(it)).count() > 1
+    }
+
+    /// Whether the validator can follow if `inst` gives way to a value that is there already, or to a constant.
+    /// If it may be undef, it has to be matched before it meets another such value, and not with a bare load.
+    pub fn may_forward(&self, inst: Inst, with: Option<Value>) -> bool {
+        let is_load =
+            with.and_then(|with| self.function.definition(with)).is_some_and(|op| op.access().is_some());
+        !self.may_be_undef(inst.into())
+            || !(is_load || self.users.of(inst).iter().any(|&user| self.joins_undefs(user)))
     }
 
     /// Whether poison here is impossible, or undefined behaviour.
@@ -96,13 +111,21 @@ impl<'f> Survey<'f> {
         let Some(data) = value.as_inst().map(|inst| &self.function[inst]) else { return false };
         let callee = data.op.as_call().and_then(|call| self.module.functions.get(call.callee.name()?));
         let has_flag = Operator::of(&data.op).is_some_and(|(operator, _)| operator.has_poison_flag())
-            && data.op.operands().last().is_some_and(|&&flag| self.function.as_int(flag).is_some_and(Bits::is_one));
+            && data
+                .op
+                .operands()
+                .last()
+                .is_some_and(|&&flag| self.function.as_int(flag).is_some_and(Bits::is_one));
         makes_promises(data) || has_flag || callee.is_some_and(|it| it.attributes.result.range().is_some())
     }
 
     /// The demanded bits of `inst`, if the others can change without changing the value of any user.
     pub fn sufficient_bits(&self, inst: Inst) -> Option<&Bits> {
-        let absorbs = |&user: &Inst| !self.demanded.has_slack(user) && !self.makes_promises(user.into());
+        let absorbs = |&user: &Inst| {
+            !self.demanded.has_slack(user)
+                && !self.makes_promises(user.into())
+                && !self.may_be_undef(user.into())
+        };
         let is_free = self.demanded.has_slack(inst) && self.users.of(inst).iter().all(absorbs);
         self.demanded.of(inst).first().filter(|_| is_free)
     }

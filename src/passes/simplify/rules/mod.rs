@@ -133,7 +133,9 @@ impl Expr {
         let width = width_at(self.width)?;
         Some(match self.form {
             Form::Input(which) => input(which, width)?,
-            Form::PowerOfTwo(slot) => d.binary(BinaryOp::Shl, d.int(width, 1), input(Input::Constant(slot), width)?),
+            Form::PowerOfTwo(slot) => {
+                d.binary(BinaryOp::Shl, d.int(width, 1), input(Input::Constant(slot), width)?)
+            }
             Form::Literal(value) => d.constant(Bits::from_i64(width, value)),
             Form::Width(index) => d.int(width, width_at(index)?.into()),
             Form::Apply(operator, ref operands) => {

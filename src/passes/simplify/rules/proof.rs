@@ -6,11 +6,11 @@
 use veriptx_ir::semantics::{Domain, Sign};
 use veriptx_verify::{Algebra, Failure, Solver, Verdict, Word};
 
-use super::{Expr, Input, Rule, Rules, Widths};
+use super::{Expr, Input, Rule, Rules, Variable, Widths};
 
-/// A constant with this name is taken value by value up to the width, and then all larger values at once.
-/// That is exhaustive, and spares z3 a product or a quotient by an unknown power of two.
-const SPLIT_VARIABLE: &str = "K";
+/// A constant with such a name is taken value by value up to the width, and then all larger values at once.
+/// That is exhaustive, and spares z3 shifts, products and quotients by unknown powers of two.
+const SPLIT_VARIABLES: [&str; 2] = ["J", "K"];
 
 /// One claim about one rule.
 #[derive(Clone, Copy)]
@@ -40,23 +40,26 @@ impl Obligation<'_> {
         self.rule.name.as_str()
     }
 
-    /// Such as `zext-zext/i64,i16,i8` or `zext-zext/applies`. Widths are in the order of the text.
+    /// Such as `zext-zext/i64,i16,i8` or `zext-zext/applies`. Widths come from the outside in, less those of truths.
     pub fn name(&self) -> String {
         let Claim::HoldsAt(widths) = self.claim else { return format!("{}/applies", self.rule()) };
-        let types: Vec<_> = widths.iter().filter(|&&it| it != 0).map(|width| format!("i{width}")).collect();
-        format!("{}/{}", self.rule(), types.join(","))
+        let shown = widths.iter().zip(self.rule.fixed).filter(|&(&width, fixed)| width != 0 && fixed != 1);
+        let types: Vec<_> = shown.map(|(width, _)| format!("i{width}")).collect();
+        format!("{}/{}", self.rule(), if types.is_empty() { "i1".into() } else { types.join(",") })
     }
 
     pub fn prove(&self, solver: &Solver) -> Result<(), Failure> {
         let algebra = Algebra::new(solver);
         let is_possible = |widths, question: fn(&Algebra<'_>, Case) -> Word| {
-            let cases = self.rule.cases(&algebra, widths).ok_or_else(|| Failure::unknown("it has no meaning"))?;
+            let cases =
+                self.rule.cases(&algebra, widths).ok_or_else(|| Failure::unknown("it has no meaning"))?;
             any(cases, |case| algebra.is_possible(question(&algebra, case)))
         };
         let (is_proved, otherwise) = match self.claim {
-            Claim::HoldsAt(widths) => {
-                (!is_possible(widths, |d, case| d.and(case.applies, case.differs))?, "the two sides can differ")
-            }
+            Claim::HoldsAt(widths) => (
+                !is_possible(widths, |d, case| d.and(case.applies, case.differs))?,
+                "the two sides can differ",
+            ),
             Claim::Applies => (
                 any(&self.rule.instances, |widths| is_possible(widths, |_, case| case.applies))?,
                 "the conditions are never true",
@@ -88,18 +91,13 @@ struct Case {
 impl Rule {
     /// Cases that together cover every value of every variable.
     fn cases(&self, d: &Algebra<'_>, widths: &Widths) -> Option<Vec<Case>> {
-        let mut values: Vec<Word> = self.variables.iter().map(|it| d.variable(widths[it.width])).collect();
-        let mut cases = vec![self.case(d, widths, &values)?];
-        if let Some(slot) = self.variables.iter().position(|variable| variable.name == SPLIT_VARIABLE) {
-            let width = d.width(values[slot]);
-            let is_large = d.at_most(Sign::Unsigned, d.int(width, width.into()), values[slot]);
-            cases[0].applies = d.and(cases[0].applies, is_large);
-            for small in 0..width {
-                values[slot] = d.int(width, small.into());
-                cases.push(self.case(d, widths, &values)?);
-            }
+        let mut choices = vec![Vec::new()];
+        for variable in &self.variables {
+            let forms = variable.forms(d, widths[variable.width]);
+            let extend = |so_far: Vec<Word>| forms.iter().map(move |&form| [&so_far[..], &[form]].concat());
+            choices = choices.into_iter().flat_map(extend).collect();
         }
-        Some(cases)
+        choices.iter().map(|values| self.case(d, widths, values)).collect()
     }
 
     fn case(&self, d: &Algebra<'_>, widths: &Widths, values: &[Word]) -> Option<Case> {
@@ -120,5 +118,17 @@ impl Rule {
             applies: d.all(in_range.chain(conditions)),
             differs: d.ne(evaluate(&self.pattern)?, evaluate(&self.result)?),
         })
+    }
+}
+
+impl Variable {
+    /// Words that together take every value.
+    fn forms(&self, d: &Algebra<'_>, width: u32) -> Vec<Word> {
+        let (any, limit) = (d.variable(width), d.int(width, width.into()));
+        if !SPLIT_VARIABLES.contains(&self.name.as_str()) {
+            return vec![any];
+        }
+        let large = d.ite(d.less(Sign::Unsigned, any, limit), limit, any);
+        (0..width).map(|small| d.int(width, small.into())).chain([large]).collect()
     }
 }
