@@ -66,7 +66,9 @@ impl Region {
                 Source::Constant(_) => survey.may_forward(inst, None),
                 Source::Step(_) => true,
             };
-            let Some(plan) = self.plan(root, goal, &extraction, mask).filter(is_provable) else { continue };
+            let Some(plan) = self.plan(survey, root, goal, &extraction, mask).filter(is_provable) else {
+                continue;
+            };
             extraction.kept.iter().for_each(|member| ledger.rely_on(self.members[member].value));
             plan.erased
                 .iter()
@@ -108,7 +110,14 @@ impl Region {
         })
     }
 
-    fn plan(&mut self, root: usize, goal: Goal, extraction: &Extraction, mask: Option<Bits>) -> Option<Plan> {
+    fn plan(
+        &mut self,
+        survey: &Survey<'_>,
+        root: usize,
+        goal: Goal,
+        extraction: &Extraction,
+        mask: Option<Bits>,
+    ) -> Option<Plan> {
         let inst_of = |member: usize| self.members[member].value.as_inst();
         let erased: Vec<Inst> = extraction.erased.iter().filter_map(inst_of).collect();
         // The validator would go on from such a member's poison, which only does no harm if it reaches the root.
@@ -144,8 +153,14 @@ impl Region {
             explanation.extend(&mut self.graph, masked, remasked);
         }
         explanation.extend(&mut self.graph, goal.term, term);
+        let cones = extraction.kept.iter().chain([root]).flat_map(|member| self.members[member].cone.iter());
+        let partners =
+            inst_of(root).filter(|_| mask.is_some()).into_iter().flat_map(|inst| survey.partners(inst));
+        let consulted =
+            cones.collect::<Set>().iter().map(|member| self.members[member].value).chain(partners);
         Some(Plan {
             root: inst_of(root)?,
+            premises: consulted.flat_map(|value| survey.premises(value)).collect(),
             steps,
             result,
             erased,

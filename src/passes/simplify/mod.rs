@@ -37,7 +37,7 @@ use crate::analysis::uses::{is_removable, reachable_insts};
 use crate::rewrite::{Edit, Proposal, Rewrite};
 
 /// How often the search for demanded bits may visit one value.
-const DEMAND_VISITS: u32 = 4;
+const DEMAND_VISITS: usize = 4;
 
 /// The pass, and its budgets. They count work and not time, so the output is the same on every run.
 #[derive(Clone, Debug)]
@@ -109,7 +109,7 @@ impl Pass for Simplify {
     }
 
     fn options(&mut self, visit: OptionVisitor<'_>) {
-        visit(PassOption::switch("enable-simplify", &mut self.enabled, "Run the pass"));
+        visit(PassOption::switch("enable-simplify", &mut self.enabled, "Run simplify"));
         visit(PassOption::count(
             "simplify-region-size",
             &mut self.region_size,

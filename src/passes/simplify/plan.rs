@@ -17,6 +17,8 @@ pub(super) struct Plan {
     pub erased: Vec<Inst>,
     /// The bits of the root that stay as they are, if not all do.
     pub mask: Option<Bits>,
+    /// Loop phis, and the bounds on them that the known bits may rest on.
+    pub premises: Vec<(Inst, [Bits; 2])>,
     pub saving: u32,
     pub explanation: Explanation,
 }
@@ -66,7 +68,7 @@ impl Plan {
             (data.metadata, data.line) = (function[root].metadata.clone(), function[root].line);
             let inst = function.create_inst(data);
             if let Some(old) = step.stands_for {
-                let _ = (inst, old); // HINT
+                hints.stands_for(inst, old);
             }
             built.push(inst);
         }
@@ -83,6 +85,9 @@ impl Plan {
         if let Some(mask) = self.mask {
             hints.agree_on_bits(root, vec![mask]);
         }
+        self.premises
+            .into_iter()
+            .for_each(|(phi, [least, greatest])| hints.stays_within(phi, least, greatest));
         Some(rewrite)
     }
 

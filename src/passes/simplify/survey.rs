@@ -56,6 +56,16 @@ impl<'f> Survey<'f> {
         self.known.of(value).pop().filter(|_| !self.may_be_undef(value))
     }
 
+    /// The bounds of loop phis that the facts about `value` rest on.
+    pub fn premises(&self, value: Value) -> impl Iterator<Item = (Inst, [Bits; 2])> {
+        self.known.premises(value).map(|(phi, range)| (phi, range.bounds()))
+    }
+
+    /// The other operands of the users of `inst`, whose known bits may be why some of its own are not demanded.
+    pub fn partners(&self, inst: Inst) -> impl Iterator<Item = Value> {
+        self.users.of(inst).iter().flat_map(|&user| self.function[user].op.operands()).copied()
+    }
+
     /// The operation of `inst`, if a graph may look into it.
     pub fn operation(&self, inst: Inst) -> Option<(Operator, Operands<Value>)> {
         let data = &self.function[inst];
@@ -66,8 +76,11 @@ impl<'f> Survey<'f> {
         };
         // Other metadata, such as branch weights, would not fit another operation.
         let has_only_a_location = data.metadata.0.iter().all(|(kind, _)| kind.as_str() == "dbg");
-        (operands.iter().all(is_plain) && !self.joins_undefs(inst) && has_only_a_location)
-            .then_some((operator, operands))
+        (operands.iter().all(is_plain)
+            && !self.joins_undefs(inst)
+            && has_only_a_location
+            && !self.known.is_assumption(inst))
+        .then_some((operator, operands))
     }
 
     pub fn may_be_undef(&self, value: Value) -> bool {

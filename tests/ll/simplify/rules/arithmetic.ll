@@ -49,14 +49,14 @@ define i32 @add-add-constants.not(i32 %x) {
 }
 
 ; check: @add-or-constants(
-; check: %1 = add i32 %x, 27
+; check: %1 = add i32 %x, 255
 define i32 @add-or-constants(i32 range(i32 0, 2) %x) {
-  %1 = or i32 %x, 12
+  %1 = or i32 %x, 240
   %2 = add i32 %1, 15
   ret i32 %2
 }
 define i32 @add-or-constants.not(i32 %x) {
-  %1 = or i32 %x, 12
+  %1 = or i32 %x, 240
   %2 = add i32 %1, 15
   ret i32 %2
 }
@@ -433,12 +433,12 @@ define i32 @scale-offset.not(i32 %x) {
 
 ; check: @or-own-shift-to-mul(
 ; check: %1 = mul i32 %x, 17
-define i32 @or-own-shift-to-mul(i32 range(i32 0, 2) %x) {
+define i32 @or-own-shift-to-mul(i32 range(i32 0, 16) %x) {
   %1 = shl i32 %x, 4
   %2 = or i32 %x, %1
   ret i32 %2
 }
-define i32 @or-own-shift-to-mul.not(i32 %x) {
+define i32 @or-own-shift-to-mul.not(i32 range(i32 0, 32) %x) {
   %1 = shl i32 %x, 4
   %2 = or i32 %x, %1
   ret i32 %2
@@ -500,19 +500,19 @@ define i32 @sdiv-by-power-to-lshr.not(i32 %x) {
 }
 
 ; check: @srem-by-power-to-mask(
-; check: %1 = and i32 %x, 7
-define i32 @srem-by-power-to-mask(i32 range(i32 0, 16) %x) {
-  %1 = srem i32 %x, 8
+; check: %1 = and i32 %x, 15
+define i32 @srem-by-power-to-mask(i32 range(i32 256, 512) %x) {
+  %1 = srem i32 %x, 16
   ret i32 %1
 }
 define i32 @srem-by-power-to-mask.not(i32 %x) {
-  %1 = srem i32 %x, 8
+  %1 = srem i32 %x, 16
   ret i32 %1
 }
 
 ; check: @udiv-of-smaller(
 ; check: ret i32 0
-define i32 @udiv-of-smaller(i32 range(i32 256, 512) %x, i32 range(i32 -16, 0) %y) {
+define i32 @udiv-of-smaller(i32 range(i32 0, 16) %x, i32 range(i32 -16, 0) %y) {
   %1 = udiv i32 %x, %y
   ret i32 %1
 }
@@ -523,11 +523,11 @@ define i32 @udiv-of-smaller.not(i32 %x, i32 range(i32 -16, 0) %y) {
 
 ; check: @urem-of-smaller(
 ; check: ret i32 %x
-define i32 @urem-of-smaller(i32 range(i32 0, 16) %x, i32 range(i32 -16, 0) %y) {
+define i32 @urem-of-smaller(i32 range(i32 0, 16) %x, i32 range(i32 256, 512) %y) {
   %1 = urem i32 %x, %y
   ret i32 %1
 }
-define i32 @urem-of-smaller.not(i32 %x, i32 range(i32 -16, 0) %y) {
+define i32 @urem-of-smaller.not(i32 %x, i32 range(i32 256, 512) %y) {
   %1 = urem i32 %x, %y
   ret i32 %1
 }

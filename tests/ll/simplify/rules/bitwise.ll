@@ -173,15 +173,15 @@ define i32 @mask-skips-add.not(i32 %x) {
 }
 
 ; check: @or-hides-mask(
-; check: %1 = or i32 %x, -256
+; check: %1 = or i32 %x, 255
 define i32 @or-hides-mask(i32 %x) {
-  %1 = and i32 %x, 255
-  %2 = or i32 %1, -256
+  %1 = and i32 %x, -256
+  %2 = or i32 %1, 255
   ret i32 %2
 }
 define i32 @or-hides-mask.not(i32 %x) {
-  %1 = and i32 %x, 255
-  %2 = or i32 %1, -511
+  %1 = and i32 %x, -256
+  %2 = or i32 %1, 127
   ret i32 %2
 }
 

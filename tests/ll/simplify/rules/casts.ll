@@ -178,15 +178,15 @@ define i32 @zext-trunc-narrows.not(i64 %x) {
 }
 
 ; check: @trunc-skips-mask(
-; check: %1 = trunc i64 %x to i8
-define i8 @trunc-skips-mask(i64 %x) {
-  %1 = and i64 %x, 255
-  %2 = trunc i64 %1 to i8
+; check: %1 = trunc i32 %x to i8
+define i8 @trunc-skips-mask(i32 %x) {
+  %1 = and i32 %x, 255
+  %2 = trunc i32 %1 to i8
   ret i8 %2
 }
-define i8 @trunc-skips-mask.not(i64 %x) {
-  %1 = and i64 %x, 254
-  %2 = trunc i64 %1 to i8
+define i8 @trunc-skips-mask.not(i32 %x) {
+  %1 = and i32 %x, 254
+  %2 = trunc i32 %1 to i8
   ret i8 %2
 }
 
@@ -203,6 +203,24 @@ define i16 @trunc-drops-field.not(i32 %x, i32 %y) {
   %2 = or i32 %x, %1
   %3 = trunc i32 %2 to i16
   ret i16 %3
+}
+
+; check: @trunc-drops-neighbour(
+; check: %1 = lshr i32 %x, 8
+; check: %2 = trunc i32 %1 to i8
+define i8 @trunc-drops-neighbour(i32 %x, i32 %y) {
+  %1 = shl i32 %y, 16
+  %2 = or i32 %x, %1
+  %3 = lshr i32 %2, 8
+  %4 = trunc i32 %3 to i8
+  ret i8 %4
+}
+define i8 @trunc-drops-neighbour.not(i32 %x, i32 %y) {
+  %1 = shl i32 %y, 15
+  %2 = or i32 %x, %1
+  %3 = lshr i32 %2, 8
+  %4 = trunc i32 %3 to i8
+  ret i8 %4
 }
 
 ; check: @and-of-zexts(

@@ -148,112 +148,148 @@ define i1 @not-sle.not(i32 %x, i32 %y, i1 %u) {
 
 ; check: @eq-never(
 ; check: ret i1 false
-define i1 @eq-never(i32 range(i32 0, 16) %x, i32 range(i32 256, 512) %y) {
-  %1 = icmp eq i32 %x, %y
-  ret i1 %1
+define i1 @eq-never(i32 %x) {
+  %1 = shl i32 %x, 1
+  %2 = icmp eq i32 %1, 7
+  ret i1 %2
 }
-define i1 @eq-never.not(i32 %x, i32 range(i32 256, 512) %y) {
-  %1 = icmp eq i32 %x, %y
-  ret i1 %1
+define i1 @eq-never.not(i32 %x) {
+  %1 = shl i32 %x, 1
+  %2 = icmp eq i32 %1, 6
+  ret i1 %2
 }
 
 ; check: @ne-always(
 ; check: ret i1 true
-define i1 @ne-always(i32 range(i32 -16, 0) %x, i32 range(i32 0, 256) %y) {
-  %1 = icmp ne i32 %x, %y
-  ret i1 %1
+define i1 @ne-always(i32 %x) {
+  %1 = shl i32 %x, 1
+  %2 = icmp ne i32 %1, 7
+  ret i1 %2
 }
-define i1 @ne-always.not(i32 %x, i32 range(i32 0, 256) %y) {
-  %1 = icmp ne i32 %x, %y
-  ret i1 %1
+define i1 @ne-always.not(i32 %x) {
+  %1 = shl i32 %x, 1
+  %2 = icmp ne i32 %1, 6
+  ret i1 %2
 }
 
 ; check: @ult-always(
 ; check: ret i1 true
-define i1 @ult-always(i32 range(i32 256, 512) %x, i32 range(i32 -16, 0) %y) {
-  %1 = icmp ult i32 %x, %y
-  ret i1 %1
+define i1 @ult-always(i32 range(i32 0, 16) %x, i32 %y) {
+  %1 = xor i32 %x, %y
+  %2 = xor i32 %1, %y
+  %3 = icmp ult i32 %2, 16
+  ret i1 %3
 }
-define i1 @ult-always.not(i32 %x, i32 range(i32 -16, 0) %y) {
-  %1 = icmp ult i32 %x, %y
-  ret i1 %1
+define i1 @ult-always.not(i32 range(i32 0, 16) %x, i32 %y, i32 %z) {
+  %1 = xor i32 %x, %y
+  %2 = xor i32 %1, %z
+  %3 = icmp ult i32 %2, 16
+  ret i1 %3
 }
 
 ; check: @ult-never(
 ; check: ret i1 false
-define i1 @ult-never(i32 range(i32 -16, 0) %x, i32 range(i32 0, 256) %y) {
-  %1 = icmp ult i32 %x, %y
-  ret i1 %1
+define i1 @ult-never(i32 range(i32 0, 16) %x, i32 %y) {
+  %1 = xor i32 %x, %y
+  %2 = xor i32 %1, %y
+  %3 = icmp ugt i32 %2, 15
+  ret i1 %3
 }
-define i1 @ult-never.not(i32 %x, i32 range(i32 0, 256) %y) {
-  %1 = icmp ult i32 %x, %y
-  ret i1 %1
+define i1 @ult-never.not(i32 range(i32 0, 16) %x, i32 %y, i32 %z) {
+  %1 = xor i32 %x, %y
+  %2 = xor i32 %1, %z
+  %3 = icmp ugt i32 %2, 15
+  ret i1 %3
 }
 
 ; check: @ule-always(
 ; check: ret i1 true
-define i1 @ule-always(i32 range(i32 0, 16) %x, i32 range(i32 -16, 0) %y) {
-  %1 = icmp ule i32 %x, %y
-  ret i1 %1
+define i1 @ule-always(i32 range(i32 0, 16) %x, i32 %y, i32 range(i32 16, 32) %z) {
+  %1 = xor i32 %x, %y
+  %2 = xor i32 %1, %y
+  %3 = icmp ule i32 %2, %z
+  ret i1 %3
 }
-define i1 @ule-always.not(i32 %x, i32 range(i32 -16, 0) %y) {
-  %1 = icmp ule i32 %x, %y
-  ret i1 %1
+define i1 @ule-always.not(i32 range(i32 0, 16) %x, i32 %y, i32 %u, i32 range(i32 16, 32) %z) {
+  %1 = xor i32 %x, %y
+  %2 = xor i32 %1, %u
+  %3 = icmp ule i32 %2, %z
+  ret i1 %3
 }
 
 ; check: @ule-never(
 ; check: ret i1 false
-define i1 @ule-never(i32 range(i32 -16, 0) %x, i32 range(i32 256, 512) %y) {
-  %1 = icmp ule i32 %x, %y
-  ret i1 %1
+define i1 @ule-never(i32 range(i32 0, 16) %x, i32 %y, i32 range(i32 16, 32) %z) {
+  %1 = xor i32 %x, %y
+  %2 = xor i32 %1, %y
+  %3 = icmp uge i32 %2, %z
+  ret i1 %3
 }
-define i1 @ule-never.not(i32 %x, i32 range(i32 256, 512) %y) {
-  %1 = icmp ule i32 %x, %y
-  ret i1 %1
+define i1 @ule-never.not(i32 range(i32 0, 16) %x, i32 %y, i32 %u, i32 range(i32 16, 32) %z) {
+  %1 = xor i32 %x, %y
+  %2 = xor i32 %1, %u
+  %3 = icmp uge i32 %2, %z
+  ret i1 %3
 }
 
 ; check: @slt-always(
 ; check: ret i1 true
-define i1 @slt-always(i32 range(i32 0, 16) %x, i32 range(i32 256, 512) %y) {
-  %1 = icmp slt i32 %x, %y
-  ret i1 %1
+define i1 @slt-always(i32 range(i32 0, 16) %x, i32 %y) {
+  %1 = xor i32 %x, %y
+  %2 = xor i32 %1, %y
+  %3 = icmp slt i32 %2, 16
+  ret i1 %3
 }
-define i1 @slt-always.not(i32 %x, i32 range(i32 256, 512) %y) {
-  %1 = icmp slt i32 %x, %y
-  ret i1 %1
+define i1 @slt-always.not(i32 range(i32 0, 16) %x, i32 %y, i32 %z) {
+  %1 = xor i32 %x, %y
+  %2 = xor i32 %1, %z
+  %3 = icmp slt i32 %2, 16
+  ret i1 %3
 }
 
 ; check: @slt-never(
 ; check: ret i1 false
-define i1 @slt-never(i32 range(i32 0, 2) %x, i32 range(i32 -16, 0) %y) {
-  %1 = icmp slt i32 %x, %y
-  ret i1 %1
+define i1 @slt-never(i32 range(i32 0, 16) %x, i32 %y) {
+  %1 = xor i32 %x, %y
+  %2 = xor i32 %1, %y
+  %3 = icmp sgt i32 %2, 15
+  ret i1 %3
 }
-define i1 @slt-never.not(i32 %x, i32 range(i32 -16, 0) %y) {
-  %1 = icmp slt i32 %x, %y
-  ret i1 %1
+define i1 @slt-never.not(i32 range(i32 0, 16) %x, i32 %y, i32 %z) {
+  %1 = xor i32 %x, %y
+  %2 = xor i32 %1, %z
+  %3 = icmp sgt i32 %2, 15
+  ret i1 %3
 }
 
 ; check: @sle-always(
 ; check: ret i1 true
-define i1 @sle-always(i32 range(i32 -16, 0) %x, i32 range(i32 0, 16) %y) {
-  %1 = icmp sle i32 %x, %y
-  ret i1 %1
+define i1 @sle-always(i32 range(i32 0, 16) %x, i32 %y, i32 range(i32 16, 32) %z) {
+  %1 = xor i32 %x, %y
+  %2 = xor i32 %1, %y
+  %3 = icmp sle i32 %2, %z
+  ret i1 %3
 }
-define i1 @sle-always.not(i32 %x, i32 range(i32 0, 16) %y) {
-  %1 = icmp sle i32 %x, %y
-  ret i1 %1
+define i1 @sle-always.not(i32 range(i32 0, 16) %x, i32 %y, i32 %u, i32 range(i32 16, 32) %z) {
+  %1 = xor i32 %x, %y
+  %2 = xor i32 %1, %u
+  %3 = icmp sle i32 %2, %z
+  ret i1 %3
 }
 
 ; check: @sle-never(
 ; check: ret i1 false
-define i1 @sle-never(i32 range(i32 256, 512) %x, i32 range(i32 0, 2) %y) {
-  %1 = icmp sle i32 %x, %y
-  ret i1 %1
+define i1 @sle-never(i32 range(i32 0, 16) %x, i32 %y, i32 range(i32 16, 32) %z) {
+  %1 = xor i32 %x, %y
+  %2 = xor i32 %1, %y
+  %3 = icmp sge i32 %2, %z
+  ret i1 %3
 }
-define i1 @sle-never.not(i32 range(i32 0, 1024) %x, i32 range(i32 0, 2) %y) {
-  %1 = icmp sle i32 %x, %y
-  ret i1 %1
+define i1 @sle-never.not(i32 range(i32 0, 16) %x, i32 %y, i32 %u, i32 range(i32 16, 32) %z) {
+  %1 = xor i32 %x, %y
+  %2 = xor i32 %1, %u
+  %3 = icmp sge i32 %2, %z
+  ret i1 %3
 }
 
 ; check: @slt-of-positives(
@@ -505,9 +541,9 @@ define i1 @eq-sext-constant(i16 %x) {
   %2 = icmp eq i32 %1, 12
   ret i1 %2
 }
-define i1 @eq-sext-constant.not(i16 %x) {
+define i1 @eq-sext-constant.not(i16 %x, i32 %u) {
   %1 = sext i16 %x to i32
-  %2 = icmp eq i32 %1, -2147483636
+  %2 = icmp eq i32 %1, %u
   ret i1 %2
 }
 
@@ -520,7 +556,7 @@ define i1 @ne-sext-constant(i16 %x) {
 }
 define i1 @ne-sext-constant.not(i16 %x) {
   %1 = sext i16 %x to i32
-  %2 = icmp ne i32 %1, -2147483636
+  %2 = icmp ugt i32 %1, 12
   ret i1 %2
 }
 
@@ -544,9 +580,9 @@ define i1 @slt-sext-constant(i16 %x) {
   %2 = icmp slt i32 %1, 12
   ret i1 %2
 }
-define i1 @slt-sext-constant.not(i16 %x) {
+define i1 @slt-sext-constant.not(i16 %x, i32 %u) {
   %1 = sext i16 %x to i32
-  %2 = icmp slt i32 %1, -2147483636
+  %2 = icmp slt i32 %1, %u
   ret i1 %2
 }
 
@@ -559,7 +595,7 @@ define i1 @sgt-sext-constant(i16 %x) {
 }
 define i1 @sgt-sext-constant.not(i16 %x) {
   %1 = sext i16 %x to i32
-  %2 = icmp sgt i32 %1, -2147483636
+  %2 = icmp ugt i32 %1, 12
   ret i1 %2
 }
 
@@ -735,16 +771,16 @@ define i32 @sign-as-number.not(i32 %x) {
 }
 
 ; check: @bit-as-number(
-; check: ret i16 %x
-define i16 @bit-as-number(i16 range(i16 0, 2) %x) {
-  %1 = icmp ne i16 %x, 0
-  %2 = zext i1 %1 to i16
-  ret i16 %2
+; check: ret i8 %x
+define i8 @bit-as-number(i8 range(i8 0, 2) %x) {
+  %1 = icmp ne i8 %x, 0
+  %2 = zext i1 %1 to i8
+  ret i8 %2
 }
-define i16 @bit-as-number.not(i16 range(i16 0, 4) %x) {
-  %1 = icmp ne i16 %x, 0
-  %2 = zext i1 %1 to i16
-  ret i16 %2
+define i8 @bit-as-number.not(i8 range(i8 0, 4) %x) {
+  %1 = icmp ne i8 %x, 0
+  %2 = zext i1 %1 to i8
+  ret i8 %2
 }
 
 ; check: @within-bounds(
@@ -764,7 +800,7 @@ define i1 @within-bounds.not(i32 %x, i32 %y) {
 
 ; check: @out-of-bounds(
 ; check: %1 = icmp ule i32 %y, %x
-define i1 @out-of-bounds(i32 %x, i32 range(i32 256, 512) %y) {
+define i1 @out-of-bounds(i32 %x, i32 range(i32 0, 256) %y) {
   %1 = icmp slt i32 %x, 0
   %2 = icmp sge i32 %x, %y
   %3 = or i1 %1, %2

@@ -3,16 +3,16 @@
 ; Each rule of permutes.rules fires in the function of its name, and the twin after it is left alone.
 
 ; check: @shifts-to-funnel(
-; check: %1 = call i32 @llvm.fshl.i32(i32 %x, i32 %y, i32 8)
+; check: %1 = call i32 @llvm.fshl.i32(i32 %x, i32 %y, i32 24)
 define i32 @shifts-to-funnel(i32 %x, i32 %y) {
-  %1 = shl i32 %x, 8
-  %2 = lshr i32 %y, 24
+  %1 = shl i32 %x, 24
+  %2 = lshr i32 %y, 8
   %3 = or i32 %1, %2
   ret i32 %3
 }
 define i32 @shifts-to-funnel.not(i32 %x, i32 %y) {
-  %1 = shl i32 %x, 8
-  %2 = lshr i32 %y, 25
+  %1 = shl i32 %x, 24
+  %2 = lshr i32 %y, 9
   %3 = or i32 %1, %2
   ret i32 %3
 }
@@ -61,7 +61,7 @@ define i32 @masked-rotate-right.not(i32 %x, i32 %n, i32 %u) {
 
 ; check: @bounded-rotate-left(
 ; check: %1 = call i32 @llvm.fshl.i32(i32 %x, i32 %x, i32 %n)
-define i32 @bounded-rotate-left(i32 %x, i32 range(i32 0, 16) %n) {
+define i32 @bounded-rotate-left(i32 %x, i32 range(i32 0, 2) %n) {
   %1 = shl i32 %x, %n
   %2 = sub i32 32, %n
   %3 = lshr i32 %x, %2

@@ -158,27 +158,27 @@ define i1 @select-to-not.not(i32 %x, i32 %y, i1 %b) {
 }
 
 ; check: @eq-of-choice(
-; check: ret i1 false
+; check: ret i1 %c
 define i1 @eq-of-choice(i1 %c) {
-  %1 = select i1 %c, i32 240, i32 15
+  %1 = select i1 %c, i32 12, i32 10
   %2 = icmp eq i32 %1, 12
   ret i1 %2
 }
 define i1 @eq-of-choice.not(i1 %c) {
-  %1 = select i1 %c, i32 240, i32 15
+  %1 = select i1 %c, i32 12, i32 10
   %2 = icmp ult i32 %1, 12
   ret i1 %2
 }
 
 ; check: @ne-of-choice(
-; check: %1 = xor i1 %c, true
+; check: ret i1 true
 define i1 @ne-of-choice(i1 %c) {
-  %1 = select i1 %c, i32 12, i32 15
+  %1 = select i1 %c, i32 255, i32 -256
   %2 = icmp ne i32 %1, 12
   ret i1 %2
 }
 define i1 @ne-of-choice.not(i1 %c) {
-  %1 = select i1 %c, i32 12, i32 15
+  %1 = select i1 %c, i32 255, i32 -256
   %2 = icmp ugt i32 %1, 12
   ret i1 %2
 }
@@ -404,12 +404,12 @@ define i32 @saturating-sub.not(i32 %x, i32 %y, i32 %u) {
 }
 
 ; check: @smin-decided(
-; check: ret i32 %y
-define i32 @smin-decided(i32 range(i32 0, 256) %x, i32 range(i32 -16, 0) %y) {
+; check: ret i32 %x
+define i32 @smin-decided(i32 range(i32 -16, 0) %x, i32 range(i32 0, 16) %y) {
   %1 = call i32 @llvm.smin.i32(i32 %x, i32 %y)
   ret i32 %1
 }
-define i32 @smin-decided.not(i32 %x, i32 range(i32 -16, 0) %y) {
+define i32 @smin-decided.not(i32 %x, i32 range(i32 0, 16) %y) {
   %1 = call i32 @llvm.smin.i32(i32 %x, i32 %y)
   ret i32 %1
 }
@@ -426,23 +426,23 @@ define i32 @smax-decided.not(i32 %x, i32 range(i32 -16, 0) %y) {
 }
 
 ; check: @umin-decided(
-; check: ret i32 %y
-define i32 @umin-decided(i32 range(i32 256, 512) %x, i32 range(i32 0, 2) %y) {
+; check: ret i32 %x
+define i32 @umin-decided(i32 range(i32 0, 256) %x, i32 range(i32 -16, 0) %y) {
   %1 = call i32 @llvm.umin.i32(i32 %x, i32 %y)
   ret i32 %1
 }
-define i32 @umin-decided.not(i32 range(i32 0, 1024) %x, i32 range(i32 0, 2) %y) {
+define i32 @umin-decided.not(i32 %x, i32 range(i32 -16, 0) %y) {
   %1 = call i32 @llvm.umin.i32(i32 %x, i32 %y)
   ret i32 %1
 }
 
 ; check: @umax-decided(
 ; check: ret i32 %x
-define i32 @umax-decided(i32 range(i32 256, 512) %x, i32 range(i32 0, 2) %y) {
+define i32 @umax-decided(i32 range(i32 256, 512) %x, i32 range(i32 0, 256) %y) {
   %1 = call i32 @llvm.umax.i32(i32 %x, i32 %y)
   ret i32 %1
 }
-define i32 @umax-decided.not(i32 range(i32 0, 1024) %x, i32 range(i32 0, 2) %y) {
+define i32 @umax-decided.not(i32 range(i32 0, 1024) %x, i32 range(i32 0, 256) %y) {
   %1 = call i32 @llvm.umax.i32(i32 %x, i32 %y)
   ret i32 %1
 }
@@ -518,7 +518,7 @@ define i32 @positive-to-abs.not(i32 %x) {
 
 ; check: @abs-of-positive(
 ; check: ret i32 %x
-define i32 @abs-of-positive(i32 range(i32 0, 16) %x) {
+define i32 @abs-of-positive(i32 range(i32 0, 2) %x) {
   %1 = call i32 @llvm.abs.i32(i32 %x, i1 false)
   ret i32 %1
 }

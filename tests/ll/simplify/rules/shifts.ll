@@ -172,15 +172,15 @@ define i32 @shl-through-mask.not(i32 %x) {
 }
 
 ; check: @lshr-through-mask(
-; check: %1 = lshr i32 %x, 16
+; check: %1 = lshr i32 %x, 4
 define i32 @lshr-through-mask(i32 %x) {
   %1 = and i32 %x, -16
-  %2 = lshr i32 %1, 16
+  %2 = lshr i32 %1, 4
   ret i32 %2
 }
 define i32 @lshr-through-mask.not(i32 %x) {
-  %1 = and i32 %x, 2147483632
-  %2 = lshr i32 %1, 16
+  %1 = and i32 %x, -16
+  %2 = lshr i32 %1, 3
   ret i32 %2
 }
 
@@ -208,6 +208,24 @@ define i32 @shl-drops-field.not(i32 %x) {
   %1 = or i32 %x, 32768
   %2 = shl i32 %1, 16
   ret i32 %2
+}
+
+; check: @mask-drops-field(
+; check: %1 = lshr i32 %x, 8
+; check: %2 = and i32 %1, 255
+define i32 @mask-drops-field(i32 %x, i32 %y) {
+  %1 = shl i32 %y, 16
+  %2 = or i32 %x, %1
+  %3 = lshr i32 %2, 8
+  %4 = and i32 %3, 255
+  ret i32 %4
+}
+define i32 @mask-drops-field.not(i32 %x, i32 %y) {
+  %1 = shl i32 %y, 15
+  %2 = or i32 %x, %1
+  %3 = lshr i32 %2, 8
+  %4 = and i32 %3, 255
+  ret i32 %4
 }
 
 ; check: @ashr-of-positive(
@@ -263,18 +281,18 @@ define i32 @neg-sign-to-ashr.not(i32 %x) {
 }
 
 ; check: @shifts-to-sext(
-; check: %1 = sext i16 %x to i32
-define i32 @shifts-to-sext(i16 %x) {
-  %1 = zext i16 %x to i32
-  %2 = shl i32 %1, 16
-  %3 = ashr i32 %2, 16
-  ret i32 %3
+; check: %1 = sext i8 %x to i16
+define i16 @shifts-to-sext(i8 %x) {
+  %1 = zext i8 %x to i16
+  %2 = shl i16 %1, 8
+  %3 = ashr i16 %2, 8
+  ret i16 %3
 }
-define i32 @shifts-to-sext.not(i16 %x) {
-  %1 = zext i16 %x to i32
-  %2 = shl i32 %1, 16
-  %3 = ashr i32 %2, 17
-  ret i32 %3
+define i16 @shifts-to-sext.not(i8 %x) {
+  %1 = zext i8 %x to i16
+  %2 = shl i16 %1, 8
+  %3 = ashr i16 %2, 9
+  ret i16 %3
 }
 
 ; check: @factor-shl-from-or(
