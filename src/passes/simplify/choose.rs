@@ -2,7 +2,7 @@
 
 use egg::Id;
 use rustc_hash::FxHashMap;
-use veriptx_ir::{BinaryOp, Bits, Inst};
+use veriptx_ir::{BinaryOp, Bits};
 
 use super::explain::Explanation;
 use super::extract::{Extraction, Extractor, Piece};
@@ -18,17 +18,19 @@ use super::survey::Survey;
 const AND: Operator = Operator::Binary(BinaryOp::And);
 
 /// A root under the mask of its demanded bits. Whatever equals that under a mask as wide will do for the root.
+#[derive(Clone)]
 pub(super) struct Masked {
     mask: Bits,
     id: Id,
 }
 
-/// A class that can replace a root, and the terms that an explanation passes on the way from the root to it.
+/// A class that can replace a root.
 struct Goal {
     class: Id,
-    /// A term for the class. It differs from the root in bits that are not demanded, if there is a detour.
+    /// Where the explanation enters the class.
     term: Id,
-    detour: Option<(Id, Node)>,
+    /// If the class differs from the root in bits that are not demanded: both, each under its mask.
+    detour: Option<(Masked, Node)>,
 }
 
 impl Region {
@@ -60,21 +62,19 @@ impl Region {
                 continue;
             };
 
-            let mask = masked.filter(|_| goal.detour.is_some()).map(|masked| masked.mask.clone());
             let is_provable = |plan: &Plan| match plan.result {
                 Source::Value(with) => survey.may_forward(inst, Some(with)),
                 Source::Constant(_) => survey.may_forward(inst, None),
                 Source::Step(_) => true,
             };
-            let Some(plan) = self.plan(survey, root, goal, &extraction, mask).filter(is_provable) else {
+            let Some(plan) = self.plan(survey, root, goal, &extraction).filter(is_provable) else {
                 continue;
             };
             extraction.kept.iter().for_each(|member| ledger.rely_on(self.members[member].value));
-            plan.erased
-                .iter()
-                .copied()
-                .chain(plan.mask.is_some().then_some(inst))
-                .for_each(|it| ledger.withdraw(it));
+            plan.erased.iter().for_each(|&erased| ledger.withdraw(erased));
+            if plan.mask.is_some() {
+                ledger.withdraw(inst);
+            }
             plans.push(plan);
         }
         plans
@@ -106,7 +106,7 @@ impl Region {
         let masks = self.graph[masked.id].nodes.iter().filter(|node| node.head == Head::Apply(AND));
         masks.filter_map(move |node| {
             let class = node.operands[(0..2).find(|position| covers(node.operands[1 - position]))?];
-            Some(Goal { class, term: class, detour: Some((masked.id, node.clone())) })
+            Some(Goal { class, term: class, detour: Some((masked.clone(), node.clone())) })
         })
     }
 
@@ -116,13 +116,39 @@ impl Region {
         root: usize,
         goal: Goal,
         extraction: &Extraction,
-        mask: Option<Bits>,
     ) -> Option<Plan> {
-        let inst_of = |member: usize| self.members[member].value.as_inst();
-        let erased: Vec<Inst> = extraction.erased.iter().filter_map(inst_of).collect();
-        // The validator would go on from such a member's poison, which only does no harm if it reaches the root.
-        let landmarks = extraction.erased & self.reaching(root, &[]);
+        let inst = self.inst(root)?;
+        let (steps, result, term) = self.steps(root, extraction)?;
+        let (mut explanation, mut mask) = (Explanation::default(), None);
+        if let Some((masked, node)) = goal.detour {
+            let remasked = self.graph.add_uncanonical(node);
+            explanation.extend(&mut self.graph, masked.id, remasked);
+            mask = Some(masked.mask);
+        }
+        explanation.extend(&mut self.graph, goal.term, term);
 
+        let cones: Set =
+            extraction.kept.iter().chain([root]).flat_map(|it| self.members[it].cone.iter()).collect();
+        let partners = mask.iter().flat_map(|_| survey.partners(inst));
+        let consulted = cones.iter().map(|member| self.members[member].value).chain(partners);
+        let premises = consulted.flat_map(|value| survey.premises(value)).collect();
+        let erased = extraction.erased.iter().filter_map(|member| self.inst(member)).collect();
+        Some(Plan {
+            root: inst,
+            steps,
+            result,
+            erased,
+            mask,
+            premises,
+            saving: extraction.saving,
+            explanation,
+        })
+    }
+
+    /// The new operations, and their result both as an operand and as a term of the graph.
+    fn steps(&mut self, root: usize, extraction: &Extraction) -> Option<(Vec<Step>, Source, Id)> {
+        // The validator goes on from such a member's poison, which is harmless only if it reaches the root.
+        let landmarks = extraction.erased & self.reaching(root, &[]);
         let (mut steps, mut placed) = (Vec::new(), FxHashMap::<usize, (Source, Id)>::default());
         for (index, piece) in &extraction.pieces {
             let source_and_term = match *piece {
@@ -132,41 +158,22 @@ impl Region {
                 }
                 Piece::Kept(member) => (Source::Value(self.members[member].value), self.members[member].id),
                 Piece::Built { operator, class, ref operands } => {
-                    let (operands, terms): (Operands<_>, Operands<_>) =
-                        operands.iter().map(|it| placed[it]).unzip();
+                    let (operands, terms): (_, Operands<_>) = operands.iter().map(|it| placed[it]).unzip();
                     let width = self.graph[class].data.width();
                     let equal = landmarks.iter().find(|&member| self.class(member) == class);
-                    steps.push(Step { operator, width, operands, stands_for: equal.and_then(inst_of) });
-                    (
-                        Source::Step(steps.len() - 1),
-                        self.graph.add_uncanonical(Node::apply(operator, width, terms)),
-                    )
+                    let term = self.graph.add_uncanonical(Node::apply(operator, width, terms));
+                    steps.push(Step {
+                        operator,
+                        width,
+                        operands,
+                        stands_for: equal.and_then(|it| self.inst(it)),
+                    });
+                    (Source::Step(steps.len() - 1), term)
                 }
             };
             placed.insert(*index, source_and_term);
         }
-
         let (result, term) = placed[&extraction.pieces.last()?.0];
-        let mut explanation = Explanation::default();
-        if let Some((masked, node)) = goal.detour {
-            let remasked = self.graph.add_uncanonical(node);
-            explanation.extend(&mut self.graph, masked, remasked);
-        }
-        explanation.extend(&mut self.graph, goal.term, term);
-        let cones = extraction.kept.iter().chain([root]).flat_map(|member| self.members[member].cone.iter());
-        let partners =
-            inst_of(root).filter(|_| mask.is_some()).into_iter().flat_map(|inst| survey.partners(inst));
-        let consulted =
-            cones.collect::<Set>().iter().map(|member| self.members[member].value).chain(partners);
-        Some(Plan {
-            root: inst_of(root)?,
-            premises: consulted.flat_map(|value| survey.premises(value)).collect(),
-            steps,
-            result,
-            erased,
-            mask,
-            saving: extraction.saving,
-            explanation,
-        })
+        Some((steps, result, term))
     }
 }

@@ -24,6 +24,8 @@ pub(super) fn of(graph: &Graph, operator: Operator, width: u32, operands: &[Id])
         Operator::Cast(_) => return 10,
         // The assembler makes a shift of it, and the product keeps its flags.
         Operator::Binary(Mul) if operands.iter().any(is_power) => 10,
+        // A wide product takes three narrow ones.
+        Operator::Binary(Mul) if width > REGISTER_BITS => return 45,
         Operator::Binary(Mul) => 15,
         Operator::Binary(UDiv | URem) if is_power(&operands[1]) => 11,
         Operator::Binary(SDiv | SRem) if is_power(&operands[1]) => 40,

@@ -25,6 +25,7 @@ use veriptx_ir::analysis::Cfg;
 use veriptx_ir::{Function, Inst};
 
 use self::ledger::Ledger;
+use self::operator::Operator;
 use self::plan::Plan;
 use self::region::Region;
 pub use self::rules::{Obligation, RuleError, Rules};
@@ -80,6 +81,9 @@ impl Pass for Simplify {
             }
         }
 
+        if insts.iter().all(|&inst| Operator::of(&function[inst].op).is_none()) {
+            return proposal;
+        }
         let known = KnownBits::new(context.module, function, &cfg);
         let has_effect = |inst| !is_removable(inst);
         let demanded = DemandedBits::new(context.module, function, &cfg, &known, has_effect, DEMAND_VISITS);
@@ -147,7 +151,7 @@ impl Simplify {
             [("NumRegions", 1), ("NumNodes", nodes as u64), ("NumUnsaturated", u64::from(!is_saturated))];
         proposal.counters.extend(counts);
         if context.debugs("simplify") {
-            let first = region.roots.iter().find_map(|root| region.members[root].value.as_inst());
+            let first = region.roots.iter().find_map(|root| region.inst(root));
             let place = first.map_or_else(String::new, |inst| context.place_of(survey.function, inst));
             let (values, state) =
                 (region.members.len(), if is_saturated { "saturated" } else { "out of budget" });

@@ -102,6 +102,10 @@ impl Region {
         Some(index)
     }
 
+    pub fn inst(&self, member: usize) -> Option<Inst> {
+        self.members[member].value.as_inst()
+    }
+
     pub fn class(&self, member: usize) -> Id {
         self.graph.find(self.members[member].id)
     }

@@ -53,7 +53,7 @@ impl<'t> Scope<'t> {
         if distinct.len().max(self.variables.len()) > SLOTS {
             return Err(format!("a rule may have {SLOTS} variables and {SLOTS} widths"));
         }
-        let fixed = self.fixed_widths(&mut distinct)?;
+        let fixed = self.fixed_widths(&distinct)?;
         if fixed[in_pattern..distinct.len()].contains(&0) {
             return Err("the pattern does not settle every width".into());
         }
@@ -167,7 +167,7 @@ impl<'t> Scope<'t> {
         }
     }
 
-    fn fixed_widths(&self, distinct: &mut OrderedSet<usize>) -> Result<Widths, String> {
+    fn fixed_widths(&self, distinct: &OrderedSet<usize>) -> Result<Widths, String> {
         let mut fixed = Widths::default();
         for (name, &width) in &self.named_widths {
             let (Ok(bits), Some(index)) = (name.parse(), distinct.get_index_of(&self.root(width))) else {
