@@ -73,6 +73,11 @@ impl<'f> KnownBits<'f> {
             || lanes.iter().all(|it| (!&it.zeros).active_bits() <= free)
     }
 
+    /// Whether `inst` states an assumption. What it says would fold it to `true`, and be lost.
+    pub fn is_assumption(&self, inst: Inst) -> bool {
+        self.assumed.is_statement(inst)
+    }
+
     /// Tells the validator all that is known. It proves only what it turns out to need.
     pub fn add_to(&self, hints: &mut Hints) {
         for (inst, fact) in self.facts.iter().filter_map(|(inst, fact)| Some((inst, fact.as_deref()?))) {

@@ -67,7 +67,7 @@ impl Region {
                 Source::Constant(_) => survey.may_forward(inst, None),
                 Source::Step(_) => true,
             };
-            let Some(plan) = self.plan(survey, root, goal, &extraction).filter(is_provable) else {
+            let Some(plan) = self.plan(root, goal, &extraction).filter(is_provable) else {
                 continue;
             };
             extraction.kept.iter().for_each(|member| ledger.rely_on(self.members[member].value));
@@ -110,13 +110,7 @@ impl Region {
         })
     }
 
-    fn plan(
-        &mut self,
-        survey: &Survey<'_>,
-        root: usize,
-        goal: Goal,
-        extraction: &Extraction,
-    ) -> Option<Plan> {
+    fn plan(&mut self, root: usize, goal: Goal, extraction: &Extraction) -> Option<Plan> {
         let inst = self.inst(root)?;
         let (steps, result, term) = self.steps(root, extraction)?;
         let (mut explanation, mut mask) = (Explanation::default(), None);
@@ -127,22 +121,8 @@ impl Region {
         }
         explanation.extend(&mut self.graph, goal.term, term);
 
-        let cones: Set =
-            extraction.kept.iter().chain([root]).flat_map(|it| self.members[it].cone.iter()).collect();
-        let partners = mask.iter().flat_map(|_| survey.partners(inst));
-        let consulted = cones.iter().map(|member| self.members[member].value).chain(partners);
-        let premises = consulted.flat_map(|value| survey.premises(value)).collect();
         let erased = extraction.erased.iter().filter_map(|member| self.inst(member)).collect();
-        Some(Plan {
-            root: inst,
-            steps,
-            result,
-            erased,
-            mask,
-            premises,
-            saving: extraction.saving,
-            explanation,
-        })
+        Some(Plan { root: inst, steps, result, erased, mask, saving: extraction.saving, explanation })
     }
 
     /// The new operations, and their result both as an operand and as a term of the graph.

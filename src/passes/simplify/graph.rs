@@ -126,8 +126,7 @@ pub(super) fn add(graph: &mut Graph, node: Node) -> Id {
     graph.add_uncanonical(present.unwrap_or(node))
 }
 
-/// The same for a value of the function. The validator has to prove each fact again, so these come from the
-/// function's own analysis, which bounds how far back a fact reaches.
+/// The same for a value of the function, whose own analysis also knows ranges, loops and assumptions.
 pub(super) fn add_known(graph: &mut Graph, node: Node, known: Option<Known>) -> Id {
     graph.analysis.given = known;
     let id = add(graph, node);

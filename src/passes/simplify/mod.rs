@@ -42,6 +42,7 @@ const DEMAND_VISITS: usize = 4;
 
 /// The pass, and its budgets. They count work and not time, so the output is the same on every run.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Simplify {
     pub enabled: bool,
     /// Values of the function in one e-graph: operations, their operands and constants. At most 128.
@@ -99,6 +100,9 @@ impl Pass for Simplify {
         }
 
         let Proposal { rewrites, hints, .. } = &mut proposal;
+        if !plans.is_empty() {
+            known.add_to(hints);
+        }
         let plans = plans.into_iter().rev();
         rewrites.extend(plans.filter_map(|plan| plan.into_rewrite(function, hints, context.wants_remarks)));
         proposal

@@ -17,8 +17,6 @@ pub(super) struct Plan {
     pub erased: Vec<Inst>,
     /// The bits of the root that stay as they are, if not all do.
     pub mask: Option<Bits>,
-    /// Loop phis, and the bounds on them that the known bits may rest on.
-    pub premises: Vec<(Inst, [Bits; 2])>,
     pub saving: u32,
     pub explanation: Explanation,
 }
@@ -85,9 +83,6 @@ impl Plan {
         if let Some(mask) = self.mask {
             hints.agree_on_bits(root, vec![mask]);
         }
-        self.premises
-            .into_iter()
-            .for_each(|(phi, [least, greatest])| hints.stays_within(phi, least, greatest));
         Some(rewrite)
     }
 

@@ -1,6 +1,6 @@
 //! What the pass knows of a function before it builds any graph.
 
-use cranelift_entity::{EntitySet, SecondaryMap};
+use cranelift_entity::SecondaryMap;
 use veriptx_ir::analysis::Cfg;
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{Attributes, Bits, Block, Function, Inst, Module, Op, Type, Value};
@@ -16,7 +16,6 @@ pub(super) struct Survey<'f> {
     known: &'f KnownBits<'f>,
     demanded: &'f DemandedBits<'f>,
     users: Users,
-    may_be_undef: EntitySet<Inst>,
     /// The block of each instruction, and its index there.
     places: SecondaryMap<Inst, Option<(Block, usize)>>,
 }
@@ -35,9 +34,7 @@ impl<'f> Survey<'f> {
                 places[inst] = Some((block, index));
             }
         }
-        let (users, may_be_undef) =
-            (Users::new(function, cfg), veriptx_verify::may_be_undef(module, function));
-        Self { function, module, known, demanded, users, may_be_undef, places }
+        Self { function, module, known, demanded, users: Users::new(function, cfg), places }
     }
 
     pub fn place(&self, inst: Inst) -> Option<(Block, usize)> {
@@ -54,16 +51,6 @@ impl<'f> Survey<'f> {
     /// `None` if it may be undef: the validator forgets all bits where two such values meet.
     pub fn known(&self, value: Value) -> Option<Known> {
         self.known.of(value).pop().filter(|_| !self.may_be_undef(value))
-    }
-
-    /// The bounds of loop phis that the facts about `value` rest on.
-    pub fn premises(&self, value: Value) -> impl Iterator<Item = (Inst, [Bits; 2])> {
-        self.known.premises(value).map(|(phi, range)| (phi, range.bounds()))
-    }
-
-    /// The other operands of the users of `inst`, whose known bits may be why some of its own are not demanded.
-    pub fn partners(&self, inst: Inst) -> impl Iterator<Item = Value> {
-        self.users.of(inst).iter().flat_map(|&user| self.function[user].op.operands()).copied()
     }
 
     /// The operation of `inst`, if a graph may look into it.
@@ -84,7 +71,7 @@ impl<'f> Survey<'f> {
     }
 
     pub fn may_be_undef(&self, value: Value) -> bool {
-        value.as_inst().is_some_and(|inst| self.may_be_undef.contains(inst))
+        self.known.undefs.may_be(value)
     }
 
     /// Whether two operands may be undef. They then need not be equal, even if they are one value.
