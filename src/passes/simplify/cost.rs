@@ -22,12 +22,12 @@ pub(super) fn of(graph: &Graph, operator: Operator, width: u32, operands: &[Id])
         // Truncation only renames a register, unless it has to set a predicate.
         Operator::Cast(CastOp::Trunc) if width > 1 => return 1,
         Operator::Cast(_) => return 10,
-        // The assembler makes a shift of it, and the product keeps its flags.
+        // These become a shift or a mask anyway, so a rewrite would only lose their flags.
         Operator::Binary(Mul) if operands.iter().any(is_power) => 10,
+        Operator::Binary(UDiv | URem) if is_power(&operands[1]) => 10,
         // A wide product takes three narrow ones.
         Operator::Binary(Mul) if width > REGISTER_BITS => return 45,
         Operator::Binary(Mul) => 15,
-        Operator::Binary(UDiv | URem) if is_power(&operands[1]) => 11,
         Operator::Binary(SDiv | SRem) if is_power(&operands[1]) => 40,
         Operator::Binary(UDiv) if is_constant(&operands[1]) => 40,
         Operator::Binary(SDiv | URem) if is_constant(&operands[1]) => 55,

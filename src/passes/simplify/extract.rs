@@ -92,8 +92,9 @@ impl<'r> Extractor<'r> {
     /// The cheapest member of `class` that can replace the root, if it is cheaper than the root.
     pub fn extract(&mut self, class: Id) -> Option<Extraction> {
         let price = self.price(self.owned);
+        let limit = self.cost_in_place().map_or(price, |cost| cost.min(price));
         let mut candidates = self.candidates(class, MAX_DEPTH);
-        candidates.retain(|&piece| self.bills[piece].cost < price);
+        candidates.retain(|&piece| self.bills[piece].cost < limit);
         candidates.sort_by_key(|&piece| self.bills[piece].cost);
         let top = candidates
             .into_iter()
@@ -111,6 +112,17 @@ impl<'r> Extractor<'r> {
             erased: self.owned - self.upkeep(kept) - Set::of(self.root),
             saving: price - cost,
         })
+    }
+
+    /// What the root costs as it stands, on the cheapest operands. They will get their turn, and it keeps its flags.
+    fn cost_in_place(&mut self) -> Option<u32> {
+        let (region, root) = (self.region, &self.region.members[self.root]);
+        let node = Node::apply(
+            root.operator?,
+            region.width(self.root),
+            root.operands.iter().map(|&it| region.class(it)),
+        );
+        self.build(region.class(self.root), &node, MAX_DEPTH - 1).map(|piece| self.bills[piece].cost)
     }
 
     /// What is there already comes first, so it wins a tie and keeps its flags.

@@ -445,25 +445,29 @@ define i32 @or-own-shift-to-mul.not(i32 range(i32 0, 32) %x) {
 }
 
 ; check: @udiv-by-power-to-lshr(
-; check: %1 = lshr i32 %x, 3
+; check: %1 = lshr i32 %x, 5
 define i32 @udiv-by-power-to-lshr(i32 %x) {
   %1 = udiv i32 %x, 8
-  ret i32 %1
+  %2 = lshr i32 %1, 2
+  ret i32 %2
 }
 define i32 @udiv-by-power-to-lshr.not(i32 %x) {
   %1 = udiv i32 %x, 9
-  ret i32 %1
+  %2 = lshr i32 %1, 2
+  ret i32 %2
 }
 
 ; check: @urem-by-power-to-mask(
-; check: %1 = and i32 %x, 7
+; check: %1 = and i32 %x, 5
 define i32 @urem-by-power-to-mask(i32 %x) {
   %1 = urem i32 %x, 8
-  ret i32 %1
+  %2 = and i32 %1, 13
+  ret i32 %2
 }
 define i32 @urem-by-power-to-mask.not(i32 %x) {
   %1 = urem i32 %x, 9
-  ret i32 %1
+  %2 = and i32 %1, 13
+  ret i32 %2
 }
 
 ; check: @sdiv-one(

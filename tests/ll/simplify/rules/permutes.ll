@@ -316,9 +316,9 @@ define i32 @prmt-masks-selector.not(i32 %x, i32 %y, i32 %s) {
 }
 
 ; check: @prmt-of-prmt(
-; check: %1 = call i32 @llvm.nvvm.prmt(i32 %x, i32 %y, i32 4146)
+; check: %1 = call i32 @llvm.nvvm.prmt(i32 %x, i32 %y, i32 8961)
 define i32 @prmt-of-prmt(i32 %x, i32 %y, i32 %z) {
-  %1 = call i32 @llvm.nvvm.prmt(i32 %x, i32 %y, i32 12816)
+  %1 = call i32 @llvm.nvvm.prmt(i32 %x, i32 %y, i32 291)
   %2 = call i32 @llvm.nvvm.prmt(i32 %1, i32 %z, i32 4146)
   ret i32 %2
 }
