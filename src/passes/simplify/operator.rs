@@ -41,22 +41,6 @@ const INTRINSICS: [(&str, IntegerOp, usize); 13] = [
     ("prmt", IntegerOp::Prmt, 3),
 ];
 
-/// The predicate that says the same of exchanged operands.
-fn mirrored(predicate: IntPredicate) -> IntPredicate {
-    use IntPredicate::*;
-    match predicate {
-        Eq | Ne => predicate,
-        Ult => Ugt,
-        Ule => Uge,
-        Ugt => Ult,
-        Uge => Ule,
-        Slt => Sgt,
-        Sle => Sge,
-        Sgt => Slt,
-        Sge => Sle,
-    }
-}
-
 impl Operator {
     /// The operator with this name, on `operands`. `None` if there is none that takes so many.
     pub fn named<T>(name: &str, operands: &mut [T]) -> Option<Self> {
@@ -97,7 +81,7 @@ impl Operator {
         use IntPredicate::*;
         let Self::Compare(predicate @ (Ugt | Uge | Sgt | Sge)) = self else { return self };
         operands.reverse();
-        Self::Compare(mirrored(predicate))
+        Self::Compare(predicate.swapped())
     }
 
     /// Whether LLVM's has a last operand, a flag that makes one input poison.
@@ -167,7 +151,7 @@ impl Operator {
         Some(match (self, &operands[..]) {
             (Self::Binary(op), &[lhs, rhs]) => Op::Binary { op, lhs, rhs },
             (Self::Compare(predicate), &[lhs, rhs]) => {
-                Op::IntCompare { predicate: if turns { mirrored(predicate) } else { predicate }, lhs, rhs }
+                Op::IntCompare { predicate: if turns { predicate.swapped() } else { predicate }, lhs, rhs }
             }
             (Self::Cast(op), &[value]) => Op::Cast { op, value },
             (Self::Select, &[condition, then, otherwise]) => Op::Select { condition, then, otherwise },
