@@ -135,11 +135,13 @@ fn align_arguments(kernel: &mut Function, align: u64) {
     }
 }
 
-/// Up to three numbers with commas between them. An axis that is left out is 1.
+/// Up to three numbers. An axis that is left out is 1.
+fn three_axes(given: &[u32]) -> Option<[u32; 3]> {
+    (given.len() <= 3).then(|| [0, 1, 2].map(|axis| given.get(axis).copied().unwrap_or(1)))
+}
+
 fn parse_sizes(text: &str) -> Option<[u32; 3]> {
-    let mut given = text.split(',').map(|size| size.trim().parse().ok());
-    let [x, y, z] = [(); 3].map(|()| given.next().unwrap_or(Some(1)));
-    given.next().is_none().then_some([x?, y?, z?])
+    three_axes(&text.split(',').map(|size| size.trim().parse().ok()).collect::<Option<Vec<_>>>()?)
 }
 
 impl Function {
@@ -154,7 +156,7 @@ impl Function {
     }
 
     fn launch_bound(&self, name: &str) -> Option<[u32; 3]> {
-        let sizes = parse_sizes(self.attributes.function.text(name)?)?;
+        let sizes = three_axes(&self.attributes.function.numbers(name)?)?;
         (self.is_kernel() && !sizes.contains(&0)).then_some(sizes)
     }
 }

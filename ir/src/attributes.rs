@@ -132,6 +132,19 @@ impl Attributes {
         })
     }
 
+    /// A text attribute that lists numbers, read as LLVM reads them: a prefix gives the radix, and `040` is octal.
+    pub fn numbers(&self, wanted: &str) -> Option<Vec<u32>> {
+        const PREFIXES: [(&str, u32); 6] =
+            [("0x", 16), ("0X", 16), ("0b", 2), ("0B", 2), ("0o", 8), ("0", 8)];
+        let number = |text: &str| {
+            let prefixed =
+                PREFIXES.iter().find_map(|&(prefix, radix)| Some((text.strip_prefix(prefix)?, radix)));
+            let (digits, radix) = prefixed.filter(|_| text != "0").unwrap_or((text, 10));
+            u32::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))
+        };
+        self.text(wanted)?.split(',').map(|text| number(text.trim())).collect()
+    }
+
     pub fn range(&self) -> Option<(&Bits, &Bits)> {
         self.iter().find_map(|attribute| match attribute {
             Attribute::Range(low, high) => Some((low, high)),

@@ -94,6 +94,12 @@ impl Effects {
         }
     }
 
+    /// Whether another thread could learn an address from it, and be ordered after an earlier fence by that.
+    /// A shuffle passes values on, and orders nothing.
+    pub fn may_pass_on_addresses(self) -> bool {
+        self.is_event && self != Self::COLLECTIVE
+    }
+
     /// Whether other threads can be told of this thread's progress, or it of theirs.
     fn synchronises(self) -> bool {
         self.convergent || self.publishes == Region::Everything || self.changes == Region::Everything

@@ -3,6 +3,8 @@
 use smallvec::SmallVec;
 use veriptx_ir::{BinaryOp, Bits, CastOp, Constant, Flags, Function, Op, Value};
 
+use crate::analysis::bits::Range;
+
 /// Past this many indices, a pointer is a base of its own.
 const MAX_TERMS: usize = 8;
 /// How many instructions of an index are looked through.
@@ -139,6 +141,26 @@ impl Address {
             }
             _ => None,
         }
+    }
+
+    /// The least and the greatest that `other - self` can be, by the ranges of the indices.
+    pub fn bounds_to(&self, other: &Self, range: impl Fn(Value) -> Option<Range>) -> Option<[i128; 2]> {
+        if self.base != other.base || self.width != other.width {
+            return None;
+        }
+        let signed = |value: u64| i128::from((value << (64 - self.width)) as i64 >> (64 - self.width));
+        let mut bounds = [signed(other.offset.wrapping_sub(self.offset)); 2];
+        let terms = [(self, -1), (other, 1)]
+            .into_iter()
+            .flat_map(|(it, sign)| it.terms.iter().map(move |term| (term, sign)));
+        for (&(index, scale), sign) in terms {
+            let range = range(index.value).filter(|range| index.signed || range.least >= 0)?;
+            let ends = [range.least, range.greatest].map(|end| end * signed(scale) * sign);
+            bounds =
+                [bounds[0].checked_add(ends[0].min(ends[1]))?, bounds[1].checked_add(ends[0].max(ends[1]))?];
+        }
+        // Further apart, they could meet by wrapping.
+        bounds.iter().all(|bound| bound.unsigned_abs() < 1 << (self.width - 2)).then_some(bounds)
     }
 
     /// `other - self`, given that each value is the same in both.

@@ -12,6 +12,7 @@ pub struct Footprint {
     /// The object whose life it ends.
     pub ended: Option<Location>,
     pub is_event: bool,
+    pub(super) passes_on_addresses: bool,
     pub(super) read: Vec<Location>,
     /// What else it may change through its operands.
     pub(super) changed: Vec<Location>,
@@ -26,6 +27,7 @@ impl Footprint {
         written: None,
         ended: None,
         is_event: false,
+        passes_on_addresses: false,
         read: Vec::new(),
         changed: Vec::new(),
         publishes: Region::Nothing,
@@ -68,7 +70,8 @@ impl Footprint {
     /// `None` is memory that no operand names.
     pub fn pieces(&self) -> impl Iterator<Item = (Option<&Location>, bool)> {
         let is_wide = |region| !matches!(region, Region::Nothing | Region::Operands);
-        let unnamed = self.is_last || is_wide(self.publishes) || is_wide(self.changes);
+        let unnamed =
+            self.is_last || self.passes_on_addresses || is_wide(self.publishes) || is_wide(self.changes);
         let read = self.read.iter().map(|location| (Some(location), false));
         let changed = self.changed_locations().map(|location| (Some(location), true));
         let defines = is_wide(self.changes) || self.publishes == Region::Everything;

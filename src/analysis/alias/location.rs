@@ -7,6 +7,7 @@ use veriptx_ir::text::Names;
 use veriptx_ir::{AddrSpace, Inst, Symbol, Value};
 
 use super::address::{Address, Base, Distance};
+use crate::analysis::bits;
 
 /// The allocation that a pointer points into.
 #[derive(Clone, Debug, PartialEq)]
@@ -123,6 +124,15 @@ impl Location {
             Distance::Exactly(bytes) => Some(bytes),
             _ => None,
         }
+    }
+
+    /// Whether no values in the ranges of their indices make the two overlap.
+    pub fn is_apart_by_ranges(&self, other: &Self, range: impl Fn(Value) -> Option<bits::Range>) -> bool {
+        let sizes = self.size().zip(other.size()).filter(|sizes| sizes.0.max(sizes.1) < 1 << 30);
+        let bounds = sizes.and_then(|_| self.pointer.address.bounds_to(&other.pointer.address, range));
+        sizes
+            .zip(bounds)
+            .is_some_and(|((ours, theirs), [least, most])| least >= ours.into() || -most >= theirs.into())
     }
 
     /// The values that decide which bytes these are.

@@ -19,7 +19,9 @@ const MAX_TRACKED_BYTES: u64 = 4096;
 pub(super) struct Fate {
     /// A bit for each byte that may be read. One bit stands for all of a write that is not tracked.
     pub needed: Bits,
-    /// The first reason that some are.
+    /// Those that the write itself may read, in a later iteration. They count unless all of it goes.
+    pub reread: Bits,
+    /// The first reason that some are needed.
     pub obstacle: Option<Obstacle>,
     /// A later write that covers it all, on some path.
     pub overwriter: Option<Inst>,
@@ -68,7 +70,14 @@ impl Memory<'_> {
         let tracked_size =
             location.size().filter(|size| (1..=MAX_TRACKED_BYTES).contains(size)).map(|size| size as u32);
         let needed = Bits::zero(tracked_size.unwrap_or(1));
-        let fate = Fate { needed, obstacle: None, overwriter: None, parts: Vec::new(), ends_by_parts: false };
+        let fate = Fate {
+            reread: needed.clone(),
+            needed,
+            obstacle: None,
+            overwriter: None,
+            parts: Vec::new(),
+            ends_by_parts: false,
+        };
         let mut walk = Walk { memory: self, location, tracked_size, followed: FxHashMap::default(), fate };
         if let Err(option) = walk.follow(start) {
             walk.need(&Bits::ones(tracked_size.unwrap_or(1)), Obstacle::Limit(option));
@@ -96,8 +105,11 @@ impl Walk<'_> {
                         self.need(&remains.bytes, Obstacle::Limit("enable-dse-memoryssa"));
                         None
                     }
-                    // What it reads goes with it, and what it writes again is being followed already.
-                    _ if user == start => remains.is_stale.then(|| remains.clone()),
+                    // What it writes again is being followed already.
+                    AccessKind::Def(write) if user == start => {
+                        self.fate.reread = &self.fate.reread | &self.read_by(write, &remains);
+                        remains.is_stale.then(|| remains.clone())
+                    }
                     AccessKind::Def(inst) => {
                         self.note_reads(inst, &remains);
                         self.past_definition(inst, aliasing.footprint(inst), &remains)
@@ -136,19 +148,31 @@ impl Walk<'_> {
     }
 
     fn note_reads(&mut self, inst: Inst, remains: &Remains) {
-        let aliasing = self.memory.aliasing;
-        if aliasing.publishes(inst, self.location) {
-            return self.need(&remains.bytes, Obstacle::PublishedBy(inst));
+        match self.memory.aliasing.publishes(inst, self.location) {
+            true => self.need(&remains.bytes, Obstacle::PublishedBy(inst)),
+            false => self.need(&self.read_by(inst, remains), Obstacle::ReadBy(inst)),
         }
-        for read in aliasing.footprint(inst).read_locations() {
-            match (self.overlap(read, remains), self.tracked_size) {
-                (Overlap::None, _) => {}
-                (Overlap::Part(part), Some(size)) => {
-                    self.need(&(&byte_mask(size, &part) & &remains.bytes), Obstacle::ReadBy(inst));
-                }
-                _ => self.need(&remains.bytes, Obstacle::ReadBy(inst)),
+    }
+
+    /// What `inst` may read of `remains` through its operands.
+    fn read_by(&self, inst: Inst, remains: &Remains) -> Bits {
+        let none = Bits::zero(remains.bytes.width());
+        let through = |read: &Location| match (self.overlap(read, remains), self.tracked_size) {
+            (Overlap::None, _) => none.clone(),
+            (Overlap::Part(part), Some(size)) => &byte_mask(size, &part) & &remains.bytes,
+            (Overlap::Unknown, _)
+                if !remains.is_stale && self.location.is_apart_by_ranges(read, self.memory.range_of) =>
+            {
+                none.clone()
             }
-        }
+            _ => remains.bytes.clone(),
+        };
+        self.memory
+            .aliasing
+            .footprint(inst)
+            .read_locations()
+            .iter()
+            .fold(none.clone(), |all, read| &all | &through(read))
     }
 
     /// `None` if nothing remains.

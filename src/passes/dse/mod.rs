@@ -14,15 +14,16 @@ mod remarks;
 mod sweep;
 mod trim;
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 use veriptx_ir::analysis::{Cfg, Dominators, Escapes};
-use veriptx_ir::{Function, Inst};
+use veriptx_ir::{Function, Inst, Value};
 
 pub use self::options::Dse;
 use self::sweep::Sweep;
 use super::{Context, OptionVisitor, Pass};
 use crate::analysis::alias::{Aliasing, Location};
+use crate::analysis::bits::{KnownBits, Range};
 use crate::analysis::memory_ssa::MemorySsa;
 use crate::analysis::undef::Undefs;
 use crate::analysis::uses::{Users, reachable_insts};
@@ -45,17 +46,36 @@ impl Pass for Dse {
         if self.optimizes_memory_ssa {
             ssa.optimize_uses(&aliasing, self.walk_limit);
         }
+        // Ranges are worked out only if offsets alone cannot tell two accesses to one object apart.
+        let known = OnceCell::new();
+        let range_of = &|index| {
+            let known = known.get_or_init(|| KnownBits::new(context.module, function, &cfg));
+            known.range(index).filter(|_| !known.undefs.may_be(index))
+        };
         let (walked, undefs) = (Cell::new(0), Undefs::new(context.module, function));
-        let memory = Memory { options: self, context, function, aliasing: &aliasing, ssa, walked, undefs };
+        let memory = Memory {
+            options: self,
+            context,
+            function,
+            cfg: &cfg,
+            aliasing: &aliasing,
+            range_of,
+            ssa,
+            walked,
+            undefs,
+        };
 
         let mut sweep = Sweep::new(memory, Users::new(function, &cfg));
         let fates = sweep.remove(&writes, &context.shared.unread_writes(context.module, function, &escapes));
         debug_assert!(sweep.memory.ssa.is_consistent(&cfg, &dominators));
         if sweep.plans.is_empty() {
-            sweep.reshape(&cfg, &fates);
+            sweep.reshape(&fates);
         }
 
-        let Sweep { memory: Memory { walked, .. }, plans, hints, kept, .. } = sweep;
+        let Sweep { memory: Memory { walked, .. }, plans, mut hints, kept, .. } = sweep;
+        if let Some(known) = known.get() {
+            known.add_to(&mut hints);
+        }
         let rewrites = plans.into_iter().map(|plan| plan.into_rewrite(function)).collect();
         let counters = vec![("MemorySSAWalkCount", walked.get())];
         Proposal { rewrites, hints, kept, counters, debug: Vec::new() }
@@ -81,7 +101,10 @@ struct Memory<'f> {
     options: &'f Dse,
     context: Context<'f>,
     function: &'f Function,
+    cfg: &'f Cfg,
     aliasing: &'f Aliasing,
+    /// The range of an index.
+    range_of: &'f dyn Fn(Value) -> Option<Range>,
     ssa: MemorySsa,
     /// The accesses that the walks have looked at.
     walked: Cell<u64>,

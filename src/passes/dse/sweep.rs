@@ -1,7 +1,6 @@
 //! Decides what happens to each write, on a view of the function in which the earlier decisions are made.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use veriptx_ir::analysis::Cfg;
 use veriptx_ir::{Function, Inst, Op, Value};
 use veriptx_verify::Hints;
 
@@ -92,8 +91,8 @@ impl<'f> Sweep<'f> {
     }
 
     /// Plans the rules that give writes other sizes.
-    pub fn reshape(&mut self, cfg: &Cfg, fates: &[(Inst, Fate)]) {
-        let Memory { options, context, function, aliasing, .. } = self.memory;
+    pub fn reshape(&mut self, fates: &[(Inst, Fate)]) {
+        let Memory { options, context, function, cfg, aliasing, .. } = self.memory;
         let alignments = Alignments::new(context.module, function, aliasing);
         let mut merger = Merger::new(&self.memory, &alignments);
         let trims = fates.iter().filter(|_| options.tracks_parts);

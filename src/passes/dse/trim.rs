@@ -30,7 +30,8 @@ fn accesses(len: u64, align: u64) -> u64 {
 impl Memory<'_> {
     pub(super) fn trim(&self, write: Inst, fate: &Fate, alignments: &Alignments<'_>) -> Option<Trim> {
         let (size, footprint) = (u64::from(fate.needed.width()), self.aliasing.footprint(write));
-        let live = u64::from(fate.needed.trailing_zeros())..u64::from(fate.needed.active_bits());
+        let needed = &fate.needed | &fate.reread;
+        let live = u64::from(needed.trailing_zeros())..u64::from(needed.active_bits());
         if live.is_empty() || live == (0..size) || !self.can_be_resized(write) {
             return None;
         }

@@ -37,8 +37,7 @@ pub fn definition(symbols: &Symbols, function: &Function, arch: Arch) -> Result<
     for (attribute, directive, since) in bounds {
         let value = function.attributes.function.text(attribute);
         let Some(value) = value.filter(|_| function.is_kernel() && arch.has(since)) else { continue };
-        let Ok(numbers) = value.split(',').map(|part| part.trim().parse()).collect::<Result<Vec<u32>, _>>()
-        else {
+        let Some(numbers) = function.attributes.function.numbers(attribute) else {
             return unsupported(format!("the launch bound \"{attribute}\"={value:?}"));
         };
         if attribute == "nvvm.cluster_dim" {

@@ -15,7 +15,7 @@ use super::context::{Context, Fact};
 use super::prover::{Effort, Prover};
 use crate::execute::{Head, Point, Site};
 use crate::model::{Lane, Lanes};
-use crate::term::Term;
+use crate::term::{Operator, Term};
 use crate::{Hints, Solver};
 
 /// Facts about one term.
@@ -26,7 +26,7 @@ pub(super) struct Lemmas<'a> {
     prover: Prover<'a>,
     source: &'a Function,
     hints: &'a Hints,
-    /// The instructions with a claim, under the bits of each of their lanes.
+    /// The instructions with a claim, under the bits of each of their lanes, and under what those are a piece of.
     subjects: FxHashMap<Term, SmallVec<[Inst; 1]>>,
     /// The header and the position of each loop phi with a claim.
     phis: FxHashMap<Inst, (Block, usize)>,
@@ -54,7 +54,12 @@ impl<'a> Lemmas<'a> {
             for &lane in this.lanes(inst) {
                 this.prover.share_lane(lane);
                 if hints.claims_of(inst).is_some() && !context.world.terms.is_constant(lane.bits) {
-                    this.subjects.entry(lane.bits).or_default().push(inst);
+                    let node = context.world.terms.node(lane.bits);
+                    let whole = matches!(node.operator, Operator::Extract(_)).then(|| node.operands()[0]);
+                    whole
+                        .into_iter()
+                        .chain([lane.bits])
+                        .for_each(|it| this.subjects.entry(it).or_default().push(inst));
                 }
             }
         }

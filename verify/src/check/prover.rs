@@ -75,8 +75,7 @@ impl Effort {
         Self::alone(0).with_floats(2),
     ];
     /// For showing that two accesses are apart.
-    pub const ADDRESSES: &[Self] =
-        &[Self::alone(2).without_lemmas(), Self::in_context(8, 1500).without_lemmas()];
+    pub const ADDRESSES: &[Self] = &[Self::alone(2).without_lemmas(), Self::in_context(8, 1500)];
     /// For an obligation.
     pub const FULL: &[Self] = &[
         Self::alone(1),
@@ -251,7 +250,14 @@ impl<'a> Prover<'a> {
         // Offsets and constant pieces cost the solver nothing, and addresses make no sense without them.
         let is_cheap = matches!(node.operator, Operator::Binary(BinaryOp::Add) | Operator::Concat)
             && node.operands().iter().any(|&operand| self.terms.is_constant(operand));
-        matches!(node.operator, Operator::Read(..)) || (!is_cheap && self.shared.borrow().contains(term))
+        // The normaliser takes other pieces of such a value straight from the whole.
+        let is_piece = matches!(node.operator, Operator::Extract(_))
+            && matches!(
+                self.terms.node(node.operands()[0]).operator,
+                Operator::Unknown(_) | Operator::Read(..)
+            );
+        matches!(node.operator, Operator::Read(..))
+            || (!is_cheap && !is_piece && self.shared.borrow().contains(term))
     }
 
     fn shape(&self, term: Term) -> Shape {

@@ -177,19 +177,20 @@ impl<R: Role> Machine<'_, R> {
     /// An event.
     pub(super) fn observed(&mut self, inst: Inst, effects: Effects, operands: &[Lanes]) -> Outcome<Lanes> {
         let reached = self.reached_through_operands(inst, operands)?;
-        let published =
+        let mut published =
             self.footprint(effects.publishes, reached.iter().filter(|it| it.1.reads()).map(|it| it.0));
         let changed =
             self.footprint(effects.changes, reached.iter().filter(|it| it.1.writes()).map(|it| it.0));
+        let call = self.function[inst].op.as_call();
+        let allocator = call.and_then(|call| Allocator::of(self.world.surroundings.module, call));
         let secrets = &self.secrets();
+        if allocator.is_none() && effects.may_pass_on_addresses() {
+            self.publish_former_secrets(secrets, &mut published);
+        }
         let observation = Observation { site: Site::Inst(inst), operands, published: &published, secrets };
         self.role.observe(&mut self.state, observation)?;
         let before = self.state.cell(Partition::OPEN).memory;
 
-        let allocator = self.function[inst]
-            .op
-            .as_call()
-            .and_then(|call| Allocator::of(self.world.surroundings.module, call));
         for partition in self.world.partitions.synchronised_by(effects) {
             self.state.cell_mut(partition).span = self.unknown(Purpose::Span, 32);
         }

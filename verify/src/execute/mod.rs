@@ -278,13 +278,15 @@ struct Machine<'a, R> {
     constants: FxHashMap<Const, Lanes>,
     /// The generic address and the size of each object whose provenance is known.
     objects: FxHashMap<Term, objects::Object>,
+    /// The objects that some event so far left out when it published everything else.
+    withheld: OrderedSet<Term>,
 }
 
 /// Runs `side` from entry to every return.
 pub(crate) fn execute<'a>(world: &'a World<'a>, side: &'a Side<'a>, role: &'a mut impl Role) -> Outcome {
     let (terms, function) = (world.terms, side.function);
     let at = Point { reach: Term::TRUE, last: terms.int(32, 0) };
-    let (taken, params, values, constants, objects) = Default::default();
+    let (taken, params, values, constants, objects, withheld) = Default::default();
     let mut machine = Machine {
         world,
         terms,
@@ -300,6 +302,7 @@ pub(crate) fn execute<'a>(world: &'a World<'a>, side: &'a Side<'a>, role: &'a mu
         values,
         constants,
         objects,
+        withheld,
     };
     machine.receive_params()?;
     machine.walk()

@@ -7,7 +7,7 @@ use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{AddrSpace, Inst, Op, OrderedSet};
 
 use super::{Machine, Partition, Partitions, Role, Side, Site};
-use crate::model::ObjectKind;
+use crate::model::{Extent, ObjectKind};
 use crate::term::Term;
 
 pub(super) struct Secrets {
@@ -64,5 +64,20 @@ impl<R: Role> Machine<'_, R> {
             Root::Param(_) | Root::Global(_) => None,
         };
         roots.iter().filter(is_secret).filter_map(provenance).collect()
+    }
+
+    /// An earlier event may have released an object while it was a secret. Any event that can pass its address on
+    /// completes that hand-over, as a relaxed store does after a fence, and so publishes it.
+    pub(super) fn publish_former_secrets(
+        &mut self,
+        secrets: &[Term],
+        published: &mut Vec<(Partition, Extent)>,
+    ) {
+        if published.contains(&(Partition::OPEN, Extent::All)) {
+            self.withheld.extend(secrets);
+        } else {
+            let known = self.withheld.iter().filter(|object| !secrets.contains(object));
+            published.extend(known.map(|&object| (Partition::OPEN, Extent::Object(object))));
+        }
     }
 }

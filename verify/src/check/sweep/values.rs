@@ -44,15 +44,16 @@ impl Checker<'_> {
         if self.world.is_wholly_undef(old) {
             return t.not(new.poison);
         }
-        // A value that is compared whole is used once, so the solver may see where it was loaded from.
-        let bits = |lane: Lane| {
-            mask.map_or(t.unveil(lane.bits), |mask| t.and(t.unveil(lane.bits), t.constant(mask.clone())))
-        };
+        let masked = |bits| mask.map_or(bits, |mask| t.and(bits, t.constant(mask.clone())));
+        let agree = |old, new| t.eq(masked(old), masked(new));
+        // A value that is compared whole is used once, so the solver may see where it was loaded from. The other
+        // side may be computed from the veiled value instead.
+        let are_equal = t.or(agree(t.unveil(old.bits), t.unveil(new.bits)), agree(old.bits, new.bits));
         let is_defined =
             if self.plainly_implies(new.poison, old.poison) { Term::TRUE } else { t.not(new.poison) };
         let have_none = t.not(t.or(t.has_provenance(old.provenance), t.has_provenance(new.provenance)));
         let same_object = t.or(t.eq(old.provenance, new.provenance), have_none);
-        t.or(old.poison, t.all([is_defined, t.eq(bits(old), bits(new)), same_object]))
+        t.or(old.poison, t.all([is_defined, are_equal, same_object]))
     }
 
     /// Whether every disjunct of `premise` is one of `conclusion`'s, as after dropping a flag.
@@ -121,8 +122,20 @@ impl Checker<'_> {
             .is_some_and(|there| self.prover.prove(at, self.place, is_past(there), Effort::ADDRESSES).is_ok())
     }
 
-    /// Replaces `new` by `old`, as far as `mask` goes, if that is proved.
-    fn cut(&self, at: Point, old: Lane, new: &mut Lane, mask: impl Fn() -> Bits) -> bool {
+    /// Whether the source gets to `inst` whenever the target is at `at`. It is known to be no later than that.
+    fn source_has_passed(&self, at: Point, inst: Inst) -> bool {
+        self.trace.steps[inst].at.is_some_and(|there| {
+            there.reach == at.reach
+                || self.prover.prove(at, self.place, there.reach, Effort::ADDRESSES).is_ok()
+        })
+    }
+
+    /// Replaces `new` by `old`, which the source has at `inst`, as far as `mask` goes, if that is proved.
+    fn cut(&self, (at, inst): (Point, Inst), mut old: Lane, new: &mut Lane, mask: impl Fn() -> Bits) -> bool {
+        // A `noundef` that cleared the source's mark says nothing on a path that does not pass it.
+        if new.undef & !old.undef != 0 && !self.source_has_passed(at, inst) {
+            old.undef |= new.undef;
+        }
         if (Lane { undef: old.undef, ..*new }) == old {
             *new = old;
             return true;
@@ -150,7 +163,7 @@ impl Checker<'_> {
         let op = &self.target.function[inst].op;
         let is_left_alone = match op {
             Op::Binary { op, .. } if op.is_division() || *op == BinaryOp::Mul => self.hints.is_partial(inst),
-            Op::Binary { .. } | Op::IntCompare { .. } | Op::Select { .. } | Op::Freeze { .. } => true,
+            Op::Binary { .. } | Op::IntCompare { .. } | Op::Select { .. } => true,
             Op::Cast { op, .. } => {
                 matches!(op, CastOp::Trunc | CastOp::ZExt | CastOp::SExt) || self.hints.is_partial(inst)
             }
@@ -177,7 +190,7 @@ impl Checker<'_> {
             };
             if is_candidate && self.have_one_shape(old, new) {
                 for (&old, new) in old.iter().zip(new) {
-                    self.cut(at, old, new, || Bits::ones(self.terms.width(old.bits)));
+                    self.cut((at, inst), old, new, || Bits::ones(self.terms.width(old.bits)));
                 }
             }
         }
@@ -230,7 +243,9 @@ impl Checker<'_> {
         }
         let mut lanes = before.iter().zip(result).enumerate();
         if !lanes.all(|(lane, (&old, new))| {
-            self.cut(at, old, new, || self.hints.mask(inst, lane, self.terms.width(old.bits)))
+            self.cut((at, original.unwrap_or(inst)), old, new, || {
+                self.hints.mask(inst, lane, self.terms.width(old.bits))
+            })
         }) {
             self.diverged.insert(inst);
             self.suspects.push(inst);
