@@ -21,6 +21,7 @@
 //! [`verify`] keeps it from costing more.
 
 mod analysis;
+pub mod fuzz;
 pub mod launch;
 pub mod passes;
 pub mod pipeline;

@@ -57,6 +57,11 @@ pub trait Pass: Sync {
     /// for the edits to refer to, and changes nothing else.
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal;
 
+    /// The names of its rules, for a fuzzer to see that each fires.
+    fn rules(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
+
     /// How often the pass may run in a row, while its rewrites uncover more.
     fn rounds(&self) -> usize {
         1

@@ -66,6 +66,8 @@ impl Default for Options {
 pub struct Outcome {
     /// The launch's arguments, with the buffers as the kernel left them.
     pub arguments: Vec<Argument>,
+    /// For each argument, the bits of each byte that are poison or were never initialised. Empty if there are none.
+    pub undefined: Vec<Vec<u8>>,
     pub fault: Option<Finding>,
     /// At most one for each instruction.
     pub warnings: Vec<Finding>,

@@ -88,6 +88,14 @@ impl Pass for Bdce {
         proposal
     }
 
+    fn rules(&self) -> Vec<&'static str> {
+        let simplifying =
+            ["needless-mask", "needless-operation", "known-value", "sext-to-zext", "ashr-to-lshr"];
+        let deleting = ["dead-operand", "shrunk-constant", "dead-bits", "unused"];
+        [&simplifying[..], &deleting, &["narrowed", "narrowed-load", "narrowed-phi", "narrowed-division"]]
+            .concat()
+    }
+
     /// A simplification leaves operands unused, a deletion lets those go ahead that had to wait for it, and a
     /// narrowed value may let its users follow.
     fn rounds(&self) -> usize {

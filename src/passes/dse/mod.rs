@@ -81,6 +81,10 @@ impl Pass for Dse {
         Proposal { rewrites, hints, kept, counters, debug: Vec::new() }
     }
 
+    fn rules(&self) -> Vec<&'static str> {
+        vec!["overwritten", "overwritten-by-parts", "never-read", "no-op", "folded", "trimmed", "merged"]
+    }
+
     /// A dead store may have been the only escape of an object, or have stood in the way of a no-op.
     /// A merged store may cover a `memset`.
     fn rounds(&self) -> usize {

@@ -28,6 +28,7 @@ use self::ledger::Ledger;
 use self::operator::Operator;
 use self::plan::Plan;
 use self::region::Region;
+pub(crate) use self::rules::Example;
 pub use self::rules::{Obligation, RuleError, Rules};
 use self::saturate::{Budget, saturate};
 use self::set::Set;
@@ -108,6 +109,10 @@ impl Pass for Simplify {
         proposal
     }
 
+    fn rules(&self) -> Vec<&'static str> {
+        Rules::built_in().names().chain(["constant", "same-value", "inserted-member", "unused"]).collect()
+    }
+
     fn rounds(&self) -> usize {
         4
     }
@@ -134,7 +139,7 @@ impl Pass for Simplify {
     }
 
     fn debug_topics(&self) -> &'static [&'static str] {
-        &["simplify"]
+        &["simplify", "simplify-rules"]
     }
 }
 
@@ -149,7 +154,9 @@ impl Simplify {
     ) -> Vec<Plan> {
         let masks = region.mask_roots(survey);
         let budget = Budget { nodes: self.max_nodes, iterations: self.max_iterations };
-        let is_saturated = saturate(&mut region.graph, Rules::built_in(), budget);
+        let counts_rules = context.debugs("simplify-rules");
+        let note_union = |rule| proposal.counters.extend(counts_rules.then_some((rule, 1)));
+        let is_saturated = saturate(&mut region.graph, Rules::built_in(), budget, note_union);
         let nodes = region.graph.total_number_of_nodes();
         let counts =
             [("NumRegions", 1), ("NumNodes", nodes as u64), ("NumUnsaturated", u64::from(!is_saturated))];

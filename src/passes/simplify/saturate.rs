@@ -20,7 +20,12 @@ pub(super) struct Budget {
 }
 
 /// Whether the graph was saturated within the budget.
-pub(super) fn saturate(graph: &mut Graph, rules: &Rules, budget: Budget) -> bool {
+pub(super) fn saturate(
+    graph: &mut Graph,
+    rules: &Rules,
+    budget: Budget,
+    mut note_union: impl FnMut(&'static str),
+) -> bool {
     graph.rebuild();
     for _ in 0..budget.iterations {
         let mut has_grown = false;
@@ -29,7 +34,10 @@ pub(super) fn saturate(graph: &mut Graph, rules: &Rules, budget: Budget) -> bool
                 graph.rebuild();
                 return false;
             }
-            has_grown |= found.apply(graph, rule).unwrap_or(false);
+            if found.apply(graph, rule) == Some(true) {
+                note_union(rule.name.as_str());
+                has_grown = true;
+            }
         }
         graph.rebuild();
         if !has_grown {

@@ -151,13 +151,14 @@ pub(super) fn run(module: &Module, launch: &Launch, options: &Options) -> Result
         },
     );
     let warnings = warnings.collect();
-    let mut arguments = launch.arguments.clone();
-    for (argument, address) in arguments.iter_mut().zip(buffers) {
+    let (mut arguments, mut undefined) = (launch.arguments.clone(), vec![Vec::new(); launch.arguments.len()]);
+    for (index, address) in buffers.into_iter().enumerate() {
         if let Some(object) = address.and_then(|address| device.global.near_mut(address)) {
-            argument.bytes = std::mem::take(&mut object.bytes.data);
+            Bytes { data: arguments[index].bytes, undef: undefined[index] } =
+                std::mem::take(&mut object.bytes);
         }
     }
-    Ok(Outcome { arguments, fault, warnings, printed: device.printed, steps: device.steps })
+    Ok(Outcome { arguments, undefined, fault, warnings, printed: device.printed, steps: device.steps })
 }
 
 fn schedule<'p>(

@@ -2,6 +2,7 @@
 //!
 //! `docs/simplify.md` describes their language.
 
+mod example;
 mod parse;
 mod proof;
 mod syntax;
@@ -11,6 +12,7 @@ use std::sync::LazyLock;
 use veriptx_ir::semantics::Domain;
 use veriptx_ir::{BinaryOp, Bits, OrderedMap};
 
+pub(crate) use self::example::Example;
 pub use self::proof::Obligation;
 use super::operator::{Operands, Operator};
 

@@ -1,0 +1,21 @@
+//! Fuzzing: a generator of kernels, and the checks that a campaign runs on them.
+//!
+//! ```
+//! use veriptx::fuzz::{Tally, Target};
+//!
+//! let mut tally = Tally::default();
+//! Target::Optimize.run(b"any bytes at all make some kernel", &mut tally)?;
+//! assert_eq!(tally.programs, 1);
+//! # Ok::<(), veriptx::fuzz::Finding>(())
+//! ```
+
+mod generate;
+mod mutate;
+mod oracle;
+mod tally;
+mod targets;
+
+pub use self::generate::Kernel;
+pub use self::oracle::{Fault, Trial};
+pub use self::tally::Tally;
+pub use self::targets::{Finding, Target};

@@ -1,0 +1,110 @@
+//! The executor as a witness: a kernel must give the same results after each step of compilation.
+
+use veriptx_ir::exec::{self, Launch, Outcome};
+use veriptx_ir::{Module, ptx as ptx_reader, text};
+use veriptx_verify::{Validated, Verdict};
+
+use crate::pipeline::Pipeline;
+use crate::ptx;
+use crate::report::Report;
+
+const MAX_STEPS: u64 = 2_000_000;
+/// PTX takes more steps than its IR, since the executor runs each of its instructions as several.
+const STEP_FACTOR: u64 = 200;
+
+/// A bug in veriptx.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    #[error("the printed module does not read back as it was: {0}")]
+    RoundTrip(String),
+    #[error("a rewrite was refuted: {0}")]
+    Refuted(String),
+    #[error("the optimized module is wrong: {0}")]
+    Optimized(String),
+    #[error("the PTX is wrong: {0}")]
+    Ptx(String),
+    #[error("a wrong function was proved: {0}")]
+    Unsound(String),
+    #[error("the generator is wrong: {0}")]
+    Generator(String),
+}
+
+/// A module, with what it does on one launch.
+pub struct Trial<'l> {
+    module: Module,
+    /// `None` if nothing is to be run.
+    witness: Option<(&'l Launch, Outcome)>,
+}
+
+impl<'l> Trial<'l> {
+    /// `None` if the launch faults, so that anything would be right. The launch must have one result on every schedule.
+    pub fn new(module: Module, launch: Option<&'l Launch>) -> Option<Self> {
+        let witness = match launch {
+            Some(launch) => Some((launch, run(&module, launch, MAX_STEPS).ok()?)),
+            None => None,
+        };
+        Some(Self { module, witness })
+    }
+
+    pub fn round_trip(&self) -> Result<(), Fault> {
+        let printed = self.module.to_string();
+        let again = text::parse(&printed).map_err(|error| Fault::RoundTrip(error.to_string()))?;
+        if let Some((old, new)) =
+            printed.lines().zip(again.to_string().lines()).find(|lines| lines.0 != lines.1)
+        {
+            return Err(Fault::RoundTrip(format!("`{old}` became `{new}`")));
+        }
+        self.compare(&again).map_err(Fault::RoundTrip)
+    }
+
+    pub fn optimize(&self, pipeline: &Pipeline) -> Result<(Validated<Module>, Report), Fault> {
+        let (module, report) =
+            pipeline.run(self.module.clone()).map_err(|error| Fault::Optimized(error.to_string()))?;
+        if let Some((_, it)) = report.rewrites().find(|(_, rewrite)| rewrite.verdict == Verdict::Refuted) {
+            return Err(Fault::Refuted(format!(
+                "{} `{}`: {}",
+                it.pass,
+                it.rule,
+                it.reason.as_deref().unwrap_or_default()
+            )));
+        }
+        self.compare(&module).map_err(Fault::Optimized)?;
+        Ok((module, report))
+    }
+
+    /// `module` is this one, or a version of it.
+    pub fn emit(&self, module: &Validated<Module>) -> Result<(), Fault> {
+        let output =
+            ptx::emit(module, &ptx::Options::default()).map_err(|error| Fault::Ptx(error.to_string()))?;
+        let read = ptx_reader::parse(&output.text).map_err(|error| Fault::Ptx(error.to_string()))?;
+        self.compare(&read).map_err(Fault::Ptx)
+    }
+
+    /// Whether `other` leaves the same in every byte that this module leaves defined.
+    pub(super) fn compare(&self, other: &Module) -> Result<(), String> {
+        let Some((launch, expected)) = &self.witness else { return Ok(()) };
+        let got = run(other, launch, expected.steps.saturating_mul(STEP_FACTOR))?;
+        for (index, (ours, theirs)) in expected.arguments.iter().zip(&got.arguments).enumerate() {
+            let undefined =
+                |outcome: &Outcome, at: usize| outcome.undefined[index].get(at).copied().unwrap_or(0);
+            let differs = |&at: &usize| {
+                ((ours.bytes[at] ^ theirs.bytes[at]) | undefined(&got, at)) & !undefined(expected, at) != 0
+            };
+            if let Some(at) = (0..ours.bytes.len().min(theirs.bytes.len())).find(differs) {
+                let value =
+                    if undefined(&got, at) == 0 { theirs.bytes[at].to_string() } else { "undefined".into() };
+                return Err(format!("byte {at} of `{}` is {value}, not {}", ours.name, ours.bytes[at]));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn run(module: &Module, launch: &Launch, max_steps: u64) -> Result<Outcome, String> {
+    let mut options = exec::Options::default();
+    options.max_steps = max_steps;
+    let outcome = exec::run(module, launch, &options).map_err(|error| error.to_string())?;
+    outcome.fault.as_ref().map_or(Ok(()), |fault| Err(format!("{fault}, at `{}`", fault.at.instruction)))?;
+    Ok(outcome)
+}

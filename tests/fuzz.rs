@@ -1,0 +1,80 @@
+//! A short, seeded run of each fuzz target. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` make it longer, or another.
+
+use std::cell::RefCell;
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use veriptx::fuzz::{Tally, Target};
+
+fn campaign(target: Target, cases: u32, inputs: impl Strategy<Value = Vec<u8>>) -> Tally {
+    let mut config = Config { failure_persistence: None, max_shrink_iters: 0, ..Config::default() };
+    if std::env::var_os("PROPTEST_CASES").is_none() {
+        config.cases = cases;
+    }
+    if config.rng_seed == RngSeed::Random {
+        config.rng_seed = RngSeed::Fixed(1);
+    }
+    let tally = RefCell::default();
+    let run = |bytes: Vec<u8>| {
+        target.run(&bytes, &mut tally.borrow_mut()).map_err(|it| TestCaseError::fail(format!("{it:?}")))
+    };
+    if let Err(error) = TestRunner::new(config).run(&inputs, run) {
+        panic!("{error}");
+    }
+    println!("{target:?}: {}", tally.borrow());
+    tally.into_inner()
+}
+
+fn kernels() -> impl Strategy<Value = Vec<u8>> {
+    vec(any::<u8>(), 40..300)
+}
+
+/// `text`, with a few runs of bytes copied over others.
+fn damaged(text: &'static str) -> impl Strategy<Value = Vec<u8>> {
+    let place = 0..text.len() - 8;
+    vec((place.clone(), place, 1..8usize), 0..3).prop_map(|moves| {
+        let mut bytes = text.as_bytes().to_vec();
+        moves.into_iter().for_each(|(from, to, len)| bytes.copy_within(from..from + len, to));
+        bytes
+    })
+}
+
+#[track_caller]
+fn assert_wastes_at_most(percent: u64, tally: &Tally) {
+    assert!(100 * tally.wasted <= percent * tally.programs, "{tally}");
+}
+
+#[test]
+fn the_readers_survive_damaged_text() {
+    for (target, text) in [
+        (Target::ReadLl, include_str!("../ir/tests/text/canonical.ll")),
+        (Target::ReadPtx, include_str!("../ir/tests/ptx/sample.ptx")),
+    ] {
+        let tally = campaign(target, 200, damaged(text));
+        assert!(0 < tally.wasted && tally.wasted < tally.programs, "{tally}");
+    }
+}
+
+#[test]
+fn modules_read_back_as_they_were_printed() {
+    let inputs = prop_oneof![kernels(), damaged(include_str!("../ir/tests/text/canonical.ll"))];
+    assert_wastes_at_most(15, &campaign(Target::RoundTrip, 60, inputs));
+}
+
+#[test]
+fn optimized_kernels_give_the_same_results() {
+    let tally = campaign(Target::Optimize, 30, kernels());
+    assert_wastes_at_most(15, &tally);
+    assert!(tally.rewrites > tally.programs && 20 * tally.undecided <= tally.rewrites, "{tally}");
+}
+
+#[test]
+fn ptx_gives_the_results_of_its_ir() {
+    assert_wastes_at_most(15, &campaign(Target::Ptx, 60, kernels()));
+}
+
+#[test]
+fn no_wrong_mutant_is_proved() {
+    assert_wastes_at_most(50, &campaign(Target::Soundness, 30, kernels()));
+}
