@@ -22,6 +22,7 @@
 
 mod analysis;
 pub mod fuzz;
+pub mod gate;
 pub mod launch;
 pub mod passes;
 pub mod pipeline;

@@ -78,7 +78,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     let target = arguments.target.as_deref().map(|path| Input::read(path)?.parse_ir_or_ptx()).transpose()?;
     let pairs = pairs(&input, &source, target.as_ref())?;
     let target = target.as_ref().unwrap_or(&source);
-    super::start_threads(arguments.jobs, &source)?;
+    super::start_threads(arguments.jobs, source.functions.len())?;
 
     let solver = arguments.solver.solver();
     let comparer = Comparer::new(&source, target, &solver).map_err(Diagnostic::error)?;

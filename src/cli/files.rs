@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use veriptx::ir::text::ParseError;
+use veriptx::ir::text::{DecodeError, ParseError};
 use veriptx::ir::{self, Module};
 
 use super::Diagnostic;
@@ -28,7 +28,12 @@ impl Input {
             false => fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
         };
         read.map_err(|error| Diagnostic::error(format!("cannot read {name}: {error}")))?;
-        let text = decode(&name, bytes)?;
+        let text = ir::text::decode(bytes).map_err(|error| match &error {
+            DecodeError::NotUtf8 { read, .. } => {
+                Diagnostic::error(&error).at(&name, read, read.len() - 1..read.len())
+            }
+            _ => Diagnostic::error(format!("{name} is {error}")),
+        })?;
         Ok(Self { name, text })
     }
 
@@ -67,46 +72,6 @@ impl Input {
     pub fn locate(&self, diagnostic: Diagnostic, line: Option<u32>) -> Diagnostic {
         diagnostic.at_line(&self.name, &self.text, line)
     }
-}
-
-/// UTF-8, or UTF-16 with a byte-order mark. Bytes in any other encoding may stand in comments.
-fn decode(name: &str, bytes: Vec<u8>) -> Result<String, Diagnostic> {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, odd) = rest.as_chunks();
-        let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>().ok();
-        text.filter(|_| odd.is_empty()).ok_or_else(|| Diagnostic::error(format!("{name} is damaged UTF-16")))
-    };
-    let bytes = match bytes.as_slice() {
-        [b'B', b'C', 0xC0, 0xDE, ..] | [0xDE, 0xC0, 0x17, 0x0B, ..] => {
-            return Err(Diagnostic::error(format!(
-                "{name} is LLVM bitcode: turn it into text with llvm-dis"
-            )));
-        }
-        [0xFF, 0xFE, rest @ ..] => return utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => return utf16(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] => rest.to_vec(),
-        _ => bytes,
-    };
-    String::from_utf8(bytes).or_else(|error| {
-        let mut text = String::new();
-        let (mut in_string, mut in_comment) = (false, false);
-        for chunk in error.as_bytes().utf8_chunks() {
-            for byte in chunk.valid().bytes() {
-                in_string ^= byte == b'"' && !in_comment;
-                in_comment = byte != b'\n' && (in_comment || (byte == b';' && !in_string));
-            }
-            text.push_str(chunk.valid());
-            if let Some(byte) = chunk.invalid().first() {
-                text.push(char::REPLACEMENT_CHARACTER);
-                if !in_comment {
-                    let message =
-                        format!("byte 0x{byte:02X} is not UTF-8; in a string, write it as \\{byte:02X}");
-                    return Err(Diagnostic::error(message).at(name, &text, text.len() - 1..text.len()));
-                }
-            }
-        }
-        Ok(text)
-    })
 }
 
 /// Replaces a file in one step, so that a run that fails or is killed leaves the old one.

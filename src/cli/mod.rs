@@ -5,6 +5,7 @@ mod diagnostic;
 mod files;
 mod opt;
 mod pass_options;
+mod prove;
 mod run;
 mod solver;
 mod summary;
@@ -13,7 +14,6 @@ use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use veriptx::ir::Module;
 
 use self::diagnostic::Diagnostic;
 
@@ -36,6 +36,8 @@ enum Command {
     Check(check::Arguments),
     /// Run a kernel on the CPU, from IR or PTX, and stop at its first fault.
     Run(run::Arguments),
+    /// Check that a folder of proofs, pairs and kernels keeps the verdicts and costs of its baseline.
+    Prove(prove::Arguments),
     #[command(name = solver::WORKER_COMMAND, hide = true)]
     SolverWorker,
 }
@@ -49,9 +51,9 @@ enum Status {
     Undecided = 3,
 }
 
-/// Starts the threads that work on the functions of `module`: one for each core, unless `jobs` says otherwise.
-fn start_threads(jobs: Option<NonZeroUsize>, module: &Module) -> Result<(), Diagnostic> {
-    let count = jobs.map_or(0, |jobs| jobs.get().min(module.functions.len().max(1)));
+/// Starts the threads that share `tasks` tasks: one for each core, unless `jobs` says otherwise.
+fn start_threads(jobs: Option<NonZeroUsize>, tasks: usize) -> Result<(), Diagnostic> {
+    let count = jobs.map_or(0, |jobs| jobs.get().min(tasks.max(1)));
     rayon::ThreadPoolBuilder::new()
         .num_threads(count)
         .use_current_thread()
@@ -64,6 +66,7 @@ pub fn main() -> ExitCode {
         Command::Opt(arguments) => opt::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
+        Command::Prove(arguments) => prove::run(&arguments),
         Command::SolverWorker => veriptx::verify::serve(),
     };
     let status = result.unwrap_or_else(|error: Diagnostic| {

@@ -118,7 +118,7 @@ impl Arguments {
     }
 
     fn pipeline(&self) -> Result<Pipeline, pipeline::Error> {
-        let level = if self.level == 0 { "" } else { "dse,bdce,simplify" };
+        let level = if self.level == 0 { "" } else { veriptx::pipeline::DEFAULT_PASSES };
         let mut pipeline = Pipeline::parse(self.passes.as_deref().unwrap_or(level))?;
         self.pass_options.apply(&mut pipeline)?;
         self.debug_only.iter().try_for_each(|topic| pipeline.debug(topic))?;
@@ -140,7 +140,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     let pipeline = arguments.pipeline().map_err(Diagnostic::error)?;
     let input = Input::read(&arguments.input)?;
     let module = input.parse_ir()?;
-    super::start_threads(arguments.jobs, &module)?;
+    super::start_threads(arguments.jobs, module.functions.len())?;
 
     let (text, report) = if arguments.no_validate {
         let (module, report) = pipeline.run_unproved(module).map_err(Diagnostic::error)?;

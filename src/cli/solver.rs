@@ -43,6 +43,10 @@ fn folder(path: PathBuf) -> std::io::Result<PathBuf> {
 
 impl SolverArguments {
     pub fn solver(&self) -> Solver {
+        Solver::new(self.options())
+    }
+
+    pub fn options(&self) -> SolverOptions {
         let mut options = SolverOptions::default();
         options.resource_limit = self.solver_budget;
         options.timeout = self.timeout;
@@ -52,6 +56,6 @@ impl SolverArguments {
         options.worker = Some((program, vec![WORKER_COMMAND.into()]));
         options.dump = self.dump_smt.clone();
         options.normalise = !self.no_normaliser;
-        Solver::new(options)
+        options
     }
 }

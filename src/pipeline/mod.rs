@@ -14,6 +14,9 @@ use crate::passes::{self, Context, Pass, PassOption};
 use crate::report::Report;
 use crate::rewrite;
 
+/// The passes that run unless others are named.
+pub const DEFAULT_PASSES: &str = "dse,bdce,simplify";
+
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -41,12 +44,13 @@ pub struct Pipeline {
     assumptions: Vec<Assumption>,
     wants_remarks: bool,
     debug_only: Vec<String>,
+    is_sequential: bool,
 }
 
 impl Pipeline {
     pub fn new(passes: Vec<Box<dyn Pass>>) -> Self {
         let (solver, assumptions, debug_only) = Default::default();
-        Self { passes, solver, assumptions, wants_remarks: false, debug_only }
+        Self { passes, solver, assumptions, wants_remarks: false, debug_only, is_sequential: false }
     }
 
     /// The built-in passes in a list such as `dse,bdce`.
@@ -73,6 +77,11 @@ impl Pipeline {
     /// Has the report say what was done, and why other things had to stay.
     pub fn with_remarks(self, wants_remarks: bool) -> Self {
         Self { wants_remarks, ..self }
+    }
+
+    /// Takes one function at a time. That makes the solver's cost repeatable, as its answers always are.
+    pub(crate) fn in_sequence(self) -> Self {
+        Self { is_sequential: true, ..self }
     }
 
     pub fn solver(&self) -> &Solver {
@@ -116,7 +125,7 @@ impl Pipeline {
         for pass in self.enabled() {
             let validator = Validator::new(&module, &self.solver);
             let context = self.context(&module, validator.effects(), validator.shared());
-            let changed = for_each_function(&module, &mut journals, |function, journal| {
+            let changed = self.for_each_function(&module, &mut journals, |function, journal| {
                 if let Some(construct) = validator.unmodelled(function) {
                     journal.report.unmodelled = Some(construct);
                     return None;
@@ -138,7 +147,7 @@ impl Pipeline {
         for pass in self.enabled() {
             let (effects, shared) = (ModuleEffects::new(&module), SharedObjects::new(&module));
             let context = self.context(&module, &effects, &shared);
-            for function in for_each_function(&module, &mut journals, |function, journal| {
+            for function in self.for_each_function(&module, &mut journals, |function, journal| {
                 run_unproved(pass, context, function, journal)
             }) {
                 if cfg!(debug_assertions) {
@@ -149,6 +158,22 @@ impl Pipeline {
         }
         let report = self.report(&module, journals);
         Ok((module, report))
+    }
+
+    /// Runs `work` on each function that has a model, and returns those that it changed.
+    fn for_each_function<F: Send>(
+        &self,
+        module: &Module,
+        journals: &mut [Journal],
+        work: impl Fn(&Function, &mut Journal) -> Option<F> + Sync,
+    ) -> Vec<F> {
+        let jobs: Vec<_> =
+            defined(module).zip(journals).filter(|job| job.1.report.unmodelled.is_none()).collect();
+        let together = if self.is_sequential { usize::MAX } else { 1 };
+        jobs.into_par_iter()
+            .with_min_len(together)
+            .filter_map(|(function, journal)| work(function, journal))
+            .collect()
     }
 
     fn report(&self, module: &Module, journals: Vec<Journal>) -> Report {
@@ -176,17 +201,6 @@ fn defined(module: &Module) -> impl Iterator<Item = &Function> {
 
 fn journals(module: &Module) -> Vec<Journal> {
     defined(module).map(Journal::new).collect()
-}
-
-/// Runs `work` on each function that has a model, and returns those that it changed.
-fn for_each_function<F: Send>(
-    module: &Module,
-    journals: &mut [Journal],
-    work: impl Fn(&Function, &mut Journal) -> Option<F> + Sync,
-) -> Vec<F> {
-    let jobs: Vec<_> =
-        defined(module).zip(journals).filter(|job| job.1.report.unmodelled.is_none()).collect();
-    jobs.into_par_iter().filter_map(|(function, journal)| work(function, journal)).collect()
 }
 
 fn run_proved(

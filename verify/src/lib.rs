@@ -22,6 +22,7 @@ pub use compare::{Comparer, Judgement};
 pub use execute::may_be_undef;
 pub use hints::Hints;
 pub use refute::{Counterexample, Input, MemoryObject, Path, Site, Step, Thread};
-pub use solver::{Clock, Solver, SolverOptions, SolverStatistics, serve};
+pub use solver::{Clock, Solver, SolverOptions, SolverStatistics, serve, z3_version};
+pub use term::Rule as NormaliserRule;
 pub use validated::{Stale, Validated, Validator, drop_alias_metadata};
 pub use verdict::{Failure, Verdict};

@@ -1,6 +1,7 @@
 //! The validator's answers.
 
 use std::fmt;
+use std::str::FromStr;
 
 use veriptx_ir::Inst;
 
@@ -27,6 +28,17 @@ impl fmt::Display for Verdict {
             Self::Refuted => "refuted",
             Self::Unknown => "unknown",
         })
+    }
+}
+
+impl FromStr for Verdict {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let all = [Self::Proved, Self::Bounded, Self::Refuted, Self::Unknown];
+        all.into_iter()
+            .find(|it| it.to_string() == text)
+            .ok_or("expected proved, bounded, refuted or unknown")
     }
 }
 

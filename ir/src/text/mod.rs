@@ -3,6 +3,7 @@
 //! Reading has three steps: `read` builds the module as it is written, `upgrade` turns older forms into
 //! those of LLVM 22, and [`crate::wellformed`] checks the result. `print` is the `Display` of the IR's types.
 
+mod decode;
 mod float;
 mod lexer;
 mod print;
@@ -12,6 +13,7 @@ mod upgrade;
 use std::fmt::Display;
 use std::ops::Range;
 
+pub use self::decode::{DecodeError, decode};
 pub use self::print::Names;
 pub(crate) use self::upgrade::{mangle, type_suffix};
 use crate::Module;

@@ -11,6 +11,7 @@ mod forward;
 mod induction;
 mod known;
 mod lanes;
+mod proofs;
 mod range;
 #[cfg(test)]
 mod tests;
@@ -19,4 +20,5 @@ pub use self::demanded::DemandedBits;
 pub use self::forward::Known;
 pub use self::known::KnownBits;
 pub use self::lanes::{LaneOp, Lanes, constant_lanes, integer_constant};
+pub use self::proofs::Transfer;
 pub use self::range::Range;

@@ -16,21 +16,24 @@ const STEPS: &[&str] = &["simplify", "propagate-values", "solve-eqs", "simplify"
 const FLOAT_STEPS: &[&str] =
     &["simplify", "propagate-values", "solve-eqs", "fpa2bv", "simplify", "ackermannize_bv", "qfbv"];
 
-pub(super) fn decide(query: &Query, budget: u32, deadline: Option<Instant>) -> Answer {
+/// The answer, and the resource units that it took.
+pub(super) fn decide(query: &Query, budget: u32, deadline: Option<Instant>) -> (Answer, u64) {
     let budget = if query.has_floats() { budget / FLOAT_SHARE } else { budget };
     // A new context costs ten times as much as an easy query. A used one may search in another order, so it gets
     // so little of the budget that whatever it decides, a new one would decide too. It may find another model.
+    let mut wasted = 0;
     if query.wanted().is_empty() {
         match check(query, budget / WARM_SHARE, deadline) {
-            Answer::Undecided(Limit::Budget | Limit::Refused) => {}
-            answer => return answer,
+            (Answer::Undecided(Limit::Budget | Limit::Refused), cost) => wasted = cost,
+            decided => return decided,
         }
     }
-    z3::with_z3_config(&z3::Config::new(), || check(query, budget, deadline))
+    let (answer, cost) = z3::with_z3_config(&z3::Config::new(), || check(query, budget, deadline));
+    (answer, wasted + cost)
 }
 
 /// Asks in this thread's current context.
-fn check(query: &Query, budget: u32, deadline: Option<Instant>) -> Answer {
+fn check(query: &Query, budget: u32, deadline: Option<Instant>) -> (Answer, u64) {
     let steps = if query.has_floats() { FLOAT_STEPS } else { STEPS }.iter().map(|step| z3::Tactic::new(step));
     let solver = steps.reduce(|first, then| first.and_then(&then)).expect("there are steps").solver();
     let mut params = z3::Params::new();
@@ -41,7 +44,10 @@ fn check(query: &Query, budget: u32, deadline: Option<Instant>) -> Answer {
     }
     solver.set_params(&params);
     solver.from_string(query.text());
-    match solver.check() {
+    let before = work_done(&solver);
+    let result = solver.check();
+    let cost = work_done(&solver).wrapping_sub(before);
+    let answer = match result {
         z3::SatResult::Unsat => Answer::Unsatisfiable,
         // A text that z3 cannot read leaves it with no assertion, which is satisfiable.
         z3::SatResult::Sat if solver.get_assertions().is_empty() => Answer::Undecided(Limit::Refused),
@@ -52,7 +58,22 @@ fn check(query: &Query, budget: u32, deadline: Option<Instant>) -> Answer {
         z3::SatResult::Unknown => {
             Answer::Undecided(limit(&solver.get_reason_unknown().unwrap_or_default(), deadline))
         }
+    };
+    (answer, cost.into())
+}
+
+/// The resource units that the solver's context has ever spent, modulo 2^32.
+fn work_done(solver: &z3::Solver) -> u32 {
+    match solver.get_statistics().value("rlimit count") {
+        Some(z3::StatisticsValue::UInt(count)) => count,
+        Some(z3::StatisticsValue::Double(count)) => count as u64 as u32,
+        None => 0,
     }
+}
+
+/// Such as `4.13.3.0`. Costs are comparable only within one version.
+pub fn z3_version() -> &'static str {
+    z3::full_version().trim_start_matches("Z3 ")
 }
 
 fn limit(reason: &str, deadline: Option<Instant>) -> Limit {

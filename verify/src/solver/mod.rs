@@ -24,6 +24,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use self::answer::{Answer, Limit};
 pub use self::clock::Clock;
+pub use self::engine::z3_version;
 pub(crate) use self::smtlib::{Query, Shape};
 use self::worker::Worker;
 pub use self::worker::serve;
@@ -68,6 +69,8 @@ pub struct SolverStatistics {
     /// Those that z3 was asked.
     pub queries: u64,
     pub cache_hits: u64,
+    /// The work that z3 did, in its resource units.
+    pub cost: u64,
 }
 
 /// z3, with its limits and a cache of its answers. Threads may share it.
@@ -78,6 +81,7 @@ pub struct Solver {
     idle_workers: Mutex<Vec<Worker>>,
     queries: AtomicU64,
     cache_hits: AtomicU64,
+    cost: AtomicU64,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -97,6 +101,7 @@ impl Solver {
         SolverStatistics {
             queries: self.queries.load(Ordering::Relaxed),
             cache_hits: self.cache_hits.load(Ordering::Relaxed),
+            cost: self.cost.load(Ordering::Relaxed),
         }
     }
 
@@ -135,10 +140,11 @@ impl Solver {
             _ => (time_limit, Limit::QueryTime),
         };
         let deadline = Instant::now().checked_add(time);
-        let answer = match &self.options.worker {
+        let (answer, cost) = match &self.options.worker {
             Some(command) => self.ask_worker(command, query, deadline),
             None => engine::decide(query, query.budget(&self.options), deadline),
         };
+        self.cost.fetch_add(cost, Ordering::Relaxed);
         if answer == Answer::Undecided(Limit::QueryTime) { Answer::Undecided(limit) } else { answer }
     }
 
@@ -147,17 +153,17 @@ impl Solver {
         (program, arguments): &(PathBuf, Vec<OsString>),
         query: &Query,
         deadline: Option<Instant>,
-    ) -> Answer {
+    ) -> (Answer, u64) {
         let idle = lock(&self.idle_workers).pop();
         let Some(mut worker) = idle.or_else(|| Worker::start(program, arguments).ok()) else {
-            return Answer::Undecided(Limit::NoWorker);
+            return (Answer::Undecided(Limit::NoWorker), 0);
         };
-        let answer = worker.ask(query, &self.options, deadline);
+        let (answer, cost) = worker.ask(query, &self.options, deadline);
         // Any other worker may be stuck or damaged, and is killed as it is dropped.
         if answer.is_repeatable() {
             lock(&self.idle_workers).push(worker);
         }
-        answer
+        (answer, cost)
     }
 }
 

@@ -1,7 +1,8 @@
 //! What a worker process is sent, and what it answers.
 //!
 //! A request is the line `SERIAL BUDGET MIB LENGTH [NAME WIDTH]...` and that many bytes of SMT-LIB. The reply is
-//! one line that starts with the same serial number, so that stray output is never taken for an answer.
+//! one line that starts with the same serial number, so that stray output is never taken for an answer. It may
+//! end with ` @COST`.
 
 use std::io::{BufRead, Read};
 
@@ -44,7 +45,7 @@ pub(super) fn read_request(input: &mut impl BufRead) -> Option<Request> {
     })
 }
 
-pub(super) fn write_reply(serial: u64, answer: &Answer) -> String {
+pub(super) fn write_reply(serial: u64, (answer, cost): &(Answer, u64)) -> String {
     let details: Vec<String> = match answer {
         Answer::Unsatisfiable => Vec::new(),
         Answer::Satisfiable(values) => values.iter().map(|value| format!(" {value}")).collect(),
@@ -52,12 +53,13 @@ pub(super) fn write_reply(serial: u64, answer: &Answer) -> String {
             LIMITS.iter().filter(|it| it.0 == *limit).map(|(_, word)| format!(" {word}")).collect()
         }
     };
-    format!("{serial} {}{}\n", answer.status(), details.concat())
+    format!("{serial} {}{} @{cost}\n", answer.status(), details.concat())
 }
 
-pub(super) fn read_reply(serial: u64, query: &Query, line: &[u8]) -> Option<Answer> {
+pub(super) fn read_reply(serial: u64, query: &Query, line: &[u8]) -> Option<(Answer, u64)> {
     let line = str::from_utf8(line).ok()?.strip_prefix(&format!("{serial} "))?.strip_suffix('\n')?;
-    match &line.split(' ').collect::<Vec<_>>()[..] {
+    let (line, cost) = line.split_once(" @").unwrap_or((line, "0"));
+    let answer = match &line.split(' ').collect::<Vec<_>>()[..] {
         ["unsat"] => Some(Answer::Unsatisfiable),
         ["sat", values @ ..] if values.len() == query.wanted().len() => {
             let values = values.iter().zip(query.wanted()).map(|(text, it)| Bits::parse(it.1, text, 10));
@@ -65,5 +67,6 @@ pub(super) fn read_reply(serial: u64, query: &Query, line: &[u8]) -> Option<Answ
         }
         ["unknown", word] => LIMITS.iter().find(|it| it.1 == *word).map(|it| Answer::Undecided(it.0)),
         _ => None,
-    }
+    };
+    answer.zip(cost.parse().ok())
 }

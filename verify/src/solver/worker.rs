@@ -39,15 +39,19 @@ impl Worker {
         Ok(Self { process, stream, serial: 0 })
     }
 
-    pub fn ask(&mut self, query: &Query, options: &SolverOptions, deadline: Option<Instant>) -> Answer {
+    /// The answer, and what it cost.
+    pub fn ask(
+        &mut self,
+        query: &Query,
+        options: &SolverOptions,
+        deadline: Option<Instant>,
+    ) -> (Answer, u64) {
         self.serial += 1;
         let request = protocol::write_request(self.serial, options, query);
-        match self.exchange(request.as_bytes(), deadline) {
-            Ok(line) => {
-                protocol::read_reply(self.serial, query, &line).unwrap_or(Answer::Undecided(Limit::Garbled))
-            }
-            Err(limit) => Answer::Undecided(limit),
-        }
+        let line = self.exchange(request.as_bytes(), deadline);
+        let reply =
+            line.and_then(|line| protocol::read_reply(self.serial, query, &line).ok_or(Limit::Garbled));
+        reply.unwrap_or_else(|limit| (Answer::Undecided(limit), 0))
     }
 
     fn exchange(&mut self, mut request: &[u8], deadline: Option<Instant>) -> Result<Vec<u8>, Limit> {

@@ -4,6 +4,7 @@
 //! that a pass left alone becomes the same terms on both sides, and proving it costs a comparison.
 
 mod normalise;
+mod rules;
 #[cfg(test)]
 mod tests;
 
@@ -13,6 +14,7 @@ use cranelift_entity::{EntityRef, entity_impl};
 use veriptx_ir::semantics::{Domain, Sign};
 use veriptx_ir::{BinaryOp, Bits, OrderedSet};
 
+pub use self::rules::Rule;
 use crate::model::{Memory, Name};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -127,7 +129,7 @@ impl Terms {
 
     pub fn make(&self, operator: Operator, width: u32, operands: &[Term]) -> Term {
         let node = Node::new(operator, width, operands);
-        if let Some(simpler) = self.normalises.get().then(|| self.normalise(node)).flatten() {
+        if let Some((_, simpler)) = self.normalises.get().then(|| self.normalise(node)).flatten() {
             return simpler;
         }
         self.intern(node)

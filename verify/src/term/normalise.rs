@@ -1,21 +1,24 @@
 //! Rewrites applied as each term is made. They only save solver calls, and are kept few because they are trusted.
 //!
 //! The normal form puts a constant operand last and a constant offset outermost, so an address reads as a
-//! base plus an offset.
+//! base plus an offset. Each rewrite names its [`Rule`], under which the gate proves it.
 
 use veriptx_ir::BinaryOp::{self, AShr, Add, And, LShr, Mul, Or, SDiv, SRem, Shl, Sub, Xor};
 use veriptx_ir::Bits;
 use veriptx_ir::semantics::{Domain, Sign, overflow_by_widening};
 
+use super::rules::Rule::{self, *};
 use super::{Node, Operator, Term, Terms};
 
 /// Room on the stack for one more rewrite, and how much to add when there is none: input decides how deep
 /// a chain of concatenations goes.
 const STACK: (usize, usize) = (64 << 10, 1 << 20);
 
+type Rewritten = Option<(Rule, Term)>;
+
 impl Terms {
     /// A simpler term that always equals `node`.
-    pub(super) fn normalise(&self, node: Node) -> Option<Term> {
+    pub(super) fn normalise(&self, node: Node) -> Rewritten {
         match (node.operator, node.operands()) {
             (Operator::Binary(op), &[a, b]) => self.normalise_binary(op, a, b),
             (Operator::Eq, &[a, b]) => self.normalise_eq(a, b),
@@ -25,7 +28,9 @@ impl Terms {
                 stacker::maybe_grow(STACK.0, STACK.1, || self.normalise_extract(a, low, node.width))
             }
             (Operator::Concat, &[high, low]) => self.normalise_concat(high, low),
-            (Operator::SignExtend, &[a]) => Some(self.constant(self.value(a)?.sresize(node.width))),
+            (Operator::SignExtend, &[a]) => {
+                Some((FoldResize, self.constant(self.value(a)?.sresize(node.width))))
+            }
             (Operator::Overflows(op, sign), &[a, b]) => self.normalise_overflow(op, sign, a, b),
             _ => None,
         }
@@ -49,73 +54,81 @@ impl Terms {
         self.negated(a) == Some(b) || self.negated(b) == Some(a)
     }
 
-    fn normalise_binary(&self, op: BinaryOp, a: Term, b: Term) -> Option<Term> {
+    fn normalise_binary(&self, op: BinaryOp, a: Term, b: Term) -> Rewritten {
         if op.is_commutative() && self.is_out_of_order(a, b) {
-            return Some(self.binary(op, b, a));
+            return Some((Commute, self.binary(op, b, a)));
         }
         if let Some(constant) = self.value(b) {
             return self.normalise_with_constant(op, a, b, &constant);
         }
         match op {
-            And | Or if a == b => Some(a),
-            Xor | Sub if a == b => Some(self.like(a, 0)),
-            And if self.are_complements(a, b) => Some(self.like(a, 0)),
-            Or if self.are_complements(a, b) => Some(self.not(self.like(a, 0))),
+            And | Or if a == b => Some((SameOperands, a)),
+            Xor | Sub if a == b => Some((SameOperands, self.like(a, 0))),
+            And if self.are_complements(a, b) => Some((Complements, self.like(a, 0))),
+            Or if self.are_complements(a, b) => Some((Complements, self.not(self.like(a, 0)))),
             // The two sides of a branch, meeting again.
             Or => {
                 let ([a0, a1], [b0, b1]) = (self.operands_of(And, a)?, self.operands_of(And, b)?);
                 let pairings = [(a0, a1, b0, b1), (a0, a1, b1, b0), (a1, a0, b0, b1), (a1, a0, b1, b0)];
                 let found =
                     pairings.into_iter().find(|&(x, c, y, not_c)| x == y && self.are_complements(c, not_c));
-                found.map(|(common, ..)| common)
+                found.map(|(common, ..)| (Rejoin, common))
             }
             Add | Sub => self.normalise_sum(op, a, b),
             _ => None,
         }
     }
 
-    fn normalise_with_constant(&self, op: BinaryOp, a: Term, b: Term, constant: &Bits) -> Option<Term> {
+    fn normalise_with_constant(&self, op: BinaryOp, a: Term, b: Term, constant: &Bits) -> Rewritten {
         if let Some(value) = self.value(a) {
-            return Some(self.constant(value.apply(op, constant)));
+            return Some((FoldBinary, self.constant(value.apply(op, constant))));
         }
         match op {
-            Add | Sub | Or | Xor | Shl | LShr | AShr if constant.is_zero() => Some(a),
-            And | Mul if constant.is_zero() => Some(b),
-            Mul if constant.is_one() => Some(a),
-            And if constant.is_ones() => Some(a),
-            Or if constant.is_ones() => Some(b),
-            Sub => Some(self.add(a, self.constant(constant.neg()))),
+            Add | Sub | Or | Xor | Shl | LShr | AShr if constant.is_zero() => Some((Identity, a)),
+            And | Mul if constant.is_zero() => Some((Absorb, b)),
+            Mul if constant.is_one() => Some((Identity, a)),
+            And if constant.is_ones() => Some((Identity, a)),
+            Or if constant.is_ones() => Some((Absorb, b)),
+            Sub => Some((SubtractConstant, self.add(a, self.constant(constant.neg())))),
             // z3 would build a whole divider. A negative number is rounded towards zero by adding first.
             SDiv | SRem if constant.count_ones() == 1 && !constant.is_negative() => {
                 let low = self.sub(b, self.like(b, 1));
                 let biased = self.add(a, self.ite(self.is_negative(a), low, self.like(a, 0)));
-                Some(match op {
+                let shifted = match op {
                     SDiv => self.binary(AShr, biased, self.like(a, constant.trailing_zeros().into())),
                     _ => self.sub(a, self.and(biased, self.not(low))),
-                })
+                };
+                Some((DivideByPowerOfTwo, shifted))
             }
             Add | Mul | And | Or | Xor => {
                 let [inner, first] = self.operands_of(op, a)?;
-                Some(self.binary(op, inner, self.constant(self.value(first)?.apply(op, constant))))
+                Some((
+                    JoinConstants,
+                    self.binary(op, inner, self.constant(self.value(first)?.apply(op, constant))),
+                ))
             }
             _ => None,
         }
     }
 
-    fn normalise_sum(&self, op: BinaryOp, a: Term, b: Term) -> Option<Term> {
+    fn normalise_sum(&self, op: BinaryOp, a: Term, b: Term) -> Rewritten {
         let ((Some(x), x_offset), (Some(y), y_offset)) = (self.split_offset(a), self.split_offset(b)) else {
             return None;
         };
         if (x, y) != (a, b) {
-            return Some(self.add(self.binary(op, x, y), self.constant(x_offset.apply(op, &y_offset))));
+            return Some((
+                HoistOffsets,
+                self.add(self.binary(op, x, y), self.constant(x_offset.apply(op, &y_offset))),
+            ));
         }
-        match (op, self.operands_of(Add, a), self.operands_of(Sub, a), self.operands_of(Sub, b)) {
-            (Sub, Some([first, second]), ..) if first == b => Some(second),
-            (Sub, Some([first, second]), ..) if second == b => Some(first),
-            (Add, _, Some([whole, part]), _) if part == b => Some(whole),
-            (Add, _, _, Some([whole, part])) if part == a => Some(whole),
-            _ => None,
-        }
+        let rest = match (op, self.operands_of(Add, a), self.operands_of(Sub, a), self.operands_of(Sub, b)) {
+            (Sub, Some([first, second]), ..) if first == b => second,
+            (Sub, Some([first, second]), ..) if second == b => first,
+            (Add, _, Some([whole, part]), _) if part == b => whole,
+            (Add, _, _, Some([whole, part])) if part == a => whole,
+            _ => return None,
+        };
+        Some((Cancel, rest))
     }
 
     /// The bits of `term` that its constant pieces fix: which, and to what.
@@ -131,88 +144,93 @@ impl Terms {
         }
     }
 
-    fn normalise_eq(&self, a: Term, b: Term) -> Option<Term> {
+    fn normalise_eq(&self, a: Term, b: Term) -> Rewritten {
         if self.is_out_of_order(a, b) {
-            return Some(self.eq(b, a));
+            return Some((Commute, self.eq(b, a)));
         }
         if let Some(distance) = self.distance(a, b) {
-            return Some(self.truth(distance.is_zero()));
+            return Some((EqualByOffsets, self.truth(distance.is_zero())));
         }
         let ((a_mask, a_value), (b_mask, b_value)) = (self.fixed_bits(a, 4), self.fixed_bits(b, 4));
         match b {
-            _ if !(&(&a_mask & &b_mask) & &(&a_value ^ &b_value)).is_zero() => Some(Term::FALSE),
-            Term::TRUE => Some(a),
-            Term::FALSE => Some(self.not(a)),
+            _ if !(&(&a_mask & &b_mask) & &(&a_value ^ &b_value)).is_zero() => {
+                Some((UnequalByPieces, Term::FALSE))
+            }
+            Term::TRUE => Some((EqualToTruth, a)),
+            Term::FALSE => Some((EqualToTruth, self.not(a))),
             _ => None,
         }
     }
 
-    fn normalise_less(&self, sign: Sign, a: Term, b: Term) -> Option<Term> {
+    fn normalise_less(&self, sign: Sign, a: Term, b: Term) -> Rewritten {
         match (sign, self.value(a), self.value(b)) {
-            _ if a == b => Some(Term::FALSE),
-            (Sign::Signed, Some(a), Some(b)) => Some(self.truth(a.slt(&b))),
-            (Sign::Unsigned, Some(a), Some(b)) => Some(self.truth(a.ult(&b))),
-            (Sign::Unsigned, _, Some(b)) if b.is_zero() => Some(Term::FALSE),
+            _ if a == b => Some((NeverLess, Term::FALSE)),
+            (Sign::Signed, Some(a), Some(b)) => Some((FoldLess, self.truth(a.slt(&b)))),
+            (Sign::Unsigned, Some(a), Some(b)) => Some((FoldLess, self.truth(a.ult(&b)))),
+            (Sign::Unsigned, _, Some(b)) if b.is_zero() => Some((NeverLess, Term::FALSE)),
             _ => None,
         }
     }
 
-    fn normalise_ite(&self, condition: Term, a: Term, b: Term) -> Option<Term> {
-        match (condition, a, b) {
-            _ if a == b => Some(a),
-            (Term::TRUE, ..) => Some(a),
-            (Term::FALSE, ..) => Some(b),
-            (_, Term::TRUE, _) => Some(self.or(condition, b)),
-            (_, _, Term::FALSE) => Some(self.and(condition, a)),
-            _ => Some(self.ite(self.negated(condition)?, b, a)),
-        }
+    fn normalise_ite(&self, condition: Term, a: Term, b: Term) -> Rewritten {
+        Some(match (condition, a, b) {
+            _ if a == b => (SettledChoice, a),
+            (Term::TRUE, ..) => (SettledChoice, a),
+            (Term::FALSE, ..) => (SettledChoice, b),
+            (_, Term::TRUE, _) => (ChoiceOfTruths, self.or(condition, b)),
+            (_, _, Term::FALSE) => (ChoiceOfTruths, self.and(condition, a)),
+            _ => (NegatedChoice, self.ite(self.negated(condition)?, b, a)),
+        })
     }
 
-    fn normalise_extract(&self, a: Term, low: u32, width: u32) -> Option<Term> {
+    fn normalise_extract(&self, a: Term, low: u32, width: u32) -> Rewritten {
         let node = self.node(a);
         match (node.operator, node.operands()) {
-            _ if width == node.width => Some(a),
-            (Operator::Const(_), _) => Some(self.constant(self.value(a)?.extract(low, width))),
-            (Operator::Extract(first), &[inner]) => Some(self.extract(inner, first + low, width)),
+            _ if width == node.width => Some((ExtractAll, a)),
+            (Operator::Const(_), _) => Some((FoldResize, self.constant(self.value(a)?.extract(low, width)))),
+            (Operator::Extract(first), &[inner]) => {
+                Some((ExtractTwice, self.extract(inner, first + low, width)))
+            }
             (Operator::SignExtend, &[inner]) if low + width <= self.width(inner) => {
-                Some(self.extract(inner, low, width))
+                Some((ExtractBelowSign, self.extract(inner, low, width)))
             }
             (Operator::Concat, &[upper, lower]) => {
                 let seam = self.width(lower);
-                Some(match () {
+                let piece = match () {
                     () if low >= seam => self.extract(upper, low - seam, width),
                     () if low + width <= seam => self.extract(lower, low, width),
                     () => self.concat(
                         self.extract(upper, 0, low + width - seam),
                         self.extract(lower, low, seam - low),
                     ),
-                })
+                };
+                Some((ExtractFromPieces, piece))
             }
             _ => None,
         }
     }
 
-    fn normalise_concat(&self, high: Term, low: Term) -> Option<Term> {
+    fn normalise_concat(&self, high: Term, low: Term) -> Rewritten {
         let (upper, lower) = (self.node(high), self.node(low));
         match (upper.operator, lower.operator) {
             (Operator::Const(_), Operator::Const(_)) => {
-                Some(self.constant(self.value(high)?.concat(&self.value(low)?)))
+                Some((FoldResize, self.constant(self.value(high)?.concat(&self.value(low)?))))
             }
             (Operator::Extract(from), Operator::Extract(start))
                 if upper.operands == lower.operands && from == start + lower.width =>
             {
-                Some(self.extract(lower.operands[0], start, upper.width + lower.width))
+                Some((JoinPieces, self.extract(lower.operands[0], start, upper.width + lower.width)))
             }
             _ => None,
         }
     }
 
-    fn normalise_overflow(&self, op: BinaryOp, sign: Sign, a: Term, b: Term) -> Option<Term> {
+    fn normalise_overflow(&self, op: BinaryOp, sign: Sign, a: Term, b: Term) -> Rewritten {
         match (self.value(a), self.value(b)) {
-            (Some(_), Some(_)) => Some(overflow_by_widening(self, op, sign, a, b)),
-            (_, Some(b)) if b.is_zero() => Some(Term::FALSE),
-            (Some(a), _) if a.is_zero() && op != Sub => Some(Term::FALSE),
-            (_, Some(b)) if b.is_one() && !b.is_negative() && op == Mul => Some(Term::FALSE),
+            (Some(_), Some(_)) => Some((FoldOverflow, overflow_by_widening(self, op, sign, a, b))),
+            (_, Some(b)) if b.is_zero() => Some((NoOverflow, Term::FALSE)),
+            (Some(a), _) if a.is_zero() && op != Sub => Some((NoOverflow, Term::FALSE)),
+            (_, Some(b)) if b.is_one() && !b.is_negative() && op == Mul => Some((NoOverflow, Term::FALSE)),
             _ => None,
         }
     }

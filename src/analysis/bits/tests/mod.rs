@@ -8,39 +8,8 @@ use proptest::test_runner::{Config, RngSeed};
 use veriptx_ir::intrinsics::IntegerOp::*;
 use veriptx_ir::{BinaryOp, Bits, IntPredicate};
 
+use super::proofs::{Case, cases};
 use super::{Known, LaneOp};
-
-/// An operation, and the widths of its operands and its result.
-#[derive(Clone, Debug)]
-struct Case {
-    op: LaneOp,
-    operands: Vec<u32>,
-    result: u32,
-}
-
-fn cases(width: u32) -> Vec<Case> {
-    let case = |op, operands: &[u32], result| Case { op, operands: operands.to_vec(), result };
-    let intrinsic = |op, operands: &[u32]| case(LaneOp::Intrinsic(op), operands, width);
-    let mut cases = vec![
-        case(LaneOp::Resize(width), &[width + 1], width),
-        case(LaneOp::Resize(width + 2), &[width], width + 2),
-        case(LaneOp::SignExtend(width + 2), &[width], width + 2),
-        case(LaneOp::Select, &[1, width, width], width),
-    ];
-    cases.extend(BinaryOp::ALL.iter().map(|&op| case(LaneOp::Binary(op), &[width; 2], width)));
-    cases.extend(IntPredicate::ALL.iter().map(|&predicate| case(LaneOp::Compare(predicate), &[width; 2], 1)));
-    cases.extend([SMin, SMax, UMin, UMax].map(|op| intrinsic(op, &[width; 2])));
-    cases.extend([Abs, Ctlz, Cttz].map(|op| intrinsic(op, &[width, 1])));
-    cases.extend([Ctpop, BitReverse].map(|op| intrinsic(op, &[width])));
-    cases.extend([Fshl, Fshr].map(|op| intrinsic(op, &[width; 3])));
-    if width.is_multiple_of(16) {
-        cases.push(intrinsic(Bswap, &[width]));
-    }
-    if width == 32 {
-        cases.extend([intrinsic(Prmt, &[32; 3]), intrinsic(SMul24, &[32; 2]), intrinsic(UMul24, &[32; 2])]);
-    }
-    cases
-}
 
 /// `None` for poison or undefined behaviour.
 fn evaluate(op: LaneOp, operands: &[Bits]) -> Option<Bits> {

@@ -1,0 +1,92 @@
+//! The file that records each verdict and its cost. It has a line for each item, so that changes read well in a diff.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::{fmt, fs, io};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use veriptx_verify::Verdict;
+
+use super::{Error, Outcome};
+
+/// The version of the format.
+pub const SCHEMA: u32 = 1;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[non_exhaustive]
+pub struct Baseline {
+    /// The version that the costs were measured with. Another counts differently.
+    pub z3: String,
+    pub entries: BTreeMap<String, Entry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Entry {
+    /// For a kernel, the worst of its rewrites'.
+    #[serde(serialize_with = "write_verdict", deserialize_with = "read_verdict")]
+    pub verdict: Verdict,
+    /// In z3's resource units.
+    pub cost: u64,
+    /// For a kernel, how many rewrites each `pass/rule` had proved.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub rewrites: BTreeMap<String, u64>,
+}
+
+fn write_verdict<S: Serializer>(verdict: &Verdict, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(verdict)
+}
+
+fn read_verdict<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Verdict, D::Error> {
+    String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+}
+
+impl Baseline {
+    /// Its name in a gate's folder.
+    pub const FILE: &str = "baseline.json";
+
+    /// `None` if there is no such file.
+    pub fn read(path: &Path) -> Result<Option<Self>, Error> {
+        #[derive(Deserialize)]
+        struct Version {
+            schema: u32,
+        }
+        let text = match fs::read(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+            read => read.map_err(|source| Error::Io { path: path.into(), source })?,
+        };
+        let text = text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&text);
+        let malformed = |line, message| Error::Malformed { path: path.into(), line, message };
+        let not_json = |error: serde_json::Error| {
+            malformed(Some(error.line() as u32), format!("this is no baseline: {error}"))
+        };
+        match serde_json::from_slice(text).map_err(not_json)? {
+            Version { schema: SCHEMA } => serde_json::from_slice(text).map(Some).map_err(not_json),
+            Version { schema } => {
+                Err(malformed(None, format!("it has version {schema}, and this veriptx reads {SCHEMA}")))
+            }
+        }
+    }
+
+    pub fn of(outcomes: &[Outcome]) -> Self {
+        let entries =
+            outcomes.iter().filter_map(|outcome| Some((outcome.name.clone(), outcome.entry.clone()?)));
+        Self { z3: veriptx_verify::z3_version().into(), entries: entries.collect() }
+    }
+}
+
+impl fmt::Display for Baseline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fn json(value: &impl Serialize) -> Result<String, fmt::Error> {
+            serde_json::to_string(value).map_err(|_| fmt::Error)
+        }
+        let line = |(name, entry)| Ok(format!("{}: {}", json(name)?, json(entry)?));
+        let lines = self.entries.iter().map(line).collect::<Result<Vec<_>, _>>()?;
+        writeln!(
+            f,
+            "{{\"schema\": {SCHEMA}, \"z3\": {}, \"entries\": {{\n{}\n}}}}",
+            json(&self.z3)?,
+            lines.join(",\n")
+        )
+    }
+}

@@ -1,0 +1,218 @@
+//! What a gate's folder holds, and how each kind of item is proved.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use veriptx_ir::{Assumption, Module, text};
+use veriptx_verify::{Comparer, Failure, NormaliserRule, Solver, Verdict};
+
+use super::{Entry, Error};
+use crate::analysis::bits::Transfer;
+use crate::passes;
+use crate::passes::simplify::Rules;
+use crate::pipeline::{self, Pipeline};
+
+/// The file that asks for the proofs of what is built into veriptx.
+const BUILT_IN: &str = "built-in.txt";
+
+pub(super) struct Item {
+    pub name: String,
+    /// The verdict that it must have, whatever the baseline says.
+    pub expected: Option<Verdict>,
+    subject: Subject,
+}
+
+enum Subject {
+    /// It defines `@src` and `@tgt`.
+    Pair(Box<Module>),
+    Kernel(Box<Module>, Recipe),
+    Simplification(&'static str),
+    Normaliser(NormaliserRule),
+    Transfer(Transfer),
+}
+
+/// How a kernel is optimized.
+struct Recipe {
+    passes: String,
+    assumptions: Vec<Assumption>,
+}
+
+/// The items, and the rules of passes that the kernels among them must use.
+pub(super) fn find(folder: &Path) -> Result<(Vec<Item>, Vec<String>), Error> {
+    let (mut items, mut required) = (Vec::new(), Vec::new());
+    for path in files_under(folder)? {
+        let relative = path.strip_prefix(folder).unwrap_or(&path);
+        let name = relative.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+        let read = || fs::read(&path).map_err(|source| Error::Io { path: path.clone(), source });
+        let malformed = |(line, message)| Error::Malformed { path: path.clone(), line, message };
+        if name == BUILT_IN {
+            built_in(&String::from_utf8_lossy(&read()?), &mut items, &mut required).map_err(malformed)?;
+        } else if name.ends_with(".ll") {
+            let text = text::decode(read()?).map_err(|error| malformed((None, error.to_string())))?;
+            items.push(Item::of_file(name, &text).map_err(malformed)?);
+        }
+    }
+    Ok((items, required))
+}
+
+fn files_under(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let (mut files, mut pending) = (Vec::new(), vec![folder.to_owned()]);
+    while let Some(folder) = pending.pop() {
+        let unreadable = |source| Error::Io { path: folder.clone(), source };
+        for entry in fs::read_dir(&folder).map_err(unreadable)? {
+            let entry = entry.map_err(unreadable)?;
+            // A link to a folder is not followed, since it may lead in a circle.
+            if entry.file_type().map_err(unreadable)?.is_dir() { &mut pending } else { &mut files }
+                .push(entry.path());
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
+/// A line, and what is wrong there.
+type Fault = (Option<u32>, String);
+
+fn built_in(text: &str, items: &mut Vec<Item>, required: &mut Vec<String>) -> Result<(), Fault> {
+    let rule = |name, subject| Item { name, expected: Some(Verdict::Proved), subject };
+    for (number, line) in (1..).zip(text.lines()) {
+        match line.split('#').next().unwrap_or_default().trim() {
+            "" => {}
+            "simplify" => {
+                items.extend(
+                    Rules::built_in()
+                        .names()
+                        .map(|it| rule(format!("simplify/{it}"), Subject::Simplification(it))),
+                );
+            }
+            "normaliser" => {
+                items.extend(
+                    NormaliserRule::ALL
+                        .iter()
+                        .map(|&it| rule(format!("normaliser/{it:?}"), Subject::Normaliser(it))),
+                );
+            }
+            "transfer-functions" => {
+                items.extend(Transfer::all().map(|it| rule(it.name(), Subject::Transfer(it))))
+            }
+            "passes" => {
+                let has_own_proof = |pass: &str, rule: &str| {
+                    pass == "simplify" && Rules::built_in().names().any(|it| it == rule)
+                };
+                for pass in passes::all() {
+                    let rules = pass.rules().into_iter().filter(|rule| !has_own_proof(pass.name(), rule));
+                    required.extend(rules.map(|rule| format!("{}/{rule}", pass.name())));
+                }
+            }
+            other => {
+                return Err((
+                    Some(number),
+                    format!("expected simplify, normaliser, transfer-functions or passes, not `{other}`"),
+                ));
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Item {
+    fn of_file(name: String, text: &str) -> Result<Self, Fault> {
+        let module = text::parse(text).map_err(|error| (Some(error.line), error.message))?;
+        let (mut expected, mut recipe) =
+            (None, Recipe { passes: pipeline::DEFAULT_PASSES.into(), assumptions: Vec::new() });
+        for (number, line) in (1..).zip(text.lines()) {
+            let fault = |message: String| (Some(number), message);
+            match line
+                .strip_prefix("; ")
+                .and_then(|line| line.split_once(':'))
+                .map(|(word, rest)| (word, rest.trim()))
+            {
+                Some(("expect", verdict)) => {
+                    expected = Some(verdict.parse().map_err(|it: &str| fault(it.into()))?)
+                }
+                Some(("passes", list)) => {
+                    recipe.passes =
+                        Pipeline::parse(list).map(|_| list.into()).map_err(|it| fault(it.to_string()))?
+                }
+                Some(("assume", fact)) => {
+                    recipe.assumptions.push(fact.parse().map_err(|it| fault(format!("{it}")))?)
+                }
+                _ => {}
+            }
+        }
+        Assumption::apply_all(&recipe.assumptions, &mut module.clone())
+            .map_err(|it| (None, it.to_string()))?;
+        let is_pair = ["src", "tgt"]
+            .iter()
+            .all(|&name| module.functions.get(name).is_some_and(|it| it.is_definition()));
+        let subject =
+            if is_pair { Subject::Pair(module.into()) } else { Subject::Kernel(module.into(), recipe) };
+        Ok(Self { name, expected, subject })
+    }
+
+    pub fn is_rule(&self) -> bool {
+        !matches!(self.subject, Subject::Pair(_) | Subject::Kernel(..))
+    }
+
+    /// With the reason for a verdict other than `proved`.
+    pub fn prove(&self, solver: Solver) -> (Entry, Option<String>) {
+        let outcome = match &self.subject {
+            Subject::Kernel(module, recipe) => return recipe.optimize(module, solver),
+            Subject::Pair(module) => judge(module, &solver),
+            Subject::Simplification(name) => Rules::built_in()
+                .obligations()
+                .filter(|it| it.rule() == *name)
+                .try_for_each(|it| it.prove(&solver)),
+            Subject::Normaliser(rule) => rule.prove(&solver),
+            Subject::Transfer(transfer) => transfer.prove(&solver),
+        };
+        entry(outcome.err().map(|failure| (failure.verdict, failure.reason)), &solver, BTreeMap::new())
+    }
+}
+
+fn judge(module: &Module, solver: &Solver) -> Result<(), Failure> {
+    let comparer =
+        Comparer::new(module, module, solver).map_err(|error| Failure::unknown(error.to_string()))?;
+    let judgement = comparer.judge("src", "tgt");
+    let mut failure = Failure::unknown(judgement.reason.unwrap_or_default());
+    failure.verdict = judgement.verdict;
+    if judgement.verdict == Verdict::Proved { Ok(()) } else { Err(failure) }
+}
+
+fn entry(
+    failure: Option<(Verdict, String)>,
+    solver: &Solver,
+    rewrites: BTreeMap<String, u64>,
+) -> (Entry, Option<String>) {
+    let (verdict, reason) = failure.unzip();
+    (Entry { verdict: verdict.unwrap_or(Verdict::Proved), cost: solver.statistics().cost, rewrites }, reason)
+}
+
+impl Recipe {
+    fn optimize(&self, module: &Module, solver: Solver) -> (Entry, Option<String>) {
+        // The list was read when the gate was opened.
+        let pipeline = Pipeline::parse(&self.passes).unwrap_or_else(|_| Pipeline::new(Vec::new()));
+        let pipeline = pipeline.assuming(self.assumptions.clone()).with_solver(solver).in_sequence();
+        let (mut rewrites, mut failures) = (BTreeMap::new(), Vec::new());
+        match pipeline.run(module.clone()) {
+            Err(error) => failures.push((Verdict::Unknown, error.to_string())),
+            Ok((_, report)) => {
+                for (function, it) in report.rewrites() {
+                    match &it.reason {
+                        None => *rewrites.entry(format!("{}/{}", it.pass, it.rule)).or_default() += 1,
+                        Some(why) => failures.push((
+                            it.verdict,
+                            format!("{} `{}` in @{}: {why}", it.pass, it.rule, function.name),
+                        )),
+                    }
+                }
+            }
+        }
+        entry(
+            failures.into_iter().min_by_key(|failure| failure.0 != Verdict::Refuted),
+            pipeline.solver(),
+            rewrites,
+        )
+    }
+}

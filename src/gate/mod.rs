@@ -1,0 +1,183 @@
+//! The proof-regression gate: a folder of things that must keep their verdicts, and a baseline of what they had.
+
+mod baseline;
+mod items;
+mod junit;
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::{fmt, io};
+
+use rayon::prelude::*;
+use veriptx_verify::{Solver, SolverOptions, Verdict};
+
+pub use self::baseline::{Baseline, Entry, SCHEMA};
+use self::items::Item;
+pub use self::junit::junit;
+
+/// A cost has regressed if it is this many times what it was.
+const COST_FACTOR: u64 = 3;
+/// Costs below this count as this, since a query or two more would triple them.
+const LEAST_COST: u64 = 10_000;
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    #[error("cannot read {}: {source}", path.display())]
+    Io { path: PathBuf, source: io::Error },
+    #[error("{}{}: {message}", path.display(), line.map_or(String::new(), |line| format!(":{line}")))]
+    Malformed { path: PathBuf, line: Option<u32>, message: String },
+}
+
+/// One of several equal parts of a gate, written `2/4`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    index: usize,
+    count: usize,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { index: 0, count: 1 };
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers =
+            text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+        let (number, count): (usize, _) = numbers
+            .filter(|(number, count)| (1..=*count).contains(number))
+            .ok_or("expected I/N, with I from 1 to N")?;
+        Ok(Self { index: number - 1, count })
+    }
+}
+
+/// Why the gate fails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Regression {
+    /// It is not what the file expects, or what the baseline has.
+    ChangedVerdict,
+    /// What was proved no longer is, or is gone.
+    LostProof,
+    /// A rule, or any other item, that the baseline has no proof of.
+    NoProof,
+    CostTripled,
+}
+
+impl fmt::Display for Regression {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::ChangedVerdict => "changed verdict",
+            Self::LostProof => "lost proof",
+            Self::NoProof => "no proof",
+            Self::CostTripled => "cost tripled",
+        })
+    }
+}
+
+/// What became of one item.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outcome {
+    pub name: String,
+    /// `None` for something that is missing.
+    pub entry: Option<Entry>,
+    pub regression: Option<(Regression, String)>,
+    /// Whether writing a new baseline accepts it. It cannot accept a wrong verdict, or a rule that is not proved.
+    pub can_be_blessed: bool,
+}
+
+pub struct Gate {
+    /// In the order of their names.
+    items: Vec<Item>,
+    /// The rules of passes that some kernel must use, each as `pass/rule`.
+    required_rules: Vec<String>,
+}
+
+impl Gate {
+    pub fn open(folder: &Path) -> Result<Self, Error> {
+        let (mut items, required_rules) = items::find(folder)?;
+        items.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(Self { items, required_rules })
+    }
+
+    /// The number of its items.
+    pub fn size(&self) -> usize {
+        self.items.len()
+    }
+
+    /// Proves the items of `shard` on rayon's current pool, and compares them with `baseline`. Each item gets a solver
+    /// of its own. With a worker process, its cost then depends on nothing else that ran.
+    pub fn run(&self, baseline: &Baseline, shard: Shard, options: &SolverOptions) -> Vec<Outcome> {
+        let compares_costs = baseline.z3 == veriptx_verify::z3_version();
+        let items: Vec<&Item> = self.items.iter().skip(shard.index).step_by(shard.count).collect();
+        let run = |item: &&Item| {
+            let (entry, reason) = item.prove(Solver::new(options.clone()));
+            let unmet = item.expected.is_some_and(|expected| expected != entry.verdict);
+            let regression = match (baseline.entries.get(&item.name), item.expected) {
+                (old, Some(expected)) if unmet && old.is_none_or(|old| old.verdict != expected) => {
+                    let kind = if item.is_rule() { Regression::NoProof } else { Regression::ChangedVerdict };
+                    Some((kind, format!("it is {}, and must be {expected}", entry.verdict)))
+                }
+                (Some(old), _) => compare(old, &entry, compares_costs),
+                (None, _) => Some((Regression::NoProof, "the baseline does not have it".into())),
+            };
+            let regression = regression
+                .map(|(kind, why)| (kind, reason.iter().fold(why, |why, reason| format!("{why}: {reason}"))));
+            Outcome { name: item.name.clone(), entry: Some(entry), regression, can_be_blessed: !unmet }
+        };
+        let mut outcomes: Vec<Outcome> = items.par_iter().with_max_len(1).map(run).collect();
+        if shard.index == 0 {
+            let missing = self.missing(baseline, &outcomes);
+            outcomes.extend(missing);
+        }
+        outcomes
+    }
+
+    /// The items that only the baseline has, and the rules that no kernel uses.
+    fn missing(&self, baseline: &Baseline, outcomes: &[Outcome]) -> Vec<Outcome> {
+        let missing = |name: &String, kind, why: &str| Outcome {
+            name: name.clone(),
+            entry: None,
+            regression: Some((kind, why.into())),
+            can_be_blessed: kind == Regression::LostProof,
+        };
+        let exists = |name: &String| self.items.binary_search_by(|item| item.name.cmp(name)).is_ok();
+        let gone = baseline.entries.keys().filter(|name| !exists(name));
+        // What other shards run is judged by the baseline.
+        let current = |item: &Item| match outcomes.iter().find(|outcome| outcome.name == item.name) {
+            Some(outcome) => outcome.entry.as_ref(),
+            None => baseline.entries.get(&item.name),
+        };
+        let entries: Vec<&Entry> = self.items.iter().filter_map(current).collect();
+        let unused = self
+            .required_rules
+            .iter()
+            .filter(|&rule| !entries.iter().any(|it| it.rewrites.contains_key(rule)));
+        let gone = gone
+            .map(|name| missing(name, Regression::LostProof, "the baseline has it, and the folder does not"));
+        gone.chain(
+            unused.map(|rule| {
+                missing(rule, Regression::NoProof, "no kernel has a proved rewrite by this rule")
+            }),
+        )
+        .collect()
+    }
+}
+
+fn compare(old: &Entry, new: &Entry, compares_costs: bool) -> Option<(Regression, String)> {
+    let count = |rule| new.rewrites.get(rule).copied().unwrap_or(0);
+    if old.verdict != new.verdict {
+        let is_lost = old.verdict == Verdict::Proved && new.verdict != Verdict::Refuted;
+        let kind = if is_lost { Regression::LostProof } else { Regression::ChangedVerdict };
+        Some((kind, format!("it was {}, and is {}", old.verdict, new.verdict)))
+    } else if let Some((rule, before)) = old.rewrites.iter().find(|&(rule, &before)| count(rule) < before) {
+        Some((Regression::LostProof, format!("{rule} was proved {before} times, and now {}", count(rule))))
+    } else {
+        let has_tripled = compares_costs && new.cost >= old.cost.max(LEAST_COST).saturating_mul(COST_FACTOR);
+        has_tripled
+            .then(|| (Regression::CostTripled, format!("it took {} units, and takes {}", old.cost, new.cost)))
+    }
+}

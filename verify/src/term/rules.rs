@@ -1,0 +1,185 @@
+//! The normaliser's rules, and their proofs. Nothing here runs while a function is checked.
+//!
+//! A rule is code that looks at concrete constants, so z3 proves what that code makes of many terms: with all
+//! constants up to 3 bits, and the awkward ones at other widths. Variables stay symbolic throughout.
+
+use veriptx_ir::BinaryOp::{self, Add, And, Mul, Or, SDiv, SRem, Sub, Xor};
+use veriptx_ir::semantics::{Domain, Sign, overflow_by_widening};
+use veriptx_ir::{Bits, OrderedSet};
+
+use super::{Node, Operator, Term, Terms};
+use crate::solver::{Answer, Shape};
+use crate::{Failure, Solver, Verdict};
+
+const WIDTHS: [u32; 5] = [1, 3, 8, 32, 64];
+const SIGNS: [Sign; 2] = [Sign::Unsigned, Sign::Signed];
+
+macro_rules! rules {
+    ($($rule:ident)*) => {
+        /// One rewrite that the validator makes as it builds terms.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum Rule { $($rule),* }
+
+        impl Rule {
+            pub const ALL: &[Self] = &[$(Self::$rule),*];
+        }
+    };
+}
+
+rules! {
+    Commute SameOperands Complements Rejoin FoldBinary Identity Absorb SubtractConstant DivideByPowerOfTwo
+    JoinConstants HoistOffsets Cancel EqualByOffsets UnequalByPieces EqualToTruth NeverLess FoldLess SettledChoice
+    ChoiceOfTruths NegatedChoice ExtractAll FoldResize ExtractTwice ExtractBelowSign ExtractFromPieces JoinPieces
+    FoldOverflow NoOverflow
+}
+
+fn constants(width: u32) -> OrderedSet<Bits> {
+    let (sign, number) = (Bits::sign_mask(width), |value| Bits::new(width, value));
+    let awkward = [
+        !&sign,
+        sign.lshr(1),
+        sign,
+        Bits::ones(width),
+        number(0),
+        number(1),
+        number(4),
+        number(0x9e37_79b9_7f4a_7c15),
+    ];
+    awkward.into_iter().chain((0..8).filter(|_| width <= 3).map(number)).collect()
+}
+
+impl Rule {
+    /// Proves each rewrite that this rule makes of its witnesses. It fails too if the rule makes none.
+    pub fn prove(self, solver: &Solver) -> Result<(), Failure> {
+        let mut has_fired = false;
+        for width in WIDTHS {
+            let terms = Terms::new(true);
+            let rewritten = self.rewrites(&terms, width);
+            has_fired |= !rewritten.is_empty();
+            terms.normalises.set(false);
+            let shape = |term| match (terms.node(term).operator, terms.node(term).operands()) {
+                (Operator::Overflows(op, sign), &[a, b]) => {
+                    Shape::Defined(overflow_by_widening(&terms, op, sign, a, b))
+                }
+                _ => Shape::Itself,
+            };
+            let _clock = solver.start_clock();
+            match solver.decide(
+                &terms,
+                terms.any(rewritten.into_iter().map(|(old, new)| terms.ne(old, new))),
+                shape,
+                true,
+            ) {
+                Answer::Unsatisfiable => {}
+                Answer::Satisfiable(_) => {
+                    return Err(Failure {
+                        verdict: Verdict::Refuted,
+                        ..Failure::unknown(format!("it changes a value of {width} bits"))
+                    });
+                }
+                Answer::Undecided(limit) => return Err(Failure::unknown(limit.to_string())),
+            }
+        }
+        if has_fired { Ok(()) } else { Err(Failure::unknown("it rewrites none of its witnesses")) }
+    }
+
+    fn rewrites(self, terms: &Terms, width: u32) -> OrderedSet<(Term, Term)> {
+        let variables = [width, width, 1, 1].map(|width| terms.unknown(width));
+        let constants: Vec<Term> = constants(width).into_iter().map(|bits| terms.constant(bits)).collect();
+        let pairs = constants.iter().flat_map(|&c| constants.iter().map(move |&d| [c, d]));
+        let nodes = pairs.flat_map(|pair| self.witnesses(terms, variables, pair));
+        let rewrite =
+            |node| terms.normalise(node).filter(|it| it.0 == self).map(|(_, new)| (terms.intern(node), new));
+        nodes.filter_map(rewrite).collect()
+    }
+
+    /// Terms that the rule may rewrite, over two words, two truths and two constants.
+    fn witnesses(self, t: &Terms, [x, y, p, q]: [Term; 4], [c, d]: [Term; 2]) -> Vec<Node> {
+        let width = t.width(x);
+        let each = |ops: &[BinaryOp], pairs: &[[Term; 2]]| -> Vec<Node> {
+            ops.iter()
+                .flat_map(|&op| pairs.iter().map(move |pair| Node::new(Operator::Binary(op), width, pair)))
+                .collect()
+        };
+        let tests = |operators: &[Operator], pairs: &[[Term; 2]]| -> Vec<Node> {
+            operators.iter().flat_map(|&it| pairs.iter().map(move |pair| Node::new(it, 1, pair))).collect()
+        };
+        let choices = |triples: &[[Term; 3]]| {
+            triples.iter().map(|it| Node::new(Operator::Ite, t.width(it[1]), it)).collect()
+        };
+        let pieces = |of: Term| -> Vec<Node> {
+            let places: OrderedSet<u32> =
+                [0, 1, width - 1, width, width + 1, t.width(of)].into_iter().collect();
+            let spans = places.iter().flat_map(|&low| places.iter().map(move |&high| low..high));
+            spans
+                .filter(|it| !it.is_empty() && it.end <= t.width(of))
+                .map(|it| Node::new(Operator::Extract(it.start), it.len() as u32, &[of]))
+                .collect()
+        };
+        let overflows: Vec<_> =
+            [Add, Sub, Mul].into_iter().flat_map(|op| SIGNS.map(|it| Operator::Overflows(op, it))).collect();
+        let (xc, yd, wide) = (t.add(x, c), t.add(y, d), t.unknown(width + 2));
+        match self {
+            Self::Commute => {
+                [each(BinaryOp::ALL, &[[y, x], [c, x]]), tests(&[Operator::Eq], &[[y, x], [c, x]])].concat()
+            }
+            Self::SameOperands => each(BinaryOp::ALL, &[[x, x]]),
+            Self::Complements => each(BinaryOp::ALL, &[[x, t.xor(x, c)]]),
+            Self::Rejoin => {
+                each(&[Or], &[[t.and(x, y), t.and(x, t.xor(y, c))], [t.and(x, y), t.and(t.xor(x, c), y)]])
+            }
+            Self::FoldBinary => each(BinaryOp::ALL, &[[c, d]]),
+            Self::Identity | Self::Absorb | Self::SubtractConstant => each(BinaryOp::ALL, &[[x, c]]),
+            Self::DivideByPowerOfTwo => each(&[SDiv, SRem], &[[x, c]]),
+            Self::JoinConstants => [Add, Mul, And, Or, Xor]
+                .into_iter()
+                .flat_map(|op| each(BinaryOp::ALL, &[[t.binary(op, x, c), d]]))
+                .collect(),
+            Self::HoistOffsets => each(&[Add, Sub], &[[xc, yd], [xc, y], [x, yd]]),
+            Self::Cancel => each(
+                &[Add, Sub],
+                &[x, y].map(|it| [[t.add(x, y), it], [t.sub(x, y), it], [it, t.sub(x, y)]]).concat(),
+            ),
+            Self::EqualByOffsets => tests(&[Operator::Eq], &[[xc, t.add(x, d)], [c, d], [xc, yd]]),
+            Self::UnequalByPieces => {
+                tests(&[Operator::Eq], &[[t.concat(c, x), t.concat(d, y)], [t.concat(x, c), t.concat(d, c)]])
+            }
+            Self::EqualToTruth => tests(&[Operator::Eq], &[[x, c]]),
+            Self::NeverLess | Self::FoldLess => {
+                tests(&SIGNS.map(Operator::Less), &[[x, x], [x, c], [c, x], [c, d]])
+            }
+            Self::SettledChoice => choices(&[[p, x, x], [t.is_zero(c), x, y]]),
+            Self::ChoiceOfTruths => choices(&[[p, t.is_zero(c), q], [p, q, t.is_zero(c)]]),
+            Self::NegatedChoice => choices(&[[t.not(p), x, y]]),
+            Self::ExtractAll => pieces(x),
+            Self::FoldResize => [
+                pieces(c),
+                vec![
+                    Node::new(Operator::Concat, 2 * width, &[c, d]),
+                    Node::new(Operator::SignExtend, width + 2, &[c]),
+                ],
+            ]
+            .concat(),
+            Self::ExtractTwice => pieces(t.extract(wide, 1, width)),
+            Self::ExtractBelowSign => pieces(t.sign_extend(x, width + 2)),
+            Self::ExtractFromPieces => pieces(t.concat(x, y)),
+            Self::JoinPieces => [1, 2]
+                .map(|from| {
+                    Node::new(
+                        Operator::Concat,
+                        width + 1,
+                        &[t.extract(wide, from, width), t.extract(wide, 0, 1)],
+                    )
+                })
+                .into(),
+            Self::FoldOverflow | Self::NoOverflow => tests(&overflows, &[[c, d], [x, c], [c, x]]),
+        }
+    }
+}
+
+impl Terms {
+    fn xor(&self, a: Term, b: Term) -> Term {
+        self.binary(Xor, a, b)
+    }
+}
