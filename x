@@ -5,6 +5,7 @@
 #   ./x test         run every test
 #   ./x lint         rustfmt and clippy, with warnings denied
 #   ./x bench        run the benchmarks
+#   ./x fuzz ARGS    run a fuzzing campaign: [TARGET]... [--minutes N] [-j N]
 #   ./x cargo ARGS   cargo, set up to find Z3 and ptxas
 #   ./x ARGS         build, then run `veriptx ARGS`
 set -euo pipefail
@@ -63,10 +64,11 @@ case ${1:-} in
   test)
     command -v opt-22 >/dev/null || echo "x: LLVM 22 is not installed, so it will not check our output" >&2
     use_ptxas
-    cd "$root" && cargo test --workspace --locked "${@:2}"
+    cd "$root" && cargo test --workspace --exclude veriptx-fuzz --locked "${@:2}"
     ;;
   lint) cd "$root" && cargo fmt --all --check && cargo clippy --workspace --all-targets --locked -- -D warnings ;;
   bench) cd "$root" && cargo bench --locked "${@:2}" ;;
+  fuzz) exec "$root/fuzz/campaign" "${@:2}" ;;
   cargo) use_ptxas && cargo "${@:2}" ;;
   *)
     binary=${CARGO_TARGET_DIR:-$root/target}/release/veriptx

@@ -27,6 +27,7 @@ pub mod launch;
 pub mod passes;
 pub mod pipeline;
 pub mod ptx;
+pub mod reduce;
 pub mod report;
 pub mod rewrite;
 

@@ -51,3 +51,9 @@ define i32 @square_of_sum(i32 %a, i32 %b) {
   %r = mul i32 %once, %again
   ret i32 %r
 }
+
+define i8 @second_word(i32 %x, i32 %y) {
+  %joined = call i32 @llvm.fshl.i32(i32 %x, i32 %y, i32 8)
+  %low = trunc i32 %joined to i8
+  ret i8 %low
+}

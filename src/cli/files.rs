@@ -6,6 +6,7 @@ use std::path::Path;
 
 use veriptx::ir::text::{DecodeError, ParseError};
 use veriptx::ir::{self, Module};
+use veriptx::launch::{self, LaunchFile};
 
 use super::Diagnostic;
 
@@ -65,6 +66,13 @@ impl Input {
             ir::ptx::parse
         } else {
             ir::text::parse
+        })
+    }
+
+    pub fn parse_launch(&self) -> Result<LaunchFile, Diagnostic> {
+        LaunchFile::parse(&self.text).map_err(|error| match error {
+            launch::Error::Syntax { message, line } => self.locate(Diagnostic::error(message), Some(line)),
+            error => Diagnostic::error(format!("{}: {error}", self.name)),
         })
     }
 

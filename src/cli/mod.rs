@@ -6,6 +6,7 @@ mod files;
 mod opt;
 mod pass_options;
 mod prove;
+mod reduce;
 mod run;
 mod solver;
 mod summary;
@@ -38,6 +39,8 @@ enum Command {
     Run(run::Arguments),
     /// Check that a folder of proofs, pairs and kernels keeps the verdicts and costs of its baseline.
     Prove(prove::Arguments),
+    /// Shrink LLVM IR to the few lines that still show a failure.
+    Reduce(reduce::Arguments),
     #[command(name = solver::WORKER_COMMAND, hide = true)]
     SolverWorker,
 }
@@ -67,6 +70,7 @@ pub fn main() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Prove(arguments) => prove::run(&arguments),
+        Command::Reduce(arguments) => reduce::run(&arguments),
         Command::SolverWorker => veriptx::verify::serve(),
     };
     let status = result.unwrap_or_else(|error: Diagnostic| {

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use veriptx::ir::exec::{self, Finding, Options};
-use veriptx::launch::{self, LaunchFile};
 
 use super::diagnostic::tell;
 use super::files::{self, Input};
@@ -42,10 +41,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     }
     let (input, json) = (Input::read(&arguments.input)?, Input::read(&arguments.launch)?);
     let module = input.parse_ir_or_ptx()?;
-    let file = LaunchFile::parse(&json.text).map_err(|error| match error {
-        launch::Error::Syntax { message, line } => json.locate(Diagnostic::error(message), Some(line)),
-        error => Diagnostic::error(format!("{}: {error}", json.name)),
-    })?;
+    let file = json.parse_launch()?;
     let mut options = Options::default();
     (options.seed, options.check_races, options.max_steps) =
         (arguments.seed, !arguments.no_race_check, arguments.max_steps);

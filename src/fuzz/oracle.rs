@@ -28,6 +28,8 @@ pub enum Fault {
     Unsound(String),
     #[error("the generator is wrong: {0}")]
     Generator(String),
+    #[error("veriptx panics")]
+    Panic,
 }
 
 /// A module, with what it does on one launch.

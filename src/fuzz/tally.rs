@@ -2,16 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::AddAssign;
 
+use serde::{Deserialize, Serialize};
 use veriptx_verify::Verdict;
 
-use crate::passes;
+use crate::passes::{self, Pass};
 use crate::report::Report;
 
 /// How many of the rules that never fired are named.
 const MAX_NAMED: usize = 12;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Tally {
     pub programs: u64,
@@ -20,30 +22,45 @@ pub struct Tally {
     pub rewrites: u64,
     /// The rewrites that were dropped as `unknown`.
     pub undecided: u64,
-    /// How often each rule of each pass fired. One of `simplify` fires when it makes two values equal.
-    pub fired: BTreeMap<(&'static str, &'static str), u64>,
+    /// How often each `pass/rule` fired. One of `simplify` fires when it makes two values equal.
+    pub fired: BTreeMap<String, u64>,
 }
 
 impl Tally {
-    pub(super) fn add(&mut self, report: &Report) {
+    /// Rules that only made two values equal are counted if the pipeline debugs `simplify-rules`.
+    pub fn count(&mut self, report: &Report) {
         for (_, rewrite) in report.rewrites() {
             self.rewrites += 1;
             self.undecided += u64::from(rewrite.verdict == Verdict::Unknown);
-            *self.fired.entry((rewrite.pass, rewrite.rule)).or_default() += 1;
+            *self.fired.entry(format!("{}/{}", rewrite.pass, rewrite.rule)).or_default() += 1;
         }
-        for (&pass, counters) in report.functions.iter().flat_map(|function| &function.counters) {
-            counters.iter().for_each(|(&name, count)| *self.fired.entry((pass, name)).or_default() += count);
+        for (pass, counters) in report.functions.iter().flat_map(|function| &function.counters) {
+            for (name, count) in counters.iter().filter(|counter| *counter.1 > 0) {
+                *self.fired.entry(format!("{pass}/{name}")).or_default() += count;
+            }
         }
     }
 
     /// The rules of the built-in passes that have not fired.
-    pub fn silent_rules(&self) -> Vec<(&'static str, &'static str)> {
+    pub fn silent_rules(&self) -> Vec<String> {
         all_rules().into_iter().filter(|rule| !self.fired.contains_key(rule)).collect()
     }
 }
 
-fn all_rules() -> Vec<(&'static str, &'static str)> {
-    passes::all().iter().flat_map(|pass| pass.rules().into_iter().map(|rule| (pass.name(), rule))).collect()
+fn all_rules() -> Vec<String> {
+    let rules =
+        |pass: Box<dyn Pass>| pass.rules().into_iter().map(move |rule| format!("{}/{rule}", pass.name()));
+    passes::all().into_iter().flat_map(rules).collect()
+}
+
+impl AddAssign<&Self> for Tally {
+    fn add_assign(&mut self, other: &Self) {
+        self.programs += other.programs;
+        self.wasted += other.wasted;
+        self.rewrites += other.rewrites;
+        self.undecided += other.undecided;
+        other.fired.iter().for_each(|(rule, count)| *self.fired.entry(rule.clone()).or_default() += count);
+    }
 }
 
 impl fmt::Display for Tally {
@@ -60,7 +77,7 @@ impl fmt::Display for Tally {
             self.undecided,
             rules - silent.len()
         )?;
-        let named: Vec<&str> = silent.iter().take(MAX_NAMED).map(|rule| rule.1).collect();
+        let named = &silent[..silent.len().min(MAX_NAMED)];
         match silent.len() {
             0 => Ok(()),
             1..=MAX_NAMED => write!(f, ", all but {}", named.join(", ")),

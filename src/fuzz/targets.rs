@@ -11,14 +11,14 @@ use super::mutate::mutate;
 use super::{Fault, Kernel, Tally, Trial};
 use crate::launch::LaunchFile;
 use crate::passes::{self, Context};
-use crate::pipeline::Pipeline;
+use crate::pipeline::{DEFAULT_PASSES, Pipeline};
 use crate::rewrite;
 
 /// A hard query is better left undecided than paid for with a hundred other programs.
 const SOLVER_BUDGET: u32 = 1_000_000;
 /// The bytes at the start of an input that choose what is done to its kernel.
 const PLAN_BYTES: usize = 24;
-const PIPELINES: [&str; 5] = ["dse,bdce,simplify", "simplify", "dse", "bdce", "simplify,bdce,dse"];
+const PIPELINES: [&str; 5] = [DEFAULT_PASSES, "simplify", "dse", "bdce", "simplify,bdce,dse"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -101,7 +101,7 @@ impl Target {
             LaunchFile::parse(&files[1].1).map_err(|error| Fault::Generator(error.to_string()))?.launch;
         let Some(trial) = Trial::new(module.clone(), Some(&launch)) else { return Ok(Use::Wasted) };
         match self {
-            Self::Optimize => tally.add(&trial.optimize(&pipeline(choose, files)?)?.1),
+            Self::Optimize => tally.count(&trial.optimize(&pipeline(choose, files)?)?.1),
             Self::Ptx => {
                 // Proofs are another target's business, and take most of the time.
                 let pipeline =

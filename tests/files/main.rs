@@ -1,4 +1,5 @@
-//! Runs every `.ll` file under `tests/ll` through the `veriptx` command. `docs/testing.md` lists the directives.
+//! Runs every `.ll` file under `tests/ll` and `proofs/pairs` through the `veriptx` command.
+//! `docs/testing.md` lists the directives.
 
 mod launches;
 mod scripted;
@@ -12,11 +13,13 @@ use std::{fs, io};
 use libtest_mimic::{Arguments, Failed, Trial};
 
 fn main() -> io::Result<()> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/ll");
     let mut trials = Vec::new();
-    for path in files_under(&root)? {
-        let name = path.strip_prefix(&root).unwrap_or(&path).display().to_string();
-        trials.push(Trial::test(name, move || run(&path)));
+    for (root, folder) in [("tests/ll", ""), ("proofs", "pairs")] {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join(root);
+        for path in files_under(&root.join(folder))? {
+            let name = path.strip_prefix(&root).unwrap_or(&path).display().to_string();
+            trials.push(Trial::test(name, move || run(&path)));
+        }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
 }
