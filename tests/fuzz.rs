@@ -2,10 +2,13 @@
 
 use std::cell::RefCell;
 
+use arbitrary::{Arbitrary as _, Unstructured};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use veriptx::fuzz::{Tally, Target};
+use veriptx::fuzz::{Kernel, Tally, Target};
+use veriptx::ir::text;
+use veriptx::pipeline::Pipeline;
 
 fn campaign(target: Target, cases: u32, inputs: impl Strategy<Value = Vec<u8>>) -> Tally {
     let mut config = Config { failure_persistence: None, max_shrink_iters: 0, ..Config::default() };
@@ -77,4 +80,24 @@ fn ptx_gives_the_results_of_its_ir() {
 #[test]
 fn no_wrong_mutant_is_proved() {
     assert_wastes_at_most(50, &campaign(Target::Soundness, 30, kernels()));
+}
+
+/// With no proofs, which the other tests have and which would take most of the time.
+#[test]
+fn the_generator_makes_every_rule_fire() {
+    const ATTEMPTS: usize = 400;
+    let (mut rng, mut tally) = (fastrand::Rng::with_seed(1), Tally::default());
+    for name in tally.silent_rules() {
+        let (pass, rule) = name.split_once('/').unwrap();
+        let mut pipeline = Pipeline::parse(pass).unwrap();
+        pipeline.debug("simplify-rules").unwrap();
+        let fires = |_| {
+            let bytes: Vec<u8> = (0..400).map(|_| rng.u8(..)).collect();
+            let aimed = Kernel::aimed_at(rule, &mut Unstructured::new(&bytes[..24]));
+            let kernel = aimed.unwrap_or_else(|| Kernel::arbitrary(&mut Unstructured::new(&bytes)).unwrap());
+            tally.count(&pipeline.run_unproved(text::parse(&kernel.text).unwrap()).unwrap().1);
+            tally.fired.contains_key(&name)
+        };
+        assert!((0..ATTEMPTS).any(fires), "{name} never fired");
+    }
 }

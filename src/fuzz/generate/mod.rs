@@ -18,6 +18,7 @@ use serde_json::json;
 pub(super) use self::choices::Choices;
 use self::memory::Slot;
 use self::values::Operand;
+use crate::passes::simplify::Rules;
 
 const BLOCKS: u32 = 2;
 const THREADS: u32 = 4;
@@ -38,9 +39,21 @@ pub struct Kernel {
 
 impl<'a> Arbitrary<'a> for Kernel {
     fn arbitrary(bytes: &mut Unstructured<'a>) -> arbitrary::Result<Self> {
+        Ok(Self::generate(bytes, None))
+    }
+}
+
+impl Kernel {
+    /// A kernel that starts with what `rule` of `simplify` looks for. `None` if there is no such rule.
+    pub fn aimed_at(rule: &str, bytes: &mut Unstructured<'_>) -> Option<Self> {
+        let index = Rules::built_in().names().position(|name| name == rule)?;
+        Some(Self::generate(bytes, Some(index)))
+    }
+
+    fn generate(bytes: &mut Unstructured<'_>, first_rule: Option<usize>) -> Self {
         let mut choices = Choices(bytes);
         let launch = launch(&mut choices);
-        Ok(Self { text: Writer::new(choices).module(), launch })
+        Self { text: Writer::new(choices).module(first_rule), launch }
     }
 }
 
@@ -101,11 +114,12 @@ impl<'u, 'a> Writer<'u, 'a> {
         }
     }
 
-    fn module(mut self) -> String {
+    fn module(mut self, first_rule: Option<usize>) -> String {
         let aligned = if self.choose.chance(2) { "align 16" } else { "" };
         let bounds = self.choose.pick(&["", "\"nvvm.reqntid\"=\"4\"", "\"nvvm.maxntid\"=\"64\""]);
         self.open_slots();
         self.open_values();
+        first_rule.into_iter().for_each(|index| self.rule_example(index));
         while self.has_more() {
             self.statement(0);
         }
@@ -128,7 +142,10 @@ impl<'u, 'a> Writer<'u, 'a> {
         self.statements += 1;
         match self.choose.below(16) {
             0..=3 => self.arithmetic(),
-            4..=6 => self.rule_example(),
+            4..=6 => {
+                let index = self.choose.below(1 << 16);
+                self.rule_example(index as usize);
+            }
             7..=12 => self.access(),
             13 => self.communicate(),
             14 if depth < 3 => self.branch(depth + 1),

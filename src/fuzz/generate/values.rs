@@ -215,8 +215,7 @@ impl Writer<'_, '_> {
         Operand { text: self.compute(format_args!("bitcast float {result} to i32")), width: 32, ..value }
     }
 
-    pub(super) fn rule_example(&mut self) {
-        let index = self.choose.below(1 << 16) as usize;
+    pub(super) fn rule_example(&mut self, index: usize) {
         if let Some(example) = Rules::built_in().example(index, &mut self.choose.rng()) {
             let result = self.write_example(&example, &mut FxHashMap::default());
             self.values.push(result);

@@ -50,6 +50,8 @@ impl<'r> Draw<'r> {
             } else {
                 number(width, &[0], rng)
             };
+            // A value that is known whole is folded before any rule sees it.
+            let mask = if mask.is_ones() { Bits::zero(width) } else { mask };
             let ones = if rng.bool() { Bits::zero(width) } else { &mask & &number(width, &[-1], rng) };
             known.push(Known { zeros: &mask & &!&ones, ones });
         }
