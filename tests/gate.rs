@@ -54,7 +54,7 @@ impl Folder {
 }
 
 fn unlabelled(pair: &str) -> String {
-    pair.replace("; expect:", ";")
+    pair.replace("; expect:", "; was")
 }
 
 #[test]
@@ -143,7 +143,7 @@ fn bad_input_is_named_and_loses_nothing() {
     Folder::of(&[("a.ll", RIGHT)]).gives("", 2, "write one with --bless");
     Folder::of(&[("a.ll", "\ndefine")]).gives("--bless", 2, "a.ll:2:");
     Folder::of(&[("a.ll", "; expect: prooved")]).gives("--bless", 2, "a.ll:1: expected proved");
-    Folder::of(&[("a.ll", "; passes: des")]).gives("--bless", 2, "no pass named `des`");
+    Folder::of(&[("a.ll", "  ;passes : des")]).gives("--bless", 2, "no pass named `des`");
     Folder::of(&[("built-in.txt", "rules")]).gives("--bless", 2, "built-in.txt:1: expected simplify");
     for (text, message) in [("{\"schema\": 2}", "version 2"), ("{\"schema\": 1,", "this is no baseline")] {
         let folder = Folder::of(&[("a.ll", RIGHT), ("baseline.json", text)]);

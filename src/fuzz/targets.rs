@@ -16,6 +16,8 @@ use crate::rewrite;
 
 /// A hard query is better left undecided than paid for with a hundred other programs.
 const SOLVER_BUDGET: u32 = 1_000_000;
+/// A wrong mutant gives satisfiable queries, and finding their models would take most of the time.
+const MUTANT_BUDGET: u32 = 200_000;
 /// The bytes at the start of an input that choose what is done to its kernel.
 const PLAN_BYTES: usize = 24;
 const PIPELINES: [&str; 5] = [DEFAULT_PASSES, "simplify", "dse", "bdce", "simplify,bdce,dse"];
@@ -118,9 +120,9 @@ impl Target {
     }
 }
 
-fn solver() -> Solver {
+fn solver(budget: u32) -> Solver {
     let mut options = SolverOptions::default();
-    options.resource_limit = SOLVER_BUDGET;
+    options.resource_limit = budget;
     Solver::new(options)
 }
 
@@ -130,7 +132,7 @@ fn pipeline(choose: &mut Choices<'_, '_>, files: &mut Vec<(&str, String)>) -> Re
     let configured = Pipeline::parse(passes).and_then(|mut pipeline| {
         pipeline.set_option("bdce-narrow", narrow)?;
         pipeline.debug("simplify-rules")?;
-        Ok(pipeline.with_solver(solver()))
+        Ok(pipeline.with_solver(solver(SOLVER_BUDGET)))
     });
     configured.map_err(|error| Fault::Generator(error.to_string()))
 }
@@ -143,7 +145,7 @@ fn soundness(
     files: &mut Vec<(&str, String)>,
 ) -> Result<Use, Fault> {
     let (source, solver) =
-        (Validated::new(module).map_err(|error| Fault::Generator(error.to_string()))?, solver());
+        (Validated::new(module).map_err(|error| Fault::Generator(error.to_string()))?, solver(MUTANT_BUDGET));
     let validator = Validator::new(&source, &solver);
     let (mut mutant, mut hints) = (source.functions["k"].clone(), Hints::default());
     // A mutation among real rewrites gets the help of their hints.

@@ -124,9 +124,10 @@ impl Item {
         for (number, line) in (1..).zip(text.lines()) {
             let fault = |message: String| (Some(number), message);
             match line
-                .strip_prefix("; ")
+                .trim_start()
+                .strip_prefix(';')
                 .and_then(|line| line.split_once(':'))
-                .map(|(word, rest)| (word, rest.trim()))
+                .map(|(word, rest)| (word.trim(), rest.trim()))
             {
                 Some(("expect", verdict)) => {
                     expected = Some(verdict.parse().map_err(|it: &str| fault(it.into()))?)
