@@ -92,6 +92,8 @@ fn a_lost_proof_fails() {
     folder.gives("--solver-budget 1", 1, "lost proof: right.ll: it was proved, and is unknown");
     folder.write("kernel.ll", &KERNEL.replace("store i32 0, ptr %flags\n  store i32 %a", "store i32 %a"));
     folder.gives("", 1, "lost proof: kernel.ll: dse/overwritten was proved 1 times, and now 0");
+    folder.write("right.ll", &RIGHT.replace("@src", "@one").replace("@tgt", "@two"));
+    folder.gives("", 1, "lost proof: right.ll: a pair became a kernel");
     fs::remove_file(folder.0.path().join("right.ll")).unwrap();
     folder.gives("", 1, "lost proof: right.ll: the baseline has it");
 }
@@ -144,6 +146,13 @@ fn bad_input_is_named_and_loses_nothing() {
     Folder::of(&[("a.ll", "\ndefine")]).gives("--bless", 2, "a.ll:2:");
     Folder::of(&[("a.ll", "; expect: prooved")]).gives("--bless", 2, "a.ll:1: expected proved");
     Folder::of(&[("a.ll", "  ;passes : des")]).gives("--bless", 2, "no pass named `des`");
+    Folder::of(&[("a.ll", "")]).gives("--bless", 2, "defines no function");
+    Folder::of(&[("a.ll", &RIGHT.replace("@tgt", "@tgt2"))]).gives("--bless", 2, "only one of @src and @tgt");
+    Folder::of(&[("a.ll", &format!(";; Expect: refuted\n{RIGHT}"))]).gives(
+        "--bless",
+        2,
+        "a.ll:2: an earlier line",
+    );
     Folder::of(&[("built-in.txt", "rules")]).gives("--bless", 2, "built-in.txt:1: expected simplify");
     for (text, message) in [("{\"schema\": 2}", "version 2"), ("{\"schema\": 1,", "this is no baseline")] {
         let folder = Folder::of(&[("a.ll", RIGHT), ("baseline.json", text)]);

@@ -28,9 +28,15 @@ pub struct Entry {
     pub verdict: Verdict,
     /// In z3's resource units.
     pub cost: u64,
-    /// For a kernel, how many rewrites each `pass/rule` had proved.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub rewrites: BTreeMap<String, u64>,
+    /// For a kernel, how many rewrites each `pass/rule` had proved. Nothing else has this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rewrites: Option<BTreeMap<String, u64>>,
+}
+
+impl Entry {
+    pub(super) fn count(&self, rule: &str) -> u64 {
+        self.rewrites.as_ref().and_then(|rewrites| rewrites.get(rule)).copied().unwrap_or(0)
+    }
 }
 
 fn write_verdict<S: Serializer>(verdict: &Verdict, serializer: S) -> Result<S::Ok, S::Error> {

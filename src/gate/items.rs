@@ -123,12 +123,13 @@ impl Item {
             (None, Recipe { passes: pipeline::DEFAULT_PASSES.into(), assumptions: Vec::new() });
         for (number, line) in (1..).zip(text.lines()) {
             let fault = |message: String| (Some(number), message);
-            match line
-                .trim_start()
-                .strip_prefix(';')
-                .and_then(|line| line.split_once(':'))
-                .map(|(word, rest)| (word.trim(), rest.trim()))
-            {
+            let directive = line.trim_start().strip_prefix(';').and_then(|line| line.split_once(':'));
+            let directive = directive
+                .map(|(word, rest)| (word.trim_matches([';', ' ', '\t']).to_lowercase(), rest.trim()));
+            match directive.as_ref().map(|(word, rest)| (word.as_str(), *rest)) {
+                Some(("expect", _)) if expected.is_some() => {
+                    return Err(fault("an earlier line expects a verdict too".into()));
+                }
                 Some(("expect", verdict)) => {
                     expected = Some(verdict.parse().map_err(|it: &str| fault(it.into()))?)
                 }
@@ -144,11 +145,15 @@ impl Item {
         }
         Assumption::apply_all(&recipe.assumptions, &mut module.clone())
             .map_err(|it| (None, it.to_string()))?;
-        let is_pair = ["src", "tgt"]
-            .iter()
-            .all(|&name| module.functions.get(name).is_some_and(|it| it.is_definition()));
-        let subject =
-            if is_pair { Subject::Pair(module.into()) } else { Subject::Kernel(module.into(), recipe) };
+        let defines = |name: &str| module.functions.get(name).is_some_and(|it| it.is_definition());
+        let subject = match (defines("src"), defines("tgt")) {
+            (true, true) => Subject::Pair(module.into()),
+            (false, false) if module.functions.values().any(|it| it.is_definition()) => {
+                Subject::Kernel(module.into(), recipe)
+            }
+            (false, false) => return Err((None, "it defines no function".into())),
+            _ => return Err((None, "it defines only one of @src and @tgt".into())),
+        };
         Ok(Self { name, expected, subject })
     }
 
@@ -168,7 +173,7 @@ impl Item {
             Subject::Normaliser(rule) => rule.prove(&solver),
             Subject::Transfer(transfer) => transfer.prove(&solver),
         };
-        entry(outcome.err().map(|failure| (failure.verdict, failure.reason)), &solver, BTreeMap::new())
+        entry(outcome.err().map(|failure| (failure.verdict, failure.reason)), &solver, None)
     }
 }
 
@@ -184,7 +189,7 @@ fn judge(module: &Module, solver: &Solver) -> Result<(), Failure> {
 fn entry(
     failure: Option<(Verdict, String)>,
     solver: &Solver,
-    rewrites: BTreeMap<String, u64>,
+    rewrites: Option<BTreeMap<String, u64>>,
 ) -> (Entry, Option<String>) {
     let (verdict, reason) = failure.unzip();
     (Entry { verdict: verdict.unwrap_or(Verdict::Proved), cost: solver.statistics().cost, rewrites }, reason)
@@ -195,7 +200,7 @@ impl Recipe {
         // The list was read when the gate was opened.
         let pipeline = Pipeline::parse(&self.passes).unwrap_or_else(|_| Pipeline::new(Vec::new()));
         let pipeline = pipeline.assuming(self.assumptions.clone()).with_solver(solver).in_sequence();
-        let (mut rewrites, mut failures) = (BTreeMap::new(), Vec::new());
+        let (mut rewrites, mut failures) = (BTreeMap::<_, u64>::new(), Vec::new());
         match pipeline.run(module.clone()) {
             Err(error) => failures.push((Verdict::Unknown, error.to_string())),
             Ok((_, report)) => {
@@ -213,7 +218,7 @@ impl Recipe {
         entry(
             failures.into_iter().min_by_key(|failure| failure.0 != Verdict::Refuted),
             pipeline.solver(),
-            rewrites,
+            Some(rewrites),
         )
     }
 }

@@ -152,10 +152,7 @@ impl Gate {
             None => baseline.entries.get(&item.name),
         };
         let entries: Vec<&Entry> = self.items.iter().filter_map(current).collect();
-        let unused = self
-            .required_rules
-            .iter()
-            .filter(|&rule| !entries.iter().any(|it| it.rewrites.contains_key(rule)));
+        let unused = self.required_rules.iter().filter(|&rule| !entries.iter().any(|it| it.count(rule) > 0));
         let gone = gone
             .map(|name| missing(name, Regression::LostProof, "the baseline has it, and the folder does not"));
         gone.chain(
@@ -168,13 +165,19 @@ impl Gate {
 }
 
 fn compare(old: &Entry, new: &Entry, compares_costs: bool) -> Option<(Regression, String)> {
-    let count = |rule| new.rewrites.get(rule).copied().unwrap_or(0);
-    if old.verdict != new.verdict {
+    if old.rewrites.is_some() != new.rewrites.is_some() {
+        Some((Regression::LostProof, "a pair became a kernel, or a kernel a pair".into()))
+    } else if old.verdict != new.verdict {
         let is_lost = old.verdict == Verdict::Proved && new.verdict != Verdict::Refuted;
         let kind = if is_lost { Regression::LostProof } else { Regression::ChangedVerdict };
         Some((kind, format!("it was {}, and is {}", old.verdict, new.verdict)))
-    } else if let Some((rule, before)) = old.rewrites.iter().find(|&(rule, &before)| count(rule) < before) {
-        Some((Regression::LostProof, format!("{rule} was proved {before} times, and now {}", count(rule))))
+    } else if let Some((rule, before)) =
+        old.rewrites.iter().flatten().find(|&(rule, &before)| new.count(rule) < before)
+    {
+        Some((
+            Regression::LostProof,
+            format!("{rule} was proved {before} times, and now {}", new.count(rule)),
+        ))
     } else {
         let has_tripled = compares_costs && new.cost >= old.cost.max(LEAST_COST).saturating_mul(COST_FACTOR);
         has_tripled

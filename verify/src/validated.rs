@@ -156,6 +156,9 @@ impl<'m> Validator<'m> {
         if !proof.keeps_alias_metadata {
             drop_alias_metadata(&mut target);
         }
+        if !proof.keeps_initializes {
+            check::drop_initializes(&mut target);
+        }
         Ok(Validated { value: target, state: self.module.state })
     }
 }

@@ -1,6 +1,7 @@
 //! Wrong targets that a scripted file test cannot spell.
 
 use veriptx_ir::text::parse;
+use veriptx_ir::{Constant, FloatKind, Type};
 use veriptx_verify::{Hints, Solver, Validated, Validator};
 
 /// A proof about `@one` says nothing of `@two`, whose body a commit would replace.
@@ -38,4 +39,50 @@ exit:
     let branches: Vec<_> = target.insts().collect();
     target[branches[2]].metadata = target[branches[1]].metadata.clone();
     assert!(Validator::new(&module, &solver).prove(target, &Hints::default()).is_err());
+}
+
+#[test]
+fn a_proof_holds_in_one_state_of_one_module() {
+    let module =
+        |value| Validated::new(parse(&format!("define i32 @f() {{\n ret i32 {value}\n}}")).unwrap()).unwrap();
+    let (mut one, mut two, solver) = (module(1), module(2), Solver::default());
+    let proved = Validator::new(&one, &solver).prove(one.functions[0].clone(), &Hints::default()).unwrap();
+    assert!(two.commit(vec![proved.clone()]).is_err());
+    assert!(
+        Validator::new(&two, &solver)
+            .prove_next(&proved, one.functions[0].clone(), &Hints::default())
+            .is_err()
+    );
+    assert!(one.commit(vec![proved.clone()]).is_ok());
+    assert!(one.commit(vec![proved]).is_err());
+}
+
+/// Once the store is of a float, `!tbaa` would tell a later compiler that the load cannot see it.
+#[test]
+fn alias_metadata_goes_when_an_access_changes() {
+    let text = r#"
+define i32 @f(ptr %p) {
+  %unused = add i32 1, 2
+  store i32 0, ptr %p, !tbaa !0
+  %x = load i32, ptr %p, !tbaa !0
+  ret i32 %x
+}
+
+!0 = !{!1, !1, i64 0}
+!1 = !{!"int", !2, i64 0}
+!2 = !{!"root"}
+"#;
+    let (module, solver) = (Validated::new(parse(text).unwrap()).unwrap(), Solver::default());
+    let keeps_metadata = |target| {
+        let proved = Validator::new(&module, &solver).prove(target, &Hints::default()).unwrap();
+        proved.insts().any(|inst| proved[inst].metadata.get("tbaa").is_some())
+    };
+    let mut target = module.functions[0].clone();
+    let entry = target.entry();
+    target[entry].insts.remove(0);
+    assert!(keeps_metadata(target.clone()));
+    let (store, zero) =
+        (target[entry].insts[0], target.constant(Constant::zero(Type::Float(FloatKind::Single))));
+    *target[store].op.operands_mut()[0] = zero;
+    assert!(!keeps_metadata(target));
 }

@@ -94,12 +94,6 @@ impl Effects {
         }
     }
 
-    /// Whether another thread could learn an address from it, and be ordered after an earlier fence by that.
-    /// A shuffle passes values on, and orders nothing.
-    pub fn may_pass_on_addresses(self) -> bool {
-        self.is_event && self != Self::COLLECTIVE
-    }
-
     /// Whether other threads can be told of this thread's progress, or it of theirs.
     fn synchronises(self) -> bool {
         self.convergent || self.publishes == Region::Everything || self.changes == Region::Everything
@@ -332,8 +326,9 @@ fn of_asm(asm: &InlineAsm) -> Effects {
             words.into_iter().find(|word| !word.is_empty() && !word.starts_with('@')).unwrap_or(".reg");
         opcode == ".reg" || ON_REGISTERS.split(' ').any(|known| opcode.split('.').next() == Some(known))
     };
-    // A comment could hide where a statement starts.
-    let is_plain = !asm.text.contains('/') && asm.text.split(';').all(is_on_registers);
+    // A comment or a label could hide where a statement starts.
+    let is_plain =
+        !asm.text.replace("::", "").contains(['/', ':']) && asm.text.split(';').all(is_on_registers);
     let takes_memory = asm.constraints.contains(['*', 'm']);
     // Front ends leave marks off asm, so even the most innocent may be a vote.
     if asm.side_effects || takes_memory || !is_plain { Effects::UNKNOWN } else { Effects::COLLECTIVE }

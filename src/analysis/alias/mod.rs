@@ -69,7 +69,7 @@ impl Aliasing {
     pub fn publishes(&self, inst: Inst, location: &Location) -> bool {
         let footprint = self.footprint(inst);
         let stays_secret = || location.shareable_root().is_some_and(|root| self.exposure.stays_secret(&root));
-        // After a fence, even a relaxed atomic can hand a new object over to another thread.
+        // After a fence, even a relaxed atomic or a shuffle can hand a new object over to another thread.
         let hands_over = footprint.passes_on_addresses && location.shareable_root().is_some();
         ((footprint.publishes(location) || hands_over) && !self.is_secret_at(inst, location))
             || (footprint.is_last && location.outlives_function() && !stays_secret())
@@ -110,9 +110,8 @@ impl Survey<'_> {
     fn footprint(&self, inst: Inst, effects: Effects) -> Footprint {
         let data = &self.function[inst];
         let Effects { is_event, publishes, changes, .. } = effects;
-        let passes_on_addresses = effects.may_pass_on_addresses();
         let mut footprint =
-            Footprint { is_event, passes_on_addresses, publishes, changes, ..Footprint::EMPTY };
+            Footprint { is_event, passes_on_addresses: is_event, publishes, changes, ..Footprint::EMPTY };
         let holding = |pointer: Value, value: Value| {
             let size = self.module.layout.store_size(self.function.type_of(value));
             self.location(pointer, Extent::Bytes(size))

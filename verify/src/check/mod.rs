@@ -20,7 +20,7 @@ mod source;
 mod suggest;
 mod sweep;
 
-use veriptx_ir::Function;
+use veriptx_ir::{Attribute, Attributes, Function};
 
 use self::context::Context;
 use self::guesses::Guards;
@@ -39,6 +39,20 @@ const MAX_ROUNDS: usize = 32;
 pub(crate) struct Proof {
     /// Whether `!tbaa` and the like are as true of the target as they were of the source.
     pub keeps_alias_metadata: bool,
+    /// The same for `initializes`, under which it matters that a byte is written, whatever it holds.
+    pub keeps_initializes: bool,
+}
+
+fn is_initializes(attribute: &Attribute) -> bool {
+    matches!(attribute, Attribute::Other(name, _) if **name == *"initializes")
+}
+
+pub(crate) fn initializes(param: &Attributes) -> bool {
+    param.iter().any(is_initializes)
+}
+
+pub(crate) fn drop_initializes(function: &mut Function) {
+    function.attributes.params.iter_mut().for_each(|set| *set = set.filtered(|it| !is_initializes(it)));
 }
 
 /// Both functions are well formed in the module.

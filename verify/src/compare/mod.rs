@@ -108,7 +108,11 @@ impl<'m> Comparer<'m> {
         {
             return Err(Failure::unknown(format!("there is no model of {construct}")));
         }
-        let source = import::detached(self.source, old);
+        let mut source = import::detached(self.source, old);
+        // The target is given the source's attributes, and must not be held to this one if it has dropped it.
+        if !new.attributes.params.iter().any(check::initializes) {
+            check::drop_initializes(&mut source);
+        }
         let target = import::as_version_of(&source, self.source, self.target, new)?;
         Ok([source, target])
     }
@@ -146,6 +150,14 @@ impl Lockstep for Comparer<'_> {
             let surroundings =
                 Surroundings { module: &self.joint, effects: &self.effects, shared: &self.shared, halts };
             match check::refines(surroundings, source, &paired, &Hints::guess(), self.solver) {
+                Ok(proof)
+                    if !proof.keeps_initializes
+                        && paired.attributes.params.iter().any(check::initializes) =>
+                {
+                    first_failure.get_or_insert(Failure::unknown(
+                        "a write changed, and `initializes` may no longer hold",
+                    ))
+                }
                 Ok(_) => return Ok(paired),
                 Err(failure) => first_failure.get_or_insert(failure),
             };

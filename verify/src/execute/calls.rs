@@ -9,7 +9,7 @@ use veriptx_ir::semantics::{self, Domain, Sign};
 use veriptx_ir::{Call, Flags, Inst, ModRef, Op, Type};
 
 use super::annotations::{is_plain_call, unmodelled_part};
-use super::{Machine, Observation, Outcome, Partition, Purpose, Role, Site};
+use super::{Machine, Observation, Outcome, Partition, Purpose, Role, Sampling, Site};
 use crate::model::{Data, Extent, FloatOperation, Lane, Lanes, Name};
 use crate::term::{Term, Terms};
 
@@ -86,7 +86,7 @@ impl<R: Role> Machine<'_, R> {
             return self.float_operation(operation, data.flags, &data.ty, &data.ty, args);
         }
         let mut lanes: Vec<Lane> = args.iter().flatten().copied().collect();
-        let undef = self.world.decorrelate(&mut lanes);
+        let undef = self.world.decorrelate(&mut lanes, Sampling::Lanes);
         let types = call.args.iter().flat_map(|&arg| self.function.type_of(arg).lane_types());
         let excluded = |(lane, ty): (&Lane, Type)| self.breaks_math_flags(data.flags, &ty, lane.bits);
         let is_excluded = t.any(lanes.iter().zip(types).map(excluded));
@@ -133,7 +133,7 @@ impl<R: Role> Machine<'_, R> {
         let reached = self.reached_through_operands(inst, operands)?;
         let read = self.footprint(effects.publishes, reached.iter().filter(|it| it.1.reads()).map(|it| it.0));
         let mut lanes: Vec<Lane> = operands.iter().flatten().copied().collect();
-        let undef = self.world.decorrelate(&mut lanes);
+        let undef = self.world.decorrelate(&mut lanes, Sampling::Lanes);
         let mut arguments: Vec<Term> = lanes.iter().map(|&lane| t.pack(lane)).collect();
         for (index, (partition, extent)) in read.into_iter().enumerate() {
             let cell = self.state.cell(partition);
@@ -184,7 +184,7 @@ impl<R: Role> Machine<'_, R> {
         let call = self.function[inst].op.as_call();
         let allocator = call.and_then(|call| Allocator::of(self.world.surroundings.module, call));
         let secrets = &self.secrets();
-        if allocator.is_none() && effects.may_pass_on_addresses() {
+        if allocator.is_none() {
             self.publish_former_secrets(secrets, &mut published);
         }
         let observation = Observation { site: Site::Inst(inst), operands, published: &published, secrets };

@@ -34,6 +34,7 @@ use self::floats::Choices;
 pub(crate) use self::floats::Nans;
 pub(crate) use self::partitions::{Partition, Partitions};
 use self::secrets::Secrets;
+pub(crate) use self::undef::Sampling;
 use self::undef::UndefFlow;
 pub use self::undef::may_be_undef;
 use crate::Failure;

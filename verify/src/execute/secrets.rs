@@ -66,8 +66,8 @@ impl<R: Role> Machine<'_, R> {
         roots.iter().filter(is_secret).filter_map(provenance).collect()
     }
 
-    /// An earlier event may have released an object while it was a secret. Any event that can pass its address on
-    /// completes that hand-over, as a relaxed store does after a fence, and so publishes it.
+    /// An earlier event may have released an object while it was a secret. Any event can pass its address on and so
+    /// complete that hand-over, as a relaxed store or a shuffle does after a fence. So it publishes the object.
     pub(super) fn publish_former_secrets(
         &mut self,
         secrets: &[Term],

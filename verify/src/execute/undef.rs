@@ -89,6 +89,17 @@ pub fn may_be_undef(module: &Module, function: &Function) -> EntitySet<Inst> {
     }
 }
 
+/// Why a value is sampled anew. Only separate uses give the source a real choice, so the other samples must not be
+/// taken for those, nor for each other.
+#[derive(Clone, Copy)]
+pub(crate) enum Sampling {
+    SeparateUses,
+    /// Lanes that may be of one use, which then has one value of the `undef` for them all.
+    Lanes,
+    /// The lanes that a changed instruction of the target puts together.
+    NewLanes,
+}
+
 impl World<'_> {
     /// `lane`, marked as an `undef` of its own.
     pub fn as_origin(&self, lane: Lane) -> Lane {
@@ -108,14 +119,14 @@ impl World<'_> {
     }
 
     /// Makes the operands of one operation share no `undef`, and gives the origins of its result.
-    pub fn decorrelate(&self, operands: &mut [Lane]) -> Origins {
+    pub fn decorrelate(&self, operands: &mut [Lane], why: Sampling) -> Origins {
+        let name = Name::Numbered("sample", why as u32);
         let mut seen = 0;
         for index in 0..operands.len() {
             if operands[index].undef & seen != 0 {
                 let so_far: Vec<Term> =
                     operands[..=index].iter().filter(|it| it.undef != 0).map(|it| it.bits).collect();
-                let bits =
-                    self.terms.apply(Name::Model("sample"), self.terms.width(operands[index].bits), &so_far);
+                let bits = self.terms.apply(name.clone(), self.terms.width(operands[index].bits), &so_far);
                 operands[index] = self.as_origin(Lane { bits, ..operands[index] });
             }
             seen |= operands[index].undef;

@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 use veriptx_ir::semantics::{self, Domain, Scalar, Sign};
 use veriptx_ir::{CastOp, Flags, Op, Type};
 
-use super::{Machine, Purpose, Role};
+use super::{Machine, Purpose, Role, Sampling};
 use crate::model::{FloatOperation, Lane, Lanes, Name};
 use crate::term::Term;
 
@@ -41,7 +41,7 @@ impl<R: Role> Machine<'_, R> {
         let lane = |index: usize| {
             let mut lanes: SmallVec<[Lane; 3]> =
                 operands.iter().map(|operand| operand[index.min(operand.len() - 1)]).collect();
-            let undef = self.world.decorrelate(&mut lanes);
+            let undef = self.world.decorrelate(&mut lanes, Sampling::SeparateUses);
             compute(self, &lanes, undef)
         };
         (0..count).map(lane).collect()
@@ -146,7 +146,7 @@ impl<R: Role> Machine<'_, R> {
         let t = self.terms;
         let [then, otherwise] = [then, otherwise].map(|arm| {
             let mut pair = [condition, arm];
-            let undef = self.world.decorrelate(&mut pair);
+            let undef = self.world.decorrelate(&mut pair, Sampling::SeparateUses);
             Lane { undef, ..pair[1] }
         });
         let undef = match condition.bits {
@@ -218,7 +218,7 @@ impl<R: Role> Machine<'_, R> {
                 }
             };
             let mut pieces: Vec<Lane> = (start / old..=(start + width - 1) / old).map(piece).collect();
-            let undef = self.world.decorrelate(&mut pieces);
+            let undef = self.world.decorrelate(&mut pieces, Sampling::Lanes);
             let bits = pieces[1..].iter().fold(pieces[0].bits, |low, piece| t.concat(piece.bits, low));
             Lane { poison: t.any(pieces.iter().map(|piece| piece.poison)), undef, ..t.plain(bits) }
         };

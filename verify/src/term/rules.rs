@@ -85,7 +85,7 @@ impl Rule {
     }
 
     fn rewrites(self, terms: &Terms, width: u32) -> OrderedSet<(Term, Term)> {
-        let variables = [width, width, 1, 1].map(|width| terms.unknown(width));
+        let variables = [width, width, width, 1, 1, width + 2, width + 2].map(|width| terms.unknown(width));
         let constants: Vec<Term> = constants(width).into_iter().map(|bits| terms.constant(bits)).collect();
         let pairs = constants.iter().flat_map(|&c| constants.iter().map(move |&d| [c, d]));
         let nodes = pairs.flat_map(|pair| self.witnesses(terms, variables, pair));
@@ -94,8 +94,8 @@ impl Rule {
         nodes.filter_map(rewrite).collect()
     }
 
-    /// Terms that the rule may rewrite, over two words, two truths and two constants.
-    fn witnesses(self, t: &Terms, [x, y, p, q]: [Term; 4], [c, d]: [Term; 2]) -> Vec<Node> {
+    /// Terms that the rule may rewrite, and near misses, over three words, two truths, two wider words and two constants.
+    fn witnesses(self, t: &Terms, [x, y, z, p, q, wide, other]: [Term; 7], [c, d]: [Term; 2]) -> Vec<Node> {
         let width = t.width(x);
         let each = |ops: &[BinaryOp], pairs: &[[Term; 2]]| -> Vec<Node> {
             ops.iter()
@@ -119,15 +119,16 @@ impl Rule {
         };
         let overflows: Vec<_> =
             [Add, Sub, Mul].into_iter().flat_map(|op| SIGNS.map(|it| Operator::Overflows(op, it))).collect();
-        let (xc, yd, wide) = (t.add(x, c), t.add(y, d), t.unknown(width + 2));
+        let (xc, yd) = (t.add(x, c), t.add(y, d));
         match self {
             Self::Commute => {
                 [each(BinaryOp::ALL, &[[y, x], [c, x]]), tests(&[Operator::Eq], &[[y, x], [c, x]])].concat()
             }
-            Self::SameOperands => each(BinaryOp::ALL, &[[x, x]]),
-            Self::Complements => each(BinaryOp::ALL, &[[x, t.xor(x, c)]]),
+            Self::SameOperands => each(BinaryOp::ALL, &[[x, x], [x, y], [x, xc]]),
+            Self::Complements => each(BinaryOp::ALL, &[[x, t.xor(x, c)], [x, t.xor(y, c)]]),
             Self::Rejoin => {
-                each(&[Or], &[[t.and(x, y), t.and(x, t.xor(y, c))], [t.and(x, y), t.and(t.xor(x, c), y)]])
+                let halves = [[x, t.xor(y, c)], [t.xor(x, c), y], [z, t.xor(y, c)], [x, t.xor(z, c)], [x, z]];
+                each(&[Or, Xor, And], &halves.map(|[a, b]| [t.and(x, y), t.and(a, b)]))
             }
             Self::FoldBinary => each(BinaryOp::ALL, &[[c, d]]),
             Self::Identity | Self::Absorb | Self::SubtractConstant => each(BinaryOp::ALL, &[[x, c]]),
@@ -139,7 +140,7 @@ impl Rule {
             Self::HoistOffsets => each(&[Add, Sub], &[[xc, yd], [xc, y], [x, yd]]),
             Self::Cancel => each(
                 &[Add, Sub],
-                &[x, y].map(|it| [[t.add(x, y), it], [t.sub(x, y), it], [it, t.sub(x, y)]]).concat(),
+                &[x, y, z].map(|it| [[t.add(x, y), it], [t.sub(x, y), it], [it, t.sub(x, y)]]).concat(),
             ),
             Self::EqualByOffsets => tests(&[Operator::Eq], &[[xc, t.add(x, d)], [c, d], [xc, yd]]),
             Self::UnequalByPieces => {
@@ -147,9 +148,9 @@ impl Rule {
             }
             Self::EqualToTruth => tests(&[Operator::Eq], &[[x, c]]),
             Self::NeverLess | Self::FoldLess => {
-                tests(&SIGNS.map(Operator::Less), &[[x, x], [x, c], [c, x], [c, d]])
+                tests(&SIGNS.map(Operator::Less), &[[x, x], [x, y], [x, c], [c, x], [c, d]])
             }
-            Self::SettledChoice => choices(&[[p, x, x], [t.is_zero(c), x, y]]),
+            Self::SettledChoice => choices(&[[p, x, x], [p, x, y], [t.is_zero(c), x, y]]),
             Self::ChoiceOfTruths => choices(&[[p, t.is_zero(c), q], [p, q, t.is_zero(c)]]),
             Self::NegatedChoice => choices(&[[t.not(p), x, y]]),
             Self::ExtractAll => pieces(x),
@@ -164,15 +165,14 @@ impl Rule {
             Self::ExtractTwice => pieces(t.extract(wide, 1, width)),
             Self::ExtractBelowSign => pieces(t.sign_extend(x, width + 2)),
             Self::ExtractFromPieces => pieces(t.concat(x, y)),
-            Self::JoinPieces => [1, 2]
-                .map(|from| {
-                    Node::new(
-                        Operator::Concat,
-                        width + 1,
-                        &[t.extract(wide, from, width), t.extract(wide, 0, 1)],
-                    )
-                })
-                .into(),
+            Self::JoinPieces => {
+                let uppers = [(wide, 1), (wide, 2), (other, 1)]
+                    .into_iter()
+                    .map(|(of, from)| t.extract(of, from, width));
+                uppers
+                    .map(|upper| Node::new(Operator::Concat, width + 1, &[upper, t.extract(wide, 0, 1)]))
+                    .collect()
+            }
             Self::FoldOverflow | Self::NoOverflow => tests(&overflows, &[[c, d], [x, c], [c, x]]),
         }
     }

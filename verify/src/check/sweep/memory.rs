@@ -56,7 +56,7 @@ impl Checker<'_> {
             if may_be_apart && self.prover.prove(at, self.place, t.not(matters), Effort::ADDRESSES).is_ok() {
                 continue;
             }
-            self.keeps_alias_metadata = false;
+            self.compared_contents = true;
             let [old, new] = [old, new].map(|memory| self.world.memories.byte(memory, byte));
             let goal = t.implies(matters, self.refines(old, new, None));
             self.prover.prove(at, self.place, goal, Effort::FULL).map_err(|doubt| (hole, doubt))?;
@@ -92,7 +92,7 @@ impl Checker<'_> {
         };
         if self.prover.prove(at, place, goal, Effort::FULL).is_ok() {
             self.differences.note_idle(place);
-            self.keeps_alias_metadata = false;
+            self.compared_contents = true;
         }
     }
 

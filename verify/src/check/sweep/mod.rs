@@ -53,6 +53,8 @@ pub(super) struct Checker<'a> {
     /// The target's value that each of the source's choices of a NaN is settled as.
     settled_nans: FxHashMap<Term, Term>,
     keeps_alias_metadata: bool,
+    /// Whether a write that the target lacks, or has otherwise, was excused by what the bytes hold.
+    compared_contents: bool,
 }
 
 /// Whether the target adds no alias metadata, and keeps the declarations that bound its scopes.
@@ -111,6 +113,7 @@ impl<'a> Checker<'a> {
             assumed: FxHashMap::default(),
             settled_nans: FxHashMap::default(),
             keeps_alias_metadata: leaves_alias_metadata(source, target),
+            compared_contents: false,
         }
     }
 
@@ -118,7 +121,10 @@ impl<'a> Checker<'a> {
     pub fn finish(mut self) -> Result<Proof, Invariants> {
         match self.invariants.take_weakened() {
             true => Err(self.invariants),
-            false => Ok(Proof { keeps_alias_metadata: self.keeps_alias_metadata }),
+            false => Ok(Proof {
+                keeps_alias_metadata: self.keeps_alias_metadata && !self.compared_contents,
+                keeps_initializes: !self.compared_contents,
+            }),
         }
     }
 

@@ -12,7 +12,7 @@ use veriptx_ir::{BinaryOp, Bits, CastOp, Inst, Op, Value};
 use super::Checker;
 use crate::Hints;
 use crate::check::prover::Effort;
-use crate::execute::{Point, Side};
+use crate::execute::{Point, Sampling, Side};
 use crate::model::{Lane, Lanes};
 use crate::term::Term;
 
@@ -215,7 +215,7 @@ impl Checker<'_> {
             && (self.source.parents[inst].is_none()
                 || self.source.function[inst].op != self.target.function[inst].op)
         {
-            self.world.decorrelate(result);
+            self.world.decorrelate(result, Sampling::NewLanes);
         }
         let original = self.hints.original(inst);
         let before = &match original {

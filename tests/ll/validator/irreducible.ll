@@ -1,0 +1,30 @@
+; run: scripted
+; A cycle with two entries may start an iteration at either, whichever it was entered by.
+
+define void @either_entry(ptr %p, i1 noundef %left, i1 noundef %again) {
+entry:
+  br i1 %left, label %one, label %two
+one:
+  %a = zext i1 %left to i32 ; dropped: use 1
+  store volatile i32 %a, ptr %p
+  br i1 %again, label %two, label %exit
+two:
+  %b = zext i1 %left to i32 ; dropped: use 0
+  store volatile i32 %b, ptr %p
+  br i1 %again, label %one, label %exit
+exit:
+  ret void
+}
+
+define i32 @each_entry_runs(i1 noundef %left, i1 noundef %again) {
+entry:
+  br i1 %left, label %one, label %two
+one:
+  br i1 %again, label %two, label %first
+two:
+  br i1 %again, label %one, label %second
+first:
+  ret i32 1 ; dropped: ret i32 2
+second:
+  ret i32 2 ; dropped: ret i32 1
+}
