@@ -13,7 +13,7 @@ pub(super) const ALL: &[Step] = &[
     drop_symbols,
     |module, cuts| take_one_way(module, cuts, |ways| ways.last()),
     |module, cuts| take_one_way(module, cuts, |ways| ways.first()),
-    |module, cuts| replace(module, cuts, |function, inst| zero(function, inst)),
+    |module, cuts| replace(module, cuts, zero),
     |module, cuts| replace(module, cuts, |function, inst| alike(function, inst, operands(function, inst))),
     |module, cuts| replace(module, cuts, |function, inst| alike(function, inst, function.params().collect())),
     |module, cuts| replace(module, cuts, ones),

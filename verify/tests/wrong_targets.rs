@@ -1,7 +1,6 @@
 //! Wrong targets that a scripted file test cannot spell.
 
 use veriptx_ir::text::parse;
-use veriptx_ir::{Constant, FloatKind, Type};
 use veriptx_verify::{Hints, Solver, Validated, Validator};
 
 /// A proof about `@one` says nothing of `@two`, whose body a commit would replace.
@@ -57,32 +56,31 @@ fn a_proof_holds_in_one_state_of_one_module() {
     assert!(one.commit(vec![proved]).is_err());
 }
 
-/// Once the store is of a float, `!tbaa` would tell a later compiler that the load cannot see it.
+/// Without the second store, the load would read the first, which `!tbaa` says that it cannot.
 #[test]
-fn alias_metadata_goes_when_an_access_changes() {
+fn alias_metadata_goes_with_a_store_that_is_read() {
     let text = r#"
 define i32 @f(ptr %p) {
   %unused = add i32 1, 2
   store i32 0, ptr %p, !tbaa !0
-  %x = load i32, ptr %p, !tbaa !0
+  store i32 0, ptr %p, !tbaa !1
+  %x = load i32, ptr %p, !tbaa !1
   ret i32 %x
 }
 
-!0 = !{!1, !1, i64 0}
-!1 = !{!"int", !2, i64 0}
-!2 = !{!"root"}
+!0 = !{!2, !2, i64 0}
+!1 = !{!3, !3, i64 0}
+!2 = !{!"float", !4, i64 0}
+!3 = !{!"int", !4, i64 0}
+!4 = !{!"root"}
 "#;
     let (module, solver) = (Validated::new(parse(text).unwrap()).unwrap(), Solver::default());
-    let keeps_metadata = |target| {
+    let keeps_metadata_without = |position| {
+        let mut target = module.functions[0].clone();
+        let entry = target.entry();
+        target[entry].insts.remove(position);
         let proved = Validator::new(&module, &solver).prove(target, &Hints::default()).unwrap();
         proved.insts().any(|inst| proved[inst].metadata.get("tbaa").is_some())
     };
-    let mut target = module.functions[0].clone();
-    let entry = target.entry();
-    target[entry].insts.remove(0);
-    assert!(keeps_metadata(target.clone()));
-    let (store, zero) =
-        (target[entry].insts[0], target.constant(Constant::zero(Type::Float(FloatKind::Single))));
-    *target[store].op.operands_mut()[0] = zero;
-    assert!(!keeps_metadata(target));
+    assert_eq!([0, 1, 2].map(keeps_metadata_without), [true, true, false]);
 }

@@ -83,6 +83,8 @@ pub(super) struct Differences<'a> {
     known: FxHashMap<(Memory, Memory), Holes>,
     /// Places where the source is proved to write what is there already.
     idle: FxHashSet<Place>,
+    /// Whether bytes were taken to agree that the two sides got from different writes.
+    pub relied_on_contents: bool,
 }
 
 fn place_of(node: &MemoryNode) -> Option<Place> {
@@ -107,7 +109,7 @@ fn is_trimmed(t: &Terms, whole: (Extent, Data), part: (Extent, Data)) -> bool {
 
 impl<'a> Differences<'a> {
     pub fn new(memories: &'a Memories<'a>) -> Self {
-        Self { memories, known: FxHashMap::default(), idle: FxHashSet::default() }
+        Self { memories, known: FxHashMap::default(), idle: FxHashSet::default(), relied_on_contents: false }
     }
 
     pub fn note_idle(&mut self, place: Place) {
@@ -200,7 +202,7 @@ impl<'a> Differences<'a> {
     }
 
     /// `holes` after a write that the two sides do not make alike: `written`, less the bytes that plainly agree.
-    fn compared(&self, holes: Holes, memories: [Memory; 2], written: Hole) -> Holes {
+    fn compared(&mut self, holes: Holes, memories: [Memory; 2], written: Hole) -> Holes {
         let t = self.memories.terms;
         let short = written.extent.as_run(t).filter(|&(_, len)| len <= MAX_COMPARED_BYTES);
         let Some((start, len)) = short else { return holes.with(t, [written]) };
@@ -210,6 +212,7 @@ impl<'a> Differences<'a> {
                 _ => false,
             };
         let bytes: Vec<(u64, bool)> = (0..len).map(|offset| (offset, agrees(offset))).collect();
+        self.relied_on_contents |= bytes.iter().any(|byte| byte.1);
         bytes.chunk_by(|a, b| a.1 == b.1).fold(holes, |holes, run| {
             let extent = t.bytes(t.offset(start, run[0].0), run.len() as u64);
             if run[0].1 { holes.without(t, extent) } else { holes.with(t, [Hole { extent, ..written }]) }

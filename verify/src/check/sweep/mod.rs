@@ -122,7 +122,8 @@ impl<'a> Checker<'a> {
         match self.invariants.take_weakened() {
             true => Err(self.invariants),
             false => Ok(Proof {
-                keeps_alias_metadata: self.keeps_alias_metadata && !self.compared_contents,
+                keeps_alias_metadata: self.keeps_alias_metadata
+                    && !(self.compared_contents || self.differences.relied_on_contents),
                 keeps_initializes: !self.compared_contents,
             }),
         }
