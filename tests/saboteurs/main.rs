@@ -22,7 +22,7 @@ enum Flaw {
 
 #[derive(Clone, Copy)]
 struct Saboteur {
-    name: &'static str,
+    victim: &'static str,
     pass: &'static str,
     flaw: Flaw,
 }
@@ -58,9 +58,9 @@ impl Pass for Saboteur {
 impl Saboteur {
     fn is_stopped(self) -> Result<(), Failed> {
         let mut victim = text::parse(include_str!("victims.ll"))?;
-        victim.functions.retain(|name, function| **name == *self.name || !function.is_definition());
+        victim.functions.retain(|name, function| **name == *self.victim || !function.is_definition());
         let verdict = |output: &Module| -> Result<_, Failed> {
-            Ok(Comparer::new(&victim, output, &Solver::default())?.judge(self.name, self.name))
+            Ok(Comparer::new(&victim, output, &Solver::default())?.judge(self.victim, self.victim))
         };
         let expect =
             |holds: bool, complaint: String| if holds { Ok(()) } else { Err(Failed::from(complaint)) };
@@ -88,7 +88,7 @@ impl Saboteur {
 
 fn main() {
     let all = blindness::SABOTEURS.iter().chain(tampering::SABOTEURS);
-    let trials = all.map(|&it| Trial::test(format!("{}/{}", it.pass, it.name), move || it.is_stopped()));
+    let trials = all.map(|&it| Trial::test(format!("{}/{}", it.pass, it.victim), move || it.is_stopped()));
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit()
 }
 
@@ -97,7 +97,7 @@ fn main() {
 macro_rules! saboteurs {
     ($flaw:ident; $($pass:ident: $($name:ident)+;)+) => {
         pub const SABOTEURS: &[$crate::Saboteur] = &[$($($crate::Saboteur {
-            name: stringify!($name),
+            victim: stringify!($name),
             pass: stringify!($pass),
             flaw: $crate::Flaw::$flaw($name),
         }),+),+];

@@ -17,3 +17,10 @@ define void @exchange(ptr %p) {
   %r = cmpxchg ptr %p, i32 0, i32 1 monotonic monotonic ; dropped: insert %new = load i32, ptr %after
   ret void
 }
+
+@word = global i32 0
+
+define void @exchange_of_a_whole_object(ptr noalias %p) {
+  %r = cmpxchg ptr @word, i32 0, i32 1 monotonic monotonic ; dropped: insert store i32 1, ptr %p
+  ret void
+}

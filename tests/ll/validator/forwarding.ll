@@ -26,3 +26,17 @@ define ptr @pointer(ptr %q) {
   %same = load ptr, ptr %slot ; dropped: %same = inttoptr i64 %wide to ptr
   ret ptr %same
 }
+
+; What a store puts in the spare bits is not specified.
+define i8 @spare_bits(ptr %p) {
+  store i4 5, ptr %p
+  %byte = load i8, ptr %p
+  ret i8 5 ; dropped: ret i8 %byte
+}
+
+define i16 @memset_of_undef(ptr %p) {
+  call void @llvm.memset.p0.i64(ptr %p, i8 undef, i64 2, i1 false)
+  %word = load i16, ptr %p
+  %rest = urem i16 %word, 257
+  ret i16 0 ; dropped: ret i16 %rest
+}

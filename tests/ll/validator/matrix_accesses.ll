@@ -23,3 +23,9 @@ define void @store(ptr addrspace(1) %global, ptr %generic, ptr noalias %out) {
   store i32 %sum, ptr %out
   ret void
 }
+
+define void @overwrites_nothing_else(ptr addrspace(1) %global) {
+  store i32 1, ptr addrspace(1) %global ; dropped: erase
+  call void @llvm.nvvm.stmatrix.sync.aligned.m8n8.x1.b16.p3(ptr addrspace(3) @tile, i32 0)
+  ret void
+}

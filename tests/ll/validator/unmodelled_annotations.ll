@@ -47,3 +47,13 @@ define void @speculation(i32 %x) {
   %c = add i32 %x, 3 ; dropped: %c = call i32 @pure(i32 %x)
   ret void
 }
+
+define i32 @call_must_be_last(i32 %x) {
+  %r = call i32 @pure(i32 %x) ; dropped: %r = musttail call i32 @pure(i32 %x)
+  ret i32 %r
+}
+
+define i32 @intrinsic_must_be_last(i32 %x) {
+  %r = call i32 @llvm.ctpop.i32(i32 %x) ; dropped: %r = musttail call i32 @llvm.ctpop.i32(i32 %x)
+  ret i32 %r
+}

@@ -5,14 +5,12 @@
 define void @src(ptr %p, ptr noalias %flag) {
   store i32 1, ptr %p
   store atomic i32 1, ptr %flag release, align 4
-  %v = load i32, ptr %p
   ret void
 }
 
 define void @tgt(ptr %p, ptr noalias %flag) {
   store i32 1, ptr %p
   store atomic i32 1, ptr %flag release, align 4
-  %v = load i32, ptr %p
-  store i32 %v, ptr %p
+  store i32 1, ptr %p
   ret void
 }
