@@ -66,3 +66,15 @@ fn a_callee_may_not_become_replaceable() {
     assert!(is_proved(&module(""), &module("")));
     assert!(!is_proved(&module(""), &module("weak")));
 }
+
+#[test]
+fn every_name_is_compared() {
+    let module = |value| {
+        format!(
+            "@a = constant i32 1\n@b = constant i32 2\n@c = constant i32 {value}\n\
+             define [3 x ptr] @f() {{\n ret [3 x ptr] [ptr @a, ptr @b, ptr @c]\n}}"
+        )
+    };
+    assert!(is_proved(&module(3), &module(3)));
+    assert!(!is_proved(&module(3), &module(4)));
+}

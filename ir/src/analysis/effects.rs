@@ -322,13 +322,15 @@ fn of_asm(asm: &InlineAsm) -> Effects {
         redux rem rsqrt sad selp set setp shf shfl shl shr sin slct sqrt sub subc szext tanh testp vote xor";
     let is_on_registers = |statement: &str| {
         let words = statement.split(|c: char| c.is_whitespace() || c == '{' || c == '}');
-        let opcode =
-            words.into_iter().find(|word| !word.is_empty() && !word.starts_with('@')).unwrap_or(".reg");
+        let mut words = words.filter(|word| !word.is_empty()).peekable();
+        // A guard that is not one word could pass its predicate off as the opcode.
+        words.next_if(|word| word.starts_with('@') && word.ends_with(|c: char| c.is_ascii_alphanumeric()));
+        let opcode = words.next().unwrap_or(".reg");
         opcode == ".reg" || ON_REGISTERS.split(' ').any(|known| opcode.split('.').next() == Some(known))
     };
-    // A comment or a label could hide where a statement starts.
+    // A comment, a label or a choice of dialect could hide where a statement starts.
     let is_plain =
-        !asm.text.replace("::", "").contains(['/', ':']) && asm.text.split(';').all(is_on_registers);
+        !asm.text.replace("::", "").contains(['/', ':', '(']) && asm.text.split(';').all(is_on_registers);
     let takes_memory = asm.constraints.contains(['*', 'm']);
     // Front ends leave marks off asm, so even the most innocent may be a vote.
     if asm.side_effects || takes_memory || !is_plain { Effects::UNKNOWN } else { Effects::COLLECTIVE }

@@ -75,3 +75,21 @@ define i32 @false_twin(i32 %a) {
 }
 
 declare void @use(i32)
+
+; %index is -1 in the first iteration and poison in the others, and only the first excuses the `noundef`.
+define void @twin_in_a_loop_ahead(ptr %out, i32 noundef %n) {
+entry:
+  %start = add i32 -1, 0 ; hint: stands for %index
+  %r = call i32 @llvm.umax.i32(i32 noundef %start, i32 0)
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %index = add nuw i32 %i, -1
+  %value = add i32 %i, -1
+  store volatile i32 %value, ptr %out ; dropped: store volatile i32 %r, ptr %out
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}

@@ -28,3 +28,31 @@ first:
 second:
   ret i32 2 ; dropped: ret i32 1
 }
+
+define i32 @first_entry_leaves_last(i1 noundef %left, i1 noundef %again) {
+entry:
+  br i1 %left, label %one, label %two
+one:
+  br i1 %again, label %two, label %far
+two:
+  br i1 %again, label %one, label %exit
+far:
+  %a = add i32 1, 0 ; dropped: use 2
+  br label %exit
+exit:
+  %r = phi i32 [ 2, %two ], [ %a, %far ]
+  ret i32 %r
+}
+
+; Which threads meet depends on the order of the edges.
+define void @edges_swapped(i1 noundef %left, i1 noundef %again) {
+entry:
+  %done = xor i1 %again, true
+  br i1 %left, label %one, label %two
+one:
+  br i1 %again, label %two, label %exit ; dropped: br i1 %done, label %exit, label %two ; because: not a loop of the source
+two:
+  br i1 %again, label %one, label %exit
+exit:
+  ret void
+}

@@ -14,13 +14,14 @@ mod guesses;
 mod holes;
 mod interface;
 mod lemmas;
+mod permissions;
 mod prover;
 mod races;
 mod source;
 mod suggest;
 mod sweep;
 
-use veriptx_ir::{Attribute, Attributes, Function};
+use veriptx_ir::{Attribute, Attributes, Function, Inst};
 
 use self::context::Context;
 use self::guesses::Guards;
@@ -41,6 +42,25 @@ pub(crate) struct Proof {
     pub keeps_alias_metadata: bool,
     /// The same for `initializes`, under which it matters that a byte is written, whatever it holds.
     pub keeps_initializes: bool,
+    /// Whether each access is sure to be based on the parameter that it was.
+    keeps_bases: bool,
+}
+
+impl Proof {
+    /// For a target that has to stand as it is, with all that it promises.
+    pub fn covers_annotations_of(&self, target: &Function) -> Result<(), Failure> {
+        let is_tagged =
+            |inst: Inst| ALIAS_METADATA.iter().any(|kind| target[inst].metadata.get(kind).is_some());
+        if !self.keeps_initializes && target.attributes.params.iter().any(initializes) {
+            Err(Failure::unknown("an access changed, and `initializes` may no longer hold"))
+        } else if !self.keeps_alias_metadata && target.insts().any(is_tagged) {
+            Err(Failure::unknown(
+                "all is proved but the target's `!tbaa`, `!alias.scope` and `!noalias`, which have no model",
+            ))
+        } else {
+            Ok(())
+        }
+    }
 }
 
 fn is_initializes(attribute: &Attribute) -> bool {
@@ -64,10 +84,16 @@ pub(crate) fn refines(
     solver: &Solver,
 ) -> Result<Proof, Failure> {
     let attempt = |nans| refines_with(nans, surroundings, source, target, hints, solver);
-    match attempt(Nans::ByOperands) {
+    let proof = match attempt(Nans::ByOperands) {
         Err(failure) if Nans::may_differ(source, target) => attempt(Nans::Chosen).map_err(|_| failure),
         outcome => outcome,
+    }?;
+    if !proof.keeps_bases && !permissions::are_kept(surroundings.module, target) {
+        return Err(Failure::unknown(
+            "an access changed, and it is not plain that the function's attributes allow all its accesses",
+        ));
     }
+    Ok(proof)
 }
 
 fn refines_with(

@@ -8,7 +8,6 @@ use veriptx_ir::{
 };
 
 use crate::Failure;
-use crate::check::ALIAS_METADATA;
 
 /// Bounds the copy of one attachment, since nodes may share children or form cycles.
 const MAX_METADATA_NODES: usize = 256;
@@ -31,26 +30,27 @@ fn is_new_intrinsic(source: &Module, name: &Symbol) -> bool {
 fn written_out(
     module: &Module,
     metadata: &Metadata,
+    of_loop: bool,
     distinct: &mut OrderedSet<Metadata>,
     budget: &mut usize,
 ) -> Option<Metadata> {
     let Some(node) = module.node(metadata) else { return Some(metadata.clone()) };
     *budget = budget.checked_sub(1)?;
     // A loop's node is distinct only in order to name itself, and says where the loop is in the source.
-    let has_identity = node.distinct && node.operands().next() != Some(metadata);
+    let has_identity = if node.operands().next() == Some(metadata) { !of_loop } else { node.distinct };
     let mut fields = Vec::from_iter(
         has_identity
             .then(|| (None, Metadata::Word(distinct.insert_full(metadata.clone()).0.to_string().into()))),
     );
     for (label, field) in &node.fields {
         if field != metadata && module.node(field).is_none_or(|it| it.kind.is_none()) {
-            fields.push((label.clone(), written_out(module, field, distinct, budget)?));
+            fields.push((label.clone(), written_out(module, field, of_loop, distinct, budget)?));
         }
     }
     Some(Metadata::Inline(Arc::new(MetadataNode { distinct: false, kind: node.kind.clone(), fields })))
 }
 
-/// `function` with no reference to its module's metadata, and none of the metadata that the model ignores.
+/// `function` with no reference to its module's metadata, and none that is only advice.
 pub(super) fn detached(module: &Module, function: &Function) -> Function {
     let mut copy = function.clone();
     copy.metadata = Attachments::default();
@@ -58,16 +58,17 @@ pub(super) fn detached(module: &Module, function: &Function) -> Function {
     for inst in function.insts() {
         let data = &mut copy[inst];
         data.records.clear();
-        data.metadata.remove(&[ALIAS_METADATA, &["dbg", "DIAssignID", "prof", "srcloc"]].concat());
-        for (_, node) in &mut data.metadata.0 {
+        data.metadata.remove(&["dbg", "DIAssignID", "prof", "srcloc"]);
+        for (kind, node) in &mut data.metadata.0 {
+            let of_loop = **kind == *"llvm.loop";
             // What is too large to copy is made to equal nothing on the other side.
             let unique = || Metadata::Word(format!("{function:p} {inst}").into());
-            *node =
-                written_out(module, node, &mut distinct, &mut { MAX_METADATA_NODES }).unwrap_or_else(unique);
+            *node = written_out(module, node, of_loop, &mut distinct, &mut { MAX_METADATA_NODES })
+                .unwrap_or_else(unique);
         }
         if let Op::Call(call) = &mut data.op {
             call.metadata_args.iter_mut().for_each(|(_, node)| {
-                *node = written_out(module, node, &mut distinct, &mut { MAX_METADATA_NODES })
+                *node = written_out(module, node, false, &mut distinct, &mut { MAX_METADATA_NODES })
                     .unwrap_or(Metadata::Null)
             });
         }

@@ -149,16 +149,9 @@ impl Lockstep for Comparer<'_> {
             let halts = [halts[0], halt_position.map(|position| paired.layout[position])];
             let surroundings =
                 Surroundings { module: &self.joint, effects: &self.effects, shared: &self.shared, halts };
-            match check::refines(surroundings, source, &paired, &Hints::guess(), self.solver) {
-                Ok(proof)
-                    if !proof.keeps_initializes
-                        && paired.attributes.params.iter().any(check::initializes) =>
-                {
-                    first_failure.get_or_insert(Failure::unknown(
-                        "a write changed, and `initializes` may no longer hold",
-                    ))
-                }
-                Ok(_) => return Ok(paired),
+            let proof = check::refines(surroundings, source, &paired, &Hints::guess(), self.solver);
+            match proof.and_then(|proof| proof.covers_annotations_of(&paired)) {
+                Ok(()) => return Ok(paired),
                 Err(failure) => first_failure.get_or_insert(failure),
             };
         }

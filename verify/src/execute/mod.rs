@@ -96,6 +96,7 @@ impl<'a> Side<'a> {
 enum Purpose {
     /// The function's own free choices, in which the source can always follow the target.
     Undef,
+    Sample,
     Freeze,
     Rounding,
     Latitude,
@@ -405,6 +406,7 @@ impl<R: Role> Machine<'_, R> {
         let data = &self.function[inst];
         self.poison_broken_promises(data, &mut result);
         self.loosen(inst, operands, &mut result);
+        self.sample_lanes(&mut result);
         self.role.result(self.state.at, inst, &mut result);
         self.keep_result_promises(data, &mut result)?;
         self.keep_annotations(inst, operands, &result)?;

@@ -9,7 +9,7 @@ use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
 use veriptx_ir::{Constant, Function, Inst, Module, Op, Type, Value};
 
-use super::{Partitions, Side, World};
+use super::{Machine, Partitions, Purpose, Role, Side, World};
 use crate::model::{Lane, Name, Origins};
 use crate::term::{Operator, Term};
 
@@ -143,5 +143,19 @@ impl World<'_> {
             _ => t.make(Operator::IsUndef, 1, &[lane.bits]),
         };
         t.not(t.or(lane.poison, undef))
+    }
+}
+
+impl<R: Role> Machine<'_, R> {
+    /// Values are compared lane by lane, which cannot tell lanes that share one use of an `undef` from lanes that
+    /// each have their own. So lanes that may share one become samples that only this instruction gives.
+    pub(super) fn sample_lanes(&mut self, lanes: &mut [Lane]) {
+        let tally =
+            |(once, twice): (Origins, Origins), lane: &Lane| (once | lane.undef, twice | (once & lane.undef));
+        let (_, shared) = lanes.iter().fold((0, 0), tally);
+        for lane in lanes.iter_mut().filter(|lane| lane.undef & shared != 0) {
+            let arguments = [lane.bits, self.unknown(Purpose::Sample, 32)];
+            lane.bits = self.terms.apply(Name::Model("lane"), self.terms.width(lane.bits), &arguments);
+        }
     }
 }

@@ -294,15 +294,19 @@ impl<'t> Memories<'t> {
             MemoryNode::Merge { arms, .. } => {
                 t.cases(arms.iter().map(|&(condition, arm)| (condition, byte_in(arm))))
             }
-            MemoryNode::Write { before, extent, data, .. } => {
+            MemoryNode::Write { place, before, extent, data } => {
                 let mut hit = t.holds(extent, pointer);
                 let offset = || match extent {
                     Extent::Bytes { start, .. } => t.sub(pointer.address, start.address),
                     _ => pointer.address,
                 };
                 let written = match data {
-                    Data::Value(value) => t.pack(self.byte_of(value, offset())),
-                    Data::Splat(byte) => t.pack(byte),
+                    // Storing a loaded value whole copies it.
+                    Data::Value(value) if t.unveil(value.bits) != value.bits => {
+                        t.pack(self.byte_of(Lane { bits: t.unveil(value.bits), ..value }, offset()))
+                    }
+                    Data::Value(value) => t.pack(self.byte_of(self.stored_at(place, value), offset())),
+                    Data::Splat(byte) => t.pack(self.stored_at(place, byte)),
                     Data::Copy(other, start) => {
                         t.pack(self.byte(other, Pointer { address: t.add(start.address, offset()), ..start }))
                     }
@@ -317,11 +321,16 @@ impl<'t> Memories<'t> {
         }
     }
 
+    /// Each write uses an `undef` anew, so the bytes of two must not be seen to go together.
+    fn stored_at(&self, place: Place, value: Lane) -> Lane {
+        let t = self.terms;
+        let sample = || t.apply(Name::Numbered("stored at", place.0), t.width(value.bits), &[value.bits]);
+        if value.undef == 0 { value } else { Lane { bits: sample(), ..value } }
+    }
+
     /// The byte at `offset` of a stored value.
     fn byte_of(&self, value: Lane, offset: Term) -> Lane {
-        let t = self.terms;
-        // Storing a loaded value whole copies it, and cannot use an `undef` in it twice.
-        let bits = t.unveil(value.bits);
+        let (t, bits) = (self.terms, value.bits);
         let shift = t.binary(BinaryOp::Mul, t.resize(Sign::Unsigned, offset, t.width(bits)), t.like(bits, 8));
         let byte = t.plain(t.extract(t.binary(BinaryOp::LShr, bits, shift), 0, 8));
         Lane {

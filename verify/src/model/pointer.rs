@@ -60,11 +60,16 @@ impl Terms {
             .map_or(Term::TRUE, |code| self.eq(self.extract(provenance, SPACE_SHIFT, SPACE_WIDTH), code))
     }
 
+    fn is_of_kind(&self, provenance: Term, kind: ObjectKind) -> Term {
+        self.eq(self.extract(provenance, NUMBER_WIDTH, KIND_WIDTH), self.int(KIND_WIDTH, kind as u64))
+    }
+
     pub fn is_in_frame(&self, provenance: Term) -> Term {
-        self.eq(
-            self.extract(provenance, NUMBER_WIDTH, KIND_WIDTH),
-            self.int(KIND_WIDTH, ObjectKind::Frame as u64),
-        )
+        self.is_of_kind(provenance, ObjectKind::Frame)
+    }
+
+    pub fn is_restricted(&self, provenance: Term) -> Term {
+        self.is_of_kind(provenance, ObjectKind::Restricted)
     }
 
     pub fn has_provenance(&self, provenance: Term) -> Term {

@@ -121,11 +121,10 @@ impl Terms {
                 self.add(self.binary(op, x, y), self.constant(x_offset.apply(op, &y_offset))),
             ));
         }
-        let rest = match (op, self.operands_of(Add, a), self.operands_of(Sub, a), self.operands_of(Sub, b)) {
-            (Sub, Some([first, second]), ..) if first == b => second,
-            (Sub, Some([first, second]), ..) if second == b => first,
-            (Add, _, Some([whole, part]), _) if part == b => whole,
-            (Add, _, _, Some([whole, part])) if part == a => whole,
+        let rest = match (op, self.operands_of(Add, a), self.operands_of(Sub, b)) {
+            (Sub, Some([first, second]), _) if first == b => second,
+            (Sub, Some([first, second]), _) if second == b => first,
+            (Add, _, Some([whole, part])) if part == a => whole,
             _ => return None,
         };
         Some((Cancel, rest))

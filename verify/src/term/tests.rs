@@ -113,6 +113,8 @@ fn the_integers_keep_every_model() {
                 t.sign_extend(a, width + 3),
                 t.extract(a, width / 2, width.div_ceil(4)),
                 t.extract(a, 0, width.div_ceil(2)),
+                t.extract(a, width / 2, width.div_ceil(2)),
+                t.extract(a, width / 2, 1),
             ]);
             results
         };

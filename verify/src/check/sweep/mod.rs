@@ -7,6 +7,8 @@ mod nans;
 mod races;
 mod values;
 
+use std::cell::Cell;
+
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 use veriptx_ir::intrinsics::Kind;
@@ -55,6 +57,8 @@ pub(super) struct Checker<'a> {
     keeps_alias_metadata: bool,
     /// Whether a write that the target lacks, or has otherwise, was excused by what the bytes hold.
     compared_contents: bool,
+    /// Whether no pointer was taken for one of another origin, and no access is new.
+    keeps_bases: Cell<bool>,
 }
 
 /// Whether the target adds no alias metadata, and keeps the declarations that bound its scopes.
@@ -114,6 +118,7 @@ impl<'a> Checker<'a> {
             settled_nans: FxHashMap::default(),
             keeps_alias_metadata: leaves_alias_metadata(source, target),
             compared_contents: false,
+            keeps_bases: Cell::new(true),
         }
     }
 
@@ -124,7 +129,8 @@ impl<'a> Checker<'a> {
             false => Ok(Proof {
                 keeps_alias_metadata: self.keeps_alias_metadata
                     && !(self.compared_contents || self.differences.relied_on_contents),
-                keeps_initializes: !self.compared_contents,
+                keeps_initializes: !self.compared_contents && self.keeps_bases.get(),
+                keeps_bases: self.keeps_bases.get(),
             }),
         }
     }
@@ -139,6 +145,12 @@ impl<'a> Checker<'a> {
         let t = self.terms;
         let reached = if here.reach == there.reach { Term::TRUE } else { there.reach };
         t.and(reached, t.eq(here.last, there.last))
+    }
+
+    fn note_change(&mut self, partner: Option<Access>, access: Access) {
+        self.keeps_alias_metadata &= partner.is_some_and(|it| it.extent == access.extent);
+        *self.keeps_bases.get_mut() &=
+            partner.is_some_and(|it| self.terms.plainly_covers(it.extent, access.extent));
     }
 
     /// What the source did at `inst`, if it certainly goes there too.
@@ -201,7 +213,7 @@ impl Role for Checker<'_> {
     fn read(&mut self, at: Point, inst: Inst, access: Access) -> Outcome<Memory> {
         let partner =
             self.partner(at, inst).and_then(|step| step.read).filter(|it| it.partition == access.partition);
-        self.keeps_alias_metadata &= partner.is_some_and(|partner| partner.extent == access.extent);
+        self.note_change(partner, access);
         let Some(partner) =
             partner.filter(|partner| self.terms.plainly_covers(partner.extent, access.extent))
         else {
@@ -219,7 +231,7 @@ impl Role for Checker<'_> {
     fn write(&mut self, at: Point, inst: Inst, access: Access) -> Outcome<Memory> {
         let partner =
             self.partner(at, inst).and_then(|step| step.write).filter(|it| it.partition == access.partition);
-        self.keeps_alias_metadata &= partner.is_some_and(|partner| partner.extent == access.extent);
+        self.note_change(partner, access);
         if !partner.is_some_and(|partner| self.terms.plainly_covers(partner.extent, access.extent)) {
             self.write_alone(at, inst, access)?;
         }

@@ -1,9 +1,8 @@
 //! Accesses that the source does not make in the same place. A write could undo another thread's, and a read
 //! could race with one.
 
-use veriptx_ir::analysis::underlying_object;
+use veriptx_ir::Inst;
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{Attribute, Inst, Op, Value};
 
 use super::Checker;
 use crate::check::holes::{Hole, Holes};
@@ -77,44 +76,25 @@ impl Checker<'_> {
         if self.is_plainly_covered(at, access, |step| step.read) {
             return Ok(access.before);
         }
-        let is_read_too = || self.is_covered(at, access, |step| step.read);
-        if !self.world.partitions.is_private_alloca(access.partition) && !self.may_read_anew(inst) {
-            let what = "the target reads only what the source reads, as its attributes demand";
-            return self.demand(at, Site::Inst(inst), is_read_too(), what).map(|()| access.before);
-        }
         let claim = claim(self.terms, Claim::Undisturbed, access);
         let is_undisturbed = match claim {
             _ if access.span.is_none() => true,
             Some(_) => self.prove_claim(at, Claim::Undisturbed, access).is_ok(),
-            None => self.prover.prove(at, self.place, is_read_too(), Effort::FULL).is_ok(),
+            None => {
+                let is_read_too = self.is_covered(at, access, |step| step.read);
+                self.prover.prove(at, self.place, is_read_too, Effort::FULL).is_ok()
+            }
         };
         let memories = &self.world.memories;
         let claim = if is_undisturbed { Term::TRUE } else { claim.unwrap_or(Term::FALSE) };
+        // Where the source makes no access, another pointer may well write what a `noalias` one points to.
+        if self.target.function.attributes.params.iter().any(|param| param.has("noalias")) {
+            let t = self.terms;
+            let is_restricted = access.extent.provenance().map_or(Term::TRUE, |it| t.is_restricted(it));
+            let what = "a `noalias` parameter is read only where the source accesses it";
+            self.demand(at, Site::Inst(inst), t.implies(is_restricted, claim), what)?;
+        }
         let racing = if is_undisturbed { access.before } else { memories.arbitrary(self.terms.unknown(32)) };
         Ok(memories.merge(self.place, [(claim, access.before), (Term::TRUE, racing)].into_iter()))
-    }
-
-    /// Whether the function's attributes are sure to allow `inst` a read that the source does not make.
-    fn may_read_anew(&self, inst: Inst) -> bool {
-        let function = self.target.function;
-        let pointer = match &function[inst].op {
-            Op::Call(call) => call.args[1],
-            op => *op.operands()[0],
-        };
-        let forbids = |param: Value| {
-            let Value::Param(index) = param else { return false };
-            function.attributes.param(index as usize).iter().any(|attribute| {
-                matches!(attribute, Attribute::Flag(name) | Attribute::Other(name, _) if ["writeonly", "readnone", "initializes"].contains(&name.as_str()))
-            })
-        };
-        let memory = function.attributes.function.memory();
-        let (arguments, other) =
-            memory.map_or((true, true), |memory| (memory.arguments.reads(), memory.other.reads()));
-        match underlying_object(function, pointer) {
-            param @ Value::Param(_) => arguments && !forbids(param),
-            Value::Const(_) => other,
-            Value::Inst(object) if matches!(function[object].op, Op::Alloca { .. }) => true,
-            Value::Inst(_) => arguments && other && !function.params().any(forbids),
-        }
     }
 }

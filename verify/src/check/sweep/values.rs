@@ -40,6 +40,7 @@ impl Checker<'_> {
     /// Whether `new` refines `old`, in all bits or in those of `mask`.
     pub(super) fn refines(&self, old: Lane, new: Lane, mask: Option<&Bits>) -> Term {
         let t = self.terms;
+        self.keeps_bases.set(self.keeps_bases.get() && old.provenance == new.provenance);
         // The source may take any value for an `undef`, which is still no poison.
         if self.world.is_wholly_undef(old) {
             return t.not(new.poison);
@@ -210,7 +211,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn match_result(&mut self, at: Point, inst: Inst, result: &mut Lanes) {
-        // Lanes are compared one by one, which misses that two of them use one `undef` apart.
+        // Lanes that share an `undef` have samples of this instruction, which is no longer the source's.
         if result.len() > 1
             && (self.source.parents[inst].is_none()
                 || self.source.function[inst].op != self.target.function[inst].op)

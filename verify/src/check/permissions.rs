@@ -1,0 +1,78 @@
+//! Whether a function plainly keeps to the attributes that say what it accesses, and through which parameters.
+//!
+//! The model knows the object that a pointer reaches, and not the parameter that it is based on. So once a pointer
+//! has given way to another into the same object, these attributes have to be seen to hold.
+
+use rustc_hash::FxHashSet;
+use veriptx_ir::analysis::ModuleEffects;
+use veriptx_ir::intrinsics::Kind;
+use veriptx_ir::{CastOp, Function, ModRef, Module, Op, Value};
+
+/// What `op` may do through its operand at `position`.
+fn access(module: &Module, op: &Op, position: usize) -> ModRef {
+    match (op, op.intrinsic()) {
+        (Op::Load { .. }, _) => ModRef::Read,
+        (Op::Store { .. }, _) => ModRef::new(false, position == 1),
+        (Op::AtomicRmw { .. } | Op::CmpXchg { .. }, _) => ModRef::new(position == 0, position == 0),
+        (_, Some(Kind::Memset | Kind::Memcpy | Kind::Memmove)) => ModRef::new(position == 1, position == 0),
+        (Op::Call(call), _) => {
+            let mut sets = ModuleEffects::param_attributes(module, call, position);
+            let allowed = ModRef::new(!sets.any(|set| set.has("writeonly")), true);
+            ModuleEffects::argument(module, call, position).intersect(allowed)
+        }
+        _ => ModRef::None,
+    }
+}
+
+pub(super) fn are_kept(module: &Module, function: &Function) -> bool {
+    let memory = function.attributes.function.memory();
+    let (arguments, other) =
+        memory.map_or((ModRef::ReadWrite, ModRef::ReadWrite), |it| (it.arguments, it.other));
+    let through = |index: usize| {
+        let has = |flag| function.attributes.param(index).has(flag);
+        let own = ModRef::new(!has("writeonly") && !has("readnone"), !has("readonly") && !has("readnone"));
+        own.intersect(arguments)
+    };
+    // A pointer of unknown origin may be any that was let out.
+    let let_out = (0..function.signature.params.len()).filter(|&index| {
+        function.signature.params[index].holds_pointer()
+            && !function.attributes.param(index).captures_nothing()
+    });
+    let unknown = let_out.map(through).fold(other, ModRef::intersect);
+
+    let mut pending: Vec<(Value, ModRef)> = Vec::new();
+    for op in function.insts().map(|inst| &function[inst].op) {
+        let operands = op.operands().into_iter().enumerate();
+        let pointers = operands.filter(|(_, value)| function.type_of(**value).holds_pointer());
+        pending.extend(pointers.map(|(position, &value)| (value, access(module, op, position))));
+    }
+    let mut seen = FxHashSet::default();
+    while let Some((pointer, needed)) = pending.pop() {
+        if !seen.insert((pointer, needed.reads(), needed.writes())) {
+            continue;
+        }
+        let allowed = match (pointer, function.definition(pointer)) {
+            (Value::Param(index), _) => through(index as usize),
+            (_, None) => other,
+            (_, Some(Op::Alloca { .. })) => continue,
+            (
+                _,
+                Some(
+                    op @ (Op::Gep { .. }
+                    | Op::Phi { .. }
+                    | Op::Select { .. }
+                    | Op::Cast { op: CastOp::Bitcast | CastOp::AddrSpaceCast, .. }),
+                ),
+            ) => {
+                let bases = op.operands().into_iter().filter(|&&it| function.type_of(it).holds_pointer());
+                pending.extend(bases.map(|&base| (base, needed)));
+                continue;
+            }
+            _ => unknown,
+        };
+        if needed.intersect(allowed) != needed {
+            return false;
+        }
+    }
+    true
+}
