@@ -39,6 +39,11 @@ pub struct FunctionReport {
     /// The verdict on the PTX, where PTX was emitted.
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "optional_verdict")]
     pub ptx: Option<Verdict>,
+    /// Why that is not `proved`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ptx_reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ptx_counterexample: Option<Counterexample>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -77,6 +82,17 @@ pub(crate) fn source_of(module: &Module, data: &InstData) -> Option<String> {
 impl Report {
     pub(crate) fn new(assumptions: Vec<String>, functions: Vec<FunctionReport>) -> Self {
         Self { schema: SCHEMA, assumptions, functions }
+    }
+
+    /// Records what [`crate::ptx::prove`] gave.
+    pub fn add_ptx_verdicts(&mut self, verdicts: Vec<(String, Judgement)>) {
+        let mut verdicts: BTreeMap<_, _> = verdicts.into_iter().collect();
+        for function in &mut self.functions {
+            let judgement =
+                verdicts.remove(&function.name).unwrap_or_else(|| Judgement::unknown("it has no PTX"));
+            function.ptx = Some(judgement.verdict);
+            (function.ptx_reason, function.ptx_counterexample) = (judgement.reason, judgement.counterexample);
+        }
     }
 
     /// Every rewrite, with the function that it is in.

@@ -234,6 +234,12 @@ impl Type {
         }
     }
 
+    /// The lanes of the member that a well-formed `path` leads to.
+    pub fn member_lanes(&self, path: &[u32]) -> std::ops::Range<usize> {
+        self.member_at(path)
+            .map_or(0..0, |(member, first)| first as usize..(first + member.lane_count()) as usize)
+    }
+
     /// The member that `extractvalue` reaches by `path`, and the number of its first lane.
     pub fn member_at(&self, path: &[u32]) -> Option<(&Type, u64)> {
         path.iter().try_fold((self, 0u64), |(ty, first), &index| {

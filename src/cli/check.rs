@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use veriptx::ir::{Function, Module};
 use veriptx::report::{CheckReport, FunctionVerdict};
-use veriptx::verify::{Comparer, Verdict};
+use veriptx::verify::{self, Comparer, PtxComparer, PtxError, Solver};
 
 use super::files::{self, Input};
 use super::solver::SolverArguments;
-use super::{Diagnostic, Status};
+use super::{Atomics, Diagnostic, Status};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example: veriptx check before.ll after.ll")]
@@ -19,6 +19,9 @@ pub struct Arguments {
     source: PathBuf,
     /// The transformed IR or PTX, whose functions are paired with the source's by name
     target: Option<PathBuf>,
+    /// What an `atomicrmw` that is seq_cst with no scope means, against PTX
+    #[arg(long, value_name = "MEANING", default_value = "llvm")]
+    atomics: Atomics,
     /// Write each function's verdict and counterexample as JSON
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
@@ -69,22 +72,52 @@ fn describe(FunctionVerdict { name, verdict, reason, counterexample, .. }: &Func
     }
 }
 
+fn check_ir(
+    input: &Input,
+    source: &Module,
+    target: Option<&Module>,
+    solver: &Solver,
+) -> Result<CheckReport, Diagnostic> {
+    let (pairs, target) = (pairs(input, source, target)?, target.unwrap_or(source));
+    let comparer = Comparer::new(source, target, solver).map_err(Diagnostic::error)?;
+    let judgements: Vec<_> =
+        pairs.par_iter().map(|&[old, new]| (old.into(), comparer.judge(old, new))).collect();
+    Ok(CheckReport::new(judgements, only_in(source, target), only_in(target, source)))
+}
+
+fn check_ptx(
+    source: &Module,
+    target: &Input,
+    atomics: Atomics,
+    solver: &Solver,
+) -> Result<CheckReport, Diagnostic> {
+    let atomics = if atomics == Atomics::Cuda { verify::Atomics::Cuda } else { verify::Atomics::AsWritten };
+    let comparer = PtxComparer::new(source, &target.text, atomics, solver).map_err(|error| match error {
+        PtxError::Target(error) => target.explain(error),
+        error => Diagnostic::error(error),
+    })?;
+    let defined = || source.functions.values().filter(|it| it.is_definition());
+    let judged: Vec<_> =
+        defined().filter(|it| !it.linkage.is_local() || comparer.defines(&it.name)).collect();
+    let judgements: Vec<_> =
+        judged.par_iter().map(|it| (it.name.to_string(), comparer.judge(&it.name))).collect();
+    let missing = defined().filter(|it| !comparer.defines(&it.name)).map(|it| it.name.to_string());
+    Ok(CheckReport::new(judgements, missing.collect(), comparer.only_in_ptx()))
+}
+
 pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     if files::is_stdio(&arguments.source) && arguments.target.as_deref().is_some_and(files::is_stdio) {
         return Err(Diagnostic::error("only one of the two inputs can be standard input"));
     }
     let input = Input::read(&arguments.source)?;
     let source = input.parse_ir()?;
-    let target = arguments.target.as_deref().map(|path| Input::read(path)?.parse_ir_or_ptx()).transpose()?;
-    let pairs = pairs(&input, &source, target.as_ref())?;
-    let target = target.as_ref().unwrap_or(&source);
+    let target = arguments.target.as_deref().map(Input::read).transpose()?;
     super::start_threads(arguments.jobs, source.functions.len())?;
-
     let solver = arguments.solver.solver();
-    let comparer = Comparer::new(&source, target, &solver).map_err(Diagnostic::error)?;
-    let judgements: Vec<_> =
-        pairs.par_iter().map(|&[old, new]| (old.into(), comparer.judge(old, new))).collect();
-    let report = CheckReport::new(judgements, only_in(&source, target), only_in(target, &source));
+    let report = match target {
+        Some(target) if target.is_ptx() => check_ptx(&source, &target, arguments.atomics, &solver)?,
+        _ => check_ir(&input, &source, target.map(|it| it.parse_ir()).transpose()?.as_ref(), &solver)?,
+    };
 
     arguments.report.as_deref().map_or(Ok(()), |path| files::write_json(path, &report))?;
     if !arguments.report.as_deref().is_some_and(files::is_stdio) {
@@ -95,13 +128,8 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
             Diagnostic::note(format!("only the {side} defines @{}", names.join(", @"))).print();
         }
     }
-    if pairs.is_empty() {
+    if report.functions.is_empty() {
         Diagnostic::warning("there is no function to check").print();
     }
-    let any = |test: fn(Verdict) -> bool| report.functions.iter().any(|function| test(function.verdict));
-    Ok(match () {
-        () if any(|verdict| verdict == Verdict::Refuted) => Status::Refuted,
-        () if any(|verdict| verdict != Verdict::Proved) => Status::Undecided,
-        () => Status::Done,
-    })
+    Ok(Status::of(report.functions.iter().map(|function| function.verdict)))
 }

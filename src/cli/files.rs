@@ -38,7 +38,7 @@ impl Input {
         Ok(Self { name, text })
     }
 
-    /// PTX is told by its first directive, so the file's name does not matter.
+    /// PTX is told by its first directive, or by the file's name.
     pub fn is_ptx(&self) -> bool {
         let is_comment = |line: &&str| line.is_empty() || line.starts_with("//");
         self.text
@@ -46,12 +46,16 @@ impl Input {
             .map(str::trim)
             .find(|line| !is_comment(line))
             .is_some_and(|line| line.starts_with(".version"))
+            || self.name.ends_with(".ptx")
             || (self.text.trim_start().starts_with("/*") && self.text.contains(".version"))
     }
 
     fn parse(&self, read: fn(&str) -> Result<Module, ParseError>) -> Result<Module, Diagnostic> {
-        read(&self.text)
-            .map_err(|error| Diagnostic::error(error.message).at(&self.name, &self.text, error.span))
+        read(&self.text).map_err(|error| self.explain(error))
+    }
+
+    pub fn explain(&self, error: ParseError) -> Diagnostic {
+        Diagnostic::error(error.message).at(&self.name, &self.text, error.span)
     }
 
     pub fn parse_ir(&self) -> Result<Module, Diagnostic> {
@@ -62,11 +66,7 @@ impl Input {
     }
 
     pub fn parse_ir_or_ptx(&self) -> Result<Module, Diagnostic> {
-        self.parse(if self.is_ptx() || self.name.ends_with(".ptx") {
-            ir::ptx::parse
-        } else {
-            ir::text::parse
-        })
+        self.parse(if self.is_ptx() { ir::ptx::parse } else { ir::text::parse })
     }
 
     pub fn parse_launch(&self) -> Result<LaunchFile, Diagnostic> {

@@ -14,7 +14,8 @@ mod summary;
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{Parser, Subcommand, ValueEnum};
+use veriptx::verify::Verdict;
 
 use self::diagnostic::Diagnostic;
 
@@ -52,6 +53,25 @@ enum Status {
     Refuted = 1,
     BadInput = 2,
     Undecided = 3,
+}
+
+impl Status {
+    /// What the worst of `verdicts` earns.
+    fn of(verdicts: impl Iterator<Item = Verdict>) -> Self {
+        verdicts.fold(Self::Done, |status, verdict| match verdict {
+            Verdict::Proved => status,
+            _ if status == Self::Refuted || verdict == Verdict::Refuted => Self::Refuted,
+            _ => Self::Undecided,
+        })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Atomics {
+    /// As it is written
+    Llvm,
+    /// As CUDA means it: relaxed, at device scope
+    Cuda,
 }
 
 /// Starts the threads that share `tasks` tasks: one for each core, unless `jobs` says otherwise.

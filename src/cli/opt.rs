@@ -8,12 +8,12 @@ use veriptx::ir::{Assumption, Module};
 use veriptx::pipeline::{self, Pipeline};
 use veriptx::ptx;
 use veriptx::report::Report;
-use veriptx::verify::{Validated, Verdict};
+use veriptx::verify::{Solver, Validated};
 
 use super::files::{self, Input};
 use super::pass_options::PassOptions;
 use super::solver::SolverArguments;
-use super::{Diagnostic, Status, summary};
+use super::{Atomics, Diagnostic, Status, summary};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example: veriptx opt kernel.ll --emit=ptx --arch=sm_80 -o kernel.ptx")]
@@ -80,16 +80,8 @@ enum Format {
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Validation {
     On,
-    /// Fail, and write no output, if any rewrite is not proved
+    /// Fail, and write no output, if any rewrite or any function's PTX is not proved
     Strict,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Atomics {
-    /// As it is written
-    Llvm,
-    /// As CUDA means it: relaxed, at device scope
-    Cuda,
 }
 
 impl Arguments {
@@ -98,6 +90,7 @@ impl Arguments {
         input: &Input,
         module: &Validated<Module>,
         report: &mut Report,
+        solver: &Solver,
     ) -> Result<String, Diagnostic> {
         let mut options = ptx::Options::default();
         options.arch = self.arch;
@@ -106,8 +99,7 @@ impl Arguments {
             .map_err(|error| input.locate(Diagnostic::error(&error), error.line()))?;
         output.warnings.iter().for_each(|warning| Diagnostic::warning(warning).print());
         report.assumptions.extend(options.cuda_atomics.then(|| "atomics=cuda".into()));
-        // The IR is proved, but the translation to PTX is not.
-        report.functions.iter_mut().for_each(|function| function.ptx = Some(Verdict::Unknown));
+        report.add_ptx_verdicts(ptx::prove(module, &output.text, &options, solver));
         Ok(output.text)
     }
 
@@ -148,15 +140,34 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     } else {
         let (module, mut report) = pipeline.run(module).map_err(Diagnostic::error)?;
         summary::warn_of_dropped(&input, &report);
-        if let Some(status) = shortfall(&report).filter(|_| arguments.validate == Some(Validation::Strict)) {
-            arguments.write_report(&report)?;
-            Diagnostic::error("not every rewrite is proved, so with --validate=strict nothing is written")
-                .print();
-            return Ok(status);
+        let is_strict = arguments.validate == Some(Validation::Strict);
+        let refuse = |report: &Report, status, why: &str| {
+            arguments.write_report(report)?;
+            Diagnostic::error(why).print();
+            Ok(status)
+        };
+        let status = Status::of(report.rewrites().map(|it| it.1.verdict));
+        if is_strict && status != Status::Done {
+            return refuse(
+                &report,
+                status,
+                "not every rewrite is proved, so with --validate=strict nothing is written",
+            );
         }
-        match arguments.format() {
-            Format::Ll => (module.to_string(), report),
-            Format::Ptx => (arguments.emit_ptx(&input, &module, &mut report)?, report),
+        let text = match arguments.format() {
+            Format::Ll => module.to_string(),
+            Format::Ptx => arguments.emit_ptx(&input, &module, &mut report, pipeline.solver())?,
+        };
+        summary::warn_of_unproved_ptx(&report);
+        match Status::of(report.functions.iter().filter_map(|it| it.ptx)) {
+            Status::Refuted => {
+                return refuse(&report, Status::Refuted, "the PTX is wrong, so nothing is written");
+            }
+            Status::Undecided if is_strict => {
+                let why = "not all the PTX is proved, so with --validate=strict nothing is written";
+                return refuse(&report, Status::Undecided, why);
+            }
+            _ => (text, report),
         }
     };
     // The report goes first: if it cannot be written, the run fails with the old output in place.
@@ -170,12 +181,4 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
         summary::print_statistics(&report, &pipeline.solver().statistics());
     }
     Ok(Status::Done)
-}
-
-/// The status that the worst rewrite earns, if any is not proved.
-fn shortfall(report: &Report) -> Option<Status> {
-    let unproved =
-        report.rewrites().map(|(_, rewrite)| rewrite.verdict).filter(|&verdict| verdict != Verdict::Proved);
-    let status = |verdict| if verdict == Verdict::Refuted { Status::Refuted } else { Status::Undecided };
-    unproved.map(status).min_by_key(|&status| status != Status::Refuted)
 }

@@ -34,6 +34,24 @@ pub fn warn_of_dropped(input: &Input, report: &Report) {
     }
 }
 
+pub fn warn_of_unproved_ptx(report: &Report) {
+    let mut unproved: Vec<_> = report.functions.iter().filter(|it| it.ptx_reason.is_some()).collect();
+    unproved.sort_by_key(|function| function.ptx != Some(Verdict::Refuted));
+    for function in unproved.iter().take(MAX_WARNINGS) {
+        let (name, reason) = (&function.name, function.ptx_reason.as_deref().unwrap_or_default());
+        match &function.ptx_counterexample {
+            Some(it) => {
+                Diagnostic::error(format!("the PTX of @{name} is REFUTED, which is a bug in veriptx: {it}"))
+            }
+            None => Diagnostic::warning(format!("the PTX of @{name} is not proved: {reason}")),
+        }
+        .print();
+    }
+    if let Some(more @ 1..) = unproved.len().checked_sub(MAX_WARNINGS) {
+        Diagnostic::warning(format!("the PTX of {more} more is not proved; --report lists them")).print();
+    }
+}
+
 /// The debug output and the remarks, which the report has only if they were asked for.
 pub fn print_explanations(input: &Input, report: &Report) {
     report.functions.iter().flat_map(|function| &function.debug).for_each(|line| tell(line));
@@ -73,6 +91,11 @@ pub fn print(input: &Input, output: &Path, report: &Report) {
     let proposed = report.rewrites().count();
     let proved = report.rewrites().filter(|(_, rewrite)| rewrite.verdict == Verdict::Proved).count();
     tell(&format!("  {proved} of {} proved", counted(proposed, "rewrite")));
+    let verdicts: Vec<_> = report.functions.iter().filter_map(|function| function.ptx).collect();
+    if !verdicts.is_empty() {
+        let proved = verdicts.iter().filter(|&&verdict| verdict == Verdict::Proved).count();
+        tell(&format!("  {proved} of {} proved down to PTX", counted(verdicts.len(), "function")));
+    }
 }
 
 pub fn print_statistics(report: &Report, solver: &SolverStatistics) {

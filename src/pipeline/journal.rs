@@ -19,7 +19,17 @@ impl Journal {
         let (rewrites, remarks, counters, debug) = Default::default();
         let unmodelled = function.verbatim.as_ref().map(|verbatim| verbatim.construct.clone());
         let name = function.name.to_string();
-        let report = FunctionReport { name, unmodelled, rewrites, remarks, counters, debug, ptx: None };
+        let report = FunctionReport {
+            name,
+            unmodelled,
+            rewrites,
+            remarks,
+            counters,
+            debug,
+            ptx: None,
+            ptx_reason: None,
+            ptx_counterexample: None,
+        };
         Self { report, kept: FxHashMap::default() }
     }
 

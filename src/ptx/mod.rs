@@ -22,8 +22,9 @@ mod module;
 mod select;
 mod symbols;
 
+use rayon::prelude::*;
 use veriptx_ir::Module;
-use veriptx_verify::Validated;
+use veriptx_verify::{Atomics, Judgement, PtxComparer, Solver, Validated};
 
 pub use self::arch::{Arch, UnknownArch};
 pub use self::error::Error;
@@ -42,7 +43,7 @@ pub struct Output {
     pub warnings: Vec<String>,
 }
 
-/// Translates a validated module to PTX.
+/// Translates a validated module to PTX, which [`prove`] can then check.
 ///
 /// ```
 /// use veriptx::{ir::Module, ptx, verify::Validated};
@@ -62,4 +63,26 @@ pub struct Output {
 /// ```
 pub fn emit(module: &Validated<Module>, options: &Options) -> Result<Output, Error> {
     module::emit(module, options)
+}
+
+/// Reads `text` back, and judges each function that `module` defines against its PTX.
+///
+/// ```
+/// use veriptx::{ir, ptx, verify};
+///
+/// let module = ir::text::parse("define i32 @half(i32 %x) {\n %y = sdiv i32 %x, 2\n ret i32 %y\n}").unwrap();
+/// let (module, options) = (verify::Validated::new(module).unwrap(), ptx::Options::default());
+/// let output = ptx::emit(&module, &options).unwrap();
+/// let verdicts = ptx::prove(&module, &output.text, &options, &verify::Solver::default());
+/// assert_eq!(verdicts[0].1.verdict, verify::Verdict::Proved);
+/// ```
+pub fn prove(module: &Module, text: &str, options: &Options, solver: &Solver) -> Vec<(String, Judgement)> {
+    let atomics = if options.cuda_atomics { Atomics::Cuda } else { Atomics::AsWritten };
+    let comparer = PtxComparer::new(module, text, atomics, solver);
+    let judge = |name: &str| match &comparer {
+        Ok(comparer) => comparer.judge(name),
+        Err(error) => Judgement::unknown(format!("the PTX cannot be read back: {error}")),
+    };
+    let names: Vec<_> = module.definitions().map(|function| function.name.as_str()).collect();
+    names.into_par_iter().map(|name| (name.into(), judge(name))).collect()
 }

@@ -5,7 +5,7 @@
 use cranelift_entity::SecondaryMap;
 
 use super::body::{Body, OPERAND_PREFIX};
-use super::{syntax, template};
+use super::{Purpose, syntax, template};
 use crate::intrinsics::matrix::Matrix;
 use crate::intrinsics::{Intrinsic, Kind};
 use crate::ssa::Register;
@@ -14,11 +14,11 @@ use crate::{
     Type, Value,
 };
 
-pub fn expand(original: &Module) -> Module {
+pub fn expand(original: &Module, purpose: Purpose) -> Module {
     let mut module = original.clone();
     for function in original.definitions() {
         if function.insts().any(|inst| function[inst].op.as_call().is_some_and(stands_for_ptx))
-            && let Some(expanded) = expand_function(&mut module, function)
+            && let Some(expanded) = expand_function(&mut module, function, purpose)
         {
             module.functions[&function.name] = expanded;
         }
@@ -39,12 +39,12 @@ fn stands_for_ptx(call: &Call) -> bool {
     }
 }
 
-fn expand_function(module: &mut Module, original: &Function) -> Option<Function> {
+fn expand_function(module: &mut Module, original: &Function, purpose: Purpose) -> Option<Function> {
     let mut function = original.clone();
     for block in std::mem::take(&mut function.layout) {
         function[block].insts.clear();
     }
-    let mut body = Body::new(module, None, function);
+    let mut body = Body::new(module, None, function, purpose);
     // The block in which each of the original ones now ends.
     let (mut ends, mut count) = (SecondaryMap::<Block, Option<Block>>::new(), 0);
     for &block in &original.layout {
@@ -112,6 +112,7 @@ fn replace(body: &mut Body, inst: Inst, call: &Call, unique: u32) -> Option<()> 
 
     let outputs: Vec<_> = piece.outputs.iter().map(|&width| body.registers.declare(width, None)).collect();
     body.asm_operands.clone_from(&outputs);
+    body.asm_outputs = outputs.len();
     for &(value, passing) in &piece.inputs {
         let register = match passing {
             Passing::Register(width) => body.registers.declare(width, None),

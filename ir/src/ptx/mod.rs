@@ -25,6 +25,7 @@ mod debug;
 mod inline;
 mod instructions;
 mod module;
+pub mod names;
 mod syntax;
 pub mod template;
 mod types;
@@ -33,7 +34,16 @@ mod variables;
 use std::ops::Range;
 
 use crate::text::ParseError;
-use crate::{Module, wellformed};
+use crate::{InstData, Module, wellformed};
+
+/// The metadata that marks an `alloca` as an array in `.param`.
+const PARAM_ARRAY: &str = "ptx.param";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Running,
+    Proof,
+}
 
 /// Where the text is at fault, and why.
 struct Fault {
@@ -51,9 +61,26 @@ pub fn primitive(name: &str) -> Option<&str> {
 
 /// Reads a PTX module. The result is well formed.
 pub fn parse(text: &str) -> Result<Module, ParseError> {
+    parse_for(Purpose::Running, text)
+}
+
+/// Reads a module that is to be proved right. It keeps more of what the text demands, and refuses less:
+///
+/// - A division by zero, or one that overflows, is undefined.
+/// - A kernel's `.param` addresses are in `addrspace(101)`, and [`is_param_array`] knows the arrays of a call.
+/// - An instruction that is not known is a primitive named after its text, which nothing can run.
+pub fn parse_for_proof(text: &str) -> Result<Module, ParseError> {
+    parse_for(Purpose::Proof, text)
+}
+
+pub fn is_param_array(data: &InstData) -> bool {
+    data.metadata.get(PARAM_ARRAY).is_some()
+}
+
+fn parse_for(purpose: Purpose, text: &str) -> Result<Module, ParseError> {
     let read = || {
         let unit = syntax::unit(text)?;
-        let module = module::translate(&unit)?;
+        let module = module::translate(&unit, purpose)?;
         wellformed::check_module(&module).map_err(|malformed| {
             let routines = unit.routines.iter().map(|routine| (routine.name, &routine.place));
             let mut all =
@@ -71,5 +98,10 @@ pub fn parse(text: &str) -> Result<Module, ParseError> {
 /// `module` with inline assembly, and the NVVM intrinsics that stand for PTX, replaced by their meaning.
 /// What the reader does not know stays as it is.
 pub fn expand(module: &Module) -> Module {
-    inline::expand(module)
+    inline::expand(module, Purpose::Running)
+}
+
+/// The same, with the instructions that are not known as [`parse_for_proof`] has them.
+pub fn expand_for_proof(module: &Module) -> Module {
+    inline::expand(module, Purpose::Proof)
 }

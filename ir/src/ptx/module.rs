@@ -5,11 +5,11 @@ use rustc_hash::FxHashSet;
 use super::body::{Body, Interface};
 use super::debug::Sources;
 use super::syntax::{Routine, Unit, Variable};
-use super::{Fault, Result, variables};
+use super::{Fault, Purpose, Result, variables};
 use crate::text::quote;
 use crate::{Alias, Attribute, Convention, Function, Linkage, Module};
 
-pub fn translate(unit: &Unit) -> Result<Module, Fault> {
+pub fn translate(unit: &Unit, purpose: Purpose) -> Result<Module, Fault> {
     let mut module = Module { triple: Some("nvptx64-nvidia-cuda".into()), ..Module::default() };
     for variable in &unit.variables {
         declare_variable(&mut module, variable).map_err(|message| variable.place.fault(message))?;
@@ -35,7 +35,7 @@ pub fn translate(unit: &Unit) -> Result<Module, Fault> {
     for routine in &unit.routines {
         let Some(statements) = &routine.body else { continue };
         let header = module.functions[routine.name].clone();
-        let mut body = Body::new(&mut module, Some(&sources), header);
+        let mut body = Body::new(&mut module, Some(&sources), header, purpose);
         body.receive(&routine.prototype)?;
         body.translate(statements)?;
         let function =

@@ -39,6 +39,21 @@ pub(crate) fn unmodelled(module: &Module, function: &Function) -> Option<String>
     construct.map(String::from)
 }
 
+/// The same, for a proof that has a model of all but values that are too large.
+pub(crate) fn unmodelled_values(module: &Module, function: &Function) -> Option<&'static str> {
+    let mut found = function.signature.params.iter().find_map(unmodelled_type);
+    for data in function.insts().map(|inst| &function[inst]) {
+        let constants = data.op.operands().into_iter().filter_map(|&operand| function.as_constant(operand));
+        constants.for_each(|constant| {
+            constant.walk(&mut |part| found = found.or_else(|| unmodelled_type(&part.ty)))
+        });
+        found = found.or_else(|| unmodelled_type(&data.ty));
+    }
+    let is_usual =
+        module.layout.pointer_width(AddrSpace::GENERIC) == 64 && !module.layout.as_str().starts_with('E');
+    found.or((!is_usual).then_some("this data layout"))
+}
+
 fn unmodelled_type(ty: &Type) -> Option<&'static str> {
     match ty {
         Type::Void | Type::Float(_) | Type::Ptr(_) => None,

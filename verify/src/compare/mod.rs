@@ -24,6 +24,12 @@ pub struct Judgement {
     pub counterexample: Option<Counterexample>,
 }
 
+impl Judgement {
+    pub fn unknown(reason: impl Into<String>) -> Self {
+        Self { verdict: Verdict::Unknown, reason: Some(reason.into()), counterexample: None }
+    }
+}
+
 /// Judges functions of one module against those of another, which may be the same. Threads may share it.
 ///
 /// A call is taken to be to the source module's function of that name, so a verdict on a caller holds once its

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 use veriptx_ir::analysis::{Allocator, Effects, ModuleEffects, Region};
 use veriptx_ir::intrinsics::{IntegerOp, Kind, Register};
-use veriptx_ir::semantics::{self, Domain, Sign};
+use veriptx_ir::semantics::{self, Domain};
 use veriptx_ir::{Call, Flags, Inst, ModRef, Op, Type};
 
 use super::annotations::{is_plain_call, unmodelled_part};
@@ -63,18 +63,9 @@ impl<R: Role> Machine<'_, R> {
     }
 
     fn register(&mut self, inst: Inst, call: &Call, register: Register) -> Outcome<Lanes> {
-        let t = self.terms;
         let mut lanes = self.pure(inst, call, &[]);
-        if let (Some((least, most)), [lane]) = (register.bounds_in(self.function), lanes.as_mut_slice()) {
-            // The bounds are built into the term, so they hold with no fact to look up.
-            let low = t.resize(Sign::Unsigned, lane.bits, (u64::BITS - most.leading_zeros()).max(1));
-            let (least, most) = (t.like(low, least), t.like(low, most));
-            let within = t.ite(
-                t.less(Sign::Unsigned, low, least),
-                least,
-                t.ite(t.less(Sign::Unsigned, most, low), most, low),
-            );
-            lane.bits = t.resize(Sign::Unsigned, within, t.width(lane.bits));
+        if let (Some(bounds), [lane]) = (register.bounds_in(self.function), lanes.as_mut_slice()) {
+            lane.bits = self.terms.within(lane.bits, bounds);
         }
         Ok(lanes)
     }

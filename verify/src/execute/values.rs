@@ -123,10 +123,10 @@ impl<R: Role> Machine<'_, R> {
                     .map(|index| index.map_or_else(|| self.poison(ty), |index| both[index as usize]))
                     .collect()
             }
-            Op::ExtractValue { path, .. } => operands[0][member_lanes(types[0], path)].into(),
+            Op::ExtractValue { path, .. } => operands[0][types[0].member_lanes(path)].into(),
             Op::InsertValue { path, .. } => {
                 let mut lanes = operands[0].clone();
-                lanes[member_lanes(ty, path)].copy_from_slice(&operands[1]);
+                lanes[ty.member_lanes(path)].copy_from_slice(&operands[1]);
                 lanes
             }
             _ => unreachable!("`{}` does more than compute a value", op.opcode()),
@@ -224,9 +224,4 @@ impl<R: Role> Machine<'_, R> {
         };
         (0..old * lanes.len() as u32).step_by(width as usize).map(lane).collect()
     }
-}
-
-fn member_lanes(aggregate: &Type, path: &[u32]) -> std::ops::Range<usize> {
-    let (member, first) = aggregate.member_at(path).expect("a well-formed path");
-    first as usize..(first + member.lane_count()) as usize
 }

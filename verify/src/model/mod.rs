@@ -38,6 +38,10 @@ pub(crate) enum Name {
     Call(&'static str, Flags, Rc<(Op, Vec<Type>)>),
     /// Whether a value breaks an attribute that is left uninterpreted.
     Attribute(Attribute),
+    /// An instruction of PTX, by its mnemonic.
+    Ptx(Symbol),
+    /// The address of a variable or function of PTX.
+    Symbol(Symbol),
 }
 
 /// Which sources of `undef` a value may depend on, as a set hashed to 64 bits. Empty for most values.

@@ -77,7 +77,7 @@ impl Terms {
     }
 
     /// Where `space` starts among generic addresses. Casts keep alignment, so that is a round number.
-    fn window(&self, space: AddrSpace) -> Term {
+    pub fn window(&self, space: AddrSpace) -> Term {
         const ALIGN_BITS: u32 = 16;
         match space {
             AddrSpace::GENERIC => self.int(64, 0),

@@ -9,6 +9,7 @@ mod difference;
 mod events;
 mod excuses;
 mod inputs;
+mod lowered;
 mod run;
 mod shrink;
 
@@ -48,19 +49,16 @@ pub(crate) fn search(
     shared: &SharedObjects,
     suggestions: &[Suggestion],
 ) -> Result<Counterexample, Option<String>> {
-    let mut search = Search::new(source, target, shared).ok_or(None)?;
-    let mut inputs = Inputs::new(source, target, &search.variables, suggestions).ok_or(None)?;
-    for number in 0..MAX_TRIALS {
-        let trial = inputs.draw(number).ok_or(None)?;
-        if let Some(found) = search.attempt(&trial) {
-            search.steps = 0;
-            return Ok(shrink::shrink(trial, found, |trial| search.attempt(trial)));
-        }
-        if search.steps > MAX_STEPS {
-            break;
-        }
-    }
-    Err(search.strictness)
+    Search::new(source, target, shared, false).ok_or(None)?.find(suggestions)
+}
+
+/// The same for a target that was read from PTX.
+pub(crate) fn search_lowered(
+    source: Subject<'_>,
+    target: Subject<'_>,
+    shared: &SharedObjects,
+) -> Option<Counterexample> {
+    Search::new(source, target, shared, true)?.find(&[]).ok()
 }
 
 struct Search<'m> {
@@ -69,6 +67,7 @@ struct Search<'m> {
     variables: Variables,
     /// The source's stores to shared memory that nothing can read.
     unread: FxHashSet<Inst>,
+    is_lowered: bool,
     steps: u64,
     strictness: Option<String>,
 }
@@ -90,7 +89,12 @@ fn can_replay(source: Subject<'_>, target: Subject<'_>) -> bool {
 }
 
 impl<'m> Search<'m> {
-    fn new(source: Subject<'m>, target: Subject<'m>, shared: &SharedObjects) -> Option<Self> {
+    fn new(
+        source: Subject<'m>,
+        target: Subject<'m>,
+        shared: &SharedObjects,
+        is_lowered: bool,
+    ) -> Option<Self> {
         can_replay(source, target).then_some(())?;
         let bodies = |it: Subject<'m>| {
             replay::reachable(it.module, it.function).into_iter().map(move |function| (it.module, function))
@@ -100,11 +104,36 @@ impl<'m> Search<'m> {
         let replayers = [replayer(source, Role::Source)?, replayer(target, Role::Target)?];
         let escapes = Escapes::new(source.module, source.function);
         let unread = shared.unread_writes(source.module, source.function, &escapes);
-        Some(Self { subjects: [source, target], replayers, variables, unread, steps: 0, strictness: None })
+        Some(Self {
+            subjects: [source, target],
+            replayers,
+            variables,
+            unread,
+            is_lowered,
+            steps: 0,
+            strictness: None,
+        })
+    }
+
+    fn find(mut self, suggestions: &[Suggestion]) -> Result<Counterexample, Option<String>> {
+        let [source, target] = self.subjects;
+        let mut inputs = Inputs::new(source, target, &self.variables, suggestions).ok_or(None)?;
+        for number in 0..MAX_TRIALS {
+            let trial = inputs.draw(number).ok_or(None)?;
+            let trial = if self.is_lowered { lowered::without_poison(trial) } else { trial };
+            if let Some(found) = self.attempt(&trial) {
+                self.steps = 0;
+                return Ok(shrink::shrink(trial, found, |trial| self.attempt(trial)));
+            }
+            if self.steps > MAX_STEPS {
+                break;
+            }
+        }
+        Err(self.strictness)
     }
 
     fn attempt(&mut self, trial: &Trial) -> Option<Counterexample> {
-        if self.steps > MAX_STEPS {
+        if self.steps > MAX_STEPS || (self.is_lowered && lowered::has_poison(&trial.script)) {
             return None;
         }
         let steps = std::cell::Cell::new(0);
@@ -131,12 +160,8 @@ impl<'m> Search<'m> {
         let source = self.run(Role::Source, script, steps);
         matches!(source.ending, Ending::Returned(_) | Ending::Stopped).then_some(())?;
         let target = self.run(Role::Target, script, steps);
-        (target.ending != Ending::Abandoned).then_some(Comparison {
-            script,
-            source,
-            target,
-            unread: &self.unread,
-        })
+        let both = Comparison { script, source, target, unread: &self.unread };
+        (both.target.ending != Ending::Abandoned && (!self.is_lowered || both.is_plain())).then_some(both)
     }
 
     /// Fits a script to what the source does with it.

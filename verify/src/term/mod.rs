@@ -99,6 +99,11 @@ impl Terms {
         self.nodes.borrow()[term.index()]
     }
 
+    /// Terms are numbered from 0, each after its operands.
+    pub fn count(&self) -> usize {
+        self.nodes.borrow().len()
+    }
+
     pub fn age(&self, term: Term) -> Age {
         self.ages.borrow()[term.index()]
     }
@@ -181,6 +186,19 @@ impl Terms {
         let chosen =
             arms.rev().reduce(|(_, rest), (condition, value)| (condition, self.ite(condition, value, rest)));
         chosen.expect("a merge has an arm").1
+    }
+
+    /// Any number between two bounds, if `any` is arbitrary. They are built into the term, so they hold with no fact
+    /// to look up.
+    pub fn within(&self, any: Term, (least, most): (u64, u64)) -> Term {
+        if least == most {
+            return self.like(any, least);
+        }
+        let low = self.resize(Sign::Unsigned, any, u64::BITS - most.leading_zeros());
+        let (least, most) = (self.like(low, least), self.like(low, most));
+        let at_most = self.ite(self.less(Sign::Unsigned, most, low), most, low);
+        let within = self.ite(self.less(Sign::Unsigned, low, least), least, at_most);
+        self.resize(Sign::Unsigned, within, self.width(any))
     }
 
     /// `term` as something plus a constant, which may be all of it or zero.

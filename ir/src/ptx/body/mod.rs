@@ -2,6 +2,7 @@
 
 mod calls;
 mod control;
+mod opaque;
 mod operands;
 mod scopes;
 mod special;
@@ -11,13 +12,13 @@ use rustc_hash::FxHashMap;
 pub use self::calls::Interface;
 use self::scopes::{Binding, Object, Scopes};
 use super::builder::Builder;
-use super::debug::Sources;
+use super::debug::{self, Sources};
 use super::instructions::{self, Instruction};
-use super::syntax::{Operand, Place, Statement, Variable};
+use super::syntax::{Place, Statement, Variable};
 use super::types::Scalar;
-use super::{Fault, Result, variables};
+use super::{Fault, PARAM_ARRAY, Purpose, Result, variables};
 use crate::ssa::{Register, Registers};
-use crate::{AddrSpace, Function, Inst, Module, Op, Type, Value};
+use crate::{AddrSpace, Function, Inst, Metadata, Module, Op, Type, Value};
 
 /// What stands before the number of an operand of inline asm, to make it a name.
 pub const OPERAND_PREFIX: &str = "%$";
@@ -30,6 +31,9 @@ pub struct Body<'m> {
     pub carry: Register,
     /// Those of the inline asm in hand.
     pub asm_operands: Vec<Register>,
+    /// How many of those are its outputs, which come first.
+    pub asm_outputs: usize,
+    purpose: Purpose,
     /// `None` for inline asm, which keeps the line and the location of its call.
     sources: Option<&'m Sources>,
     scopes: Scopes,
@@ -51,7 +55,12 @@ pub struct Body<'m> {
 
 impl<'m> Body<'m> {
     /// `function` has no blocks laid out.
-    pub fn new(module: &'m mut Module, sources: Option<&'m Sources>, function: Function) -> Self {
+    pub fn new(
+        module: &'m mut Module,
+        sources: Option<&'m Sources>,
+        function: Function,
+        purpose: Purpose,
+    ) -> Self {
         let mut registers = Registers::default();
         Self {
             module,
@@ -59,6 +68,8 @@ impl<'m> Body<'m> {
             carry: registers.declare(1, Some("carry")),
             registers,
             asm_operands: Vec::new(),
+            asm_outputs: 0,
+            purpose,
             sources,
             scopes: Scopes::default(),
             members: FxHashMap::default(),
@@ -70,6 +81,11 @@ impl<'m> Body<'m> {
             ranges: 0,
             cases: 0,
         }
+    }
+
+    /// Whether this is the target of a proof, which may be read as less defined than it is. A source may not.
+    pub fn is_to_be_proved(&self) -> bool {
+        self.purpose == Purpose::Proof && self.sources.is_some()
     }
 
     pub fn translate(&mut self, statements: &[(Place, Statement)]) -> Result<(), Fault> {
@@ -154,16 +170,25 @@ impl<'m> Body<'m> {
                 Ok(())
             }
             Statement::Instruction { guard, mnemonic, operands } => {
-                let mut instruction = Instruction::new(mnemonic, operands);
-                self.instruction(guard.as_ref(), &mut instruction)?;
-                instruction.check_modifiers_used()
+                let guard = guard.as_ref().map(|guard| self.read(guard, Scalar::PRED)).transpose()?;
+                let known = |body: &mut Self| {
+                    let mut instruction = Instruction::new(mnemonic, operands);
+                    body.instruction(guard, &mut instruction)
+                        .and_then(|()| instruction.check_modifiers_used())
+                };
+                match self.purpose {
+                    Purpose::Running => known(self),
+                    Purpose::Proof => match self.attempt(|body| known(body).ok()) {
+                        Some(()) => Ok(()),
+                        None => self.guarded(guard, |body| body.opaque(mnemonic, operands)),
+                    },
+                }
             }
         }
     }
 
     /// A guard makes a `select` of what only computes, and a branch around anything else.
-    fn instruction(&mut self, guard: Option<&Operand>, instruction: &mut Instruction) -> Result<()> {
-        let guard = guard.map(|guard| self.read(guard, Scalar::PRED)).transpose()?;
+    fn instruction(&mut self, guard: Option<Value>, instruction: &mut Instruction) -> Result<()> {
         if instruction.opcode == "bra" {
             return self.branch(instruction, guard);
         }
@@ -173,12 +198,15 @@ impl<'m> Body<'m> {
             self.guard = None;
             return outcome;
         }
-        let meaning = instructions::action(instruction);
-        let Some(condition) = guard else { return meaning(self, instruction) };
+        self.guarded(guard, |body| instructions::action(instruction)(body, instruction))
+    }
+
+    fn guarded(&mut self, guard: Option<Value>, action: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let Some(condition) = guard else { return action(self) };
         let (then, otherwise) = (self.code.new_block(), self.code.new_block());
         self.code.terminate(Op::Branch { condition, then, otherwise });
         self.code.enter(then);
-        meaning(self, instruction)?;
+        action(self)?;
         self.code.enter(otherwise);
         Ok(())
     }
@@ -204,7 +232,16 @@ impl<'m> Body<'m> {
                 Binding::Param { register: self.registers.declare(ty.width, Some(name)), input: None }
             }
             (Some(space), ..) if is_global => object(self.declare_global(variable)?, space),
-            (Some(space), ..) => object(self.allocate(variables::bytes(size), align, Some(name)), space),
+            (Some(space), ..) => {
+                let array = self.allocate(variables::bytes(size), align, Some(name));
+                if let Some(inst) =
+                    array.as_inst().filter(|_| space == AddrSpace::PARAM && self.is_to_be_proved())
+                {
+                    let mark = (PARAM_ARRAY.into(), Metadata::Inline(debug::tuple([]).into()));
+                    self.code.function_mut()[inst].metadata.0.push(mark);
+                }
+                object(array, space)
+            }
         };
         self.scopes.declare(name, binding.clone())?;
         Ok(binding)

@@ -213,6 +213,7 @@ impl Body<'_> {
     /// those of any other function are on its stack.
     pub fn pointer_space(&self, space: AddrSpace) -> AddrSpace {
         match space {
+            AddrSpace::PARAM if self.is_to_be_proved() => space,
             AddrSpace::PARAM if self.code.function().is_kernel() => AddrSpace::GENERIC,
             AddrSpace::PARAM => AddrSpace::LOCAL,
             _ => space,

@@ -95,8 +95,9 @@ pub fn divide(body: &mut Body, i: &mut Instruction) -> Result<()> {
         (_, true) => BinaryOp::SRem,
         (_, false) => BinaryOp::URem,
     };
+    let may_be_undefined = body.is_to_be_proved();
     body.compute(i, [ty; 2], |b, [x, y]| {
-        if b.known(y).is_some_and(|y| !y.is_zero() && !y.is_ones()) {
+        if may_be_undefined || b.known(y).is_some_and(|y| !y.is_zero() && !y.is_ones()) {
             return b.binary(op, x, y);
         }
         // The tests must see the same values as the division does, even of a register that was never written.

@@ -10,7 +10,7 @@ const DEPTH: u32 = 64;
 /// The binary operators, from the loosest to the tightest.
 const OPERATORS: [&[&str]; 6] = [&["|"], &["^"], &["&"], &["<<", ">>"], &["+", "-"], &["*", "/", "%"]];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Literal {
     Integer {
         bits: u64,

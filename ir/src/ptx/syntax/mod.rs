@@ -116,6 +116,8 @@ pub enum Operand<'t> {
     Sink,
     /// `[name + 4]`, or an absolute address.
     Address(Option<&'t str>, u64),
+    /// `[texture, {x, y}]`.
+    Coordinates(Vec<Operand<'t>>),
     /// `{a, b}`.
     Vector(Vec<Operand<'t>>),
     /// `(a, b)` in a call.

@@ -101,6 +101,16 @@ impl<'t> Cursor<'t> {
                 true => Operand::Address(Some(self.advance()), self.displacement()?),
                 false => Operand::Address(None, self.integer()?),
             };
+            if let Operand::Address(Some(name), 0) = address
+                && self.eat(",")
+            {
+                let part = |cursor: &mut Self| match cursor.eat("{") {
+                    true => cursor.list("}", Self::simple_operand).map(Operand::Vector),
+                    false => cursor.simple_operand(),
+                };
+                let rest = self.list("]", part)?;
+                return Ok(Operand::Coordinates([Operand::Name(name)].into_iter().chain(rest).collect()));
+            }
             self.expect("]")?;
             return Ok(address);
         }

@@ -1,0 +1,286 @@
+//! Matches each step of the target with one of the source.
+//!
+//! Writes, events and the heads of loops are *ordered*: each side carries the number of the last one that it passed,
+//! and the two must come to each with the same number. So both do the same to memory, in the same order, and a read
+//! of the target gets what the source's read of those bytes gets. Where the source's value is poison or `undef`, it is
+//! taken to be the target's, which only makes the source more defined.
+
+mod accesses;
+mod loops;
+mod translate;
+
+use std::collections::VecDeque;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use veriptx_ir::semantics::Domain;
+use veriptx_ir::{OrderedMap, OrderedSet};
+
+use self::accesses::{Reads, Unfinished};
+use self::loops::Partnership;
+use self::translate::Translator;
+use super::atomics::is_as_strong;
+use super::data::{Data, Lane};
+use super::prover::{Doubt, Prover};
+use super::simulate::Simulation;
+use super::trace::{Action, Event, Step, Trace, World};
+use crate::execute::{Outcome, Point};
+use crate::term::{Term, Terms};
+use crate::{Failure, Solver};
+
+/// How many of the source's paths, and of its branches there, one of the target is compared with.
+const MAX_PATHS: usize = 96;
+const MAX_BRANCHES: usize = 3;
+
+/// What the source does under one path condition.
+#[derive(Default)]
+struct Path<'a> {
+    /// Those that are not matched yet, in order.
+    ordered: VecDeque<&'a Step>,
+    branches: Vec<&'a Step>,
+    lasts: OrderedSet<Term>,
+    is_visited: bool,
+}
+
+struct Matcher<'a> {
+    t: &'a Terms,
+    world: World<'a>,
+    source: &'a Trace,
+    target: &'a Trace,
+    prover: &'a Prover<'a>,
+    translator: Translator<'a>,
+    /// Empty if there is no loop.
+    iterations: Vec<Simulation<'a>>,
+    paths: OrderedMap<Term, Path<'a>>,
+    /// The points of the target, in the source's terms.
+    points: FxHashMap<Point, Point>,
+    conditions: FxHashSet<Term>,
+    reads: Reads<'a>,
+    unfinished: Option<Unfinished<'a>>,
+    /// For each loop of the target.
+    partners: FxHashMap<usize, Partnership>,
+    /// The line of PTX in hand.
+    line: u32,
+}
+
+/// `first_new` counts the terms that there were after the source's run.
+pub(super) fn prove(world: World<'_>, traces: &[&Trace; 2], first_new: usize, solver: &Solver) -> Outcome {
+    let (t, [source, target]) = (world.terms, *traces);
+    let prover = Prover { terms: t, solver, facts: &source.facts };
+    let (paths, points, conditions, reads, unfinished, partners, line) = Default::default();
+    let iterations = if target.loops.is_empty() { Vec::new() } else { Simulation::iterations(t, traces) };
+    let translator = Translator::new(&prover, *traces, first_new);
+    let mut matcher = Matcher {
+        t,
+        world,
+        source,
+        target,
+        prover: &prover,
+        translator,
+        iterations,
+        paths,
+        points,
+        conditions,
+        reads,
+        unfinished,
+        partners,
+        line,
+    };
+    source.steps.iter().for_each(|step| matcher.index(step));
+    for &(at, _) in &source.facts {
+        matcher.paths.entry(at.reach).or_default().lasts.insert(at.last);
+    }
+    target.steps.iter().try_for_each(|step| matcher.step(step))
+}
+
+impl<'a> Matcher<'a> {
+    fn index(&mut self, step: &'a Step) {
+        let path = self.paths.entry(step.at.reach).or_default();
+        path.lasts.insert(step.at.last);
+        match (&step.action, step.number) {
+            (_, Some(_)) => path.ordered.push_back(step),
+            (Action::Access(access), _) => self.reads.add(step, access),
+            (Action::Branch { condition, .. }, _) => {
+                path.branches.push(step);
+                self.conditions.extend([condition.bits, self.t.not(condition.bits)]);
+            }
+            _ => {}
+        }
+    }
+
+    fn failure(&self, what: &str, doubt: Doubt) -> Failure {
+        let why = doubt.map_or(String::new(), |limit| format!(": {limit}"));
+        Failure::unknown(format!("on line {} of the PTX, it is not proved that {what}{why}", self.line))
+    }
+
+    fn demand(&self, holds: bool, what: &str) -> Outcome {
+        if holds { Ok(()) } else { Err(self.failure(what, None)) }
+    }
+
+    /// Proves that the target's `new`, which is translated already, may stand for `old`.
+    fn refines(&self, at: Point, old: Lane, new: Term, what: &str) -> Outcome {
+        self.prover.equal(at, old.bits, new, old.excuse(self.t)).map_err(|doubt| self.failure(what, doubt))
+    }
+
+    /// The same for each bit that the source says something of.
+    fn refines_all(&mut self, at: Point, old: &Data, new: &Data, what: &str) -> Outcome {
+        self.demand(old.width == new.width, what)?;
+        old.pieces().try_for_each(|(start, old)| {
+            let new = self.translator.translate(new.lane(self.t, start, self.t.width(old.bits)).bits);
+            self.refines(at, old, new, what)
+        })
+    }
+
+    /// Binds the target's unknowns in `new` to the same bits of `old`.
+    fn receive(&mut self, old: &Data, new: &Data) {
+        for (start, Lane { bits, .. }) in new.pieces() {
+            self.translator.bind(bits, old.lane(self.t, start, self.t.width(bits)).bits);
+        }
+    }
+
+    /// `at` in the source's terms, and if possible as a point of the source.
+    fn locate(&mut self, at: Point) -> Point {
+        if let Some(&known) = self.points.get(&at) {
+            return known;
+        }
+        let (mut reach, mut last) = (self.translator.translate(at.reach), self.translator.translate(at.last));
+        if reach != Term::FALSE && !self.paths.contains_key(&reach) {
+            let looks = self.translator.looks(reach);
+            let unvisited = self.paths.iter().filter(|(_, path)| !path.is_visited).map(|(&other, _)| other);
+            let mut alike = unvisited.filter(|&other| self.translator.looks(other) == looks).take(MAX_PATHS);
+            reach = alike.find(|&other| self.prover.are_equal(other, reach)).unwrap_or(reach);
+            self.translator.bind(at.reach, reach);
+        }
+        if let Some(path) = self.paths.get_mut(&reach) {
+            path.is_visited = true;
+            if !path.lasts.contains(&last) && !self.t.is_constant(last) {
+                let is_same = |&&other: &&Term| {
+                    self.prover.equal(Point { reach, last }, other, last, Term::FALSE).is_ok()
+                };
+                let mut joins =
+                    path.lasts.iter().filter(|&&other| !self.t.is_constant(other)).take(MAX_BRANCHES);
+                last = joins.find(is_same).copied().unwrap_or(last);
+            }
+        }
+        self.points.insert(at, Point { reach, last });
+        Point { reach, last }
+    }
+
+    /// Proves that the source is at `there` whenever the target is at `here`.
+    fn is_with(&self, here: Point, there: Point, what: &str) -> Outcome {
+        let reached = if here.reach == there.reach { Term::TRUE } else { there.reach };
+        let outcome = self.prover.holds(here, reached, Term::FALSE);
+        let outcome = outcome.and_then(|()| self.prover.equal(here, there.last, here.last, Term::FALSE));
+        outcome.map_err(|doubt| self.failure(what, doubt))
+    }
+
+    /// The ordered step that the source is about to take.
+    fn next_ordered(&mut self, at: Point) -> Outcome<&'a Step> {
+        let what = "the IR does anything here";
+        let next = self.paths.get_mut(&at.reach).and_then(|path| path.ordered.pop_front());
+        let next = next.ok_or_else(|| self.failure(what, None))?;
+        self.is_with(
+            at,
+            next.at,
+            &format!("all that comes before line {} of the IR has been done", next.line),
+        )?;
+        Ok(next)
+    }
+
+    fn step(&mut self, step: &'a Step) -> Outcome {
+        self.line = step.line;
+        if let Action::Branch { condition, taken } = step.action {
+            let meaning = self.branch(step.at, condition.bits);
+            self.translator.bind(taken, meaning);
+            return Ok(());
+        }
+        let at = self.locate(step.at);
+        let unreached = |this: &Self| this.prover.holds(at, Term::FALSE, Term::FALSE).is_ok();
+        let last = match self.act(at, step) {
+            Ok(last) => last,
+            // What the target does is its own affair where the source is undefined.
+            Err(_) if unreached(self) => at.last,
+            Err(failure) => return Err(failure),
+        };
+        step.number.into_iter().for_each(|number| self.translator.bind(number, last));
+        Ok(())
+    }
+
+    /// Gives the `last` of what follows.
+    fn act(&mut self, at: Point, step: &'a Step) -> Outcome<Term> {
+        match &step.action {
+            _ if at.reach == Term::FALSE => {}
+            Action::Access(access) => return self.access(at, access),
+            Action::Require(condition) => {
+                let (condition, what) = (self.translator.translate(*condition), "the instruction is defined");
+                self.prover.holds(at, condition, Term::FALSE).map_err(|doubt| self.failure(what, doubt))?
+            }
+            _ if self.unfinished.is_some() => self.demand(false, "the access before this one is complete")?,
+            Action::Event(event) => return self.event(at, step, event),
+            Action::Enter(index) => return self.enter(at, step, *index),
+            Action::Repeat(index) => self.repeat(at, *index)?,
+            Action::Return(result) => {
+                let Some(Step { at: there, action: Action::Return(old), .. }) = self.source.steps.last()
+                else {
+                    return Err(self.failure("the IR returns", None));
+                };
+                self.is_with(at, *there, "the IR returns after doing the same")?;
+                self.refines_all(at, old, result, "the same value is returned")?
+            }
+            Action::Branch { .. } => {}
+        }
+        Ok(at.last)
+    }
+
+    /// What a branch of the target may be taken to test.
+    fn branch(&mut self, at: Point, condition: Term) -> Term {
+        let (t, condition) = (self.t, self.translator.translate(condition));
+        if self.conditions.contains(&condition) || t.is_constant(condition) {
+            return condition;
+        }
+        let at = self.locate(at);
+        let branches = self.paths.get(&at.reach).into_iter().flat_map(|path| &path.branches);
+        let mut candidates = Vec::new();
+        for step in branches.filter(|step| step.at == at) {
+            let Action::Branch { condition: old, .. } = step.action else { continue };
+            for bits in [old.bits, t.not(old.bits)] {
+                let excuse = old.excuse(t);
+                let agrees = |it: &mut Simulation<'_>| {
+                    it.value(excuse).is_one() || it.value(bits).clone() == *it.value(condition)
+                };
+                candidates.extend(self.translator.samples.iter_mut().all(agrees).then_some((bits, excuse)));
+            }
+        }
+        // The source is at its branch too, so if that is on poison it is undefined already.
+        let is_it = |&(bits, excuse): &(Term, Term)| self.prover.equal(at, bits, condition, excuse).is_ok();
+        candidates.into_iter().take(2 * MAX_BRANCHES).find(is_it).map_or(condition, |it| it.0)
+    }
+
+    /// Whether two steps are in loops that run together. With one partner each, the same threads then meet at them.
+    fn is_in_same_loop(&self, old: &Step, new: &Step) -> bool {
+        new.within.map(|index| self.partners.get(&index).map(|it| it.partner)) == old.within.map(Some)
+    }
+
+    fn event(&mut self, at: Point, step: &Step, new: &Event) -> Outcome<Term> {
+        let partner = self.next_ordered(at)?;
+        let (Action::Event(old), Some(number)) = (&partner.action, partner.number) else {
+            return Err(self.failure(&format!("line {} of the IR is a `{}`", partner.line, new.name), None));
+        };
+        let what = |what: &str| format!("the `{}` {what} line {} of the IR", new.name, partner.line);
+        let shape =
+            |it: &Event| (it.place.is_some(), it.atomicity.is_some(), it.operands.len(), it.reply.width);
+        self.demand(old.name == new.name && shape(old) == shape(new), &what("is the operation on"))?;
+        self.demand(self.is_in_same_loop(partner, step), &what("is in the same loops as"))?;
+        let is_strong = new.atomicity.zip(old.atomicity).is_none_or(|(new, old)| is_as_strong(new, old));
+        self.demand(is_strong, &what("has the ordering and the scope of"))?;
+        if let Some((old, new)) = old.place.zip(new.place) {
+            let address = self.translator.translate(new.address.bits);
+            self.refines(at, old.address, address, &what("has the address of"))?;
+            self.may_access(at, old, new, 0)?;
+        }
+        for (old, new) in old.operands.iter().zip(&new.operands) {
+            self.refines_all(at, old, new, &what("has the operands of"))?;
+        }
+        self.receive(&old.reply, &new.reply);
+        Ok(number)
+    }
+}

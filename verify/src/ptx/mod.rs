@@ -1,0 +1,156 @@
+//! Proves that PTX refines the IR that it was compiled from.
+//!
+//! PTX has flat addresses and no provenance, so it cannot be held to the memory model that proves passes. But a back end
+//! leaves accesses as they are, and so no model of memory is needed: both functions are run symbolically into lists of
+//! steps (`trace`), and each step of the PTX is matched with one of the IR (`matching`). Nothing comes from the back end
+//! but its text. What has to be guessed is guessed from sample values (`simulate`), and then proved (`prover`).
+
+mod atomics;
+mod data;
+mod frame;
+mod matching;
+mod origins;
+mod prover;
+mod replay;
+mod simulate;
+mod symbols;
+mod trace;
+
+use std::sync::OnceLock;
+
+use veriptx_ir::text::ParseError;
+use veriptx_ir::wellformed::{self, Malformed};
+use veriptx_ir::{Function, Module, Symbol, ptx};
+
+use self::frame::Frame;
+use self::origins::{Origins, Subject};
+use self::symbols::Symbols;
+use self::trace::World;
+use crate::execute::Outcome;
+use crate::term::Terms;
+use crate::{Failure, Judgement, Solver, Verdict, check};
+
+/// What an `atomicrmw` that is `seq_cst` with no scope means.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Atomics {
+    #[default]
+    AsWritten,
+    /// Relaxed, at device scope. Clang writes CUDA's `atomicAdd` and its kin that way.
+    Cuda,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum PtxError {
+    #[error(transparent)]
+    Source(#[from] Malformed),
+    #[error(transparent)]
+    Target(#[from] ParseError),
+}
+
+/// Judges the functions of a PTX file against those of a module. Threads may share it.
+///
+/// A call is matched by the name of its callee, so a verdict on a caller holds once its callees are proved too.
+pub struct PtxComparer<'m> {
+    original: &'m Module,
+    text: &'m str,
+    solver: &'m Solver,
+    /// With its assembly and its orderings expanded.
+    source: Module,
+    target: Module,
+    symbols: Symbols,
+    /// The two modules as a replay needs them.
+    runnable: OnceLock<Option<[Module; 2]>>,
+    atomics: Atomics,
+}
+
+impl Atomics {
+    fn apply(self, mut module: Module) -> Module {
+        for function in module.functions.values_mut() {
+            if self == Self::Cuda {
+                atomics::read_as_cuda(function);
+            }
+            atomics::expand_orderings(function);
+        }
+        module
+    }
+}
+
+impl<'m> PtxComparer<'m> {
+    pub fn new(
+        original: &'m Module,
+        text: &'m str,
+        atomics: Atomics,
+        solver: &'m Solver,
+    ) -> Result<Self, PtxError> {
+        wellformed::check_module(original)?;
+        let (source, target) = (atomics.apply(ptx::expand_for_proof(original)), ptx::parse_for_proof(text)?);
+        let symbols = Symbols::new(&source, &target);
+        Ok(Self { original, text, solver, source, target, symbols, runnable: OnceLock::new(), atomics })
+    }
+
+    fn partner(&self, name: &Symbol) -> Option<&Function> {
+        self.target.functions.get(&self.symbols.in_target(name)).filter(|it| it.has_body())
+    }
+
+    /// Whether the PTX defines the module's function `name`.
+    pub fn defines(&self, name: &str) -> bool {
+        self.partner(&name.into()).is_some()
+    }
+
+    /// The functions that the PTX defines and the module does not.
+    pub fn only_in_ptx(&self) -> Vec<String> {
+        let known: rustc_hash::FxHashSet<_> =
+            self.source.definitions().map(|it| self.symbols.in_target(&it.name)).collect();
+        self.target
+            .definitions()
+            .filter(|it| !known.contains(&it.name))
+            .map(|it| it.name.to_string())
+            .collect()
+    }
+
+    /// Whether the PTX of the module's function `name` refines it.
+    pub fn judge(&self, name: &str) -> Judgement {
+        let clock = self.solver.start_clock();
+        let Err(mut failure) = self.prove(&name.into()) else {
+            return Judgement { verdict: Verdict::Proved, reason: None, counterexample: None };
+        };
+        let runnable = self.runnable.get_or_init(|| {
+            Some([self.atomics.apply(ptx::expand(self.original)), ptx::parse(self.text).ok()?])
+        });
+        if let Some(found) = runnable.as_ref().and_then(|it| replay::search(it, &self.symbols, name)) {
+            return Judgement {
+                verdict: Verdict::Refuted,
+                reason: Some(found.difference.clone()),
+                counterexample: Some(found),
+            };
+        }
+        if clock.is_out() {
+            failure = failure.timed_out();
+        }
+        Judgement::unknown(failure.reason)
+    }
+
+    fn prove(&self, name: &Symbol) -> Outcome {
+        let sources = self.original.functions.get(name).zip(self.source.functions.get(name));
+        let (original, source) = sources
+            .filter(|it| it.1.has_body())
+            .ok_or_else(|| Failure::unknown("the IR has no body for it"))?;
+        let target = self.partner(name).ok_or_else(|| Failure::unknown("the PTX has no such function"))?;
+        self.symbols.fault(name).map_or(Ok(()), |fault| Err(Failure::unknown(fault)))?;
+        if let Some(construct) = check::unmodelled_values(&self.source, source) {
+            return Err(Failure::unknown(format!("there is no model of {construct}")));
+        }
+
+        let (modules, functions) = ([&self.source, &self.target], [source, target]);
+        let terms = Terms::new(true);
+        let frame = Frame::new(&terms, modules, functions)?;
+        let origins =
+            Origins::new(&Subject { module: &self.source, function: source, original, homes: &frame.homes });
+        let world = World { terms: &terms, modules, functions, symbols: &self.symbols, frame: &frame };
+        let old = world.trace_source(&origins)?;
+        let first_new = terms.count();
+        matching::prove(world, &[&old, &world.trace_target(&old)?], first_new, self.solver)
+    }
+}

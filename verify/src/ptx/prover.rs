@@ -1,0 +1,257 @@
+//! Turns an obligation of the PTX proof into small queries.
+//!
+//! A query shows what the two sides of an equation do not have in common, and takes the rest for variables. That can
+//! only add counterexamples, so the first query with none is a proof, and one with some is asked again with more shown.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+use veriptx_ir::semantics::{Domain, Sign, overflow_by_widening};
+use veriptx_ir::{BinaryOp, Bits, OrderedMap};
+
+use crate::Solver;
+use crate::execute::Point;
+use crate::solver::{Answer, Limit, Shape};
+use crate::term::{Operator, Term, Terms};
+
+const MAX_TERMS: usize = 4000;
+const MAX_FACTS: usize = 24;
+/// How many reasons for poison are looked at, and how deep each may be.
+const MAX_EXCUSES: usize = 48;
+const EXCUSE_DEPTH: u32 = 6;
+/// How far below what they have in common the queries look, for a guess and for an obligation.
+const GUESS_DEPTHS: [u32; 2] = [0, 3];
+const DEPTHS: [u32; 4] = [0, 3, 8, 40];
+/// From this depth on, a query gets the path condition and the source's freedom from undefined behaviour.
+const DEPTH_OF_CONTEXT: u32 = 8;
+
+/// Why a goal is not proved: a limit, or else a model, which may not be a real execution.
+pub(super) type Doubt = Option<Limit>;
+
+pub(super) struct Prover<'a> {
+    pub terms: &'a Terms,
+    pub solver: &'a Solver,
+    /// In the order of the source.
+    pub facts: &'a [(Point, Term)],
+}
+
+struct Slice<'t> {
+    terms: &'t Terms,
+    shown: OrderedMap<Term, Shape>,
+}
+
+impl Terms {
+    /// `a - b`, if sums and constant factors show it to be a constant.
+    pub(super) fn difference(&self, a: Term, b: Term) -> Option<Bits> {
+        let width = self.width(a);
+        let (mut factors, mut total) = (BTreeMap::new(), Bits::zero(width));
+        let add = |factors: &mut BTreeMap<Term, Bits>, term, factor: Bits| {
+            factors.entry(term).and_modify(|sum: &mut Bits| *sum = sum.add(&factor)).or_insert(factor);
+        };
+        add(&mut factors, a, Bits::new(width, 1));
+        add(&mut factors, b, Bits::ones(width));
+        // The newest term is in no other, so its factor is final.
+        while let Some((term, factor)) = factors.pop_last() {
+            let node = self.node(term);
+            match (node.operator, node.operands(), self.value(term)) {
+                _ if factor.is_zero() => {}
+                (.., Some(value)) => total = total.add(&factor.mul(&value)),
+                (Operator::Binary(op @ (BinaryOp::Add | BinaryOp::Sub)), &[x, y], _) => {
+                    add(&mut factors, y, if op == BinaryOp::Sub { factor.neg() } else { factor.clone() });
+                    add(&mut factors, x, factor);
+                }
+                (Operator::Binary(BinaryOp::Mul), &[x, y], _) => {
+                    add(&mut factors, x, factor.mul(&self.value(y)?))
+                }
+                _ => return None,
+            }
+        }
+        Some(total)
+    }
+
+    /// How many low bits of `term` are plainly zero.
+    pub(super) fn trailing_zeros(&self, term: Term, depth: u32) -> u32 {
+        let node = self.node(term);
+        let of = |index: usize| self.trailing_zeros(node.operands()[index], depth - 1);
+        match node.operator {
+            Operator::Const(_) => self.value(term).map_or(0, |it| it.trailing_zeros()),
+            _ if depth == 0 => 0,
+            Operator::Binary(BinaryOp::Add | BinaryOp::Sub) => of(0).min(of(1)),
+            Operator::Binary(BinaryOp::Mul) => (of(0) + of(1)).min(node.width),
+            Operator::Concat => of(1),
+            _ => 0,
+        }
+    }
+}
+
+impl Slice<'_> {
+    /// Shows `term`, and gives what it is made of.
+    fn show(&mut self, term: Term) -> Vec<Term> {
+        let (t, node) = (self.terms, self.terms.node(term));
+        match (node.operator, node.operands()) {
+            _ if self.shown.len() > MAX_TERMS => return Vec::new(),
+            (Operator::Overflows(op, sign), &[a, b]) => {
+                let definition = overflow_by_widening(t, op, sign, a, b);
+                [a, b].into_iter().for_each(|it| _ = self.shown.entry(it).or_insert(Shape::Variable));
+                self.shown.insert(term, Shape::Defined(definition));
+                self.reveal(vec![definition], 8);
+            }
+            _ => _ = self.shown.insert(term, Shape::Itself),
+        }
+        node.operands().to_vec()
+    }
+
+    /// Shows `depth` levels from `level` down, as far as they are not in the slice yet.
+    fn reveal(&mut self, mut level: Vec<Term>, depth: u32) {
+        for _ in 0..depth {
+            let mut show_new =
+                |term| if self.shown.contains_key(&term) { Vec::new() } else { self.show(term) };
+            level = level.into_iter().flat_map(&mut show_new).collect();
+        }
+        level.into_iter().for_each(|term| _ = self.shown.entry(term).or_insert(Shape::Variable));
+    }
+
+    fn deepen(&mut self, depth: u32) {
+        for _ in 0..depth {
+            let variables = self.shown.iter().filter(|it| matches!(it.1, Shape::Variable));
+            for term in variables.map(|it| *it.0).collect::<Vec<_>>() {
+                let below = self.show(term);
+                self.reveal(below, 0);
+            }
+        }
+    }
+
+    /// Shows the terms that are in only one of `sides`.
+    fn show_difference(&mut self, sides: [Term; 2]) {
+        const BOTH: u8 = 3;
+        let (t, mut pending) = (self.terms, BTreeMap::<Term, u8>::new());
+        sides.into_iter().zip([1, 2]).for_each(|(side, mark)| *pending.entry(side).or_default() |= mark);
+        while let Some((term, marks)) = pending.pop_last() {
+            let node = t.node(term);
+            // These cost the solver nothing, and often are why the two are equal.
+            let is_cheap = match node.operator {
+                Operator::SignExtend | Operator::Extract(_) => true,
+                Operator::Concat | Operator::Eq | Operator::Binary(BinaryOp::Add | BinaryOp::And) => {
+                    node.operands().iter().any(|&it| t.is_constant(it))
+                }
+                _ => false,
+            };
+            // If all that is left is on one side, nothing below can be common.
+            let is_alone =
+                marks != BOTH && pending.iter().all(|(&it, &other)| other == marks || t.is_constant(it));
+            if !is_cheap && (marks == BOTH || (is_alone && self.shown.len() > 16)) {
+                self.shown.entry(term).or_insert(Shape::Variable);
+            } else {
+                self.show(term).into_iter().for_each(|it| *pending.entry(it).or_default() |= marks);
+            }
+        }
+    }
+
+    /// Whether `term` is computed from the slice in a few steps.
+    fn is_about(&self, term: Term, depth: u32) -> bool {
+        let node = self.terms.node(term);
+        self.terms.is_constant(term)
+            || self.shown.contains_key(&term)
+            || (depth > 0
+                && !node.operands().is_empty()
+                && node.operands().iter().all(|&it| self.is_about(it, depth - 1)))
+    }
+
+    /// Those reasons for `excuse` that bear on the slice.
+    fn relevant(&self, excuse: Term) -> Term {
+        let (t, mut pending, mut seen) = (self.terms, vec![excuse], FxHashSet::default());
+        let mut reasons = Vec::new();
+        while let Some(term) = pending.pop().filter(|_| seen.len() < 4 * MAX_EXCUSES) {
+            match t.operands_of(BinaryOp::Or, term) {
+                _ if !seen.insert(term) => {}
+                Some(both) => pending.extend(both),
+                None => reasons.extend(self.is_about(term, EXCUSE_DEPTH).then_some(term)),
+            }
+        }
+        t.any(reasons.into_iter().take(MAX_EXCUSES))
+    }
+}
+
+impl Prover<'_> {
+    /// Whether two terms are equal whatever happens, as far as a few small queries show.
+    pub fn are_equal(&self, a: Term, b: Term) -> bool {
+        let t = self.terms;
+        let is_proved = || {
+            let mut slice = Slice { terms: t, shown: OrderedMap::default() };
+            slice.show_difference([a, b]);
+            GUESS_DEPTHS
+                .into_iter()
+                .map(|depth| {
+                    slice.deepen(depth);
+                    self.ask(&mut slice, t.ne(a, b), false)
+                })
+                .find(|answer| *answer != Err(None))
+                == Some(Ok(()))
+        };
+        t.difference(a, b).map_or_else(is_proved, |it| it.is_zero())
+    }
+
+    /// Proves that `new` equals `old`, or `excuse` holds, when the target is at `at`.
+    pub fn equal(&self, at: Point, old: Term, new: Term, excuse: Term) -> Result<(), Doubt> {
+        let t = self.terms;
+        if excuse == Term::TRUE
+            || at.reach == Term::FALSE
+            || t.difference(old, new).is_some_and(|it| it.is_zero())
+        {
+            return Ok(());
+        }
+        let (mut slice, mut shown_depth) = (Slice { terms: t, shown: OrderedMap::default() }, 0);
+        slice.show_difference([old, new]);
+        let mut doubt = None;
+        for depth in DEPTHS {
+            slice.deepen(depth - std::mem::replace(&mut shown_depth, depth));
+            let (excuse, context) = match depth {
+                ..DEPTH_OF_CONTEXT => (slice.relevant(excuse), Term::TRUE),
+                _ => (excuse, t.and(at.reach, self.facts_at(at))),
+            };
+            let assumed = t.and(t.not(excuse), context);
+            slice.reveal(
+                vec![assumed],
+                MAX_EXCUSES as u32 * u32::from(depth < DEPTH_OF_CONTEXT) + EXCUSE_DEPTH + depth,
+            );
+            match self.ask(&mut slice, t.and(t.ne(old, new), assumed), true) {
+                Err(None) => {}
+                Err(limit) if depth < DEPTH_OF_CONTEXT && doubt.is_none() => doubt = limit,
+                outcome => return outcome,
+            }
+        }
+        Err(doubt)
+    }
+
+    pub fn holds(&self, at: Point, goal: Term, excuse: Term) -> Result<(), Doubt> {
+        if goal == Term::TRUE || self.facts.contains(&(at, goal)) {
+            Ok(())
+        } else {
+            self.equal(at, Term::TRUE, goal, excuse)
+        }
+    }
+
+    /// An event may never return, so what goes wrong in the source after its next step excuses nothing.
+    fn facts_at(&self, at: Point) -> Term {
+        let t = self.terms;
+        let is_past = |there: Point| t.at_most(Sign::Unsigned, there.last, at.last);
+        let here = self.facts.iter().filter(|fact| fact.0.reach == at.reach);
+        let before = self.facts.iter().rev().filter(|fact| fact.0.reach < at.reach);
+        let facts = here.chain(before).filter(|fact| is_past(fact.0) != Term::FALSE).take(MAX_FACTS);
+        t.all(facts.map(|&(there, condition)| t.implies(t.and(is_past(there), there.reach), condition)))
+    }
+
+    /// `Ok` if `formula` cannot be true.
+    fn ask(&self, slice: &mut Slice<'_>, formula: Term, is_needed: bool) -> Result<(), Doubt> {
+        slice.reveal(vec![formula], 6);
+        let shape = |term| slice.shown.get(&term).copied().unwrap_or(Shape::Variable);
+        match formula {
+            Term::FALSE => Ok(()),
+            _ => match self.solver.decide(self.terms, formula, shape, is_needed) {
+                Answer::Unsatisfiable => Ok(()),
+                Answer::Satisfiable(_) => Err(None),
+                Answer::Undecided(limit) => Err(Some(limit)),
+            },
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! What the names of the two modules stand for, and whether they stand for the same.
+
+use rustc_hash::FxHashMap;
+use veriptx_ir::{
+    AddrSpace, CastOp, Constant, ConstantKind, Function, GepStep, Global, Linkage, Module, Op, Symbol, ptx,
+};
+
+use super::origins::home;
+
+/// Initializers are compared byte by byte.
+const MAX_IMAGE: u64 = 1 << 28;
+const MAX_ALIASES: usize = 16;
+
+pub(super) struct Symbols {
+    /// One to one.
+    renamed: FxHashMap<Symbol, Symbol>,
+    /// The names of the source that the target gives another meaning, and how.
+    faults: FxHashMap<Symbol, String>,
+}
+
+/// What a variable starts out with: its bytes up to the last that is not zero, and the addresses among them.
+#[derive(Default, PartialEq)]
+struct Image {
+    bytes: Vec<u8>,
+    /// With where each stands, and its size.
+    addresses: Vec<(u64, u64, Reference)>,
+}
+
+#[derive(PartialEq)]
+struct Reference {
+    name: Symbol,
+    is_generic: bool,
+    offset: u64,
+}
+
+/// The variable or function that `name` is, or is an alias of.
+pub(super) fn resolve<'m>(module: &'m Module, mut name: &'m Symbol) -> Option<&'m Symbol> {
+    for _ in 0..MAX_ALIASES {
+        let Some(alias) = module.aliases.get(name) else { return Some(name) };
+        let ConstantKind::Address(target) = &alias.target.kind else { return None };
+        name = Some(target).filter(|_| !alias.linkage.is_replaceable())?;
+    }
+    None
+}
+
+fn reference(module: &Module, constant: &Constant) -> Option<Reference> {
+    let is_generic = constant.ty.address_space() == Some(AddrSpace::GENERIC);
+    let expr = match &constant.kind {
+        ConstantKind::Address(name) => {
+            return Some(Reference { name: resolve(module, name)?.clone(), is_generic, offset: 0 });
+        }
+        ConstantKind::Expr(expr) => expr,
+        _ => return None,
+    };
+    match &expr.op {
+        Op::Cast { op: CastOp::PtrToInt | CastOp::Bitcast, value } => reference(module, value),
+        Op::Cast { op: CastOp::AddrSpaceCast, value } => {
+            let inner = reference(module, value)?;
+            let own = || Some(home(module.globals.get(&inner.name)?.space));
+            (is_generic || own() == constant.ty.address_space()).then_some(Reference { is_generic, ..inner })
+        }
+        Op::Gep { element, base, indices } => {
+            let indices: Vec<u64> =
+                indices.iter().map(|it| it.as_int()?.sresize(64).to_u64()).collect::<Option<_>>()?;
+            let steps = module.layout.gep_steps(element, indices.iter().copied().map(Some))?;
+            let mut inner = reference(module, base)?;
+            for (step, index) in steps.into_iter().zip(indices) {
+                inner.offset = inner.offset.wrapping_add(match step {
+                    GepStep::Field(offset) => offset,
+                    GepStep::Scaled(stride) => stride.wrapping_mul(index),
+                });
+            }
+            Some(inner)
+        }
+        _ => None,
+    }
+}
+
+impl Image {
+    fn of(module: &Module, global: &Global) -> Option<Self> {
+        let mut image = Self::default();
+        global.initializer.iter().try_for_each(|initializer| image.add(module, 0, initializer))?;
+        Some(image)
+    }
+
+    fn add_bits(&mut self, first: u64, bytes: &[u8]) -> Option<()> {
+        for (at, &byte) in (first / 8..).zip(bytes).filter(|it| *it.1 != 0) {
+            let spread = (u16::from(byte) << (first % 8)).to_le_bytes();
+            for (at, part) in (at..).zip(spread).filter(|it| it.1 != 0) {
+                let at = Some(at).filter(|&at| at < MAX_IMAGE)? as usize;
+                self.bytes.resize(self.bytes.len().max(at + 1), 0);
+                self.bytes[at] |= part;
+            }
+        }
+        Some(())
+    }
+
+    /// `first` counts bits.
+    fn add(&mut self, module: &Module, first: u64, constant: &Constant) -> Option<()> {
+        let (layout, ty) = (&module.layout, &constant.ty);
+        match &constant.kind {
+            ConstantKind::Zero | ConstantKind::Undef | ConstantKind::Poison => {}
+            ConstantKind::Scalar(bits) => self.add_bits(first, &bits.to_le_bytes())?,
+            ConstantKind::Bytes(bytes) => self.add_bits(first, bytes)?,
+            ConstantKind::Members(members) => {
+                for (index, member) in (0..).zip(members.iter()) {
+                    let offset = match ty.vector_len() {
+                        Some(_) => index * u64::from(layout.scalar_width(ty)),
+                        None => layout.member_offset(ty, index)?.checked_mul(8)?,
+                    };
+                    self.add(module, first.checked_add(offset)?, member)?;
+                }
+            }
+            ConstantKind::Address(_) | ConstantKind::Expr(_) => {
+                self.addresses.push((first, layout.store_size(ty), reference(module, constant)?))
+            }
+        }
+        Some(())
+    }
+}
+
+/// Whether other modules see a definition as they did: not at all, as the only one, or as one of several.
+fn is_linked_alike(old: Linkage, new: Linkage) -> bool {
+    let kind = |linkage: Linkage| (linkage.is_local(), linkage == Linkage::External);
+    kind(old) == kind(new)
+}
+
+/// What the two headers differ in, besides their parameters.
+pub(super) fn compare_functions(old: &Function, new: &Function) -> Result<(), &'static str> {
+    let bound = |function: &Function, name| {
+        let mut sizes = function.attributes.function.numbers(name).filter(|_| function.is_kernel())?;
+        sizes.resize(3, 1);
+        Some(sizes)
+    };
+    match () {
+        () if old.is_kernel() != new.is_kernel() => Err("is a kernel on one side only"),
+        () if old.has_body() != new.has_body() => Err("is defined on one side only"),
+        () if old.has_body() && !is_linked_alike(old.linkage, new.linkage) => Err("has another linkage"),
+        () if ["nvvm.maxntid", "nvvm.reqntid"]
+            .iter()
+            .any(|it| old.has_body() && bound(old, it) != bound(new, it)) =>
+        {
+            Err("has other launch bounds")
+        }
+        () => Ok(()),
+    }
+}
+
+impl Symbols {
+    pub fn new(source: &Module, target: &Module) -> Self {
+        let renamed = ptx::names::rename_locals(source).into_iter().map(|(old, new)| (old.clone(), new));
+        let mut this = Self { renamed: renamed.collect(), faults: FxHashMap::default() };
+        let functions = source.functions.values().filter_map(|old| {
+            Some((&old.name, compare_functions(old, target.functions.get(&this.in_target(&old.name))?)))
+        });
+        let variables = source.globals.values().filter_map(|old| {
+            let new = target.globals.get(&this.in_target(&old.name))?;
+            Some((&old.name, this.compare_variables([source, target], old, new)))
+        });
+        let direct = functions.chain(variables).filter_map(|(name, outcome)| Some((name, outcome.err()?)));
+        let mut pending: Vec<_> = direct.map(|(name, how)| (name, format!("@{name} {how}"))).collect();
+
+        let mut holders = FxHashMap::<&Symbol, Vec<&Symbol>>::default();
+        for global in source.globals.values() {
+            let add =
+                |name| holders.entry(resolve(source, name).unwrap_or(name)).or_default().push(&global.name);
+            if let Some(initializer) = &global.initializer {
+                initializer.for_each_global(add);
+            }
+        }
+        while let Some((name, fault)) = pending.pop() {
+            pending.extend(holders.remove(name).into_iter().flatten().map(|holder| (holder, fault.clone())));
+            this.faults.insert(name.clone(), fault);
+        }
+        this
+    }
+
+    pub fn in_target(&self, name: &Symbol) -> Symbol {
+        self.renamed
+            .get(name)
+            .cloned()
+            .unwrap_or_else(|| name.strip_prefix('\u{1}').map_or_else(|| name.clone(), Symbol::from))
+    }
+
+    pub fn fault(&self, name: &Symbol) -> Option<&String> {
+        self.faults.get(name)
+    }
+
+    fn compare_variables(
+        &self,
+        [source, target]: [&Module; 2],
+        old: &Global,
+        new: &Global,
+    ) -> Result<(), &'static str> {
+        let (layout, is_defined) = (&source.layout, old.initializer.is_some());
+        if home(old.space) != new.space {
+            return Err("is in another state space");
+        }
+        if !old.ty.is_sized() {
+            return if is_defined { Err("has no size") } else { Ok(()) };
+        }
+        if new.placement.align < Some(old.placement.align.unwrap_or_else(|| layout.align(&old.ty))) {
+            return Err("is less aligned");
+        }
+        if is_defined != new.initializer.is_some()
+            || (is_defined && !is_linked_alike(old.linkage, new.linkage))
+        {
+            return Err("has another linkage");
+        }
+        if is_defined && target.layout.store_size(&new.ty) < layout.store_size(&old.ty) {
+            return Err("is smaller");
+        }
+        let mut image = Image::of(source, old).ok_or("has an initializer with no model")?;
+        image.addresses.iter_mut().for_each(|(_, _, it)| it.name = self.in_target(&it.name));
+        if Some(image) == Image::of(target, new) { Ok(()) } else { Err("has another initializer") }
+    }
+}

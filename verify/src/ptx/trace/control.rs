@@ -1,0 +1,206 @@
+//! Control flow: branches, joins, loops and returns.
+
+use rustc_hash::FxHashMap;
+use veriptx_ir::analysis::{Cfg, Cycle, Cycles, Step};
+use veriptx_ir::semantics::Domain;
+use veriptx_ir::{AddrSpace, Block, Inst, Op, OrderedMap, Type, Value};
+
+use super::{Action, Carried, Definition, Tracer, unmodelled};
+use crate::execute::{Outcome, Point};
+use crate::ptx::data::{Data, Lane, Lanes};
+use crate::term::{Term, Terms};
+
+/// The block that an edge leaves, and the point on it.
+type Edge = (Block, Point);
+
+#[derive(Default)]
+struct Frontier {
+    forward: FxHashMap<Block, Vec<Edge>>,
+    back: FxHashMap<Block, Vec<Edge>>,
+    returns: Vec<(Point, Data)>,
+}
+
+impl Terms {
+    /// The order of edges differs between the two functions, so joins are built in that of their conditions.
+    pub(in crate::ptx) fn joined(&self, mut arms: Vec<(Term, Term)>) -> Term {
+        if arms.iter().any(|arm| arm.0 != Term::FALSE) {
+            arms.retain(|arm| arm.0 != Term::FALSE);
+        }
+        arms.sort();
+        self.cases(arms.into_iter())
+    }
+
+    pub(in crate::ptx) fn reached(&self, mut edges: Vec<Term>) -> Term {
+        edges.sort();
+        self.any(edges.into_iter().rev())
+    }
+}
+
+impl Tracer<'_> {
+    pub(super) fn walk(&mut self) -> Outcome {
+        let (cycles, mut frontier) = (Cycles::new(&Cfg::new(self.function)), Frontier::default());
+        let header = |cycle: Cycle| match cycles[cycle].entries[..] {
+            [header] => Ok(header),
+            _ => unmodelled("an irreducible cycle"),
+        };
+        for &step in cycles.walk() {
+            match step {
+                Step::Enter(cycle) => self.enter(header(cycle)?, &mut frontier)?,
+                Step::Block(block) => self.visit(block, &cycles, &mut frontier)?,
+                Step::Leave(cycle) => self.repeat(header(cycle)?, &mut frontier)?,
+            }
+        }
+        let Some((_, first)) = frontier.returns.first() else { return Ok(()) };
+        self.join(frontier.returns.iter().map(|it| it.0));
+        let piece = |(start, lane): (u64, Lane)| {
+            let width = self.t.width(lane.bits);
+            let arms = frontier.returns.iter().map(|(at, data)| (at.reach, data.lane(self.t, start, width)));
+            (start, self.choose_lane(&arms.collect::<Vec<_>>()))
+        };
+        let result = Data::new(first.width, first.pieces().map(piece).collect::<Vec<_>>());
+        self.act(Action::Return(result));
+        Ok(())
+    }
+
+    fn choose(&mut self, arms: Vec<(Term, Term)>) -> Term {
+        match arms[0].1 {
+            first if arms.iter().all(|arm| arm.1 == first) => first,
+            _ if self.is_source() => self.t.joined(arms),
+            first => self.define(self.t.width(first), Definition::Join(arms)),
+        }
+    }
+
+    fn choose_lane(&mut self, arms: &[(Term, Lane)]) -> Lane {
+        let mut part =
+            |get: fn(&Lane) -> Term| self.choose(arms.iter().map(|arm| (arm.0, get(&arm.1))).collect());
+        Lane { bits: part(|it| it.bits), poison: part(|it| it.poison), undef: part(|it| it.undef) }
+    }
+
+    fn join(&mut self, points: impl Iterator<Item = Point>) {
+        let arms: Vec<_> = points.map(|at| (at.reach, at.last)).collect();
+        let edges: Vec<_> = arms.iter().map(|arm| arm.0).collect();
+        let reach = match edges.len() == 1 || self.is_source() {
+            true => self.t.reached(edges),
+            false => self.define(1, Definition::Any(edges)),
+        };
+        self.at = Point { reach, last: self.choose(arms) };
+    }
+
+    /// Goes to where `edges` meet, and gives the values of the phis there.
+    fn arrive(&mut self, block: Block, edges: &[Edge]) -> Outcome<Vec<(Inst, Lanes)>> {
+        let function = self.function;
+        self.join(edges.iter().map(|edge| edge.1));
+        self.line =
+            function[block].insts.iter().map(|&inst| function[inst].line).find(|&it| it != 0).unwrap_or(0);
+        let mut phis = Vec::new();
+        for phi in function.phis(block) {
+            let Op::Phi { incoming } = &function[phi].op else { continue };
+            let incoming: FxHashMap<Block, Value> = incoming.iter().copied().collect();
+            let arm = |(from, at): &Edge| Ok((at.reach, self.operand(incoming[from])?));
+            let arms = edges.iter().map(arm).collect::<Outcome<Vec<_>>>()?;
+            let lane =
+                |index| self.choose_lane(&arms.iter().map(|arm| (arm.0, arm.1[index])).collect::<Vec<_>>());
+            phis.push((phi, (0..arms[0].1.len()).map(lane).collect()));
+        }
+        // A back end numbers its registers in the order of the source, which settles a tie between two guesses.
+        if !self.is_source() {
+            phis.sort_by_key(|(phi, _)| function[*phi].name.as_ref().map(|name| (name.len(), name.as_str())));
+        }
+        Ok(phis)
+    }
+
+    fn enter(&mut self, header: Block, frontier: &mut Frontier) -> Outcome {
+        let mut carried = Vec::new();
+        for (phi, lanes) in self.arrive(header, &frontier.forward.remove(&header).unwrap_or_default())? {
+            let origin =
+                self.origins.and_then(|it| it.of(phi.into())).filter(|_| self.function[phi].ty == Type::PTR);
+            let space = origin.map(|it| it.space).filter(|&it| it != AddrSpace::GENERIC);
+            let any = |&first: &Lane| {
+                let now = self.t.unknown(self.t.width(first.bits));
+                carried.push(Carried { now, first, next: first, space });
+                Lane::of(now)
+            };
+            let lanes = lanes.iter().map(any).collect();
+            self.give(phi, lanes);
+        }
+        let index = self.trace.loops.len();
+        self.trace.loops.push(carried);
+        self.act(Action::Enter(index));
+        self.open_loops.push(index);
+        Ok(())
+    }
+
+    fn repeat(&mut self, header: Block, frontier: &mut Frontier) -> Outcome {
+        let phis = self.arrive(header, &frontier.back.remove(&header).unwrap_or_default())?;
+        let index = self.open_loops.pop().expect("a loop is entered before it is left");
+        for (carried, next) in self.trace.loops[index].iter_mut().zip(phis.into_iter().flat_map(|phi| phi.1))
+        {
+            carried.next = next;
+            let definition = Definition::Carried { first: carried.first.bits, next: next.bits };
+            self.trace.definitions.insert(carried.now, definition);
+        }
+        self.act(Action::Repeat(index));
+        Ok(())
+    }
+
+    fn visit(&mut self, block: Block, cycles: &Cycles, frontier: &mut Frontier) -> Outcome {
+        let function = self.function;
+        if let Some(edges) = frontier.forward.remove(&block) {
+            self.arrive(block, &edges)?.into_iter().for_each(|(phi, lanes)| self.give(phi, lanes));
+        }
+        self.arrays.retain(|array, _| matches!(array, Value::Param(_)));
+        let Some((&terminator, body)) = function[block].insts.split_last() else { return Ok(()) };
+        body[function.phis(block).count()..].iter().try_for_each(|&inst| self.step(inst))?;
+
+        self.line = function[terminator].line;
+        let mut conditions: OrderedMap<Block, Term> = OrderedMap::default();
+        for (to, condition) in self.exits(&function[terminator].op, frontier)? {
+            conditions
+                .entry(to)
+                .and_modify(|other| *other = self.t.or(*other, condition))
+                .or_insert(condition);
+        }
+        for (to, condition) in conditions {
+            let edges =
+                if cycles.is_back_edge(block, to) { &mut frontier.back } else { &mut frontier.forward };
+            edges
+                .entry(to)
+                .or_default()
+                .push((block, Point { reach: self.t.and(self.at.reach, condition), ..self.at }));
+        }
+        Ok(())
+    }
+
+    fn exits(&mut self, terminator: &Op, frontier: &mut Frontier) -> Outcome<Vec<(Block, Term)>> {
+        let t = self.t;
+        Ok(match *terminator {
+            Op::Return { value } => {
+                let result = value.map(|value| self.result(value)).transpose()?;
+                frontier.returns.push((self.at, result.unwrap_or_default()));
+                Vec::new()
+            }
+            Op::Jump { target } => vec![(target, Term::TRUE)],
+            Op::Branch { condition, then, otherwise } => {
+                let condition = self.scalar(condition)?;
+                let taken = if self.is_source() {
+                    condition.bits
+                } else {
+                    self.define(1, Definition::Like(condition.bits))
+                };
+                self.act(Action::Branch { condition, taken });
+                vec![(then, taken), (otherwise, t.not(taken))]
+            }
+            Op::Switch { value, default, ref cases } => {
+                let value = self.scalar(value)?.bits;
+                let mut exits: Vec<_> =
+                    cases.iter().map(|(case, to)| (*to, t.eq(value, t.constant(case.clone())))).collect();
+                exits.push((default, t.not(t.any(exits.iter().map(|exit| exit.1)))));
+                exits
+            }
+            _ => {
+                self.require(Term::FALSE);
+                Vec::new()
+            }
+        })
+    }
+}
