@@ -24,6 +24,7 @@ mod analysis;
 pub mod fuzz;
 pub mod gate;
 pub mod launch;
+pub mod link;
 pub mod passes;
 pub mod pipeline;
 pub mod ptx;

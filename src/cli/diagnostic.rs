@@ -37,6 +37,10 @@ impl Diagnostic {
         Self { level: Level::NOTE, ..Self::error(message) }
     }
 
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
     pub fn with_note(self, note: String) -> Self {
         Self { note: Some(note), ..self }
     }

@@ -3,6 +3,7 @@
 mod check;
 mod diagnostic;
 mod files;
+mod link;
 mod opt;
 mod pass_options;
 mod prove;

@@ -11,6 +11,7 @@ use veriptx::report::Report;
 use veriptx::verify::{Solver, Validated};
 
 use super::files::{self, Input};
+use super::link::LinkArguments;
 use super::pass_options::PassOptions;
 use super::solver::SolverArguments;
 use super::{Atomics, Diagnostic, Status, summary};
@@ -38,6 +39,8 @@ pub struct Arguments {
     /// How PTX treats an `atomicrmw` that is seq_cst with no scope
     #[arg(long, value_name = "MEANING", default_value = "llvm")]
     atomics: Atomics,
+    #[command(flatten)]
+    libraries: LinkArguments,
     /// A fact about every launch, which the proofs may use: block=X,Y,Z, grid=X,Y,Z or arg-align=BYTES
     #[arg(long, value_name = "FACT")]
     assume: Vec<Assumption>,
@@ -131,7 +134,8 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     }
     let pipeline = arguments.pipeline().map_err(Diagnostic::error)?;
     let input = Input::read(&arguments.input)?;
-    let module = input.parse_ir()?;
+    let mut module = input.parse_ir()?;
+    arguments.libraries.link(&mut module, arguments.arch, arguments.format() == Format::Ptx)?;
     super::start_threads(arguments.jobs, module.functions.len())?;
 
     let (text, report) = if arguments.no_validate {

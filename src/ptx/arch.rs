@@ -34,6 +34,11 @@ impl Arch {
         Self { number, suffix: "" }
     }
 
+    /// The 80 of `sm_80`.
+    pub fn number(self) -> u32 {
+        self.number
+    }
+
     /// Whether this has the features of `sm_{number}`.
     pub(super) fn has(self, number: u32) -> bool {
         self.number >= number

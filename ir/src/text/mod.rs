@@ -8,6 +8,7 @@ mod float;
 mod lexer;
 mod print;
 mod read;
+mod rename;
 mod upgrade;
 
 use std::fmt::Display;
@@ -15,6 +16,7 @@ use std::ops::Range;
 
 pub use self::decode::{DecodeError, decode};
 pub use self::print::Names;
+pub use self::rename::Renaming;
 pub(crate) use self::upgrade::{mangle, type_suffix};
 use crate::Module;
 

@@ -96,6 +96,16 @@ impl Slice<'_> {
                 self.shown.insert(term, Shape::Defined(definition));
                 self.reveal(vec![definition], 8);
             }
+            // z3 would move a product across the equation, and multiply by a negative number.
+            (Operator::Binary(BinaryOp::Mul), &[a, b])
+                if t.value(b).is_some_and(|it| it.count_ones() == 1) =>
+            {
+                let zeros = t.trailing_zeros(b, 0);
+                let shift = t.binary(BinaryOp::Shl, a, t.like(a, zeros.into()));
+                self.shown.entry(a).or_insert(Shape::Variable);
+                self.shown.insert(term, Shape::Defined(shift));
+                self.reveal(vec![shift], 3);
+            }
             _ => _ = self.shown.insert(term, Shape::Itself),
         }
         node.operands().to_vec()
@@ -245,13 +255,15 @@ impl Prover<'_> {
     fn ask(&self, slice: &mut Slice<'_>, formula: Term, is_needed: bool) -> Result<(), Doubt> {
         slice.reveal(vec![formula], 6);
         let shape = |term| slice.shown.get(&term).copied().unwrap_or(Shape::Variable);
-        match formula {
-            Term::FALSE => Ok(()),
-            _ => match self.solver.decide(self.terms, formula, shape, is_needed) {
-                Answer::Unsatisfiable => Ok(()),
-                Answer::Satisfiable(_) => Err(None),
-                Answer::Undecided(limit) => Err(Some(limit)),
-            },
+        let answer = match formula {
+            Term::FALSE => Answer::Unsatisfiable,
+            _ if is_needed => self.solver.decide(self.terms, formula, shape, true),
+            _ => self.solver.decide_briefly(self.terms, formula, shape),
+        };
+        match answer {
+            Answer::Unsatisfiable => Ok(()),
+            Answer::Satisfiable(_) => Err(None),
+            Answer::Undecided(limit) => Err(Some(limit)),
         }
     }
 }

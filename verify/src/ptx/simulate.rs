@@ -72,9 +72,11 @@ impl<'a> Simulation<'a> {
         let (node, of) = (self.terms.node(term), |term: Term| &self.values[term.index()]);
         let x = |index: usize| of(node.operands()[index]);
         match (node.operator, self.traces.iter().find_map(|trace| trace.definitions.get(&term))) {
-            (Operator::Unknown(_), Some(definition)) => match *definition {
+            (_, Some(definition)) => match *definition {
+                // Where a join is not reached, the two functions must still agree on it.
                 Definition::Join(ref arms) => {
-                    of(arms.iter().find(|arm| of(arm.0).is_one()).unwrap_or(&arms[0]).1).clone()
+                    let rank = |arm: &&(Term, Term)| (of(arm.0).is_zero(), of(arm.1).to_u128());
+                    of(arms.iter().min_by_key(rank).unwrap_or(&arms[0]).1).clone()
                 }
                 Definition::Any(ref edges) => Bits::from_bool(edges.iter().any(|&edge| of(edge).is_one())),
                 Definition::Like(other) => of(other).clone(),

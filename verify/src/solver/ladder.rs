@@ -23,6 +23,16 @@ pub(super) fn renew_patience() {
 }
 
 impl Solver {
+    /// For a question that is only a guess.
+    pub(crate) fn decide_briefly(
+        &self,
+        terms: &Terms,
+        formula: Term,
+        shape: impl Fn(Term) -> Shape + Copy,
+    ) -> Answer {
+        self.solve(Query::new(terms, formula, shape).with_share(BRIEF_SHARE))
+    }
+
     /// Whether `formula` can be true.
     pub(crate) fn decide(
         &self,
@@ -33,7 +43,7 @@ impl Solver {
     ) -> Answer {
         let (as_bits, out_of_budget) =
             (|| Query::new(terms, formula, shape), Answer::Undecided(Limit::Budget));
-        let answer = self.solve(as_bits().with_share(BRIEF_SHARE));
+        let answer = self.decide_briefly(terms, formula, shape);
         if answer != out_of_budget || UNANSWERED.get() >= PATIENCE[usize::from(is_needed)] {
             return answer;
         }

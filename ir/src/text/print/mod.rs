@@ -64,7 +64,7 @@ fn is_name_byte(byte: u8) -> bool {
 }
 
 /// A name without its sigil, in quotes if it needs them.
-struct Name<'a>(&'a str);
+pub(super) struct Name<'a>(pub &'a str);
 
 impl Display for Name<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

@@ -12,6 +12,9 @@ use crate::ptx::simulate::Simulation;
 use crate::ptx::trace::{Action, Carried, Step};
 use crate::term::Term;
 
+/// How many lanes a register is compared with on entry.
+const MAX_TRIES: usize = 4;
+
 pub(super) struct Partnership {
     /// The loop of the source.
     pub partner: usize,
@@ -78,14 +81,15 @@ impl<'a> Matcher<'a> {
         };
         let (old, new) = (&self.source.loops[partner], &self.target.loops[index]);
         // A lane that is poison is taken to be its register, so it can have only one.
-        let (mut bonds, mut is_bound) = (Vec::new(), [vec![false; old.len()], vec![false; new.len()]]);
+        let (mut bonds, mut is_bound, mut tries) =
+            (Vec::new(), vec![false; old.len()], vec![MAX_TRIES; new.len()]);
         for bond in self.guess_bonds(old, new) {
-            if is_bound[0][bond.old] || is_bound[1][bond.new] {
+            if is_bound[bond.old] || tries[bond.new] == 0 {
                 continue;
             }
-            is_bound[1][bond.new] = true;
+            tries[bond.new] -= 1;
             if self.keeps(at, bond, old[bond.old].first, new[bond.new].first).is_ok() {
-                is_bound[0][bond.old] = true;
+                (is_bound[bond.old], tries[bond.new]) = (true, 0);
                 let (register, low) = (new[bond.new].now, self.as_register(bond, old[bond.old].now));
                 let spare = t.width(register) - bond.width;
                 let whole = if spare == 0 {

@@ -176,7 +176,14 @@ impl<'a> Matcher<'a> {
     /// The ordered step that the source is about to take.
     fn next_ordered(&mut self, at: Point) -> Outcome<&'a Step> {
         let what = "the IR does anything here";
-        let next = self.paths.get_mut(&at.reach).and_then(|path| path.ordered.pop_front());
+        let is_due = |path: &Path<'_>| path.ordered.front().is_some_and(|next| next.at.last == at.last);
+        let mut path = self.paths.get_index_of(&at.reach).filter(|&it| !self.paths[it].ordered.is_empty());
+        if path.is_none() {
+            // One condition may have several terms.
+            let mut due = self.paths.values().enumerate().filter(|it| is_due(it.1)).take(MAX_BRANCHES);
+            path = due.find(|it| self.is_with(at, it.1.ordered[0].at, what).is_ok()).map(|it| it.0);
+        }
+        let next = path.and_then(|path| self.paths[path].ordered.pop_front());
         let next = next.ok_or_else(|| self.failure(what, None))?;
         self.is_with(
             at,

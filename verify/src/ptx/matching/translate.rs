@@ -71,7 +71,8 @@ impl<'a> Translator<'a> {
                     continue;
                 }
                 let rebuilt = self.rebuild(term);
-                let meaning = self.choice_for(rebuilt).or_else(|| self.value_for(rebuilt)).unwrap_or(rebuilt);
+                let known = self.case_for(term, rebuilt).or_else(|| self.choice_for(rebuilt));
+                let meaning = known.or_else(|| self.value_for(rebuilt)).unwrap_or(rebuilt);
                 self.meanings.insert(term, meaning);
             }
             pending.pop();
@@ -97,6 +98,13 @@ impl<'a> Translator<'a> {
             (_, Some(Name::Ptx(name))) => ptx_operation(t, name, node.width, &parts),
             _ => t.make(node.operator, node.width, &parts),
         }
+    }
+
+    /// The edge of a switch that an edge of the target is.
+    fn case_for(&self, edge: Term, rebuilt: Term) -> Option<Term> {
+        let test = *self.target.tests.get(&edge)?;
+        let cases = self.source.cases.get(self.meanings.get(&test)?)?;
+        cases.iter().copied().take(MAX_CANDIDATES).find(|&case| self.prover.are_equal(case, rebuilt))
     }
 
     /// A result that the source leaves open may be settled once, as any one of its forms.

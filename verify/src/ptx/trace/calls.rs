@@ -320,7 +320,6 @@ impl<'a> Tracer<'a> {
     fn observed(&mut self, name: &Symbol, kind: Kind, call: &Call, args: &[Lanes]) -> Outcome<Lanes> {
         let (t, ty) = (self.t, &call.signature.result);
         let mut event = Event { name: ptx::primitive(name).unwrap_or(name).into(), ..Event::default() };
-        let mut args = args.iter();
         // The space in these instructions only says how to read their address.
         if let (Kind::CollectiveLoad | Kind::CollectiveStore, Some(&pointer)) = (kind, call.args.first()) {
             event.name = event
@@ -329,9 +328,15 @@ impl<'a> Tracer<'a> {
                 .filter(|it| !["global", "shared"].contains(it))
                 .collect::<Vec<_>>()
                 .join(".");
-            (event.place, _) = (Some(self.place(pointer, 1)?), args.next());
+            event.place = Some(self.place(pointer, 1)?);
         }
-        event.operands = args.flatten().map(|&lane| Data::of(t, lane)).collect();
+        for (lanes, &arg) in args.iter().zip(&call.args).skip(event.place.iter().count()) {
+            // The PTX reader has no short pointers.
+            let is_pointer = self.function.type_of(arg).holds_pointer();
+            let bits =
+                |lane: &Lane| if is_pointer { t.resize(Sign::Unsigned, lane.bits, 64) } else { lane.bits };
+            event.operands.extend(lanes.iter().map(|lane| Data::of(t, Lane { bits: bits(lane), ..*lane })));
+        }
         let reply = self.event(event, |this| {
             let lanes: Vec<_> = this.lane_spans(ty).iter().map(|span| Lane::of(t.unknown(span.1))).collect();
             this.encode(ty, &lanes)

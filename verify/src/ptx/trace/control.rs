@@ -1,14 +1,18 @@
 //! Control flow: branches, joins, loops and returns.
 
+use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 use veriptx_ir::analysis::{Cfg, Cycle, Cycles, Step};
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{AddrSpace, Block, Inst, Op, OrderedMap, Type, Value};
+use veriptx_ir::{AddrSpace, Block, Inst, Op, Type, Value};
 
 use super::{Action, Carried, Definition, Tracer, unmodelled};
 use crate::execute::{Outcome, Point};
 use crate::ptx::data::{Data, Lane, Lanes};
 use crate::term::{Term, Terms};
+
+/// How many cases a back end may test in turn, before it takes the default.
+const MAX_CHAIN: usize = 8;
 
 /// The block that an edge leaves, and the point on it.
 type Edge = (Block, Point);
@@ -65,7 +69,13 @@ impl Tracer<'_> {
     fn choose(&mut self, arms: Vec<(Term, Term)>) -> Term {
         match arms[0].1 {
             first if arms.iter().all(|arm| arm.1 == first) => first,
-            _ if self.is_source() => self.t.joined(arms),
+            _ if self.is_source() => {
+                let (count, joined) = (self.t.count(), self.t.joined(arms.clone()));
+                self.trace
+                    .definitions
+                    .extend((joined.index() >= count).then_some((joined, Definition::Join(arms))));
+                joined
+            }
             first => self.define(self.t.width(first), Definition::Join(arms)),
         }
     }
@@ -153,20 +163,21 @@ impl Tracer<'_> {
         body[function.phis(block).count()..].iter().try_for_each(|&inst| self.step(inst))?;
 
         self.line = function[terminator].line;
-        let mut conditions: OrderedMap<Block, Term> = OrderedMap::default();
-        for (to, condition) in self.exits(&function[terminator].op, frontier)? {
-            conditions
-                .entry(to)
-                .and_modify(|other| *other = self.t.or(*other, condition))
-                .or_insert(condition);
-        }
-        for (to, condition) in conditions {
-            let edges =
-                if cycles.is_back_edge(block, to) { &mut frontier.back } else { &mut frontier.forward };
-            edges
-                .entry(to)
-                .or_default()
-                .push((block, Point { reach: self.t.and(self.at.reach, condition), ..self.at }));
+        let exits = self.exits(&function[terminator].op, frontier)?;
+        for &(to, condition) in &exits {
+            let (reach, is_back) = (self.t.and(self.at.reach, condition), cycles.is_back_edge(block, to));
+            let edges = if is_back { &mut frontier.back } else { &mut frontier.forward };
+            edges.entry(to).or_default().push((block, Point { reach, ..self.at }));
+            match function[terminator].op {
+                Op::Branch { .. } if !self.is_source() => _ = self.trace.tests.insert(reach, condition),
+                Op::Switch { default, .. } if self.is_source() => {
+                    let missed = exits.iter().filter(|_| to == default).map(|exit| self.t.not(exit.1));
+                    for test in missed.take(MAX_CHAIN).chain([condition]) {
+                        self.trace.cases.entry(test).or_default().push(reach);
+                    }
+                }
+                _ => {}
+            }
         }
         Ok(())
     }
@@ -191,9 +202,14 @@ impl Tracer<'_> {
                 vec![(then, taken), (otherwise, t.not(taken))]
             }
             Op::Switch { value, default, ref cases } => {
-                let value = self.scalar(value)?.bits;
-                let mut exits: Vec<_> =
-                    cases.iter().map(|(case, to)| (*to, t.eq(value, t.constant(case.clone())))).collect();
+                let value = self.scalar(value)?;
+                let mut exits: Vec<_> = cases
+                    .iter()
+                    .map(|(case, to)| (*to, t.eq(value.bits, t.constant(case.clone()))))
+                    .collect();
+                if let Some(&(_, taken)) = exits.first().filter(|_| self.is_source()) {
+                    self.act(Action::Branch { condition: value.map(taken), taken });
+                }
                 exits.push((default, t.not(t.any(exits.iter().map(|exit| exit.1)))));
                 exits
             }

@@ -7,6 +7,7 @@
 mod accesses;
 mod calls;
 mod control;
+mod division;
 mod floats;
 mod values;
 
@@ -112,7 +113,11 @@ pub(super) struct Trace {
     pub steps: Vec<Step>,
     pub loops: Vec<Vec<Carried>>,
     pub definitions: FxHashMap<Term, Definition>,
-    /// The rest is of the source alone. This is what each instruction gave.
+    /// The last test on the way to each edge of the target.
+    pub tests: FxHashMap<Term, Term>,
+    /// The rest is of the source alone. These are the edges of its switches, under the tests that may lead to them.
+    pub cases: FxHashMap<Term, Vec<Term>>,
+    /// What each instruction gave.
     pub values: Vec<Term>,
     /// It is undefined unless each of these holds, where it gets to that point.
     pub facts: Vec<(Point, Term)>,

@@ -17,7 +17,15 @@ use crate::model::Name;
 use crate::ptx::data::{Data, Lane, Lanes};
 use crate::ptx::frame::aligned;
 use crate::ptx::symbols::resolve;
-use crate::term::Term;
+use crate::term::{Term, Terms};
+
+impl Terms {
+    /// A logical shift as a field, so that it is the same term as any other way to take those bits.
+    pub(super) fn shifted_down(&self, value: Term, count: u32) -> Term {
+        let width = self.width(value);
+        self.resize(Sign::Unsigned, self.extract(value, count, width - count), width)
+    }
+}
 
 impl Tracer<'_> {
     pub(super) fn constant(&mut self, constant: &Constant) -> Outcome<Lanes> {
@@ -173,6 +181,9 @@ impl Tracer<'_> {
             (BinaryOp::Shl, Some(count)) => {
                 t.binary(BinaryOp::Mul, a.bits, t.constant(Bits::new(width, 1).shl(count.to_count())))
             }
+            (BinaryOp::LShr, Some(count)) if count.to_count() < width => {
+                t.shifted_down(a.bits, count.to_count())
+            }
             (BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr, None) if width > 32 && self.is_source() => {
                 t.binary(op, a.bits, t.resize(Sign::Unsigned, t.extract(b.bits, 0, 32), width))
             }
@@ -180,6 +191,9 @@ impl Tracer<'_> {
                 if flags.contains(Flags::EXACT) && it.count_ones() == 1 && !it.is_negative() =>
             {
                 t.binary(BinaryOp::AShr, a.bits, t.like(a.bits, it.trailing_zeros().into()))
+            }
+            (_, Some(divisor)) if op.is_division() && [32, 64].contains(&width) => {
+                t.divided(op, a.bits, &divisor).unwrap_or(bits)
             }
             _ => bits,
         };
