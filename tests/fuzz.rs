@@ -74,7 +74,14 @@ fn optimized_kernels_give_the_same_results() {
 
 #[test]
 fn ptx_gives_the_results_of_its_ir() {
-    assert_wastes_at_most(15, &campaign(Target::Ptx, 60, kernels()));
+    let tally = campaign(Target::Ptx, 30, kernels());
+    assert_wastes_at_most(15, &tally);
+    assert!(4 * tally.unproved_ptx <= tally.programs, "{tally}");
+}
+
+#[test]
+fn no_wrong_mutant_of_the_ptx_is_proved() {
+    assert_wastes_at_most(60, &campaign(Target::PtxSoundness, 20, kernels()));
 }
 
 #[test]

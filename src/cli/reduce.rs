@@ -104,7 +104,11 @@ fn fault(module: &Module, launch: Option<&Launch>, pipeline: &Pipeline) -> Optio
     let check = || {
         let trial = Trial::new(module.clone(), launch)?;
         let optimized = trial.round_trip().and_then(|()| trial.optimize(pipeline));
-        optimized.and_then(|(module, _)| if launch.is_some() { trial.emit(&module) } else { Ok(()) }).err()
+        optimized
+            .and_then(|(module, _)| {
+                if launch.is_some() { trial.emit(&module, pipeline.solver()).map(drop) } else { Ok(()) }
+            })
+            .err()
     };
     panic::catch_unwind(panic::AssertUnwindSafe(check)).unwrap_or(Some(Fault::Panic))
 }

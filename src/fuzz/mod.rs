@@ -10,6 +10,7 @@
 //! ```
 
 mod generate;
+mod miscompile;
 mod mutate;
 mod oracle;
 mod tally;

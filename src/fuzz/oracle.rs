@@ -2,7 +2,7 @@
 
 use veriptx_ir::exec::{self, Launch, Outcome};
 use veriptx_ir::{Module, ptx as ptx_reader, text};
-use veriptx_verify::{Validated, Verdict};
+use veriptx_verify::{Solver, Validated, Verdict};
 
 use crate::pipeline::Pipeline;
 use crate::ptx;
@@ -75,12 +75,17 @@ impl<'l> Trial<'l> {
         Ok((module, report))
     }
 
-    /// `module` is this one, or a version of it.
-    pub fn emit(&self, module: &Validated<Module>) -> Result<(), Fault> {
+    /// `module` is this one, or a version of it. Gives how many of its functions are not proved down to PTX.
+    pub fn emit(&self, module: &Validated<Module>, solver: &Solver) -> Result<u64, Fault> {
         let output =
             ptx::emit(module, &ptx::Options::default()).map_err(|error| Fault::Ptx(error.to_string()))?;
         let read = ptx_reader::parse(&output.text).map_err(|error| Fault::Ptx(error.to_string()))?;
-        self.compare(&read).map_err(Fault::Ptx)
+        self.compare(&read).map_err(Fault::Ptx)?;
+        let judgements = ptx::prove(module, &output.text, &ptx::Options::default(), solver);
+        match judgements.iter().find_map(|it| it.1.counterexample.as_ref()) {
+            Some(counterexample) => Err(Fault::Ptx(counterexample.to_string())),
+            None => Ok(judgements.iter().filter(|it| it.1.verdict != Verdict::Proved).count() as u64),
+        }
     }
 
     /// Whether `other` leaves the same in every byte that this module leaves defined.

@@ -22,6 +22,8 @@ pub struct Tally {
     pub rewrites: u64,
     /// The rewrites that were dropped as `unknown`.
     pub undecided: u64,
+    /// The functions whose PTX was not proved.
+    pub unproved_ptx: u64,
     /// How often each `pass/rule` fired. One of `simplify` fires when it makes two values equal.
     pub fired: BTreeMap<String, u64>,
 }
@@ -59,6 +61,7 @@ impl AddAssign<&Self> for Tally {
         self.wasted += other.wasted;
         self.rewrites += other.rewrites;
         self.undecided += other.undecided;
+        self.unproved_ptx += other.unproved_ptx;
         other.fired.iter().for_each(|(rule, count)| *self.fired.entry(rule.clone()).or_default() += count);
     }
 }
@@ -66,6 +69,9 @@ impl AddAssign<&Self> for Tally {
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} programs, {} wasted", self.programs, self.wasted)?;
+        if self.unproved_ptx > 0 {
+            write!(f, "; the PTX of {} functions undecided", self.unproved_ptx)?;
+        }
         if self.rewrites == 0 {
             return Ok(());
         }

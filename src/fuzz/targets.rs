@@ -7,12 +7,13 @@ use veriptx_ir::{Module, text, wellformed};
 use veriptx_verify::{Comparer, Hints, Solver, SolverOptions, Validated, Validator, Verdict};
 
 use super::generate::Choices;
+use super::miscompile::miscompile;
 use super::mutate::mutate;
 use super::{Fault, Kernel, Tally, Trial};
 use crate::launch::LaunchFile;
 use crate::passes::{self, Context};
 use crate::pipeline::{DEFAULT_PASSES, Pipeline};
-use crate::rewrite;
+use crate::{ptx, rewrite};
 
 /// A hard query is better left undecided than paid for with a hundred other programs.
 const SOLVER_BUDGET: u32 = 1_000_000;
@@ -33,10 +34,12 @@ pub enum Target {
     RoundTrip,
     /// No rewrite is refuted, and the optimized kernel gives the same results.
     Optimize,
-    /// PTX gives the results of its IR.
+    /// PTX gives the results of its IR, and is not refuted.
     Ptx,
     /// A mutant that gives other results is not proved.
     Soundness,
+    /// Nor is a mutant of the PTX.
+    PtxSoundness,
 }
 
 /// A fault, with the files that show it.
@@ -105,15 +108,17 @@ impl Target {
         match self {
             Self::Optimize => tally.count(&trial.optimize(&pipeline(choose, files)?)?.1),
             Self::Ptx => {
-                // Proofs are another target's business, and take most of the time.
+                // Proofs of rewrites are another target's business, and take most of the time.
                 let pipeline =
                     if choose.chance(2) { pipeline(choose, files)? } else { Pipeline::new(Vec::new()) };
                 let (module, _) =
                     pipeline.run_unproved(module).map_err(|error| Fault::Optimized(error.to_string()))?;
                 trial.compare(&module).map_err(Fault::Optimized)?;
-                trial.emit(&Validated::new(module).map_err(|error| Fault::Optimized(error.to_string()))?)?;
+                let module = Validated::new(module).map_err(|error| Fault::Optimized(error.to_string()))?;
+                tally.unproved_ptx += trial.emit(&module, &solver(SOLVER_BUDGET))?;
             }
             Self::Soundness => return soundness(&trial, module, choose, files),
+            Self::PtxSoundness => return ptx_soundness(&trial, module, choose, files),
             _ => trial.round_trip()?,
         }
         Ok(Use::Tested)
@@ -177,4 +182,33 @@ fn soundness(
     };
     files.push(("mutant.ll", target.to_string()));
     if is_proved { Err(Fault::Unsound(difference)) } else { Ok(Use::Tested) }
+}
+
+fn ptx_soundness(
+    trial: &Trial<'_>,
+    module: Module,
+    choose: &mut Choices<'_, '_>,
+    files: &mut Vec<(&str, String)>,
+) -> Result<Use, Fault> {
+    let (source, options) = (
+        Validated::new(module).map_err(|error| Fault::Generator(error.to_string()))?,
+        ptx::Options::default(),
+    );
+    let honest = ptx::emit(&source, &options).map_err(|error| Fault::Ptx(error.to_string()))?.text;
+    let (mut lines, solver) = (Vec::from_iter(honest.lines().map(String::from)), solver(MUTANT_BUDGET));
+    while !choose.is_spent() {
+        let mut candidate = lines.clone();
+        miscompile(&mut candidate, choose);
+        let text = candidate.join("\n");
+        let Ok(mutant) = veriptx_ir::ptx::parse(&text) else { continue };
+        let Err(difference) = trial.compare(&mutant) else {
+            lines = candidate;
+            continue;
+        };
+        let is_proved =
+            ptx::prove(&source, &text, &options, &solver).iter().all(|it| it.1.verdict == Verdict::Proved);
+        files.push(("mutant.ptx", text));
+        return if is_proved { Err(Fault::Unsound(difference)) } else { Ok(Use::Tested) };
+    }
+    Ok(Use::Wasted)
 }

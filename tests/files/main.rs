@@ -2,6 +2,7 @@
 //! `docs/testing.md` lists the directives.
 
 mod launches;
+mod miscompiles;
 mod scripted;
 mod twins;
 mod verdicts;
@@ -66,6 +67,9 @@ fn run(path: &Path) -> Result<(), Failed> {
     if let Some(flags) = command.strip_prefix("run") {
         return launches::run(path, flags, &directives);
     }
+    if let Some(flags) = command.strip_prefix("miscompile") {
+        return miscompiles::run(path, flags, &directives);
+    }
     if command == "scripted" {
         return scripted::run(&text);
     }
@@ -94,6 +98,7 @@ fn run(path: &Path) -> Result<(), Failed> {
     check_lines(&directives, &stdout).map_err(|why| format!("{why}\n{stdout}"))?;
     let report = fs::read_to_string(report)?;
     check_rewrites(&directives, &report).map_err(|why| format!("{why}\n{stderr}\n{stdout}"))?;
+    check_ptx_verdicts(&directives, &report).map_err(|why| format!("{why}\n{stderr}\n{stdout}"))?;
     directives.all("twins").try_for_each(|suffix| twins::check(suffix, &report))?;
     check_with_oracle(&stdout, scratch.path())
 }
@@ -142,6 +147,20 @@ fn check_rewrites(directives: &Directives<'_>, report: &str) -> Result<(), Strin
         Ok(())
     } else {
         Err(format!("expected the rules {expected:?}, but {fired:?} fired"))
+    }
+}
+
+/// The PTX of each function is proved, unless an `; unproved:` line names it.
+fn check_ptx_verdicts(directives: &Directives<'_>, report: &str) -> Result<(), String> {
+    let report: serde_json::Value = serde_json::from_str(report).map_err(|error| error.to_string())?;
+    let functions = report["functions"].as_array().into_iter().flatten();
+    let unproved = functions.filter(|function| function["ptx"].as_str().is_some_and(|it| it != "proved"));
+    let unproved: Vec<_> = unproved.filter_map(|function| function["name"].as_str()).collect();
+    let expected: Vec<_> = directives.all("unproved").flat_map(str::split_whitespace).collect();
+    if unproved == expected {
+        Ok(())
+    } else {
+        Err(format!("expected the PTX of {expected:?} to be unproved, not {unproved:?}"))
     }
 }
 

@@ -25,7 +25,7 @@ use veriptx_ir::{Function, Module, Symbol, ptx};
 use self::frame::Frame;
 use self::origins::{Origins, Subject};
 use self::symbols::Symbols;
-use self::trace::World;
+use self::trace::{Signs, World};
 use crate::execute::Outcome;
 use crate::term::Terms;
 use crate::{Failure, Judgement, Solver, Verdict, check};
@@ -148,7 +148,14 @@ impl<'m> PtxComparer<'m> {
         let frame = Frame::new(&terms, modules, functions)?;
         let origins =
             Origins::new(&Subject { module: &self.source, function: source, original, homes: &frame.homes });
-        let world = World { terms: &terms, modules, functions, symbols: &self.symbols, frame: &frame };
+        let world = World {
+            terms: &terms,
+            modules,
+            functions,
+            symbols: &self.symbols,
+            frame: &frame,
+            target_has: Signs::of(target),
+        };
         let old = world.trace_source(&origins)?;
         let first_new = terms.count();
         matching::prove(world, &[&old, &world.trace_target(&old)?], first_new, self.solver)

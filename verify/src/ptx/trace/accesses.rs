@@ -1,9 +1,8 @@
 //! Allocas, loads, stores, atomic operations and copies.
 
 use smallvec::smallvec;
-use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::{self, Domain, Sign};
-use veriptx_ir::{AddrSpace, AtomicOp, BinaryOp, Bits, Call, Flags, FloatOp, Inst, Op, Type, Value, ptx};
+use veriptx_ir::{AddrSpace, AtomicOp, BinaryOp, Bits, Flags, FloatOp, Inst, Op, Type, Value, ptx};
 
 use super::{Access, Action, Definition, Event, Place, Tracer, unmodelled};
 use crate::execute::Outcome;
@@ -11,8 +10,6 @@ use crate::ptx::data::{Data, Lane, Lanes};
 use crate::ptx::origins::Origin;
 use crate::term::Term;
 
-/// A longer copy is not written out by any back end.
-const MAX_COPIED: u64 = 1 << 16;
 /// A window starts at a multiple of this, so an address is as aligned in its space as it is among the generic ones.
 const WINDOW_ALIGN: u64 = 1 << 16;
 
@@ -160,7 +157,13 @@ impl Tracer<'_> {
     }
 
     /// What `op` leaves in memory that held `old`, and its result.
-    fn updated(&mut self, op: &Op, ty: &Type, old: Lanes, stored: Lanes) -> Outcome<(Lanes, Lanes)> {
+    pub(super) fn updated(
+        &mut self,
+        op: &Op,
+        ty: &Type,
+        old: Lanes,
+        stored: Lanes,
+    ) -> Outcome<(Lanes, Lanes)> {
         let t = self.t;
         Ok(match *op {
             Op::AtomicRmw { op, .. } => {
@@ -231,6 +234,9 @@ impl Tracer<'_> {
     fn atomic(&mut self, op: &Op, place: Place, ty: &Type, stored: Option<Lanes>) -> Outcome<Lanes> {
         let (t, width) = (self.t, 8 * self.module.layout.store_size(ty));
         let (mut operands, mut stored) = (Vec::new(), stored.unwrap_or_default());
+        if matches!(*op, Op::AtomicRmw { op, .. } if self.needs_swaps(op, ty)) {
+            return self.swap_until_unchanged(op, place, ty, stored);
+        }
         let mut negate =
             |negated: &dyn Fn(Term) -> Term| stored.iter_mut().for_each(|it| *it = it.map(negated(it.bits)));
         let name = match *op {
@@ -258,32 +264,6 @@ impl Tracer<'_> {
         let reply = self.event(event, |this| Data::unknown(t, width, this.unit(ty)));
         let old = if reply.width == 0 { Lanes::new() } else { self.decode(ty, &reply) };
         if matches!(op, Op::CmpXchg { .. }) { Ok(self.updated(op, ty, old, stored)?.1) } else { Ok(old) }
-    }
-
-    /// `memset`, `memcpy` or `memmove`.
-    pub(super) fn bulk(&mut self, kind: Kind, call: &Call) -> Outcome {
-        let (t, &[to, from, size, volatile]) = (self.t, &call.args[..]) else {
-            return unmodelled("this copy");
-        };
-        let size = t.value(self.scalar(size)?.bits).and_then(|it| it.to_u64()).filter(|&it| it <= MAX_COPIED);
-        let Some(size) = size else { return unmodelled("a copy or a fill that needs a loop") };
-        let manner = match kind {
-            _ if self.scalar(volatile)?.bits != Term::FALSE => Manner::Volatile,
-            Kind::Memcpy => Manner::Copy,
-            _ => Manner::Plain,
-        };
-        let align = |index| call.attributes.param(index).int("align").unwrap_or(1);
-        let data = if kind == Kind::Memset {
-            let byte = self.scalar(from)?;
-            let word = Lane { bits: (1..4).fold(byte.bits, |low, _| t.concat(byte.bits, low)), ..byte };
-            Data::new(8 * size, (0..8 * size).step_by(32).map(|start| (start, word))).part(t, 0, 8 * size)
-        } else {
-            let from = self.place(from, align(1))?;
-            self.read(from, size, 32, manner)
-        };
-        let to = self.place(to, align(0))?;
-        self.write(to, data, manner);
-        Ok(())
     }
 }
 

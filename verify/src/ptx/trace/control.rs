@@ -86,7 +86,7 @@ impl Tracer<'_> {
         Lane { bits: part(|it| it.bits), poison: part(|it| it.poison), undef: part(|it| it.undef) }
     }
 
-    fn join(&mut self, points: impl Iterator<Item = Point>) {
+    pub(super) fn join(&mut self, points: impl Iterator<Item = Point>) {
         let arms: Vec<_> = points.map(|at| (at.reach, at.last)).collect();
         let edges: Vec<_> = arms.iter().map(|arm| arm.0).collect();
         let reach = match edges.len() == 1 || self.is_source() {

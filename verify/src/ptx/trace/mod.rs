@@ -8,6 +8,7 @@ mod accesses;
 mod calls;
 mod control;
 mod division;
+mod expansions;
 mod floats;
 mod values;
 
@@ -17,6 +18,7 @@ use smallvec::{SmallVec, smallvec};
 use veriptx_ir::semantics::Domain;
 use veriptx_ir::{AddrSpace, Atomicity, Const, Function, Inst, Module, Op, OrderedMap, Symbol, Type, Value};
 
+pub(super) use self::expansions::Signs;
 pub(super) use self::floats::ptx_operation;
 use super::data::{Data, Lane, Lanes};
 use super::frame::Frame;
@@ -135,6 +137,7 @@ pub(super) struct World<'a> {
     pub functions: [&'a Function; 2],
     pub symbols: &'a Symbols,
     pub frame: &'a Frame,
+    pub target_has: Signs,
 }
 
 struct Tracer<'a> {

@@ -1,0 +1,21 @@
+; run: miscompile
+; The two values change places in each iteration.
+; miscompile: refuted: mov.b32 %r3, %r7; mov.b32 %r4, %r6; => mov.b32 %r3, %r6; mov.b32 %r4, %r7;
+; miscompile: refuted: mov.b32 %r3, %r7; mov.b32 %r4, %r6; => mov.b32 %r3, %r4; mov.b32 %r4, %r3;
+; miscompile: refuted: mov.b32 %r3, %r0; mov.b32 %r4, %r1; => mov.b32 %r3, %r1; mov.b32 %r4, %r0;
+; miscompile: proved: mov.b32 %r3, %r7; mov.b32 %r4, %r6; => mov.b32 %r4, %r6; mov.b32 %r3, %r7;
+
+define i32 @swap(i32 %a, i32 %b, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %x = phi i32 [ %a, %entry ], [ %y, %loop ]
+  %y = phi i32 [ %b, %entry ], [ %x, %loop ]
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  %r = sub i32 %x, %y
+  ret i32 %r
+}
