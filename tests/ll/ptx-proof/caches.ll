@@ -4,7 +4,7 @@
 ; miscompile: proved: ld.global.nc.b32 => ld.global.b32
 ; miscompile: unknown: ld.global.b32 => ld.shared.b32
 ; miscompile: unknown: ld.volatile.global => ld.global
-; miscompile: refuted: bar.sync 0; => {}
+; miscompile: unknown: bar.sync 0; => {}
 
 define ptx_kernel void @k(ptr noalias readonly %in, ptr %out, ptr %flag) {
   %a = load i32, ptr %in

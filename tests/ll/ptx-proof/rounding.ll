@@ -3,7 +3,7 @@
 ; miscompile: unknown: mul.rn.f32 => mul.f32
 ; miscompile: unknown: add.rn.f32 => add.f32
 ; miscompile: refuted: add.rn.f32 => add.rz.f32
-; miscompile: unknown: div.rn.f32 => div.approx.f32
+; miscompile: refuted: div.rn.f32 => div.approx.f32
 
 define float @f(float %a, float %b, float %c) {
   %p = fmul float %a, %b

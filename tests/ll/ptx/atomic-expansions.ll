@@ -1,4 +1,5 @@
 ; run: opt --passes= --emit=ptx
+; unproved: f
 ; What `atom` lacks is a loop round `cas`, on the enclosing word for a byte. Local memory needs no atomics.
 ; check: not.b32
 ; check: atom.relaxed.sys.cas.b32

@@ -1,4 +1,5 @@
 ; run: opt --passes= --emit=ptx
+; unproved: f
 ; Narrow arguments are extended as their attributes say, and aggregates pass as bytes.
 ; A call through a pointer states its prototype, and variadic arguments pass in a buffer.
 ; check: .extern .func (.param .align 4 .b8 func_retval0[8]) pair(

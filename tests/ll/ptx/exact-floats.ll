@@ -1,4 +1,5 @@
 ; run: opt --passes= --emit=ptx
+; unproved: f
 ; `round`, `frem` and a conversion to `bfloat` round once, though the obvious code for each rounds twice.
 ; check: add.rz.f32
 ; check: cvt.rzi.f32.f32

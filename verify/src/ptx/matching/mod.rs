@@ -54,6 +54,8 @@ struct Matcher<'a> {
     /// The points of the target, in the source's terms.
     points: FxHashMap<Point, Point>,
     conditions: FxHashSet<Term>,
+    /// Where the source has `unreachable`.
+    dead_ends: FxHashSet<Point>,
     reads: Reads<'a>,
     unfinished: Option<Unfinished<'a>>,
     /// For each loop of the target.
@@ -80,6 +82,7 @@ pub(super) fn prove(world: World<'_>, traces: &[&Trace; 2], first_new: usize, so
         paths,
         points,
         conditions,
+        dead_ends: source.facts.iter().filter(|fact| fact.1 == Term::FALSE).map(|fact| fact.0).collect(),
         reads,
         unfinished,
         partners,
@@ -215,7 +218,7 @@ impl<'a> Matcher<'a> {
     /// Gives the `last` of what follows.
     fn act(&mut self, at: Point, step: &'a Step) -> Outcome<Term> {
         match &step.action {
-            _ if at.reach == Term::FALSE => {}
+            _ if at.reach == Term::FALSE || self.dead_ends.contains(&at) => {}
             Action::Access(access) => return self.access(at, access),
             Action::Require(condition) => {
                 let (condition, what) = (self.translator.translate(*condition), "the instruction is defined");

@@ -120,10 +120,7 @@ impl<'a> Translator<'a> {
         // A truth looks like too many others.
         let is_hopeless =
             node.width == 1 || matches!(node.operator, Operator::Const(_) | Operator::Unknown(_));
-        if is_hopeless
-            || self.values.contains(&term)
-            || (term.index() < self.first_new && t.name(term).is_some())
-        {
+        if is_hopeless || term.index() < self.first_new {
             return None;
         }
         let looks = self.looks(term);

@@ -139,17 +139,18 @@ impl Tracer<'_> {
     }
 
     /// For a short type, the same in `float`. That has over twice the digits, so one operation rounds as if once.
-    fn promoted(&self, opcode: &str, ty: Float, args: &[Term]) -> Option<Term> {
+    fn promoted(&mut self, opcode: &str, ty: Float, args: &[Term]) -> Option<Term> {
         let t = self.t;
         let wide: Vec<_> =
             args.iter().map(|&arg| t.instruction(&format!("cvt.f32.{ty}"), 32, &[arg])).collect();
+        self.trace.values.extend(&wide);
         let opcode = opcode.replace(&format!(".{ty}"), ".f32");
         let result = || t.instruction(&format!("{opcode}.f32"), 32, &wide);
         (ty.width() == 16).then(|| t.instruction(&format!("cvt.rn.{ty}.f32"), 16, &[result()]))
     }
 
     /// Each of `opcodes`, on `ty` or in `float`.
-    fn forms(&self, opcodes: &[&str], ty: Float, args: &[Term]) -> Outcome<Vec<Term>> {
+    fn forms(&mut self, opcodes: &[&str], ty: Float, args: &[Term]) -> Outcome<Vec<Term>> {
         let promoted =
             opcodes.iter().filter(|_| ty.width() == 16).filter_map(|it| self.promoted(it, ty, args));
         let mut forms: Vec<Term> = promoted.collect();

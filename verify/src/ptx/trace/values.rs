@@ -17,13 +17,30 @@ use crate::model::Name;
 use crate::ptx::data::{Data, Lane, Lanes};
 use crate::ptx::frame::aligned;
 use crate::ptx::symbols::resolve;
-use crate::term::{Term, Terms};
+use crate::term::{Operator, Term, Terms};
 
 impl Terms {
     /// A logical shift as a field, so that it is the same term as any other way to take those bits.
     pub(super) fn shifted_down(&self, value: Term, count: u32) -> Term {
         let width = self.width(value);
         self.resize(Sign::Unsigned, self.extract(value, count, width - count), width)
+    }
+
+    /// The plain shift that a choice amounts to, if it is how the PTX reader clamps one. A term's shift clamps too.
+    fn unclamped(&self, is_small: Term, shifted: Term, otherwise: Term) -> Option<Term> {
+        let (test, shift) = (self.node(is_small), self.node(shifted));
+        let (Operator::Binary(op @ (BinaryOp::Shl | BinaryOp::LShr)), &[value, masked], &[count, _]) =
+            (shift.operator, shift.operands(), test.operands())
+        else {
+            return None;
+        };
+        let (width, widened) = (u64::from(shift.width), |it| self.resize(Sign::Unsigned, it, shift.width));
+        let is_clamp = [32, 64].contains(&width)
+            && self.width(count) == 32
+            && is_small == self.less(Sign::Unsigned, count, self.int(32, width))
+            && masked == widened(self.and(count, self.int(32, width - 1)))
+            && otherwise == self.like(value, 0);
+        is_clamp.then(|| self.binary(op, value, widened(count)))
     }
 }
 
@@ -117,6 +134,9 @@ impl Tracer<'_> {
         let t = self.t;
         let poison = || Lane { poison: Term::TRUE, ..Lane::of(t.int(self.width_of(ty), 0)) };
         Ok(match *op {
+            Op::Binary { op, .. } if op.is_division() && self.width_of(ty) > 64 => {
+                return unmodelled("a division of more than 64 bits");
+            }
             Op::Binary { op, .. } => self.lanewise(operands, |this, x| this.binary(op, flags, x[0], x[1])),
             Op::IntCompare { predicate, .. } => self.lanewise(operands, |_, x| {
                 semantics::compare(t, predicate, flags, x[0].scalar(), x[1].scalar()).into()
@@ -207,7 +227,8 @@ impl Tracer<'_> {
 
     fn select(&self, condition: Lane, then: Lane, otherwise: Lane) -> Lane {
         let chosen = semantics::select(self.t, condition.scalar(), then.scalar(), otherwise.scalar());
-        Lane { undef: self.t.ite(condition.bits, then.undef, otherwise.undef), ..chosen.into() }
+        let bits = self.t.unclamped(condition.bits, then.bits, otherwise.bits).unwrap_or(chosen.bits);
+        Lane { bits, undef: self.t.ite(condition.bits, then.undef, otherwise.undef), ..chosen.into() }
     }
 
     /// Its flags are left out, which only makes the source more defined.
