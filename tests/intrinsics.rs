@@ -53,12 +53,12 @@ fn caller(row: &Intrinsic, number: usize) -> String {
 
 #[test]
 fn ptxas_assembles_every_template() {
-    let mut modules: BTreeMap<u32, String> = BTreeMap::new();
+    let mut modules: BTreeMap<(u32, u32), String> = BTreeMap::new();
     for (number, row) in intrinsics::all().filter(|row| row.ptx.is_some()).enumerate() {
-        modules.entry(row.since).or_default().push_str(&caller(row, number));
+        modules.entry((row.since, row.version)).or_default().push_str(&caller(row, number));
     }
     let scratch = tempfile::tempdir().unwrap();
-    for (since, text) in modules {
+    for ((since, _), text) in modules {
         let mut options = ptx::Options::default();
         options.arch = format!("sm_{since}").parse().unwrap();
         let module = Validated::new(ir::text::parse(&text).unwrap()).unwrap();
@@ -79,5 +79,18 @@ fn each_row_is_found_by_its_own_name() {
     for row in intrinsics::all() {
         let name = format!("llvm.{}", row.name.replace('*', "member"));
         assert!(intrinsics::lookup(&name).is_some_and(|found| std::ptr::eq(found, row)), "{name}");
+    }
+}
+
+#[test]
+fn an_older_gpu_is_refused_by_name() {
+    let mut options = ptx::Options::default();
+    options.arch = "sm_70".parse().unwrap();
+    for row in intrinsics::all().filter(|row| row.ptx.is_some() && row.since > 70) {
+        let module = Validated::new(ir::text::parse(&caller(row, 0)).unwrap()).unwrap();
+        let error = ptx::emit(&module, &options).unwrap_err().to_string();
+        let expected =
+            format!("`llvm.{}` needs sm_{} or newer, and the target is sm_70", row.name, row.since);
+        assert!(error.contains(&expected), "{error}");
     }
 }

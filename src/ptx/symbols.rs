@@ -1,13 +1,14 @@
 //! The module's functions and variables: their names in PTX, and who refers to them.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use veriptx_ir::analysis::underlying_global;
 use veriptx_ir::ptx::names::{is_identifier, rename_locals};
 use veriptx_ir::{
-    AddrSpace, CastOp, Constant, ConstantKind, Function, GepStep, Global, Module, Op, Symbol, Type,
+    AddrSpace, CastOp, Constant, ConstantKind, Function, GepStep, Global, Metadata, Module, Op, Symbol, Type,
 };
 
 use super::abi::{Abi, Audience};
-use super::error::{Problem, Result};
+use super::error::{Problem, Result, unsupported};
 use super::lower::Space;
 
 /// How many aliases may stand between a name and its definition.
@@ -21,6 +22,15 @@ pub struct Symbols<'m> {
     renamed: FxHashMap<&'m Symbol, Symbol>,
     called: FxHashSet<&'m Symbol>,
     address_taken: FxHashSet<&'m Symbol>,
+    annotations: FxHashMap<&'m Symbol, &'m str>,
+}
+
+/// A variable of an opaque type, which has a handle and no address.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reference {
+    Texture,
+    Surface,
+    Sampler,
 }
 
 /// A constant address.
@@ -42,10 +52,27 @@ pub fn is_directive(global: &Global) -> bool {
     global.name.starts_with("llvm.") || global.placement.section.as_deref() == Some("llvm.metadata")
 }
 
+/// What `!nvvm.annotations` says that each variable is: `managed`, `texture` and so on.
+fn annotations(module: &Module) -> FxHashMap<&Symbol, &str> {
+    let nodes = module.named_metadata.get("nvvm.annotations").into_iter().flatten();
+    let annotation = |node| {
+        let mut operands = module.node(node)?.operands();
+        let Metadata::Constant(subject) = operands.next()? else { return None };
+        Some((underlying_global(subject)?, operands.next()?.as_text()?))
+    };
+    nodes.filter_map(annotation).collect()
+}
+
 impl<'m> Symbols<'m> {
     pub fn new(module: &'m Module) -> Self {
         let (called, address_taken) = Default::default();
-        let mut symbols = Self { module, renamed: rename_locals(module), called, address_taken };
+        let mut symbols = Self {
+            module,
+            renamed: rename_locals(module),
+            called,
+            address_taken,
+            annotations: annotations(module),
+        };
         let variables = module.globals.values().filter(|global| !is_directive(global));
         let aliased = module.aliases.values().map(|alias| &alias.target);
         for constant in variables.filter_map(|global| global.initializer.as_ref()).chain(aliased) {
@@ -75,6 +102,26 @@ impl<'m> Symbols<'m> {
 
     pub fn is_used(&self, name: &Symbol) -> bool {
         self.called.contains(name) || self.address_taken.contains(name)
+    }
+
+    pub fn annotation(&self, variable: &Symbol) -> Option<&'m str> {
+        self.annotations.get(variable).copied().filter(|_| self.module.globals.contains_key(variable))
+    }
+
+    pub fn reference(&self, variable: &Symbol) -> Option<Reference> {
+        match self.annotation(variable)? {
+            "texture" => Some(Reference::Texture),
+            "surface" => Some(Reference::Surface),
+            "sampler" => Some(Reference::Sampler),
+            _ => None,
+        }
+    }
+
+    pub fn check_addressable(&self, name: &Symbol) -> Result<()> {
+        match self.annotation(name).filter(|_| self.reference(name).is_some()) {
+            Some(kind) => unsupported(format!("the address of the {kind} `@{name}`")),
+            None => Ok(()),
+        }
     }
 
     pub fn name(&self, name: &Symbol) -> Result<Symbol> {

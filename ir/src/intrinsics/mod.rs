@@ -6,6 +6,8 @@
 mod integer;
 pub mod matrix;
 mod table;
+pub mod texture;
+pub mod uniform;
 
 use std::hash::{Hash, Hasher};
 use std::sync::LazyLock;
@@ -27,6 +29,8 @@ pub struct Intrinsic {
     pub ptx: Option<&'static str>,
     /// The oldest architecture that has it: 80 for `sm_80`.
     pub since: u32,
+    /// The oldest PTX version that has it, times ten, or 0 if the architecture's own will do.
+    pub version: u32,
 }
 
 /// What an intrinsic does.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Bits, Constant, Function, Metadata, MetadataId, MetadataNode, Module};
+use crate::{Bits, Constant, Function, Metadata, MetadataId, MetadataNode, Module, Symbol};
 
 #[derive(Default)]
 pub struct Sources {
@@ -31,6 +31,10 @@ fn add(module: &mut Module, node: MetadataNode) -> Metadata {
     let id = MetadataId(module.metadata.len() as u32);
     module.metadata.insert(id, node);
     Metadata::Ref(id)
+}
+
+pub fn invariant_load() -> (Symbol, Metadata) {
+    ("invariant.load".into(), Metadata::Inline(tuple([]).into()))
 }
 
 pub fn tuple(operands: impl IntoIterator<Item = Metadata>) -> MetadataNode {

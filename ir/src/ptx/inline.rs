@@ -5,9 +5,10 @@
 use cranelift_entity::SecondaryMap;
 
 use super::body::{Body, OPERAND_PREFIX};
-use super::{Purpose, syntax, template};
+use super::{Purpose, debug, syntax, template};
 use crate::intrinsics::matrix::Matrix;
-use crate::intrinsics::{Intrinsic, Kind};
+use crate::intrinsics::texture::Texture;
+use crate::intrinsics::{Intrinsic, Kind, uniform};
 use crate::ssa::Register;
 use crate::{
     AddrSpace, Attachments, Block, Call, Callee, CastOp, Constant, Function, InlineAsm, Inst, Module, Op,
@@ -33,7 +34,7 @@ fn stands_for_ptx(call: &Call) -> bool {
             let stays = matches!(row.kind, Kind::Integer(_) | Kind::Register(_) | Kind::Exit)
                 || row.name.starts_with("nvvm.read.ptx.sreg.");
             let is_family = row.name.starts_with("nvvm.") && row.name.ends_with('*');
-            !stays && (row.ptx.is_some() || is_family)
+            !stays && (row.ptx.is_some() || is_family || row.name.starts_with("nvvm.ldu."))
         }
         _ => false,
     }
@@ -53,7 +54,15 @@ fn expand_function(module: &mut Module, original: &Function, purpose: Purpose) -
         let mut records = Vec::new();
         for &inst in &original[block].insts {
             let data = &original[inst];
-            if let Some(call) = data.op.as_call().filter(|call| stands_for_ptx(call)) {
+            let call = data.op.as_call().filter(|call| stands_for_ptx(call));
+            if let Some((pointer, access)) =
+                call.and_then(|call| uniform::load(&body.module.layout, original, call))
+            {
+                let load = &mut body.code.function_mut()[inst];
+                load.op = Op::Load { pointer, access };
+                load.metadata.0.retain(|(kind, _)| **kind == *"dbg");
+                load.metadata.0.push(debug::invariant_load());
+            } else if let Some(call) = call {
                 let location = data.metadata.get("dbg").map(|location| ("dbg".into(), location.clone()));
                 (body.code.line, body.code.metadata) =
                     (data.line, Attachments(location.into_iter().collect()));
@@ -195,6 +204,8 @@ fn intrinsic_piece(body: &Body, name: &str, row: &Intrinsic, call: &Call, result
         template.to_owned()
     } else if row.name == "nvvm.atomic.*" {
         scoped_atomic(name, address_among(&[AddrSpace::GLOBAL, AddrSpace::SHARED])?, results.first()?)?
+    } else if let Some(texture) = Texture::named(name, &call.signature) {
+        texture.template
     } else {
         let matrix = Matrix::named(name, call.args.len())?;
         let fields: Vec<_> =

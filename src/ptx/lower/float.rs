@@ -250,6 +250,9 @@ impl Code {
             ("log2", &[x]) if may_approximate => approximate("lg2.approx", x)?,
             ("sin", &[x]) if may_approximate => approximate("sin.approx", x)?,
             ("cos", &[x]) if may_approximate => approximate("cos.approx", x)?,
+            ("tanh", &[x]) if may_approximate && ty != Float::F64 => self.promoted(ty, [x], |code, ty, x| {
+                code.without_flushing(|code| code.arithmetic("tanh.approx", ty, &x))
+            }),
             ("fabs", &[x]) => self.float_abs(ty, x),
             ("copysign", &[magnitude, sign]) => self.copy_sign(ty, magnitude, sign),
             ("fma" | "fmuladd", &[a, b, c]) => self.fused_multiply_add(ty, [a, b, c]),

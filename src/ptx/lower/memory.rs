@@ -19,13 +19,15 @@ pub struct Manner {
     pub volatile: bool,
     /// Nothing writes the memory while the kernel runs.
     pub unchanging: bool,
+    /// Besides, the whole warp reads one address.
+    pub uniform: bool,
     /// How a load fills a register that is wider than the value.
     pub extension: Sign,
 }
 
 impl Manner {
     pub fn aligned(align: u64) -> Self {
-        Self { align, volatile: false, unchanging: false, extension: Sign::Unsigned }
+        Self { align, volatile: false, unchanging: false, uniform: false, extension: Sign::Unsigned }
     }
 
     fn qualifiers(self, space: Space) -> String {
@@ -127,11 +129,13 @@ impl Code {
         let elements: Lanes = (0..piece.count).map(|_| self.register(class)).collect();
         let (source, base) = self.memory_operand(&address.plus(piece.offset));
         let (qualifiers, (vector, list)) = (manner.qualifiers(address.space), piece.spell(&elements));
+        let is_uniform = manner.uniform && matches!(address.space, Space::Global | Space::Generic);
+        let opcode = if is_uniform { "ldu" } else { "ld" };
         let text = if piece.width < class.bits() {
             self.note_extended(elements[0], manner.extension, piece.width);
-            format!("ld{qualifiers}.{}{} {list}, {source};", manner.extension, piece.width)
+            format!("{opcode}{qualifiers}.{}{} {list}, {source};", manner.extension, piece.width)
         } else {
-            format!("ld{qualifiers}{vector}.{class} {list}, {source};")
+            format!("{opcode}{qualifiers}{vector}.{class} {list}, {source};")
         };
         let add = if manner.volatile { Self::effect } else { Self::value };
         add(self, text, &elements, base.as_slice());

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use veriptx_ir::{AddrSpace, Bits, CastOp, Constant, ConstantKind, Op, Type};
+use veriptx_ir::{AddrSpace, BinaryOp, Bits, CastOp, Constant, ConstantKind, Op, Type};
 
 use crate::ptx::error::{Result, unsupported};
 use crate::ptx::lower::Space;
@@ -97,9 +97,32 @@ impl Initializer {
         {
             return self.add(symbols, offset, value);
         }
+        if let ConstantKind::Expr(expr) = &constant.kind
+            && let Op::Binary { op: op @ (BinaryOp::Add | BinaryOp::Sub), lhs, rhs } = &expr.op
+            && let Some(distance) = rhs.as_int().filter(|_| size == 8).and_then(Bits::to_u64)
+            && let ConstantKind::Expr(cast) = &lhs.kind
+            && let Op::Cast { op: CastOp::PtrToInt | CastOp::PtrToAddr, value } = &cast.op
+            && layout.store_size(&value.ty) == size
+        {
+            let distance = if *op == BinaryOp::Add { distance } else { distance.wrapping_neg() };
+            return self.add_pointer(symbols, offset, value, distance);
+        }
+        self.add_pointer(symbols, offset, constant, 0)
+    }
+
+    /// The address `distance` bytes past where `constant` points.
+    fn add_pointer(
+        &mut self,
+        symbols: &Symbols,
+        offset: u64,
+        constant: &Constant,
+        distance: u64,
+    ) -> Result<()> {
+        let size = symbols.module.layout.store_size(&constant.ty);
         let Some(place) = symbols.locate(constant) else {
             return unsupported("an initializer that computes more than an address and an offset");
         };
+        symbols.check_addressable(place.symbol)?;
         let name = symbols.name(place.symbol)?;
         let mut pointer = match place.space()? {
             space @ (Space::Shared | Space::Local) => {
@@ -109,8 +132,9 @@ impl Initializer {
             _ if constant.ty == Type::Ptr(AddrSpace::GENERIC) => format!("generic({name})"),
             _ => name.to_string(),
         };
-        if place.offset != 0 {
-            pointer += &format!("+{}", place.offset as i64);
+        let distance = place.offset.wrapping_add(distance);
+        if distance != 0 {
+            pointer += &format!("+{}", distance as i64);
         }
         self.pointers.insert(offset, (size, pointer));
         self.reserve(offset.saturating_add(size))

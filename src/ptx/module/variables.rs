@@ -1,10 +1,10 @@
 //! Declarations of the module's variables.
 
 use rustc_hash::FxHashMap;
-use veriptx_ir::{Global, Linkage, Metadata, Module, Symbol, Type, analysis::underlying_global};
+use veriptx_ir::{Global, Linkage, Type};
 
 use super::initializer::Initializer;
-use super::linkage_directive;
+use super::{linkage_directive, references};
 use crate::ptx::Error;
 use crate::ptx::error::{Result, unsupported};
 use crate::ptx::lower::Space;
@@ -17,7 +17,6 @@ pub fn declare_all(symbols: &Symbols) -> Result<String, Error> {
         Leave(&'m Global),
     }
     let module = symbols.module;
-    let annotations = annotations(module);
     let is_wanted = |global: &&Global| global.linkage != Linkage::Private || symbols.is_used(&global.name);
     let mut pending: Vec<_> = module.globals.values().filter(is_wanted).rev().map(Visit::Enter).collect();
     let (mut text, mut is_declared) = (String::new(), FxHashMap::default());
@@ -41,7 +40,7 @@ pub fn declare_all(symbols: &Symbols) -> Result<String, Error> {
             }
             (Visit::Leave(_), _) => {
                 is_declared.insert(&global.name, true);
-                declare(symbols, global, annotations.get(&global.name).copied())
+                declare(symbols, global)
             }
         };
         text += &declaration.map_err(|problem| problem.at(&global.name, global.line))?;
@@ -49,32 +48,19 @@ pub fn declare_all(symbols: &Symbols) -> Result<String, Error> {
     Ok(text)
 }
 
-/// What `!nvvm.annotations` says that each variable is: `managed`, `texture` and so on.
-fn annotations(module: &Module) -> FxHashMap<&Symbol, &str> {
-    let nodes = module.named_metadata.get("nvvm.annotations").into_iter().flatten();
-    let annotation = |node| {
-        let mut operands = module.node(node)?.operands();
-        let Metadata::Constant(subject) = operands.next()? else { return None };
-        Some((underlying_global(subject)?, operands.next()?.as_text()?))
-    };
-    nodes.filter_map(annotation).collect()
-}
-
-fn declare(symbols: &Symbols, global: &Global, annotation: Option<&str>) -> Result<String> {
+fn declare(symbols: &Symbols, global: &Global) -> Result<String> {
     if matches!(&*global.name, "llvm.global_ctors" | "llvm.global_dtors") && global.ty.member_count() > 0 {
         return unsupported("a list of constructors or destructors");
     }
     if is_directive(global) {
         return Ok(String::new());
     }
+    if let Some(reference) = symbols.reference(&global.name) {
+        return references::declare(symbols, global, reference);
+    }
     let space = Space::of_variable(global.space)?;
-    let attribute = match annotation {
-        Some("managed") => " .attribute(.managed)",
-        Some(kind @ ("texture" | "surface" | "sampler")) => {
-            return unsupported(format!("a {kind} reference"));
-        }
-        _ => "",
-    };
+    let attribute =
+        if symbols.annotation(&global.name) == Some("managed") { " .attribute(.managed)" } else { "" };
     let linkage = match global.linkage {
         Linkage::External if global.initializer.is_none() => ".extern ",
         // It may be defined nowhere, which `.extern` does not allow.

@@ -1,7 +1,9 @@
 //! Loads, stores, atomic operations and the intrinsics that move runs of bytes.
 
 use veriptx_ir::intrinsics::Kind;
-use veriptx_ir::{Access, AtomicOp, Atomicity, Call, CastOp, Inst, IntPredicate, Op, Ordering, Scope, Value};
+use veriptx_ir::{
+    Access, AtomicOp, Atomicity, Call, CastOp, Inst, IntPredicate, Op, Ordering, Scope, Type, Value,
+};
 
 use super::Selector;
 use super::call::stated_align;
@@ -49,6 +51,11 @@ impl Selector<'_> {
             ..manner(access)
         };
         Ok(self.code.load(self.layout, &function[inst].ty, &address, manner))
+    }
+
+    pub(super) fn uniform_load(&mut self, ty: &Type, pointer: Value, access: &Access) -> Result<Lanes> {
+        let address = self.address(pointer)?;
+        Ok(self.code.load(self.layout, ty, &address, Manner { uniform: true, ..manner(access) }))
     }
 
     pub(super) fn store(&mut self, value: Value, pointer: Value, access: &Access) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Intrinsics. Most have their PTX in the table; the rest are selected here, by kind or by name.
 
-use veriptx_ir::intrinsics::{IntegerOp, Intrinsic, Kind};
+use veriptx_ir::intrinsics::texture::Texture;
+use veriptx_ir::intrinsics::{IntegerOp, Intrinsic, Kind, uniform};
 use veriptx_ir::{
     Access, AtomicOp, Atomicity, BinaryOp, Call, Flags, FloatOp, Ordering, Scope, Symbol, Type, Value,
 };
@@ -21,11 +22,22 @@ impl Selector<'_> {
         flags: Flags,
     ) -> Result<Lanes> {
         self.code.arch.require(row.since, format_args!("`{name}`"))?;
+        self.findings.intrinsics_version = self.findings.intrinsics_version.max(row.version);
         if let Some(answer) = self.known_space_test(row.name, call) {
             return Ok([Operand::truth(answer)].into());
         }
+        if let Some(handle) = self.reference_handle(row, call)? {
+            return Ok(handle);
+        }
         if let Some(template) = row.ptx {
-            return self.templated(template, row.kind, call);
+            let args = call.args.iter().map(|&arg| self.native_operand(arg)).collect::<Result<Vec<_>>>()?;
+            return self.fill(template, row.kind, call, &args);
+        }
+        if let Some(texture) = Texture::named(name, &call.signature) {
+            return self.texture_operation(&texture, call);
+        }
+        if let Some((pointer, access)) = uniform::load(self.layout, self.function, call) {
+            return self.uniform_load(&call.signature.result, pointer, &access);
         }
         let lanes = match (row.kind, &call.args[..]) {
             (Kind::Assume | Kind::Annotation | Kind::LifetimeStart | Kind::LifetimeEnd, _) => {
@@ -92,13 +104,18 @@ impl Selector<'_> {
             .collect()
     }
 
-    fn templated(&mut self, template: &str, kind: Kind, call: &Call) -> Result<Lanes> {
-        let args = call.args.iter().map(|&arg| self.native_operand(arg)).collect::<Result<Vec<_>>>()?;
+    pub(super) fn fill(
+        &mut self,
+        template: &str,
+        kind: Kind,
+        call: &Call,
+        args: &[Operand],
+    ) -> Result<Lanes> {
         let results = self.native_results(&call.signature.result);
-        let text = expand(template, &[&results[..], &args].concat(), 0)?;
+        let text = expand(template, &[&results[..], args].concat(), 0)?;
         match kind {
-            Kind::Pure | Kind::Integer(_) | Kind::Register(_) => self.code.value(text, &results, &args),
-            _ => self.code.effect(text, &results, &args),
+            Kind::Pure | Kind::Integer(_) | Kind::Register(_) => self.code.value(text, &results, args),
+            _ => self.code.effect(text, &results, args),
         }
         Ok(self.native_lanes(&call.signature.result, &results))
     }

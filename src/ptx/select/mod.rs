@@ -13,11 +13,13 @@ mod origins;
 mod params;
 mod patterns;
 mod pointer;
+mod texture;
 mod users;
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use veriptx_ir::analysis::{Cfg, Cycles, Dominators, Step};
+use veriptx_ir::intrinsics::texture::Mode;
 use veriptx_ir::{Block, Callee, DataLayout, Function, Inst, Op, OrderedSet, Symbol, Type, Value};
 
 use self::origins::Origins;
@@ -36,6 +38,9 @@ pub struct Findings {
     pub files: OrderedSet<String>,
     pub asm_count: u32,
     pub has_wide_registers: bool,
+    /// The newest PTX version that an intrinsic needs, times ten.
+    pub intrinsics_version: u32,
+    pub texture_mode: Option<Mode>,
     /// The first function with an atomic that `cuda_atomics` would make cheaper.
     pub first_costly_atomic: Option<Symbol>,
 }

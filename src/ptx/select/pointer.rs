@@ -39,6 +39,7 @@ impl Selector<'_> {
     }
 
     pub(super) fn place_address(&mut self, place: &Place, ty: &Type) -> Result<Address> {
+        self.symbols.check_addressable(place.symbol)?;
         let align = place.variable.map_or(1, |variable| self.symbols.align(variable));
         let (space, class) = (place.space()?, self.shape(ty).class);
         let address = Address::symbol(space, self.symbols.name(place.symbol)?, align);

@@ -1,13 +1,9 @@
 //! NVVM's arithmetic and conversions, each of which is one instruction.
 
-use super::ptx;
+use super::{ptx, pure};
 use crate::intrinsics::IntegerOp::*;
 use crate::intrinsics::Intrinsic;
 use crate::intrinsics::Kind::*;
-
-const fn pure(name: &'static str, signature: &'static str, text: &'static str) -> Intrinsic {
-    ptx(name, signature, Pure, text)
-}
 
 /// A row for each rounding mode, which stands where `*` does in the name and in the PTX.
 macro_rules! rounded {
@@ -16,6 +12,44 @@ macro_rules! rounded {
     };
     ([$($mode:literal)*] $head:literal, $tail:literal, $signature:expr, $opcode:literal, $rest:literal) => {
         &[$(pure(concat!($head, $mode, $tail), $signature, concat!($opcode, $mode, $rest))),*]
+    };
+}
+
+/// A row whose constant argument `$flag` chooses between two instructions. ptxas keeps only that one.
+macro_rules! either {
+    ($name:expr, $signature:literal, $flag:literal, $off:literal / $on:literal, $types:expr, $sources:literal) => {
+        pure(
+            $name,
+            $signature,
+            concat!(
+                "{ .reg .b32 %off, %on; ",
+                $off,
+                $types,
+                " %off, ",
+                $sources,
+                "; ",
+                $on,
+                $types,
+                " %on, ",
+                $sources,
+                "; selp.b32 $0, %on, %off, ",
+                $flag,
+                "; }"
+            ),
+        )
+    };
+}
+
+macro_rules! two_way_dot_product {
+    ($a:literal, $b:literal) => {
+        either!(
+            concat!("nvvm.idp2a.", $a, ".", $b),
+            "i32(i32, i32, imm i1, i32)",
+            "$3",
+            "dp2a.lo" / "dp2a.hi",
+            concat!(".", $a, "32.", $b, "32"),
+            "$1, $2, $4"
+        )
     };
 }
 
@@ -31,10 +65,11 @@ const I3: &str = "i32(i32, i32, i32)";
 pub(super) const ROWS: &[&[Intrinsic]] = &[
     INTEGERS,
     FLOATS,
-    SHORT_FLOATS,
     CONVERSIONS,
     rounded!("nvvm.add." * ".f", F2, "add." * ".f32 $0, $1, $2;"),
     rounded!("nvvm.add." * ".ftz.f", F2, "add." * ".ftz.f32 $0, $1, $2;"),
+    rounded!("nvvm.add." * ".sat.f", F2, "add." * ".sat.f32 $0, $1, $2;"),
+    rounded!("nvvm.add." * ".ftz.sat.f", F2, "add." * ".ftz.sat.f32 $0, $1, $2;"),
     rounded!("nvvm.add." * ".d", D2, "add." * ".f64 $0, $1, $2;"),
     rounded!("nvvm.mul." * ".f", F2, "mul." * ".f32 $0, $1, $2;"),
     rounded!("nvvm.mul." * ".ftz.f", F2, "mul." * ".ftz.f32 $0, $1, $2;"),
@@ -44,6 +79,8 @@ pub(super) const ROWS: &[&[Intrinsic]] = &[
     rounded!("nvvm.div." * ".d", D2, "div." * ".f64 $0, $1, $2;"),
     rounded!("nvvm.fma." * ".f", F3, "fma." * ".f32 $0, $1, $2, $3;"),
     rounded!("nvvm.fma." * ".ftz.f", F3, "fma." * ".ftz.f32 $0, $1, $2, $3;"),
+    rounded!("nvvm.fma." * ".sat.f", F3, "fma." * ".sat.f32 $0, $1, $2, $3;"),
+    rounded!("nvvm.fma." * ".ftz.sat.f", F3, "fma." * ".ftz.sat.f32 $0, $1, $2, $3;"),
     rounded!("nvvm.fma." * ".d", D3, "fma." * ".f64 $0, $1, $2, $3;"),
     rounded!("nvvm.rcp." * ".f", F1, "rcp." * ".f32 $0, $1;"),
     rounded!("nvvm.rcp." * ".ftz.f", F1, "rcp." * ".ftz.f32 $0, $1;"),
@@ -85,6 +122,16 @@ const INTEGERS: &[Intrinsic] = &[
     ptx("nvvm.mulhi.ull", "i64(i64, i64)", Integer(UMulHi), "mul.hi.u64 $0, $1, $2;"),
     pure("nvvm.prmt.f4e", I3, "prmt.b32.f4e $0, $1, $2, $3;"),
     pure("nvvm.prmt.b4e", I3, "prmt.b32.b4e $0, $1, $2, $3;"),
+    pure("nvvm.prmt.ecl", I2, "prmt.b32.ecl $0, $1, 0, $2;"),
+    pure("nvvm.prmt.ecr", I2, "prmt.b32.ecr $0, $1, 0, $2;"),
+    pure("nvvm.prmt.rc8", I2, "prmt.b32.rc8 $0, $1, 0, $2;"),
+    pure("nvvm.prmt.rc16", I2, "prmt.b32.rc16 $0, $1, 0, $2;"),
+    pure("nvvm.mulhi.s", "i16(i16, i16)", "mul.hi.s16 $0, $1, $2;"),
+    pure("nvvm.mulhi.us", "i16(i16, i16)", "mul.hi.u16 $0, $1, $2;"),
+    pure("nvvm.sad.s", "i16(i16, i16, i16)", "sad.s16 $0, $1, $2, $3;"),
+    pure("nvvm.sad.us", "i16(i16, i16, i16)", "sad.u16 $0, $1, $2, $3;"),
+    pure("nvvm.sad.ll", "i64(i64, i64, i64)", "sad.s64 $0, $1, $2, $3;"),
+    pure("nvvm.sad.ull", "i64(i64, i64, i64)", "sad.u64 $0, $1, $2, $3;"),
     pure("nvvm.sad.i", I3, "sad.s32 $0, $1, $2, $3;"),
     pure("nvvm.sad.ui", I3, "sad.u32 $0, $1, $2, $3;"),
     pure("nvvm.fns", I3, "fns.b32 $0, $1, $2, $3;"),
@@ -92,6 +139,18 @@ const INTEGERS: &[Intrinsic] = &[
     pure("nvvm.fshr.clamp.i32", I3, "shf.r.clamp.b32 $0, $2, $1, $3;"),
     pure("nvvm.bmsk.clamp", I2, "bmsk.clamp.b32 $0, $1, $2;"),
     pure("nvvm.bmsk.wrap", I2, "bmsk.wrap.b32 $0, $1, $2;"),
+    pure("nvvm.sext.clamp", I2, "szext.clamp.s32 $0, $1, $2;"),
+    pure("nvvm.sext.wrap", I2, "szext.wrap.s32 $0, $1, $2;"),
+    pure("nvvm.zext.clamp", I2, "szext.clamp.u32 $0, $1, $2;"),
+    pure("nvvm.zext.wrap", I2, "szext.wrap.u32 $0, $1, $2;"),
+    either!("nvvm.flo.s.i32", "i32(i32, imm i1)", "$2", "bfind" / "bfind.shiftamt", ".s32", "$1"),
+    either!("nvvm.flo.s.i64", "i32(i64, imm i1)", "$2", "bfind" / "bfind.shiftamt", ".s64", "$1"),
+    either!("nvvm.flo.u.i32", "i32(i32, imm i1)", "$2", "bfind" / "bfind.shiftamt", ".u32", "$1"),
+    either!("nvvm.flo.u.i64", "i32(i64, imm i1)", "$2", "bfind" / "bfind.shiftamt", ".u64", "$1"),
+    two_way_dot_product!("s", "s"),
+    two_way_dot_product!("s", "u"),
+    two_way_dot_product!("u", "s"),
+    two_way_dot_product!("u", "u"),
     pure("nvvm.idp4a.s.s", I3, "dp4a.s32.s32 $0, $1, $2, $3;"),
     pure("nvvm.idp4a.s.u", I3, "dp4a.s32.u32 $0, $1, $2, $3;"),
     pure("nvvm.idp4a.u.s", I3, "dp4a.u32.s32 $0, $1, $2, $3;"),
@@ -108,8 +167,6 @@ const FLOATS: &[Intrinsic] = &[
     pure("nvvm.lg2.approx.f", F1, "lg2.approx.f32 $0, $1;"),
     pure("nvvm.ex2.approx.f32", F1, "ex2.approx.f32 $0, $1;"),
     pure("nvvm.fabs.f32", F1, "abs.f32 $0, $1;"),
-    pure("nvvm.fmin.f", F2, "min.f32 $0, $1, $2;"),
-    pure("nvvm.fmax.f", F2, "max.f32 $0, $1, $2;"),
     pure("nvvm.floor.f", F1, "cvt.rmi.f32.f32 $0, $1;"),
     pure("nvvm.ceil.f", F1, "cvt.rpi.f32.f32 $0, $1;"),
     pure("nvvm.trunc.f", F1, "cvt.rzi.f32.f32 $0, $1;"),
@@ -124,8 +181,6 @@ const FLOATS: &[Intrinsic] = &[
     pure("nvvm.lg2.approx.ftz.f", F1, "lg2.approx.ftz.f32 $0, $1;"),
     pure("nvvm.ex2.approx.ftz.f32", F1, "ex2.approx.ftz.f32 $0, $1;"),
     pure("nvvm.fabs.ftz.f32", F1, "abs.ftz.f32 $0, $1;"),
-    pure("nvvm.fmin.ftz.f", F2, "min.ftz.f32 $0, $1, $2;"),
-    pure("nvvm.fmax.ftz.f", F2, "max.ftz.f32 $0, $1, $2;"),
     pure("nvvm.floor.ftz.f", F1, "cvt.rmi.ftz.f32.f32 $0, $1;"),
     pure("nvvm.ceil.ftz.f", F1, "cvt.rpi.ftz.f32.f32 $0, $1;"),
     pure("nvvm.trunc.ftz.f", F1, "cvt.rzi.ftz.f32.f32 $0, $1;"),
@@ -133,8 +188,6 @@ const FLOATS: &[Intrinsic] = &[
     pure("nvvm.saturate.ftz.f", F1, "cvt.ftz.sat.f32.f32 $0, $1;"),
     pure("nvvm.sqrt.f", F1, "sqrt.rn.f32 $0, $1;"),
     pure("nvvm.rcp.approx.ftz.f", F1, "rcp.approx.ftz.f32 $0, $1;"),
-    pure("nvvm.fmin.nan.f", F2, "min.NaN.f32 $0, $1, $2;").since(80),
-    pure("nvvm.fmax.nan.f", F2, "max.NaN.f32 $0, $1, $2;").since(80),
     pure("nvvm.rcp.approx.ftz.d", D1, "rcp.approx.ftz.f64 $0, $1;"),
     pure("nvvm.rsqrt.approx.d", D1, "rsqrt.approx.f64 $0, $1;"),
     pure("nvvm.rsqrt.approx.ftz.d", D1, "rsqrt.approx.ftz.f64 $0, $1;"),
@@ -148,72 +201,15 @@ const FLOATS: &[Intrinsic] = &[
     pure("nvvm.saturate.d", D1, "cvt.sat.f64.f64 $0, $1;"),
 ];
 
-const SHORT_FLOATS: &[Intrinsic] = &[
-    pure("nvvm.fma.rn.f16", "half(half, half, half)", "fma.rn.f16 $0, $1, $2, $3;"),
-    pure("nvvm.fma.rn.relu.f16", "half(half, half, half)", "fma.rn.relu.f16 $0, $1, $2, $3;").since(80),
-    pure("nvvm.fmin.f16", "half(half, half)", "min.f16 $0, $1, $2;").since(80),
-    pure("nvvm.fmax.f16", "half(half, half)", "max.f16 $0, $1, $2;").since(80),
-    pure(
-        "nvvm.fma.rn.f16x2",
-        "<2 x half>(<2 x half>, <2 x half>, <2 x half>)",
-        "fma.rn.f16x2 $0, $1, $2, $3;",
-    ),
-    pure(
-        "nvvm.fma.rn.relu.f16x2",
-        "<2 x half>(<2 x half>, <2 x half>, <2 x half>)",
-        "fma.rn.relu.f16x2 $0, $1, $2, $3;",
-    )
-    .since(80),
-    pure("nvvm.fmin.f16x2", "<2 x half>(<2 x half>, <2 x half>)", "min.f16x2 $0, $1, $2;").since(80),
-    pure("nvvm.fmax.f16x2", "<2 x half>(<2 x half>, <2 x half>)", "max.f16x2 $0, $1, $2;").since(80),
-    pure("nvvm.fma.rn.bf16", "bfloat(bfloat, bfloat, bfloat)", "fma.rn.bf16 $0, $1, $2, $3;").since(80),
-    pure("nvvm.fma.rn.relu.bf16", "bfloat(bfloat, bfloat, bfloat)", "fma.rn.relu.bf16 $0, $1, $2, $3;")
-        .since(80),
-    pure("nvvm.fmin.bf16", "bfloat(bfloat, bfloat)", "min.bf16 $0, $1, $2;").since(80),
-    pure("nvvm.fmax.bf16", "bfloat(bfloat, bfloat)", "max.bf16 $0, $1, $2;").since(80),
-    pure(
-        "nvvm.fma.rn.bf16x2",
-        "<2 x bfloat>(<2 x bfloat>, <2 x bfloat>, <2 x bfloat>)",
-        "fma.rn.bf16x2 $0, $1, $2, $3;",
-    )
-    .since(80),
-    pure(
-        "nvvm.fma.rn.relu.bf16x2",
-        "<2 x bfloat>(<2 x bfloat>, <2 x bfloat>, <2 x bfloat>)",
-        "fma.rn.relu.bf16x2 $0, $1, $2, $3;",
-    )
-    .since(80),
-    pure("nvvm.fmin.bf16x2", "<2 x bfloat>(<2 x bfloat>, <2 x bfloat>)", "min.bf16x2 $0, $1, $2;").since(80),
-    pure("nvvm.fmax.bf16x2", "<2 x bfloat>(<2 x bfloat>, <2 x bfloat>)", "max.bf16x2 $0, $1, $2;").since(80),
-    pure("nvvm.ex2.approx.f16", "half(half)", "ex2.approx.f16 $0, $1;").since(75),
-    pure("nvvm.ex2.approx.v2f16", "<2 x half>(<2 x half>)", "ex2.approx.f16x2 $0, $1;").since(75),
-];
-
 const CONVERSIONS: &[Intrinsic] = &[
     pure("nvvm.d2i.lo", "i32(double)", "mov.b64 {$0, _}, $1;"),
     pure("nvvm.d2i.hi", "i32(double)", "mov.b64 {_, $0}, $1;"),
     pure("nvvm.lohi.i2d", "double(i32, i32)", "mov.b64 $0, {$1, $2};"),
     pure("nvvm.f2h.rn", "i16(float)", "cvt.rn.f16.f32 $0, $1;"),
     pure("nvvm.f2h.rn.ftz", "i16(float)", "cvt.rn.ftz.f16.f32 $0, $1;"),
-    pure("nvvm.f2bf16.rn", "bfloat(float)", "cvt.rn.bf16.f32 $0, $1;").since(80),
-    pure("nvvm.ff2f16x2.rn", "<2 x half>(float, float)", "cvt.rn.f16x2.f32 $0, $1, $2;").since(80),
-    pure("nvvm.ff2bf16x2.rn", "<2 x bfloat>(float, float)", "cvt.rn.bf16x2.f32 $0, $1, $2;").since(80),
-    pure("nvvm.f2bf16.rz", "bfloat(float)", "cvt.rz.bf16.f32 $0, $1;").since(80),
-    pure("nvvm.ff2f16x2.rz", "<2 x half>(float, float)", "cvt.rz.f16x2.f32 $0, $1, $2;").since(80),
-    pure("nvvm.ff2bf16x2.rz", "<2 x bfloat>(float, float)", "cvt.rz.bf16x2.f32 $0, $1, $2;").since(80),
-    pure("nvvm.f2bf16.rn.relu", "bfloat(float)", "cvt.rn.relu.bf16.f32 $0, $1;").since(80),
-    pure("nvvm.ff2f16x2.rn.relu", "<2 x half>(float, float)", "cvt.rn.relu.f16x2.f32 $0, $1, $2;").since(80),
-    pure("nvvm.ff2bf16x2.rn.relu", "<2 x bfloat>(float, float)", "cvt.rn.relu.bf16x2.f32 $0, $1, $2;")
-        .since(80),
-    pure("nvvm.f2bf16.rz.relu", "bfloat(float)", "cvt.rz.relu.bf16.f32 $0, $1;").since(80),
-    pure("nvvm.ff2f16x2.rz.relu", "<2 x half>(float, float)", "cvt.rz.relu.f16x2.f32 $0, $1, $2;").since(80),
-    pure("nvvm.ff2bf16x2.rz.relu", "<2 x bfloat>(float, float)", "cvt.rz.relu.bf16x2.f32 $0, $1, $2;")
-        .since(80),
-    pure("nvvm.f2tf32.rna", "i32(float)", "cvt.rna.tf32.f32 $0, $1;").since(80),
-    pure("nvvm.ff.to.e4m3x2.rn", "i16(float, float)", "cvt.rn.satfinite.e4m3x2.f32 $0, $1, $2;").since(89),
-    pure("nvvm.f16x2.to.e4m3x2.rn", "i16(<2 x half>)", "cvt.rn.satfinite.e4m3x2.f16x2 $0, $1;").since(89),
-    pure("nvvm.e4m3x2.to.f16x2.rn", "<2 x half>(i16)", "cvt.rn.f16x2.e4m3x2 $0, $1;").since(89),
-    pure("nvvm.ff.to.e5m2x2.rn", "i16(float, float)", "cvt.rn.satfinite.e5m2x2.f32 $0, $1, $2;").since(89),
-    pure("nvvm.f16x2.to.e5m2x2.rn", "i16(<2 x half>)", "cvt.rn.satfinite.e5m2x2.f16x2 $0, $1;").since(89),
-    pure("nvvm.e5m2x2.to.f16x2.rn", "<2 x half>(i16)", "cvt.rn.f16x2.e5m2x2 $0, $1;").since(89),
+    pure("nvvm.move.i16", "i16(i16)", "mov.b16 $0, $1;"),
+    pure("nvvm.move.i32", "i32(i32)", "mov.b32 $0, $1;"),
+    pure("nvvm.move.i64", "i64(i64)", "mov.b64 $0, $1;"),
+    pure("nvvm.move.float", F1, "mov.b32 $0, $1;"),
+    pure("nvvm.move.double", D1, "mov.b64 $0, $1;"),
 ];

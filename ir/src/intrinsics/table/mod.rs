@@ -3,7 +3,9 @@
 //! Proofs trust a row's [`Kind`], so where there is doubt it is the one with the stronger effect.
 
 mod arithmetic;
+mod formats;
 mod llvm;
+mod memory;
 mod primitives;
 mod registers;
 mod threads;
@@ -11,16 +13,24 @@ mod threads;
 use super::{Intrinsic, Kind};
 
 pub(super) fn rows() -> impl Iterator<Item = &'static Intrinsic> {
-    [llvm::ROWS, arithmetic::ROWS, registers::ROWS, threads::ROWS, primitives::ROWS]
-        .into_iter()
-        .flatten()
-        .copied()
-        .flatten()
+    [
+        llvm::ROWS,
+        arithmetic::ROWS,
+        formats::ROWS,
+        memory::ROWS,
+        registers::ROWS,
+        threads::ROWS,
+        primitives::ROWS,
+    ]
+    .into_iter()
+    .flatten()
+    .copied()
+    .flatten()
 }
 
 /// A row whose instructions the emitter selects.
 const fn row(name: &'static str, signature: &'static str, kind: Kind) -> Intrinsic {
-    Intrinsic { name, signature, kind, ptx: None, since: 70 }
+    Intrinsic { name, signature, kind, ptx: None, since: 70, version: 0 }
 }
 
 /// A row that is always the same PTX.
@@ -28,7 +38,15 @@ const fn ptx(name: &'static str, signature: &'static str, kind: Kind, ptx: &'sta
     Intrinsic { ptx: Some(ptx), ..row(name, signature, kind) }
 }
 
+const fn pure(name: &'static str, signature: &'static str, text: &'static str) -> Intrinsic {
+    ptx(name, signature, Kind::Pure, text)
+}
+
 impl Intrinsic {
+    const fn version(self, version: u32) -> Self {
+        Self { version, ..self }
+    }
+
     const fn since(self, since: u32) -> Self {
         Self { since, ..self }
     }

@@ -12,6 +12,17 @@ const fn sync(name: &'static str, signature: &'static str, text: &'static str) -
     ptx(name, signature, Synchronise, text)
 }
 
+/// An instruction from before `sm_70`, which named no lanes: those that are active take part.
+macro_rules! unmasked {
+    ($name:expr, $signature:literal, $instruction:expr) => {
+        warp(
+            $name,
+            $signature,
+            concat!("{ .reg .b32 %lanes; activemask.b32 %lanes; ", $instruction, ", %lanes; }"),
+        )
+    };
+}
+
 /// A name that ends in `p` also gives whether the source lane was in range.
 macro_rules! shuffles {
     ($mode:literal) => {
@@ -20,7 +31,18 @@ macro_rules! shuffles {
             shuffles!($mode, "f32", "float(i32, float, i32, i32)", "$0, $2, $3, $4, $1"),
             shuffles!($mode, "i32p", "{i32, i1}(i32, i32, i32, i32)", "$0|$1, $3, $4, $5, $2"),
             shuffles!($mode, "f32p", "{float, i1}(i32, float, i32, i32)", "$0|$1, $3, $4, $5, $2"),
+            shuffles!(unmasked $mode, "i32", "i32(i32, i32, i32)", "$0, $1, $2, $3"),
+            shuffles!(unmasked $mode, "f32", "float(float, i32, i32)", "$0, $1, $2, $3"),
+            shuffles!(unmasked $mode, "i32p", "{i32, i1}(i32, i32, i32)", "$0|$1, $2, $3, $4"),
+            shuffles!(unmasked $mode, "f32p", "{float, i1}(float, i32, i32)", "$0|$1, $2, $3, $4"),
         ]
+    };
+    (unmasked $mode:literal, $type:literal, $signature:literal, $operands:literal) => {
+        unmasked!(
+            concat!("nvvm.shfl.", $mode, ".", $type),
+            $signature,
+            concat!("shfl.sync.", $mode, ".b32 ", $operands)
+        )
     };
     ($mode:literal, $type:literal, $signature:literal, $operands:literal) => {
         warp(
@@ -110,6 +132,10 @@ const WARP: &[Intrinsic] = &[
     warp("nvvm.vote.all.sync", "i1(i32, i1)", "vote.sync.all.pred $0, $2, $1;"),
     warp("nvvm.vote.any.sync", "i1(i32, i1)", "vote.sync.any.pred $0, $2, $1;"),
     warp("nvvm.vote.uni.sync", "i1(i32, i1)", "vote.sync.uni.pred $0, $2, $1;"),
+    unmasked!("nvvm.vote.ballot", "i32(i1)", "vote.sync.ballot.b32 $0, $1"),
+    unmasked!("nvvm.vote.all", "i1(i1)", "vote.sync.all.pred $0, $1"),
+    unmasked!("nvvm.vote.any", "i1(i1)", "vote.sync.any.pred $0, $1"),
+    unmasked!("nvvm.vote.uni", "i1(i1)", "vote.sync.uni.pred $0, $1"),
     warp("nvvm.match.any.sync.i32", "i32(i32, i32)", "match.any.sync.b32 $0, $2, $1;"),
     warp("nvvm.match.all.sync.i32p", "{i32, i1}(i32, i32)", "match.all.sync.b32 $0|$1, $3, $2;"),
     warp("nvvm.match.any.sync.i64", "i32(i32, i64)", "match.any.sync.b64 $0, $2, $1;"),

@@ -6,7 +6,7 @@ use crate::ptx::syntax::Operand;
 use crate::ptx::types::{Class, Scalar, state_space, vector_len};
 use crate::ptx::{Result, debug};
 use crate::ssa::Register;
-use crate::{Access, AddrSpace, AtomicOp, Atomicity, Bits, Metadata, Op, Ordering, Scope, Type, Value};
+use crate::{Access, AddrSpace, AtomicOp, Atomicity, Bits, Op, Ordering, Scope, Type, Value};
 
 const MOVED: &str = "b8 b16 b32 b64 b128 u8 u16 u32 u64 s8 s16 s32 s64 f32 f64";
 
@@ -99,7 +99,7 @@ pub fn load(body: &mut Body, i: &mut Instruction) -> Result<()> {
         let pointer = body.address(address, shape.space)?;
         let mut data = body.code.data(Op::Load { pointer, access }, shape.in_memory(&access));
         if is_read_only {
-            data.metadata.0.push(("invariant.load".into(), Metadata::Inline(debug::tuple([]).into())));
+            data.metadata.0.push(debug::invariant_load());
         }
         body.code.append(data)
     };

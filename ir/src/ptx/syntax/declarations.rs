@@ -143,6 +143,9 @@ impl<'t> Cursor<'t> {
                 lanes = Some(len);
             } else if let Some(ty) = self.directive(Scalar::named) {
                 break ty;
+            } else if [".texref", ".surfref", ".samplerref"].into_iter().any(|opaque| self.eat(opaque)) {
+                // Only its handle can be taken, for which its address stands.
+                break Scalar::bits(64);
             } else {
                 return self.unexpected("a type");
             }
@@ -205,7 +208,7 @@ impl<'t> Cursor<'t> {
         size_of(&lengths)?;
 
         let mut initializer = Vec::new();
-        if self.eat("=") {
+        if self.eat("=") && (!lengths.is_empty() || !self.opaque_fields()?) {
             let given = self.initializer(&lengths, 0, &mut initializer)?;
             if let Some(first @ 0) = lengths.first_mut() {
                 *first = given;
@@ -213,6 +216,19 @@ impl<'t> Cursor<'t> {
         }
         let size = size_of(&lengths)?;
         Ok(Variable { place, name, count, is_array, size, initializer, ..*kind })
+    }
+
+    /// Passes `{ filter_mode = nearest, ... }`, which only the instructions that sample can see.
+    fn opaque_fields(&mut self) -> Parsed<bool> {
+        let is_next = self.eat("{");
+        if is_next {
+            self.list("}", |cursor| {
+                cursor.name()?;
+                cursor.expect("=")?;
+                if cursor.at_name() { cursor.name().map(drop) } else { cursor.integer().map(drop) }
+            })?;
+        }
+        Ok(is_next)
     }
 
     /// Reads the part that starts at the element `first`, and gives the number of its members.

@@ -83,6 +83,7 @@ fn float_intrinsic(row: &str, format: Format, form: Form<'_>) -> Option<Scalar> 
         "round" => integral(Round::NearestTiesToAway),
         "exp2" => ieee::through_double(format, libm::exp2),
         "log2" => ieee::through_double(format, libm::log2),
+        "tanh" => ieee::through_double(format, libm::tanh),
         "sin" => ieee::through_double(format, libm::sin),
         "cos" => ieee::through_double(format, libm::cos),
         "minnum" | "minimumnum" | "minimum" => ieee::extremum(format, Less, row == "minimum"),
