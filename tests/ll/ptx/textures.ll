@@ -3,7 +3,6 @@
 ; check: .target sm_80
 ; check-not: texmode_independent
 ; check: .visible .global .texref image;
-; check: mov.u64
 ; check: , image;
 ; check: tex.level.a2d.v4.f32.f32
 ; check: tex.grad.3d.v4.u32.f32

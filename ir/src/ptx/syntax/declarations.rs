@@ -133,7 +133,7 @@ impl<'t> Cursor<'t> {
         if space.is_none() && !self.eat(".reg") {
             return self.unexpected("a declaration");
         }
-        let (mut align, mut lanes) = (None, None);
+        let (mut align, mut lanes, mut is_opaque) = (None, None, false);
         let ty = loop {
             if self.text == ".align" {
                 align = Some(self.alignment()?);
@@ -145,6 +145,7 @@ impl<'t> Cursor<'t> {
                 break ty;
             } else if [".texref", ".surfref", ".samplerref"].into_iter().any(|opaque| self.eat(opaque)) {
                 // Only its handle can be taken, for which its address stands.
+                is_opaque = true;
                 break Scalar::bits(64);
             } else {
                 return self.unexpected("a type");
@@ -170,6 +171,7 @@ impl<'t> Cursor<'t> {
             name: "",
             count: None,
             is_array: false,
+            is_opaque,
             size,
             initializer: Vec::new(),
         })
@@ -208,7 +210,9 @@ impl<'t> Cursor<'t> {
         size_of(&lengths)?;
 
         let mut initializer = Vec::new();
-        if self.eat("=") && (!lengths.is_empty() || !self.opaque_fields()?) {
+        if kind.is_opaque && self.eat("=") {
+            self.opaque_fields()?;
+        } else if self.eat("=") {
             let given = self.initializer(&lengths, 0, &mut initializer)?;
             if let Some(first @ 0) = lengths.first_mut() {
                 *first = given;
@@ -219,16 +223,14 @@ impl<'t> Cursor<'t> {
     }
 
     /// Passes `{ filter_mode = nearest, ... }`, which only the instructions that sample can see.
-    fn opaque_fields(&mut self) -> Parsed<bool> {
-        let is_next = self.eat("{");
-        if is_next {
-            self.list("}", |cursor| {
-                cursor.name()?;
-                cursor.expect("=")?;
-                if cursor.at_name() { cursor.name().map(drop) } else { cursor.integer().map(drop) }
-            })?;
-        }
-        Ok(is_next)
+    fn opaque_fields(&mut self) -> Parsed<()> {
+        let field = |cursor: &mut Self| {
+            cursor.name()?;
+            cursor.expect("=")?;
+            if cursor.at_name() { cursor.name().map(drop) } else { cursor.integer().map(drop) }
+        };
+        self.expect("{")?;
+        self.list("}", field).map(drop)
     }
 
     /// Reads the part that starts at the element `first`, and gives the number of its members.

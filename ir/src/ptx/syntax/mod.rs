@@ -50,6 +50,8 @@ pub struct Variable<'t> {
     /// The 8 of `%r<8>`.
     pub count: Option<u64>,
     pub is_array: bool,
+    /// A `.texref`, `.surfref` or `.samplerref`.
+    pub is_opaque: bool,
     /// In bytes. An array of no stated size that has no initializer has 0.
     pub size: u64,
     /// The elements that are given, by rising index.
