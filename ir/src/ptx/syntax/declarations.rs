@@ -133,7 +133,7 @@ impl<'t> Cursor<'t> {
         if space.is_none() && !self.eat(".reg") {
             return self.unexpected("a declaration");
         }
-        let (mut align, mut lanes) = (None, None);
+        let (mut align, mut lanes, mut is_opaque) = (None, None, false);
         let ty = loop {
             if self.text == ".align" {
                 align = Some(self.alignment()?);
@@ -143,6 +143,10 @@ impl<'t> Cursor<'t> {
                 lanes = Some(len);
             } else if let Some(ty) = self.directive(Scalar::named) {
                 break ty;
+            } else if [".texref", ".surfref", ".samplerref"].into_iter().any(|opaque| self.eat(opaque)) {
+                // Only its handle can be taken, for which its address stands.
+                is_opaque = true;
+                break Scalar::bits(64);
             } else {
                 return self.unexpected("a type");
             }
@@ -167,6 +171,7 @@ impl<'t> Cursor<'t> {
             name: "",
             count: None,
             is_array: false,
+            is_opaque,
             size,
             initializer: Vec::new(),
         })
@@ -205,7 +210,9 @@ impl<'t> Cursor<'t> {
         size_of(&lengths)?;
 
         let mut initializer = Vec::new();
-        if self.eat("=") {
+        if kind.is_opaque && self.eat("=") {
+            self.opaque_fields()?;
+        } else if self.eat("=") {
             let given = self.initializer(&lengths, 0, &mut initializer)?;
             if let Some(first @ 0) = lengths.first_mut() {
                 *first = given;
@@ -213,6 +220,17 @@ impl<'t> Cursor<'t> {
         }
         let size = size_of(&lengths)?;
         Ok(Variable { place, name, count, is_array, size, initializer, ..*kind })
+    }
+
+    /// Passes `{ filter_mode = nearest, ... }`, which only the instructions that sample can see.
+    fn opaque_fields(&mut self) -> Parsed<()> {
+        let field = |cursor: &mut Self| {
+            cursor.name()?;
+            cursor.expect("=")?;
+            if cursor.at_name() { cursor.name().map(drop) } else { cursor.integer().map(drop) }
+        };
+        self.expect("{")?;
+        self.list("}", field).map(drop)
     }
 
     /// Reads the part that starts at the element `first`, and gives the number of its members.
