@@ -70,6 +70,9 @@ fn run(path: &Path) -> Result<(), Failed> {
     if let Some(flags) = command.strip_prefix("miscompile") {
         return miscompiles::run(path, flags, &directives);
     }
+    if command == "against-ptx" {
+        return miscompiles::run_against_ptx(path, &directives);
+    }
     if command == "scripted" {
         return scripted::run(&text);
     }

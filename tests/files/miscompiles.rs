@@ -6,7 +6,18 @@ use std::process::Command;
 
 use libtest_mimic::Failed;
 
-use crate::Directives;
+use crate::{Directives, check_lines};
+
+/// The `.ptx` file beside this one is wrong, and `check` must say why it is not proved.
+pub fn run_against_ptx(path: &Path, directives: &Directives<'_>) -> Result<(), Failed> {
+    let mut veriptx = Command::new(env!("CARGO_BIN_EXE_veriptx"));
+    let output = veriptx.arg("check").arg(path).arg(path.with_extension("ptx")).output()?;
+    let printed = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
+    if output.status.success() || directives.all("check").next().is_none() {
+        return Err(format!("expected a reason why this is not proved:\n{printed}").into());
+    }
+    Ok(check_lines(directives, &printed).map_err(|why| format!("{why}\n{printed}"))?)
+}
 
 /// The file's PTX must be proved, and not after any one of its `; miscompile:` lines.
 pub fn run(path: &Path, flags: &str, directives: &Directives<'_>) -> Result<(), Failed> {

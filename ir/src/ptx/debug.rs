@@ -37,6 +37,10 @@ pub fn invariant_load() -> (Symbol, Metadata) {
     ("invariant.load".into(), Metadata::Inline(tuple([]).into()))
 }
 
+pub fn uniform_load() -> (Symbol, Metadata) {
+    (super::marks::UNIFORM.into(), invariant_load().1)
+}
+
 pub fn tuple(operands: impl IntoIterator<Item = Metadata>) -> MetadataNode {
     MetadataNode {
         distinct: false,

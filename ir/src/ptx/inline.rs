@@ -61,7 +61,7 @@ fn expand_function(module: &mut Module, original: &Function, purpose: Purpose) -
                 let load = &mut body.code.function_mut()[inst];
                 load.op = Op::Load { pointer, access };
                 load.metadata.0.retain(|(kind, _)| **kind == *"dbg");
-                load.metadata.0.push(debug::invariant_load());
+                load.metadata.0.extend([debug::invariant_load(), debug::uniform_load()]);
             } else if let Some(call) = call {
                 let location = data.metadata.get("dbg").map(|location| ("dbg".into(), location.clone()));
                 (body.code.line, body.code.metadata) =
@@ -122,6 +122,9 @@ fn replace(body: &mut Body, inst: Inst, call: &Call, unique: u32) -> Option<()> 
     let outputs: Vec<_> = piece.outputs.iter().map(|&width| body.registers.declare(width, None)).collect();
     body.asm_operands.clone_from(&outputs);
     body.asm_outputs = outputs.len();
+    // A register holds one value, which no instruction of PTX treats as poison.
+    let needs_freezing =
+        body.is_for_proof() && matches!(call.callee, Callee::Asm(_)) && !is_lone_access(&piece.template);
     for &(value, passing) in &piece.inputs {
         let register = match passing {
             Passing::Register(width) => body.registers.declare(width, None),
@@ -129,7 +132,8 @@ fn replace(body: &mut Body, inst: Inst, call: &Call, unique: u32) -> Option<()> 
             Passing::Immediate(_) => body.registers.declare(64, None),
         };
         let bits = to_bits(body, value, body.registers.width(register))?;
-        body.set(register, bits);
+        let is_loose = needs_freezing && body.code.known(bits).is_none();
+        body.set(register, if is_loose { body.code.freeze(bits) } else { bits });
         body.asm_operands.push(register);
     }
     let spell = |number: usize, modifier: &str| {
@@ -163,6 +167,19 @@ fn replace(body: &mut Body, inst: Inst, call: &Call, unique: u32) -> Option<()> 
     function[inst] = data;
     function[block].insts.push(inst);
     Some(())
+}
+
+/// Whether `template` is one access that mentions no operand twice, so that nothing is computed from its operands.
+fn is_lone_access(template: &str) -> bool {
+    let number = |rest: &str| {
+        rest.trim_start_matches('{').chars().take_while(char::is_ascii_digit).collect::<String>()
+    };
+    let mut mentioned = rustc_hash::FxHashSet::default();
+    let opcode =
+        template.split_whitespace().find(|word| !word.starts_with('@')).and_then(|it| it.split('.').next());
+    template.matches(';').count() == 1
+        && opcode.is_some_and(|it| ["ld", "st", "cp", "red", "ldmatrix", "stmatrix"].contains(&it))
+        && template.split('$').skip(1).all(|rest| mentioned.insert(number(rest)))
 }
 
 fn asm_piece(body: &Body, asm: &InlineAsm, call: &Call) -> Option<Piece> {

@@ -24,6 +24,7 @@ mod builder;
 mod debug;
 mod inline;
 mod instructions;
+pub mod marks;
 mod module;
 pub mod names;
 mod syntax;
@@ -35,9 +36,6 @@ use std::ops::Range;
 
 use crate::text::ParseError;
 use crate::{InstData, Module, wellformed};
-
-/// The metadata that marks an `alloca` as an array in `.param`.
-const PARAM_ARRAY: &str = "ptx.param";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Purpose {
@@ -68,13 +66,14 @@ pub fn parse(text: &str) -> Result<Module, ParseError> {
 ///
 /// - A division by zero, or one that overflows, is undefined.
 /// - A kernel's `.param` addresses are in `addrspace(101)`, and [`is_param_array`] knows the arrays of a call.
-/// - An instruction that is not known is a primitive named after its text, which nothing can run.
+/// - What IR cannot say is kept as [`marks`].
+/// - An instruction that is not known, or that IR has nothing as weak as, is a primitive named after its text, which nothing can run.
 pub fn parse_for_proof(text: &str) -> Result<Module, ParseError> {
     parse_for(Purpose::Proof, text)
 }
 
 pub fn is_param_array(data: &InstData) -> bool {
-    data.metadata.get(PARAM_ARRAY).is_some()
+    data.metadata.get(marks::PARAM_ARRAY).is_some()
 }
 
 fn parse_for(purpose: Purpose, text: &str) -> Result<Module, ParseError> {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::body::{Body, Interface};
 use super::debug::Sources;
 use super::syntax::{Routine, Unit, Variable};
-use super::{Fault, Purpose, Result, variables};
+use super::{Fault, Purpose, Result, marks, variables};
 use crate::text::quote;
 use crate::{Alias, Attribute, Convention, Function, Linkage, Module};
 
@@ -36,6 +36,7 @@ pub fn translate(unit: &Unit, purpose: Purpose) -> Result<Module, Fault> {
         let Some(statements) = &routine.body else { continue };
         let header = module.functions[routine.name].clone();
         let mut body = Body::new(&mut module, Some(&sources), header, purpose);
+        routine.promise.into_iter().for_each(|promise| body.doubt(promise));
         body.receive(&routine.prototype)?;
         body.translate(statements)?;
         let function =
@@ -76,6 +77,8 @@ fn declare_routine<'t>(
     if let Some(earlier) = module.functions.get(name) {
         let agrees =
             Interface::of(earlier) == Interface::of(&function) && earlier.convention == function.convention;
+        let never_returns = |it: &Function| it.attributes.function.has("noreturn");
+        let agrees = agrees && never_returns(earlier) == never_returns(&function);
         ensure!(agrees, "{} was declared otherwise", quote(name));
     }
     if routine.body.is_some() {
@@ -88,7 +91,7 @@ fn declare_routine<'t>(
 }
 
 fn header(routine: &Routine, target: Option<&str>) -> Result<Function> {
-    let Interface { signature, params } = Interface::new(&routine.prototype)?;
+    let Interface { signature, params, result } = Interface::new(&routine.prototype)?;
     let mut function = Function::new(routine.name.into(), signature);
     function.linkage = routine.linkage.unwrap_or(Linkage::External);
     function.convention = if routine.is_kernel { Convention::Kernel } else { Convention::C };
@@ -99,7 +102,10 @@ fn header(routine: &Routine, target: Option<&str>) -> Result<Function> {
         .iter()
         .map(|param| Some(param.name.trim_start_matches('%').into()))
         .collect();
-    function.attributes.params = params;
+    (function.attributes.params, function.attributes.result) = (params, result);
+    if routine.directives.iter().any(|directive| directive.0 == "noreturn") {
+        function.attributes.function = function.attributes.function.with(Attribute::Flag("noreturn".into()));
+    }
 
     let mut set = |key: &str, value: String| {
         function.attributes.function =
@@ -117,6 +123,7 @@ fn header(routine: &Routine, target: Option<&str>) -> Result<Function> {
             "reqnctapercluster" => "nvvm.cluster_dim",
             "maxclusterrank" => "nvvm.maxclusterrank",
             "blocksareclusters" => "nvvm.blocksareclusters",
+            "explicitcluster" => marks::EXPLICIT_CLUSTER,
             _ => continue,
         };
         set(key, numbers.iter().map(u64::to_string).collect::<Vec<_>>().join(","));

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::Result;
 use super::syntax::{Element, Reference, Variable};
+use crate::ptx::marks;
 use crate::text::quote;
 use crate::{
-    AddrSpace, Bits, CastOp, Constant, ConstantExpr, ConstantKind, Flags, Global, Linkage, Module, Op,
-    Placement, StructType, Symbol, Type,
+    AddrSpace, Attribute, Bits, CastOp, Constant, ConstantExpr, ConstantKind, Flags, Global, Linkage, Module,
+    Op, Placement, StructType, Symbol, Type,
 };
 
 pub fn bytes(size: u64) -> Type {
@@ -35,7 +36,11 @@ pub fn declare(variable: &Variable, name: Symbol) -> Result<Global> {
         constant: false,
         // The host may write to it before a launch.
         externally_initialized: is_loaded && variable.linkage.is_some(),
-        attributes: Default::default(),
+        attributes: variable
+            .is_managed
+            .then(|| Attribute::Text(marks::MANAGED.into(), "".into()))
+            .into_iter()
+            .collect(),
         metadata: Default::default(),
         line: variable.place.line,
     })

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
-use veriptx_ir::semantics::{Domain, Scalar};
+use veriptx_ir::semantics::{Domain, Scalar, Sign};
 
 use crate::term::{Term, Terms};
 
@@ -48,13 +48,15 @@ impl From<Scalar<Term>> for Lane {
 #[derive(Clone, Default)]
 pub(super) struct Data {
     pub width: u64,
+    /// How the bits above the only piece follow from it. That holds even if it is poison, since `freeze` relies on it.
+    pub extension: Option<Sign>,
     /// Under their first bits.
     pieces: BTreeMap<u64, Lane>,
 }
 
 impl Data {
     pub fn new(width: u64, pieces: impl IntoIterator<Item = (u64, Lane)>) -> Self {
-        Self { width, pieces: pieces.into_iter().collect() }
+        Self { width, extension: None, pieces: pieces.into_iter().collect() }
     }
 
     pub fn of(t: &Terms, lane: Lane) -> Self {
@@ -104,7 +106,8 @@ impl Data {
         let end = start + other.width;
         let mut after = self.pieces.split_off(&start);
         after.extend(self.pieces.pop_last());
-        let (old, first) = (Self { width: self.width, pieces: after }, self.end_of_pieces(t));
+        let (old, first) =
+            (Self { width: self.width, extension: None, pieces: after }, self.end_of_pieces(t));
         let shifted =
             |part: &Self, by: u64| part.pieces().map(|(at, lane)| (at + by, lane)).collect::<Vec<_>>();
         self.pieces.extend(shifted(&old.part(t, first, start - first), first));

@@ -13,6 +13,8 @@ use crate::Failure;
 use crate::execute::Outcome;
 use crate::term::{Term, Terms};
 
+pub(super) const MAX_PARAM_BYTES: u64 = 1 << 16;
+
 /// Where a `byval` parameter arrives.
 #[derive(Clone, Copy)]
 pub(super) struct Arrival {
@@ -40,15 +42,17 @@ struct Object {
     align: u64,
 }
 
-/// The allocas that are made once, with a constant size. Any other is an event.
-fn fixed_allocas(module: &Module, function: &Function) -> Vec<Object> {
+/// The allocas that are made once, with a constant size. Any other is an event, as is one of the target that
+/// follows a call, since `stackrestore` may free it.
+fn fixed_allocas(module: &Module, function: &Function, is_source: bool) -> Vec<Object> {
     let object = |&inst: &Inst| {
         let Op::Alloca { element, count, align } = &function[inst].op else { return None };
         let size =
             module.layout.alloc_size(element).checked_mul(function.as_int(*count).and_then(Bits::to_u64)?)?;
         (!ptx::is_param_array(&function[inst])).then_some(Object { value: inst.into(), size, align: *align })
     };
-    function[function.entry()].insts.iter().filter_map(object).collect()
+    let is_before_save = |inst: &&Inst| is_source || function[**inst].op.as_call().is_none();
+    function[function.entry()].insts.iter().take_while(is_before_save).filter_map(object).collect()
 }
 
 fn byval(module: &Module, function: &Function, index: usize) -> Option<Object> {
@@ -100,7 +104,8 @@ impl Frame {
     pub fn new(t: &Terms, modules: [&Module; 2], [source, target]: [&Function; 2]) -> Outcome<Self> {
         let mut this = Self::default();
         let address = |object: Object| aligned(t, |width| t.unknown(width), 64, object.align);
-        let (allocas, arrays) = (fixed_allocas(modules[0], source), fixed_allocas(modules[1], target));
+        let (allocas, arrays) =
+            (fixed_allocas(modules[0], source, true), fixed_allocas(modules[1], target, false));
         this.target.extend(arrays.iter().map(|&array| (array.value, address(array))));
 
         let (mut objects, escapes) = (Vec::new(), Escapes::new(modules[0], source));
@@ -108,6 +113,9 @@ impl Frame {
             let Some(old) = byval(modules[0], source, index) else { continue };
             let new = byval(modules[1], target, index).filter(|new| new.size == old.size.max(1));
             let new = new.ok_or_else(|| Failure::unknown(format!("parameter {index} has another size")))?;
+            if old.size > MAX_PARAM_BYTES {
+                return Err(Failure::unknown("there is no model of a parameter of more than 64 KiB"));
+            }
             let space = if source.is_kernel() { AddrSpace::PARAM } else { AddrSpace::LOCAL };
             let arrival = Arrival { address: address(new), space, size: old.size, align: new.align };
             this.target.insert(new.value, arrival.address);

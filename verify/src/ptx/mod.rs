@@ -8,6 +8,7 @@
 mod atomics;
 mod data;
 mod frame;
+mod headers;
 mod matching;
 mod origins;
 mod prover;
@@ -138,8 +139,10 @@ impl<'m> PtxComparer<'m> {
             .filter(|it| it.1.has_body())
             .ok_or_else(|| Failure::unknown("the IR has no body for it"))?;
         let target = self.partner(name).ok_or_else(|| Failure::unknown("the PTX has no such function"))?;
-        self.symbols.fault(name).map_or(Ok(()), |fault| Err(Failure::unknown(fault)))?;
-        if let Some(construct) = check::unmodelled_values(&self.source, source) {
+        let fault = self.symbols.fault(name).or(self.symbols.export_fault.as_ref());
+        fault.map_or(Ok(()), |fault| Err(Failure::unknown(fault)))?;
+        let in_target = target.attributes.function.text(ptx::marks::UNMODELLED);
+        if let Some(construct) = check::unmodelled_values(&self.source, source).or(in_target) {
             return Err(Failure::unknown(format!("there is no model of {construct}")));
         }
 

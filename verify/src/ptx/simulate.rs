@@ -4,8 +4,8 @@ use std::hash::{BuildHasher, Hash};
 
 use cranelift_entity::EntityRef;
 use rustc_hash::FxBuildHasher;
-use veriptx_ir::Bits;
 use veriptx_ir::semantics::Sign;
+use veriptx_ir::{BinaryOp, Bits};
 
 use super::trace::{Definition, Trace};
 use crate::model::Name;
@@ -131,6 +131,8 @@ impl<'a> Simulation<'a> {
             if args[index].is_negative() { PRIME - magnitude } else { magnitude }
         };
         let result = match (name.split('.').next().unwrap_or(name), args.len()) {
+            ("neg", 1) => return args[0].apply(BinaryOp::Xor, &Bits::sign_mask(width)),
+            ("abs", 1) => return args[0].shl(1).lshr(1),
             ("add", 2) => number(0) + number(1),
             ("sub", 2) => number(0) + PRIME - number(1),
             ("mul", 2) => number(0) * number(1),

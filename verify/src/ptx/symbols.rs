@@ -1,10 +1,13 @@
 //! What the names of the two modules stand for, and whether they stand for the same.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use veriptx_ir::analysis::underlying_global;
+use veriptx_ir::ptx::marks;
 use veriptx_ir::{
-    AddrSpace, CastOp, Constant, ConstantKind, Function, GepStep, Global, Linkage, Module, Op, Symbol, ptx,
+    AddrSpace, CastOp, Constant, ConstantKind, GepStep, Global, Linkage, Metadata, Module, Op, Symbol, ptx,
 };
 
+use super::headers::{self, is_linked_alike};
 use super::origins::home;
 
 /// Initializers are compared byte by byte.
@@ -16,6 +19,8 @@ pub(super) struct Symbols {
     renamed: FxHashMap<Symbol, Symbol>,
     /// The names of the source that the target gives another meaning, and how.
     faults: FxHashMap<Symbol, String>,
+    /// The first variable or alias that other modules would not find as it was.
+    pub export_fault: Option<String>,
 }
 
 /// What a variable starts out with: its bytes up to the last that is not zero, and the addresses among them.
@@ -119,43 +124,69 @@ impl Image {
     }
 }
 
-/// Whether other modules see a definition as they did: not at all, as the only one, or as one of several.
-fn is_linked_alike(old: Linkage, new: Linkage) -> bool {
-    let kind = |linkage: Linkage| (linkage.is_local(), linkage == Linkage::External);
-    kind(old) == kind(new)
+/// The functions and variables whose addresses are taken, other than to call them.
+fn addresses_taken(module: &Module) -> FxHashSet<&Symbol> {
+    let mut constants: Vec<&Constant> =
+        module.globals.values().filter_map(|it| it.initializer.as_ref()).collect();
+    constants.extend(module.aliases.values().map(|alias| &alias.target));
+    let mut names = FxHashSet::default();
+    for function in module.definitions() {
+        for op in function.insts().map(|inst| &function[inst].op) {
+            constants.extend(op.operands().into_iter().filter_map(|&it| function.as_constant(it)));
+            let mismatched = |name: &&Symbol| {
+                module.functions.get(*name).map(|it| &it.signature) != op.as_call().map(|it| &it.signature)
+            };
+            names.extend(op.as_call().and_then(|call| call.callee.name()).filter(mismatched));
+        }
+    }
+    constants.into_iter().for_each(|constant| constant.for_each_global(|name| names.extend([name])));
+    names
 }
 
-/// What the two headers differ in, besides their parameters.
-pub(super) fn compare_functions(old: &Function, new: &Function) -> Result<(), &'static str> {
-    let bound = |function: &Function, name| {
-        let mut sizes = function.attributes.function.numbers(name).filter(|_| function.is_kernel())?;
-        sizes.resize(3, 1);
-        Some(sizes)
+fn managed_variables(module: &Module) -> FxHashSet<&Symbol> {
+    let managed = |node| {
+        let mut operands = module.node(node)?.operands();
+        let Metadata::Constant(subject) = operands.next()? else { return None };
+        underlying_global(subject).filter(|_| operands.any(|it| it.as_text() == Some("managed")))
     };
-    match () {
-        () if old.is_kernel() != new.is_kernel() => Err("is a kernel on one side only"),
-        () if old.has_body() != new.has_body() => Err("is defined on one side only"),
-        () if old.has_body() && !is_linked_alike(old.linkage, new.linkage) => Err("has another linkage"),
-        () if ["nvvm.maxntid", "nvvm.reqntid"]
-            .iter()
-            .any(|it| old.has_body() && bound(old, it) != bound(new, it)) =>
-        {
-            Err("has other launch bounds")
-        }
-        () => Ok(()),
-    }
+    module.named_metadata.get("nvvm.annotations").into_iter().flatten().filter_map(managed).collect()
 }
 
 impl Symbols {
     pub fn new(source: &Module, target: &Module) -> Self {
         let renamed = ptx::names::rename_locals(source).into_iter().map(|(old, new)| (old.clone(), new));
-        let mut this = Self { renamed: renamed.collect(), faults: FxHashMap::default() };
+        let mut this = Self { renamed: renamed.collect(), faults: FxHashMap::default(), export_fault: None };
+        let (taken, taken_in_ptx, managed) =
+            (addresses_taken(source), addresses_taken(target), managed_variables(source));
         let functions = source.functions.values().filter_map(|old| {
-            Some((&old.name, compare_functions(old, target.functions.get(&this.in_target(&old.name))?)))
+            let name = this.in_target(&old.name);
+            let is_private = old.linkage.is_local()
+                && !old.is_kernel()
+                && !taken.contains(&old.name)
+                && !taken_in_ptx.contains(&name);
+            Some((
+                &old.name,
+                match target.functions.get(&name) {
+                    Some(new) => headers::compare(&source.layout, old, new, is_private),
+                    None => (target.globals.contains_key(&name) || target.aliases.contains_key(&name))
+                        .then_some(Err("is not a function"))?,
+                },
+            ))
         });
-        let variables = source.globals.values().filter_map(|old| {
-            let new = target.globals.get(&this.in_target(&old.name))?;
-            Some((&old.name, this.compare_variables([source, target], old, new)))
+        let variables = source.globals.values().filter(|old| !old.name.starts_with("llvm.")).map(|old| {
+            let name = this.in_target(&old.name);
+            (
+                &old.name,
+                match target.globals.get(&name) {
+                    Some(new)
+                        if managed.contains(&old.name) != new.attributes.text(marks::MANAGED).is_some() =>
+                    {
+                        Err("is managed on one side only")
+                    }
+                    Some(new) => this.compare_variables([source, target], old, new),
+                    None => Err("is not a variable of the PTX"),
+                },
+            )
         });
         let direct = functions.chain(variables).filter_map(|(name, outcome)| Some((name, outcome.err()?)));
         let mut pending: Vec<_> = direct.map(|(name, how)| (name, format!("@{name} {how}"))).collect();
@@ -172,7 +203,26 @@ impl Symbols {
             pending.extend(holders.remove(name).into_iter().flatten().map(|holder| (holder, fault.clone())));
             this.faults.insert(name.clone(), fault);
         }
+        this.export_fault = this.compare_exports(source, target);
         this
+    }
+
+    /// The host and other modules can use these, whether or not a function does.
+    fn compare_exports(&self, source: &Module, target: &Module) -> Option<String> {
+        let is_exported = |it: &&Global| {
+            let is_kept =
+                matches!(it.linkage, Linkage::External | Linkage::Weak | Linkage::WeakOdr | Linkage::Common);
+            is_kept && it.initializer.is_some() && it.placement.section.as_deref() != Some("llvm.metadata")
+        };
+        let variable =
+            source.globals.values().filter(is_exported).find_map(|it| self.fault(&it.name).cloned());
+        let is_lost = |name: &&Symbol| {
+            let new = self.in_target(name);
+            let meant = resolve(source, name).map(|it| self.in_target(it));
+            !target.aliases.contains_key(&new) || meant.as_ref() != resolve(target, &new)
+        };
+        let mut aliases = source.aliases.values().filter(|it| !it.linkage.is_local()).map(|it| &it.name);
+        variable.or_else(|| Some(format!("the alias @{} stands for something else", aliases.find(is_lost)?)))
     }
 
     pub fn in_target(&self, name: &Symbol) -> Symbol {
@@ -209,6 +259,12 @@ impl Symbols {
         }
         if is_defined && target.layout.store_size(&new.ty) < layout.store_size(&old.ty) {
             return Err("is smaller");
+        }
+        let is_undefined = |it: &Constant| matches!(it.kind, ConstantKind::Undef | ConstantKind::Poison);
+        if matches!(new.space, AddrSpace::SHARED | AddrSpace::LOCAL)
+            && !old.initializer.iter().all(is_undefined)
+        {
+            return Err("has an initializer, which PTX does not have in its state space");
         }
         let mut image = Image::of(source, old).ok_or("has an initializer with no model")?;
         image.addresses.iter_mut().for_each(|(_, _, it)| it.name = self.in_target(&it.name));

@@ -10,7 +10,7 @@ use super::{Binding, Body, Object};
 use crate::ptx::instructions::Instruction;
 use crate::ptx::syntax::{Operand, Prototype, Variable};
 use crate::ptx::types::{Class, Scalar};
-use crate::ptx::{Fault, Result, variables};
+use crate::ptx::{Fault, Result, marks, variables};
 use crate::text::quote;
 use crate::{
     Access, AddrSpace, Attribute, Attributes, Callee, CastOp, ConstantKind, Function, Op, Signature, Type,
@@ -25,6 +25,7 @@ const LARGEST_RESULT: u64 = 1 << 16;
 pub struct Interface {
     pub signature: Arc<Signature>,
     pub params: Vec<Attributes>,
+    pub result: Attributes,
 }
 
 impl Interface {
@@ -43,18 +44,28 @@ impl Interface {
                         Attribute::Typed("byval".into(), array),
                         Attribute::Int("align".into(), param.align),
                     ];
-                    (Type::PTR, byval.into_iter().collect())
+                    (Type::PTR, byval.into_iter().chain(marks_of(param)).collect())
                 }
-                scalar => (scalar, Attributes::default()),
+                scalar => (scalar, marks_of(param).collect()),
             })
         };
         let (types, params) = prototype.params.iter().map(param).collect::<Result<_>>()?;
-        Ok(Self { signature: Arc::new(Signature { result, params: types, variadic: false }), params })
+        let signature = Arc::new(Signature { result, params: types, variadic: false });
+        Ok(Self { signature, params, result: prototype.result.iter().flat_map(marks_of).collect() })
     }
 
     pub fn of(function: &Function) -> Self {
-        Self { signature: function.signature.clone(), params: function.attributes.params.clone() }
+        let (params, result) = (function.attributes.params.clone(), function.attributes.result.clone());
+        Self { signature: function.signature.clone(), params, result }
     }
+}
+
+fn marks_of(param: &Variable) -> impl Iterator<Item = Attribute> + use<> {
+    let text = |key: &str, value: String| Attribute::Text(key.into(), value.into());
+    let is_array = param.is_array || param.vector_len.is_some();
+    let passing = if param.space.is_none() { Some(0) } else { is_array.then_some(param.align) };
+    let pointee = param.pointee.map(|(space, align)| text(marks::POINTEE, format!("{},{align}", space.0)));
+    passing.map(|it| text(marks::PASSING, it.to_string())).into_iter().chain(pointee)
 }
 
 fn contents(param: &Variable) -> Result<Type> {
@@ -134,7 +145,7 @@ impl Body<'_> {
     }
 
     pub fn call(&mut self, i: &mut Instruction) -> Result<()> {
-        i.has("uni");
+        let is_uniform = i.has("uni");
         let (results, rest) = leading_list(i.operands);
         let Some((target @ Operand::Name(name), rest)) = rest.split_first() else {
             return Err("expected a function to call".into());
@@ -150,6 +161,9 @@ impl Body<'_> {
                 let Some(Binding::Prototype(interface)) = self.binding_of(prototype) else {
                     return Err("expected a `.callprototype` or `.calltargets`".into());
                 };
+                if is_uniform {
+                    self.doubt("`.uni` on an indirect call");
+                }
                 let address = self.read(target, Scalar::bits(64))?;
                 (Callee::Indirect(self.code.cast(CastOp::IntToPtr, address, Type::PTR)), interface)
             }
@@ -173,7 +187,11 @@ impl Body<'_> {
         }
         let mut call = self.code.call_of(callee, result.clone(), &values);
         call.attributes.params.clone_from(&interface.params);
+        call.attributes.result.clone_from(&interface.result);
         let value = self.code.emit(Op::Call(call.into()), result.clone());
+        if self.is_to_be_proved() {
+            self.set(self.carry, self.code.unspecified(1));
+        }
         results.first().map_or(Ok(()), |operand| self.take_result(operand, value, result))
     }
 

@@ -16,9 +16,9 @@ use super::debug::{self, Sources};
 use super::instructions::{self, Instruction};
 use super::syntax::{Place, Statement, Variable};
 use super::types::Scalar;
-use super::{Fault, PARAM_ARRAY, Purpose, Result, variables};
+use super::{Fault, Purpose, Result, marks, variables};
 use crate::ssa::{Register, Registers};
-use crate::{AddrSpace, Function, Inst, Metadata, Module, Op, Type, Value};
+use crate::{AddrSpace, Attribute, Function, Inst, Metadata, Module, Op, Type, Value};
 
 /// What stands before the number of an operand of inline asm, to make it a name.
 pub const OPERAND_PREFIX: &str = "%$";
@@ -88,6 +88,18 @@ impl<'m> Body<'m> {
         self.purpose == Purpose::Proof && self.sources.is_some()
     }
 
+    pub fn is_for_proof(&self) -> bool {
+        self.purpose == Purpose::Proof
+    }
+
+    /// Notes something for which the function cannot be proved.
+    pub fn doubt(&mut self, what: &str) {
+        if self.is_to_be_proved() {
+            let attributes = &mut self.code.function_mut().attributes.function;
+            *attributes = attributes.with(Attribute::Text(marks::UNMODELLED.into(), what.into()));
+        }
+    }
+
     pub fn translate(&mut self, statements: &[(Place, Statement)]) -> Result<(), Fault> {
         self.fragment += 1;
         let mut labels = labels_by_scope(statements).into_iter();
@@ -153,6 +165,7 @@ impl<'m> Body<'m> {
                 self.scopes.declare(name, Binding::Prototype(Interface::new(prototype)?.into()))
             }
             Statement::CallTargets(name, targets) => {
+                self.doubt("`.calltargets`");
                 let first = targets.first().and_then(|name| self.function_named(name));
                 let interface = Interface::of(first.ok_or("expected the names of functions")?);
                 self.scopes.declare(name, Binding::Prototype(interface.into()))
@@ -171,6 +184,13 @@ impl<'m> Body<'m> {
             }
             Statement::Instruction { guard, mnemonic, operands } => {
                 let guard = guard.as_ref().map(|guard| self.read(guard, Scalar::PRED)).transpose()?;
+                let words = || mnemonic.split('.');
+                let opcode = words().next().unwrap_or_default();
+                let may_diverge =
+                    opcode == "brx" || (guard.is_some() && ["bra", "call", "ret"].contains(&opcode));
+                if may_diverge && words().any(|word| word == "uni") {
+                    self.doubt("`.uni` where threads might part");
+                }
                 let known = |body: &mut Self| {
                     let mut instruction = Instruction::new(mnemonic, operands);
                     body.instruction(guard, &mut instruction)
@@ -237,7 +257,7 @@ impl<'m> Body<'m> {
                 if let Some(inst) =
                     array.as_inst().filter(|_| space == AddrSpace::PARAM && self.is_to_be_proved())
                 {
-                    let mark = (PARAM_ARRAY.into(), Metadata::Inline(debug::tuple([]).into()));
+                    let mark = (marks::PARAM_ARRAY.into(), Metadata::Inline(debug::tuple([]).into()));
                     self.code.function_mut()[inst].metadata.0.push(mark);
                 }
                 object(array, space)

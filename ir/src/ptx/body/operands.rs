@@ -229,6 +229,7 @@ impl Body<'_> {
             Binding::Memory(object) => Ok(object),
             Binding::Param { register, input: Some(value) } => {
                 let size = Scalar::bits(self.registers.width(register)).bytes();
+                self.doubt("the address of a scalar parameter");
                 if !self.copies.contains_key(&value) {
                     let pointer = self.allocate(self.code.type_of(value), size, None);
                     self.add_to_prologue(

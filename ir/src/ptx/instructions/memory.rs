@@ -63,13 +63,17 @@ impl Shape {
     }
 
     /// Of `ld` or `st`, whose one ordering other than relaxed is `strong`.
-    fn access(&self, i: &mut Instruction, strong: &str) -> Result<Access> {
+    fn access(&self, body: &Body, i: &mut Instruction, strong: &str) -> Result<Access> {
         let manner = i.any_of("weak volatile relaxed").or_else(|| i.any_of(strong));
         let atomic = match manner.and_then(ordering) {
             Some(ordering) => Some(Atomicity { ordering, scope: i.take(scope).ok_or_else(|| i.unknown())? }),
             None => None,
         };
         ensure!(atomic.is_none() || self.width() <= 128, "an atomic access has 128 bits at most");
+        ensure!(
+            atomic.is_none() || self.len == 1 || !body.is_for_proof(),
+            "a vector is not atomic as a whole"
+        );
         let volatile = manner == Some("volatile") || (manner == Some("relaxed") && i.has("mmio"));
         Ok(Access { align: (self.width() / 8).into(), volatile, atomic })
     }
@@ -90,7 +94,7 @@ impl Shape {
 /// `ld` and `ldu`.
 pub fn load(body: &mut Body, i: &mut Instruction) -> Result<()> {
     let shape = Shape::new(i, MOVED)?;
-    let (access, [to, address]) = (shape.access(i, "acquire")?, i.operands()?);
+    let (access, [to, address]) = (shape.access(body, i, "acquire")?, i.operands()?);
     let is_read_only = i.opcode == "ldu" || (shape.space == AddrSpace::GLOBAL && i.has("nc"));
     let whole = if let Some((register, low)) = shape.scalar_param(body, address)? {
         let param = body.get(register);
@@ -100,6 +104,7 @@ pub fn load(body: &mut Body, i: &mut Instruction) -> Result<()> {
         let mut data = body.code.data(Op::Load { pointer, access }, shape.in_memory(&access));
         if is_read_only {
             data.metadata.0.push(debug::invariant_load());
+            data.metadata.0.extend((i.opcode == "ldu").then(debug::uniform_load));
         }
         body.code.append(data)
     };
@@ -117,7 +122,7 @@ pub fn load(body: &mut Body, i: &mut Instruction) -> Result<()> {
 pub fn store(body: &mut Body, i: &mut Instruction) -> Result<()> {
     let shape = Shape::new(i, MOVED)?;
     i.require(shape.space != AddrSpace::CONSTANT)?;
-    let (access, [address, from]) = (shape.access(i, "release")?, i.operands()?);
+    let (access, [address, from]) = (shape.access(body, i, "release")?, i.operands()?);
     let lanes = body.read_lanes(from, shape.ty, shape.len as usize)?;
     if let Some((register, low)) = shape.scalar_param(body, address)? {
         let (mut value, width) = (body.code.join(&lanes), body.registers.width(register));
@@ -167,6 +172,9 @@ pub fn atomic(body: &mut Body, i: &mut Instruction) -> Result<()> {
     let Shape { space, ty, len } =
         Shape::new(i, "b16 b32 b64 b128 u32 u64 s32 s64 f32 f64 f16 f16x2 bf16 bf16x2")?;
     i.require(!matches!(space, AddrSpace::CONSTANT | AddrSpace::LOCAL | AddrSpace::PARAM))?;
+    // A reduction does not acquire, even before a fence, and the elements of a vector are in no order.
+    let is_reduction = i.opcode == "red" || matches!(i.operands.first(), Some(Operand::Sink));
+    ensure!(!(body.is_for_proof() && (is_reduction || len > 1)), "this is weaker than `atomicrmw`");
     let keeps_denormals = i.has("noftz");
     i.require((len == 1 || ty.is_float()) && keeps_denormals == (ty.is_float() && ty.lane().width == 16))?;
     let ordering =

@@ -58,12 +58,15 @@ pub struct Cursor<'t> {
     place: Place,
     /// Where the token before it ended.
     end: usize,
+    /// What was passed that binds the assembler, and has no place in the tree.
+    pub promise: Option<&'static str>,
 }
 
 impl<'t> Cursor<'t> {
     pub fn new(text: &'t str) -> Self {
         let place = Place { span: 0..0, line: 1 };
-        let mut cursor = Self { lexer: Token::lexer(text), token: Token::End, text: "", place, end: 0 };
+        let mut cursor =
+            Self { lexer: Token::lexer(text), token: Token::End, text: "", place, end: 0, promise: None };
         cursor.advance();
         cursor
     }

@@ -2,8 +2,8 @@
 
 use super::cursor::{Cursor, Parsed, Token};
 use super::{Element, Literal, Prototype, Reference, Routine, Unit, Variable};
-use crate::Linkage;
 use crate::ptx::types::{Scalar, state_space, vector_len};
+use crate::{AddrSpace, Linkage};
 
 const MOST_DIMENSIONS: usize = 16;
 /// In bytes.
@@ -48,11 +48,13 @@ impl<'t> Cursor<'t> {
         Ok(unit)
     }
 
-    /// Passes a `.pragma`, which only advises the assembler.
+    /// Passes a `.pragma`, of which only `nounroll` is known to be mere advice.
     pub fn pragma(&mut self) -> Parsed<bool> {
         let is_next = self.eat(".pragma");
         if is_next {
-            self.list(";", |cursor| cursor.take(Token::Text, "a string"))?;
+            let texts = self.list(";", |cursor| cursor.take(Token::Text, "a string"))?;
+            self.promise =
+                self.promise.or(texts.iter().any(|&text| text != "\"nounroll\"").then_some("this `.pragma`"));
         }
         Ok(is_next)
     }
@@ -75,7 +77,16 @@ impl<'t> Cursor<'t> {
         let prototype = Prototype { result, params: self.params()? };
         let directives = self.routine_directives()?;
         let body = if self.eat("{") { Some(self.body()?) } else { self.expect(";").map(|()| None)? };
-        Ok(Routine { place, linkage, is_kernel, name, prototype, directives, body })
+        Ok(Routine {
+            place,
+            linkage,
+            is_kernel,
+            name,
+            prototype,
+            directives,
+            body,
+            promise: self.promise.take(),
+        })
     }
 
     /// What follows `.callprototype`.
@@ -83,7 +94,9 @@ impl<'t> Cursor<'t> {
         let result = self.result()?;
         self.expect("_")?;
         let params = self.params()?;
-        self.routine_directives()?;
+        if !self.routine_directives()?.is_empty() {
+            self.promise = Some("a directive on a `.callprototype`");
+        }
         self.expect(";")?;
         Ok(Prototype { result, params })
     }
@@ -133,12 +146,14 @@ impl<'t> Cursor<'t> {
         if space.is_none() && !self.eat(".reg") {
             return self.unexpected("a declaration");
         }
-        let (mut align, mut lanes, mut is_opaque) = (None, None, false);
+        let (mut align, mut lanes, mut pointee) = (None, None, None);
+        let (mut is_opaque, mut is_managed) = (false, false);
         let ty = loop {
             if self.text == ".align" {
                 align = Some(self.alignment()?);
             } else if self.eat(".attribute") {
                 ["(", ".managed", ")"].into_iter().try_for_each(|text| self.expect(text))?;
+                is_managed = true;
             } else if let Some(len) = self.directive(vector_len) {
                 lanes = Some(len);
             } else if let Some(ty) = self.directive(Scalar::named) {
@@ -151,12 +166,9 @@ impl<'t> Cursor<'t> {
                 return self.unexpected("a type");
             }
         };
-        // What a kernel's parameter points to is a promise, which the reader has no use for.
         if self.eat(".ptr") {
-            self.directive(state_space);
-            if self.text == ".align" {
-                self.alignment()?;
-            }
+            let space = self.directive(state_space).unwrap_or(AddrSpace::GENERIC);
+            pointee = Some((space, if self.text == ".align" { self.alignment()? } else { 4 }));
         } else if self.text == ".align" {
             align = Some(self.alignment()?);
         }
@@ -172,6 +184,8 @@ impl<'t> Cursor<'t> {
             count: None,
             is_array: false,
             is_opaque,
+            is_managed,
+            pointee,
             size,
             initializer: Vec::new(),
         })
@@ -236,6 +250,10 @@ impl<'t> Cursor<'t> {
     /// Reads the part that starts at the element `first`, and gives the number of its members.
     fn initializer(&mut self, lengths: &[u64], first: u64, all: &mut Vec<(u64, Element<'t>)>) -> Parsed<u64> {
         let Some((&len, inner)) = lengths.split_first() else {
+            // The manual fills the gap with zeros, and ptxas closes it.
+            if first != all.len() as u64 {
+                return Err(self.place().fault("a list before this one is too short"));
+            }
             all.push((first, self.element()?));
             return Ok(1);
         };

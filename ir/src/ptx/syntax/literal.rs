@@ -29,9 +29,6 @@ impl Literal {
             (Self::Integer { bits, .. }, 1) => Bits::from_bool(bits != 0),
             (Self::Integer { bits, .. }, ..=64) if !ty.is_float() => Bits::new(64, bits).resize(ty.width),
             (Self::Single(bits), 32) if takes_float => Bits::new(32, bits.into()),
-            (Self::Single(bits), 64) if takes_float && ty.is_float() => {
-                Bits::new(64, f64::from(f32::from_bits(bits)).to_bits())
-            }
             (Self::Double(value), 32) if takes_float && ty.is_float() => {
                 Bits::new(32, (value as f32).to_bits().into())
             }

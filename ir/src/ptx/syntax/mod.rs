@@ -52,6 +52,9 @@ pub struct Variable<'t> {
     pub is_array: bool,
     /// A `.texref`, `.surfref` or `.samplerref`.
     pub is_opaque: bool,
+    pub is_managed: bool,
+    /// The space and the alignment that `.ptr` promises.
+    pub pointee: Option<(AddrSpace, u64)>,
     /// In bytes. An array of no stated size that has no initializer has 0.
     pub size: u64,
     /// The elements that are given, by rising index.
@@ -90,6 +93,8 @@ pub struct Routine<'t> {
     /// `.maxntid 256, 1, 1` and its kin, without the dot.
     pub directives: Vec<(&'t str, Vec<u64>)>,
     pub body: Option<Vec<(Place, Statement<'t>)>>,
+    /// Something in it that binds the assembler, and has no place in the tree.
+    pub promise: Option<&'static str>,
 }
 
 /// Scopes are not nested in the tree, since one piece of inline asm may open what another closes.

@@ -69,6 +69,10 @@ impl<'a> Matcher<'a> {
                     !old.is_volatile || 8 * len == new.data.width,
                     "volatile accesses are not joined",
                 )?;
+                let is_native =
+                    old.data.width <= 64.min(8 * old.place.align) && old.data.width.is_power_of_two();
+                let is_whole = 8 * len == old.data.width;
+                self.demand(is_whole || !(old.is_volatile && is_native), "a volatile access is not split")?;
                 at.last = self.cover(offset, len)?.unwrap_or(at.last);
             } else {
                 self.reads.latest.entry(at.last).and_modify(|it| it.1 = offset + len);
@@ -87,6 +91,7 @@ impl<'a> Matcher<'a> {
         let is_in_space = [AddrSpace::GENERIC, old.origin.space].contains(&new.origin.space);
         self.demand(is_in_space, "the address is in this state space")?;
         self.demand(old.origin.is_unchanging || !new.origin.is_unchanging, "nothing writes this memory")?;
+        self.demand(old.is_uniform || !new.is_uniform, "the whole warp has one address")?;
         let address = t.add(old.address.bits, t.int(64, offset));
         let known = (old.align | offset).trailing_zeros().max(t.trailing_zeros(address, 12));
         if known >= new.align.trailing_zeros() {

@@ -127,9 +127,14 @@ impl<'a> Matcher<'a> {
     /// The same for each bit that the source says something of.
     fn refines_all(&mut self, at: Point, old: &Data, new: &Data, what: &str) -> Outcome {
         self.demand(old.width == new.width, what)?;
+        let extension = old.extension;
         old.pieces().try_for_each(|(start, old)| {
-            let new = self.translator.translate(new.lane(self.t, start, self.t.width(old.bits)).bits);
-            self.refines(at, old, new, what)
+            let low = self.translator.translate(new.lane(self.t, start, self.t.width(old.bits)).bits);
+            self.refines(at, old, low, what)?;
+            extension.map_or(Ok(()), |sign| {
+                let whole = self.translator.translate(new.lane(self.t, 0, new.width as u32).bits);
+                self.refines(at, Lane::of(self.t.resize(sign, low, new.width as u32)), whole, what)
+            })
         })
     }
 
@@ -280,6 +285,10 @@ impl<'a> Matcher<'a> {
             |it: &Event| (it.place.is_some(), it.atomicity.is_some(), it.operands.len(), it.reply.width);
         self.demand(old.name == new.name && shape(old) == shape(new), &what("is the operation on"))?;
         self.demand(self.is_in_same_loop(partner, step), &what("is in the same loops as"))?;
+        self.demand(
+            new.passing.is_empty() || new.passing == old.passing,
+            &what("passes its arguments as does"),
+        )?;
         let is_strong = new.atomicity.zip(old.atomicity).is_none_or(|(new, old)| is_as_strong(new, old));
         self.demand(is_strong, &what("has the ordering and the scope of"))?;
         if let Some((old, new)) = old.place.zip(new.place) {

@@ -71,6 +71,7 @@ impl<'a> Translator<'a> {
                     continue;
                 }
                 let rebuilt = self.rebuild(term);
+                let rebuilt = self.source.signs.get(&rebuilt).copied().unwrap_or(rebuilt);
                 let known = self.case_for(term, rebuilt).or_else(|| self.choice_for(rebuilt));
                 let meaning = known.or_else(|| self.value_for(rebuilt)).unwrap_or(rebuilt);
                 self.meanings.insert(term, meaning);

@@ -2,7 +2,9 @@
 
 use smallvec::smallvec;
 use veriptx_ir::semantics::{self, Domain, Sign};
-use veriptx_ir::{AddrSpace, AtomicOp, BinaryOp, Bits, Flags, FloatOp, Inst, Op, Type, Value, ptx};
+use veriptx_ir::{
+    AddrSpace, AtomicOp, Atomicity, BinaryOp, Bits, Flags, FloatOp, Inst, Op, Type, Value, ptx,
+};
 
 use super::{Access, Action, Definition, Event, Place, Tracer, unmodelled};
 use crate::execute::Outcome;
@@ -39,6 +41,7 @@ impl Tracer<'_> {
             address: Lane { bits: self.cast_pointer(lane.bits, space, &Type::PTR), ..lane },
             origin: Origin { space: self.world.space(origin.space), ..origin },
             align: align.min(WINDOW_ALIGN),
+            is_uniform: false,
         })
     }
 
@@ -119,9 +122,19 @@ impl Tracer<'_> {
         let width = 8 * self.module.layout.store_size(ty);
         if let Some((array, start)) = self.array_at(pointer) {
             let stored = stored.map(|lanes| self.encode(ty, &lanes));
+            let align = match (array, function.definition(array)) {
+                (Value::Param(index), _) => {
+                    function.attributes.param(index as usize).int("align").unwrap_or(1)
+                }
+                (_, Some(&Op::Alloca { align, .. })) => align,
+                _ => 1,
+            };
             let contents = self.array(array, start, width)?;
             match stored {
-                _ if access.atomic.is_some() || !start.is_multiple_of(8 * access.align) => {
+                _ if access.atomic.is_some()
+                    || access.align > align
+                    || !start.is_multiple_of(8 * access.align) =>
+                {
                     return unmodelled("this access to a `.param` array");
                 }
                 Some(stored) => contents.overwrite(t, start, &stored),
@@ -139,6 +152,7 @@ impl Tracer<'_> {
 
         let mut place = self.place(pointer, access.align)?;
         place.origin.is_unchanging |= data.metadata.get("invariant.load").is_some();
+        place.is_uniform = data.metadata.get(ptx::marks::UNIFORM).is_some();
         let manner = if access.volatile { Manner::Volatile } else { Manner::Plain };
         match (&data.op, stored) {
             (op, stored) if access.atomic.is_some() && !(self.is_source() && place.origin.is_private()) => {
@@ -237,25 +251,32 @@ impl Tracer<'_> {
         if matches!(*op, Op::AtomicRmw { op, .. } if self.needs_swaps(op, ty)) {
             return self.swap_until_unchanged(op, place, ty, stored);
         }
-        let mut negate =
-            |negated: &dyn Fn(Term) -> Term| stored.iter_mut().for_each(|it| *it = it.map(negated(it.bits)));
+        let is_relaxed = |it: Atomicity| !it.ordering.acquires() && !it.ordering.releases();
         let name = match *op {
             Op::AtomicRmw { op: AtomicOp::Sub, .. } => {
-                negate(&|it| t.sub(t.like(it, 0), it));
+                stored.iter_mut().for_each(|it| *it = it.map(t.sub(t.like(it.bits, 0), it.bits)));
                 "add".into()
             }
             Op::AtomicRmw { op: op @ (AtomicOp::FAdd | AtomicOp::FSub), .. } => {
                 if op == AtomicOp::FSub {
-                    negate(&|it| t.negate_float(it));
+                    stored =
+                        self.float_instruction(&Op::FloatNeg { value: () }, Flags::NONE, ty, ty, &[stored])?;
                 }
                 format!("fadd of {ty}")
             }
             Op::AtomicRmw { op: AtomicOp::Xchg, .. } => "xchg".into(),
             Op::AtomicRmw { op, .. } => format!("{op} of {ty}").replace(&format!("add of i{width}"), "add"),
+            // A relaxed access that is not volatile may be dropped or merged.
+            Op::Load { access, .. } | Op::Store { access, .. }
+                if access.volatile && access.atomic.is_some_and(is_relaxed) =>
+            {
+                format!("volatile {}", op.opcode())
+            }
             _ => op.opcode().into(),
         };
         if let Op::CmpXchg { expected, .. } = *op {
-            operands.push(Data::of(t, self.scalar(expected)?));
+            // Success is computed from it too, and the two uses must agree.
+            operands.push(Data::of(t, Lane { undef: Term::FALSE, ..self.scalar(expected)? }));
         }
         operands.extend((!stored.is_empty()).then(|| self.padded(ty, &stored)));
         let (name, atomicity) = (format!("atomic {name}"), op.access().and_then(|(_, access)| access.atomic));

@@ -18,6 +18,8 @@ use crate::Failure;
 use crate::execute::Outcome;
 use crate::model::Name;
 use crate::ptx::data::{Data, Lane, Lanes};
+use crate::ptx::frame::MAX_PARAM_BYTES;
+use crate::ptx::headers::{is_scalar, passing_in_ir, passing_in_ptx};
 use crate::ptx::origins::Origin;
 use crate::term::Term;
 
@@ -27,10 +29,6 @@ struct Slot {
     width: u64,
     /// How a narrower integer fills it, if that is promised.
     extension: Option<Sign>,
-}
-
-fn is_scalar(ty: &Type) -> bool {
-    matches!(ty, Type::Int(..=64) | Type::Ptr(_)) || [Type::F32, Type::F64].contains(ty)
 }
 
 impl<'a> Tracer<'a> {
@@ -54,14 +52,8 @@ impl<'a> Tracer<'a> {
     }
 
     fn filled(&self, slot: Slot, ty: &Type, lanes: &[Lane]) -> Data {
-        let mut data = match slot.extension {
-            Some(sign) => Data::of(
-                self.t,
-                Lane { bits: self.t.resize(sign, lanes[0].bits, slot.width as u32), ..lanes[0] },
-            ),
-            None => self.encode(ty, lanes),
-        };
-        data.width = slot.width;
+        let mut data = self.encode(ty, lanes);
+        (data.width, data.extension) = (slot.width, slot.extension);
         data
     }
 
@@ -74,7 +66,10 @@ impl<'a> Tracer<'a> {
         let lanes: Lanes =
             ty.lane_types().iter().map(|lane| Lane::of(t.unknown(self.width_of(lane)))).collect();
         let mut data = Data::unknown(t, slot.width, 64);
-        for (start, lane) in self.filled(slot, ty, &lanes).pieces() {
+        let extended = slot
+            .extension
+            .map(|sign| Data::of(t, Lane::of(t.resize(sign, lanes[0].bits, slot.width as u32))));
+        for (start, lane) in extended.unwrap_or_else(|| self.encode(ty, &lanes)).pieces() {
             data.overwrite(t, start, &Data::of(t, lane));
         }
         data
@@ -104,6 +99,7 @@ impl<'a> Tracer<'a> {
         }
         for &(param, arrival) in &frame.copies {
             let from = Place {
+                is_uniform: false,
                 address: Lane::of(arrival.address),
                 origin: Origin::within(arrival.space),
                 align: arrival.align,
@@ -185,16 +181,22 @@ impl<'a> Tracer<'a> {
         let declared = declared.filter(|it| it.signature == call.signature).map(|it| &it.attributes.result);
         let ty = &call.signature.result;
         let slot = self.slot(ty, declared.into_iter().chain([&call.attributes.result]), false);
-        let reply = self.event(Event { name: "call".into(), operands, ..Event::default() }, |this| {
-            this.arriving(slot, ty)
-        });
+        let passing = match call.callee {
+            _ if self.is_source() => passing_in_ir(&self.module.layout, &call.signature, &call.attributes),
+            Callee::Indirect(_) => passing_in_ptx(&call.signature, &call.attributes),
+            _ => Vec::new(),
+        };
+        // The callee may write to its parameters.
+        call.args.iter().for_each(|arg| _ = self.arrays.remove(arg));
+        let event = Event { name: "call".into(), operands, passing, ..Event::default() };
+        let reply = self.event(event, |this| this.arriving(slot, ty));
         Ok(self.decode(ty, &reply))
     }
 
     /// What a `byval` argument passes.
     fn pointee(&mut self, pointer: Value, ty: &Type, align: Option<u64>) -> Outcome<Data> {
         let (t, size) = (self.t, self.module.layout.alloc_size(ty));
-        if size > 1 << 16 {
+        if size > MAX_PARAM_BYTES {
             return unmodelled("an argument of more than 64 KiB");
         }
         let mut data = match self.array_at(pointer) {

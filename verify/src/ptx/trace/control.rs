@@ -61,7 +61,8 @@ impl Tracer<'_> {
             let arms = frontier.returns.iter().map(|(at, data)| (at.reach, data.lane(self.t, start, width)));
             (start, self.choose_lane(&arms.collect::<Vec<_>>()))
         };
-        let result = Data::new(first.width, first.pieces().map(piece).collect::<Vec<_>>());
+        let mut result = Data::new(first.width, first.pieces().map(piece).collect::<Vec<_>>());
+        result.extension = first.extension;
         self.act(Action::Return(result));
         Ok(())
     }

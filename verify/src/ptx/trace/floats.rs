@@ -72,7 +72,7 @@ impl Terms {
         self.constant(Bits::sign_mask(self.width(float)))
     }
 
-    pub(super) fn negate_float(&self, float: Term) -> Term {
+    fn negate_float(&self, float: Term) -> Term {
         self.binary(BinaryOp::Xor, float, self.sign_bit(float))
     }
 
@@ -100,8 +100,6 @@ impl Terms {
                 };
                 self.concat(half(16), half(0))
             }
-            ("neg", [], _, &[x]) => self.negate_float(x),
-            ("abs", [], _, &[x]) => self.absolute(x),
             ("copysign", [], _, &[sign, magnitude]) => self.copy_sign(magnitude, sign),
             ("mad", ..) => self.instruction(&spelled("fma", &types), width, args),
             ("rcp", [.., "rn"], ["f32" | "f64"], &[x]) => {
@@ -132,6 +130,17 @@ impl Tracer<'_> {
             }
             _ => Ok(""),
         }
+    }
+
+    /// `neg` or `abs`. PTX's may change a NaN, so they stand for the source's on floats, and for no integer operation.
+    fn signed(&mut self, opcode: &str, ty: Float, x: Term) -> Term {
+        let instruction = self.t.instruction(&format!("{opcode}.{ty}"), ty.width(), &[x]);
+        if !self.is_source() {
+            return instruction;
+        }
+        let exact = if opcode == "neg" { self.t.negate_float(x) } else { self.t.absolute(x) };
+        self.trace.signs.insert(instruction, exact);
+        exact
     }
 
     fn native(&self, opcode: &str, ty: Float, args: &[Term]) -> Outcome<Term> {
@@ -199,7 +208,7 @@ impl Tracer<'_> {
                 this.float_compare(predicate, Float::of(from)?, [x[0], x[1]])
             }
             Op::Cast { op, .. } => this.convert(op, from, to, x[0]),
-            _ => Float::of(to).map(|_| this.t.negate_float(x[0])),
+            _ => Ok(this.signed("neg", Float::of(to)?, x[0])),
         })
     }
 
@@ -226,7 +235,7 @@ impl Tracer<'_> {
             FloatOp::Add | FloatOp::Sub | FloatOp::Mul if contracts => {
                 let mut forms = self.forms(&[rounded], ty, &args)?;
                 forms.push(self.native(loose, ty, &args)?);
-                for fused in self.fusions(op, args) {
+                for fused in self.fusions(op, ty, args) {
                     forms.push(self.native("fma.rn", ty, &fused)?);
                 }
                 forms
@@ -239,14 +248,14 @@ impl Tracer<'_> {
     }
 
     /// The operands of each `fma` that a sum or difference with `contract` may be.
-    fn fusions(&self, op: FloatOp, [lhs, rhs]: [Term; 2]) -> Vec<[Term; 3]> {
-        let (negated, factors) = (|it| self.t.negate_float(it), |it| self.floats.products.get(&it).copied());
-        let (left, right) = (factors(lhs).into_iter(), factors(rhs).into_iter());
+    fn fusions(&mut self, op: FloatOp, ty: Float, [lhs, rhs]: [Term; 2]) -> Vec<[Term; 3]> {
+        let [left, right] = [lhs, rhs].map(|it| self.floats.products.get(&it).copied().into_iter());
+        let mut negated = |it| self.signed("neg", ty, it);
         match op {
             FloatOp::Add => left.map(|[a, b]| [a, b, rhs]).chain(right.map(|[a, b]| [a, b, lhs])).collect(),
             FloatOp::Sub => {
-                let right = right.flat_map(|[a, b]| [[negated(a), b, lhs], [a, negated(b), lhs]]);
-                left.map(|[a, b]| [a, b, negated(rhs)]).chain(right).collect()
+                let left: Vec<_> = left.map(|[a, b]| [a, b, negated(rhs)]).collect();
+                right.flat_map(|[a, b]| [[negated(a), b, lhs], [a, negated(b), lhs]]).chain(left).collect()
             }
             _ => Vec::new(),
         }
@@ -340,7 +349,7 @@ impl Tracer<'_> {
         let may_approximate = flags.contains(Flags::AFN) && float.width() <= 32;
         let rounding = |mode| format!("cvt.{mode}.{float}");
         let opcodes: Vec<String> = match name {
-            "fabs" => return self.floatwise(args, |_, x| Ok(t.absolute(x[0]))),
+            "fabs" => return self.floatwise(args, |this, x| Ok(this.signed("abs", float, x[0]))),
             "copysign" => return self.floatwise(args, |_, x| Ok(t.copy_sign(x[0], x[1]))),
             "fma" | "fmuladd" => return self.floatwise(args, |this, x| this.native("fma.rn", float, x)),
             "sqrt" if may_approximate => vec!["sqrt.rn".into(), "sqrt.approx".into()],

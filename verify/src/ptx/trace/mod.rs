@@ -22,6 +22,7 @@ pub(super) use self::expansions::Signs;
 pub(super) use self::floats::ptx_operation;
 use super::data::{Data, Lane, Lanes};
 use super::frame::Frame;
+use super::headers::Passing;
 use super::origins::{Origin, Origins};
 use super::symbols::Symbols;
 use crate::Failure;
@@ -36,6 +37,8 @@ pub(super) struct Place {
     /// What is known of it in the source, and what the instruction needs of it in the target.
     pub origin: Origin,
     pub align: u64,
+    /// The whole warp has one address: likewise known, or needed.
+    pub is_uniform: bool,
 }
 
 /// A read or a write that is not atomic.
@@ -56,6 +59,8 @@ pub(super) struct Event {
     pub place: Option<Place>,
     pub atomicity: Option<Atomicity>,
     pub operands: Vec<Data>,
+    /// Of a call. Empty if the target names its callee, whose header then says it.
+    pub passing: Passing,
     pub reply: Data,
 }
 
@@ -125,6 +130,8 @@ pub(super) struct Trace {
     pub facts: Vec<(Point, Term)>,
     /// The unknowns for results that are left open, under each term that they may be.
     pub choices: OrderedMap<Term, SmallVec<[Term; 1]>>,
+    /// What it computes in place of each `neg` and `abs` of PTX that may stand for that.
+    pub signs: FxHashMap<Term, Term>,
     /// What each parameter is passed as, unless it is `byval`.
     pub params: Vec<Data>,
 }

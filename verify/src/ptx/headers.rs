@@ -1,0 +1,104 @@
+//! Whether two functions look the same to their callers and to the host.
+
+use veriptx_ir::ptx::marks;
+use veriptx_ir::{AddrSpace, AttributeList, Attributes, DataLayout, Function, Linkage, Signature, Type};
+
+/// The greatest alignment that a type gives a parameter.
+const MAX_ALIGN: u64 = 128;
+
+/// For the result and each parameter, its alignment if it is passed as an array. 0 stands for a register.
+pub(super) type Passing = Vec<Option<u64>>;
+
+pub(super) fn is_scalar(ty: &Type) -> bool {
+    matches!(ty, Type::Int(..=64) | Type::Ptr(_)) || [Type::F32, Type::F64].contains(ty)
+}
+
+fn slots<'a>(
+    signature: &'a Signature,
+    all: &'a AttributeList,
+) -> impl Iterator<Item = (&'a Type, &'a Attributes)> {
+    let params = signature.params.iter().enumerate().map(|(index, ty)| (ty, all.param(index)));
+    [(&signature.result, &all.result)].into_iter().chain(params)
+}
+
+pub(super) fn passing_in_ir(layout: &DataLayout, signature: &Signature, all: &AttributeList) -> Passing {
+    let align = |(ty, attributes): (&Type, &Attributes)| {
+        let pointee = attributes.typed("byval");
+        let contents = pointee.or(Some(ty).filter(|ty| !is_scalar(ty))).filter(|it| it.is_sized())?;
+        let stated = pointee.and(attributes.int("align")).unwrap_or(1);
+        Some(attributes.int("alignstack").unwrap_or(layout.align(contents).min(MAX_ALIGN).max(stated)).max(1))
+    };
+    slots(signature, all).map(align).collect()
+}
+
+pub(super) fn passing_in_ptx(signature: &Signature, all: &AttributeList) -> Passing {
+    slots(signature, all).map(|(_, attributes)| attributes.text(marks::PASSING)?.parse().ok()).collect()
+}
+
+/// Whether other modules see a definition as they did: not at all, as the only one, or as one of several.
+pub(super) fn is_linked_alike(old: Linkage, new: Linkage) -> bool {
+    let kind = |linkage: Linkage| (linkage.is_local(), linkage == Linkage::External);
+    kind(old) == kind(new)
+}
+
+fn have_one_launch(old: &Function, new: &Function) -> bool {
+    let [before, after] = [old, new].map(|it| &it.attributes.function);
+    let agree = |name: &str| {
+        // Zeros leave a size to the launch.
+        let [before, after] =
+            [before, after].map(|it| it.numbers(name).filter(|sizes| sizes.first() != Some(&0)));
+        let padded = |sizes: Vec<u32>| sizes.into_iter().chain([1; 3]).take(3).collect::<Vec<_>>();
+        before.map(padded) == after.map(padded)
+    };
+    let number =
+        after.text("target-cpu").and_then(|it| it.trim_matches(|c: char| !c.is_ascii_digit()).parse().ok());
+    let has_clusters = number.is_none_or(|it: u32| it >= 90);
+    let [before_has, after_has] = [before, after].map(|set| |name| set.text(name).is_some());
+    ["nvvm.maxntid", "nvvm.reqntid"].into_iter().all(agree)
+        && (!has_clusters || ["nvvm.cluster_dim", "nvvm.maxclusterrank"].into_iter().all(agree))
+        && before_has("nvvm.blocksareclusters") == after_has("nvvm.blocksareclusters")
+        && (before_has("nvvm.cluster_dim") || !after_has(marks::EXPLICIT_CLUSTER))
+}
+
+/// Whether each `.ptr` of `new` says no more than `old` does.
+fn promises_no_more(old: &Function, new: &Function) -> bool {
+    (0..new.signature.params.len()).all(|index| {
+        let Some(promise) = new.attributes.param(index).numbers(marks::POINTEE) else {
+            return new.attributes.param(index).text(marks::POINTEE).is_none();
+        };
+        let (&[space, align], Some(&Type::Ptr(own))) = (&promise[..], old.signature.params.get(index)) else {
+            return false;
+        };
+        let is_implied =
+            old.is_kernel() && own == AddrSpace::GENERIC && AddrSpace(space) == AddrSpace::GLOBAL;
+        (is_implied || [AddrSpace::GENERIC, own].contains(&AddrSpace(space)))
+            && u64::from(align) <= old.attributes.param(index).int("align").unwrap_or(1)
+    })
+}
+
+/// What the two headers differ in, besides the sizes of their parameters. If `is_private`, all callers are in the PTX,
+/// and name the function.
+pub(super) fn compare(
+    layout: &DataLayout,
+    old: &Function,
+    new: &Function,
+    is_private: bool,
+) -> Result<(), &'static str> {
+    let passing = passing_in_ir(layout, &old.signature, &old.attributes).into_iter();
+    let mut passing = passing.zip(passing_in_ptx(&new.signature, &new.attributes));
+    let never_returns = |it: &Function| it.attributes.function.has("noreturn");
+    match () {
+        () if old.is_kernel() != new.is_kernel() => Err("is a kernel on one side only"),
+        () if old.has_body() != new.has_body() => Err("is defined on one side only"),
+        () if old.has_body() && !is_linked_alike(old.linkage, new.linkage) => Err("has another linkage"),
+        () if old.has_body() && old.is_kernel() && !have_one_launch(old, new) => {
+            Err("has other launch bounds")
+        }
+        () if never_returns(new) && !never_returns(old) => Err("is `.noreturn` in the PTX only"),
+        () if !promises_no_more(old, new) => Err("has a `.ptr` that the IR does not promise"),
+        () if !is_private && passing.any(|(old, new)| old != new) => {
+            Err("has a parameter or result that is passed otherwise")
+        }
+        () => Ok(()),
+    }
+}
