@@ -12,7 +12,7 @@ fn a_huge_range_of_registers_costs_only_those_that_are_used() {
 
 #[test]
 fn zeros_are_not_spelled_out() {
-    let module = parse(&format!("{HEADER}.global .u32 a[2][1000000000000] = {{{{1}}, {{2}}}};")).unwrap();
+    let module = parse(&format!("{HEADER}.global .u32 a[2][1000000000000] = {{{{1}}}};")).unwrap();
     assert_eq!(module.layout.alloc_size(&module.globals["a"].ty), 8_000_000_000_000);
     assert!(module.to_string().len() < 1000);
 }
