@@ -2,6 +2,13 @@
 
 pub mod alias;
 pub mod bits;
+pub mod cache;
+pub mod calls;
+pub mod cost;
+pub mod flow;
+pub mod fold;
+pub mod induction;
 pub mod memory_ssa;
 pub mod undef;
+pub mod uniformity;
 pub mod uses;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use veriptx::ir::{Assumption, Module};
-use veriptx::pipeline::{self, Pipeline};
+use veriptx::pipeline::{self, Level, Pipeline};
 use veriptx::ptx;
 use veriptx::report::Report;
 use veriptx::verify::{Solver, Validated};
@@ -20,17 +20,33 @@ use super::{Atomics, Diagnostic, Status, summary};
 #[command(after_help = "Example: veriptx opt kernel.ll --emit=ptx --arch=sm_80 -o kernel.ptx")]
 pub struct Arguments {
     /// LLVM IR as text, or - for standard input
-    input: PathBuf,
+    #[arg(required_unless_present = "print_pipeline", default_value = "-", hide_default_value = true)]
+input: PathBuf,
     /// Where to write, or - for standard output
     #[arg(short, long, default_value = "-")]
     output: PathBuf,
-    /// Optimization level: 0 runs no pass, and 1 to 3 run dse, bdce and simplify
-    #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, value_parser = clap::value_parser!(u8).range(0..=3))]
-    level: u8,
-    /// The passes to run, in order, such as dse,bdce
+    /// Optimization level: 0 to 3, or s or z for small code
+#[arg(short = 'O', value_name = "LEVEL", default_value = "2")]
+level: Level,
+/// The passes to run, in order, such as dse,bdce
     #[arg(long, value_name = "LIST", conflicts_with = "level")]
     passes: Option<String>,
-    /// What to write [default: by the output's extension, else ll]
+    /// Passes to leave out
+#[arg(long, value_name = "LIST", value_delimiter = ',')]
+disable_pass: Vec<String>,
+/// Print the passes that would run, and stop
+#[arg(long)]
+print_pipeline: bool,
+/// Print the module after each run of these passes, or of all
+#[arg(long, value_name = "LIST", value_delimiter = ',')]
+print_after: Vec<String>,
+/// Print the time that each pass takes
+#[arg(long)]
+time_passes: bool,
+/// Number each run of a pass on a function, and skip those after the Nth. -1 skips none
+#[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(i64).range(-1..))]
+opt_bisect_limit: Option<i64>,
+/// What to write [default: by the output's extension, else ll]
     #[arg(long, value_name = "FORMAT")]
     emit: Option<Format>,
     /// The GPU to write PTX for, from sm_70 to sm_90a
@@ -113,13 +129,14 @@ impl Arguments {
     }
 
     fn pipeline(&self) -> Result<Pipeline, pipeline::Error> {
-        let level = if self.level == 0 { "" } else { veriptx::pipeline::DEFAULT_PASSES };
-        let mut pipeline = Pipeline::parse(self.passes.as_deref().unwrap_or(level))?;
-        self.pass_options.apply(&mut pipeline)?;
+        let mut pipeline = self.passes.as_deref().map_or_else(|| Ok(Pipeline::for_level(self.level)), Pipeline::parse)?;
+self.disable_pass.iter().try_for_each(|name| pipeline.disable(name))?;
+self.print_after.iter().try_for_each(|name| pipeline.print_after(name))?;
+self.pass_options.apply(&mut pipeline)?;
         self.debug_only.iter().try_for_each(|topic| pipeline.debug(topic))?;
         Ok(pipeline
             .assuming(self.assume.clone())
-            .with_remarks(self.remarks)
+            .with_remarks(self.remarks).with_bisect_limit(self.opt_bisect_limit.map(|limit| limit.try_into().unwrap_or(usize::MAX)))
             .with_solver(self.solver.solver()))
     }
 
@@ -133,7 +150,11 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
         return Err(Diagnostic::error("PTX is written only from validated IR: remove --no-validate"));
     }
     let pipeline = arguments.pipeline().map_err(Diagnostic::error)?;
-    let input = Input::read(&arguments.input)?;
+    if arguments.print_pipeline {
+files::write("-".as_ref(), &format!("{}\n", pipeline.names().collect::<Vec<_>>().join(",")))?;
+return Ok(Status::Done);
+}
+let input = Input::read(&arguments.input)?;
     let mut module = input.parse_ir()?;
     arguments.libraries.link(&mut module, arguments.arch, arguments.format() == Format::Ptx)?;
     super::start_threads(arguments.jobs, module.functions.len())?;
@@ -181,7 +202,8 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     if !arguments.quiet {
         summary::print(&input, &arguments.output, &report);
     }
-    if arguments.stats {
+    if arguments.time_passes { summary::print_times(&report); }
+if arguments.stats {
         summary::print_statistics(&report, &pipeline.solver().statistics());
     }
     Ok(Status::Done)

@@ -8,7 +8,7 @@ use std::{fs, io, panic};
 use veriptx::fuzz::{Fault, Trial};
 use veriptx::ir::Module;
 use veriptx::ir::exec::Launch;
-use veriptx::pipeline::{DEFAULT_PASSES, Pipeline};
+use veriptx::pipeline::Pipeline;
 use veriptx::reduce::reduce;
 
 use super::diagnostic::tell;
@@ -34,7 +34,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     launch: Option<PathBuf>,
     /// The passes to look for a fault in
-    #[arg(long, value_name = "LIST", default_value = DEFAULT_PASSES)]
+    #[arg(long, value_name = "LIST", default_value = "default<O2>")]
     passes: String,
     #[command(flatten)]
     solver: SolverArguments,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::time::Duration;
 
 use veriptx::report::Report;
 use veriptx::verify::{SolverStatistics, Verdict};
@@ -54,7 +55,7 @@ pub fn warn_of_unproved_ptx(report: &Report) {
 
 /// The debug output and the remarks, which the report has only if they were asked for.
 pub fn print_explanations(input: &Input, report: &Report) {
-    report.functions.iter().flat_map(|function| &function.debug).for_each(|line| tell(line));
+    report.log.iter().chain(report.functions.iter().flat_map(|function| &function.debug)).for_each(|line| tell(line));
     for remark in report.functions.iter().flat_map(|function| &function.remarks) {
         let line = remark.line.map_or(String::new(), |line| format!(":{line}"));
         let source = remark.source.as_ref().map_or(String::new(), |source| format!(" ({source})"));
@@ -96,6 +97,21 @@ pub fn print(input: &Input, output: &Path, report: &Report) {
         let proved = verdicts.iter().filter(|&&verdict| verdict == Verdict::Proved).count();
         tell(&format!("  {proved} of {} proved down to PTX", counted(verdicts.len(), "function")));
     }
+}
+
+pub fn print_times(report: &Report) {
+let mut sums: BTreeMap<&str, (Duration, Duration, usize)> = BTreeMap::new();
+for time in &report.times {
+let sum = sums.entry(time.pass).or_default();
+*sum = (sum.0 + time.total, sum.1 + time.proving, sum.2 + 1);
+}
+let mut rows: Vec<_> = sums.into_iter().collect();
+rows.sort_by_key(|row| std::cmp::Reverse(row.1.0));
+tell(&format!("{:>10} {:>10} {:>5}  pass", "wall ms", "proof ms", "runs"));
+for (pass, (total, proving, runs)) in rows {
+let [total, proving] = [total, proving].map(|it| 1e3 * it.as_secs_f64());
+tell(&format!("{total:>10.1} {proving:>10.1} {runs:>5}  {pass}"));
+}
 }
 
 pub fn print_statistics(report: &Report, solver: &SolverStatistics) {

@@ -12,7 +12,7 @@ use super::mutate::mutate;
 use super::{Fault, Kernel, Tally, Trial};
 use crate::launch::LaunchFile;
 use crate::passes::{self, Context};
-use crate::pipeline::{DEFAULT_PASSES, Pipeline};
+use crate::pipeline::Pipeline;
 use crate::{ptx, rewrite};
 
 /// A hard query is better left undecided than paid for with a hundred other programs.
@@ -21,7 +21,7 @@ const SOLVER_BUDGET: u32 = 1_000_000;
 const MUTANT_BUDGET: u32 = 200_000;
 /// The bytes at the start of an input that choose what is done to its kernel.
 const PLAN_BYTES: usize = 24;
-const PIPELINES: [&str; 5] = [DEFAULT_PASSES, "simplify", "dse", "bdce", "simplify,bdce,dse"];
+const PIPELINES: [&str; 7] = ["dse,bdce,simplify", "simplify", "dse", "bdce", "simplify,bdce,dse", "default<O3>", "default<O1>"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

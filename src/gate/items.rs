@@ -11,7 +11,7 @@ use super::{Entry, Error};
 use crate::analysis::bits::Transfer;
 use crate::passes;
 use crate::passes::simplify::Rules;
-use crate::pipeline::{self, Pipeline};
+use crate::pipeline::Pipeline;
 
 /// The file that asks for the proofs of what is built into veriptx.
 const BUILT_IN: &str = "built-in.txt";
@@ -120,7 +120,7 @@ impl Item {
     fn of_file(name: String, text: &str) -> Result<Self, Fault> {
         let module = text::parse(text).map_err(|error| (Some(error.line), error.message))?;
         let (mut expected, mut recipe) =
-            (None, Recipe { passes: pipeline::DEFAULT_PASSES.into(), assumptions: Vec::new() });
+            (None, Recipe { passes: "default<O2>".into(), assumptions: Vec::new() });
         for (number, line) in (1..).zip(text.lines()) {
             let fault = |message: String| (Some(number), message);
             let directive = line.trim_start().strip_prefix(';').and_then(|line| line.split_once(':'));

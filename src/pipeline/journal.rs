@@ -16,9 +16,13 @@ pub(super) struct Journal {
 
 impl Journal {
     pub fn new(function: &Function) -> Self {
-        let (rewrites, remarks, counters, debug) = Default::default();
-        let unmodelled = function.verbatim.as_ref().map(|verbatim| verbatim.construct.clone());
-        let name = function.name.to_string();
+        let mut this = Self::of_symbol(&function.name);
+this.report.unmodelled = function.verbatim.as_ref().map(|verbatim| verbatim.construct.clone());
+this
+}
+
+pub fn of_symbol(name: &str) -> Self {
+let (name, (unmodelled, rewrites, remarks, counters, debug)) = (name.into(), Default::default());
         let report = FunctionReport {
             name,
             unmodelled,
@@ -51,23 +55,16 @@ impl Journal {
             rule,
             message,
         };
-        for (rewrite, (applied, failure)) in proposal.rewrites.into_iter().zip(outcomes) {
-            let (rule, site) = (rewrite.rule, rewrite.edits.first().map(|edit| edit.site()));
+        for (rewrite, (applied, failure)) in proposal.made.into_iter().chain(proposal.rewrites).zip(outcomes) {
+            let (rule, site) = (rewrite.rule, rewrite.site());
             if let Some(site) = site.filter(|_| applied && context.wants_remarks) {
                 let message = rewrite.remark.unwrap_or_else(|| "rewritten".into());
                 self.report.remarks.push(remark(site, Some(rule), message));
             }
             counters.extend(rewrite.counters.into_iter().filter(|_| applied));
-            self.report.rewrites.push(RewriteReport {
-                pass,
-                rule,
-                verdict: failure.as_ref().map_or(Verdict::Proved, |failure| failure.verdict),
-                applied,
-                reason: failure.map(|failure| failure.reason),
-                line: site.and_then(line),
-            });
-        }
-        for (name, count) in counters.into_iter().filter(|counter| counter.1 != 0) {
+            self.record_one(pass, rule, site.and_then(line), (applied, failure));
+}
+for (name, count) in counters.into_iter().filter(|counter| counter.1 != 0) {
             *self.report.counters.entry(pass).or_default().entry(name).or_default() += count;
         }
         let kept = proposal.kept.into_iter().map(|(inst, why)| (inst, remark(inst, None, why)));
@@ -75,12 +72,18 @@ impl Journal {
         self.report.debug.extend(proposal.debug);
     }
 
-    /// `function` is what the passes made of it.
+    pub fn record_one(&mut self, pass: &'static str, rule: &'static str, line: Option<u32>, (applied, failure): (bool, Option<Failure>)) {
+let verdict = failure.as_ref().map_or(Verdict::Proved, |failure| failure.verdict);
+self.report.rewrites.push(RewriteReport { pass, rule, verdict, applied, reason: failure.map(|it| it.reason), line });
+}
+
+/// `function` is what the passes made of it.
     pub fn close(mut self, function: &Function) -> FunctionReport {
         let parents = function.parents();
         let kept = self.kept.into_values().flatten().filter(|(inst, _)| parents[*inst].is_some());
         self.report.remarks.extend(kept.map(|(_, remark)| remark));
         self.report.remarks.sort();
+self.report.remarks.dedup();
         self.report
     }
 }

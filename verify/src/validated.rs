@@ -1,5 +1,6 @@
 //! The only way to a [`Validated`] module: start from the input, and replace functions by proved ones.
 
+use std::borrow::Cow;
 use std::ops::Deref;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -9,7 +10,7 @@ use veriptx_ir::{Function, Module};
 
 use crate::check::{self, Surroundings};
 use crate::refute::{self, Subject};
-use crate::{Failure, Hints, Solver, Verdict};
+use crate::{Failure, Hints, ModuleEdit, Solver, Verdict};
 
 /// A well-formed module, or a function of one, that is proved to refine what it began as.
 ///
@@ -64,7 +65,15 @@ impl Validated<Module> {
         Ok(())
     }
 
-    pub fn into_inner(self) -> Module {
+    /// Makes a change that is not one function's, if its condition holds.
+pub fn edit(&mut self, edit: &ModuleEdit) -> Result<(), Failure> {
+edit.apply(&mut self.value).map_err(Failure::unknown)?;
+debug_assert_eq!(wellformed::check_module(&self.value), Ok(()));
+self.state = new_state();
+Ok(())
+}
+
+pub fn into_inner(self) -> Module {
         self.value
     }
 }
@@ -145,14 +154,25 @@ impl<'m> Validator<'m> {
             suspects: malformed.inst.into_iter().collect(),
             ..Failure::unknown(format!("the result is not well formed: {}", malformed.message))
         })?;
-        let surroundings = Surroundings {
+        let mut source = Cow::Borrowed(source);
+for step in hints.reshapings() {
+let refused = || Failure::unknown("the function cannot be given the shape that the pass asks for");
+source = Cow::Owned(step.apply(self.module, &self.effects, &source).ok_or_else(refused)?);
+}
+if !hints.reshapings().is_empty() {
+wellformed::check_function(self.module, &source).map_err(|it| Failure::unknown(it.to_string()))?;
+if is_copy(&source, &target) {
+return Ok(Validated { value: source.into_owned(), state: self.module.state });
+}
+}
+let surroundings = Surroundings {
             module: self.module,
             effects: &self.effects,
             shared: &self.shared,
             halts: [None; 2],
         };
         let _clock = self.solver.start_clock();
-        let proof = check::refines(surroundings, source, &target, hints, self.solver)?;
+        let proof = check::refines(surroundings, &source, &target, hints, self.solver)?;
         if !proof.keeps_alias_metadata {
             drop_alias_metadata(&mut target);
         }
@@ -161,6 +181,13 @@ impl<'m> Validator<'m> {
         }
         Ok(Validated { value: target, state: self.module.state })
     }
+}
+
+/// Whether `target` looks like `source`. It only saves work: the caller goes on with `source`.
+fn is_copy(source: &Function, target: &Function) -> bool {
+source.layout == target.layout
+&& source.layout.iter().all(|&block| source[block].insts == target[block].insts)
+&& source.insts().all(|inst| source[inst] == target[inst])
 }
 
 /// Removes the metadata that the model ignores, and that rewriting a function's accesses can make false.

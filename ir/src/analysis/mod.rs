@@ -8,6 +8,9 @@ mod effects;
 mod escape;
 mod exposure;
 mod graph;
+mod loop_mark;
+mod mentions;
+mod offset;
 mod shared;
 
 pub use allocator::Allocator;
@@ -18,3 +21,6 @@ pub use effects::{Effects, ModuleEffects, Region};
 pub use escape::{Escapes, Root, underlying_global, underlying_object};
 pub use exposure::Exposure;
 pub use shared::SharedObjects;
+pub use loop_mark::LoopMark;
+pub use mentions::Mentions;
+pub use offset::constant_offset;

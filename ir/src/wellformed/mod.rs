@@ -6,7 +6,7 @@
 //!   dominate their reachable uses;
 //! - **operations**: operand and result types, flags, alignments, orderings, indices, masks and cases;
 //! - **constants**: their types, and that the globals they name exist in that address space;
-//! - **calls**: callees exist (an integer intrinsic always does), arguments match the call's signature, and an intrinsic's signature matches its
+//! - **calls**: callees exist (the intrinsics that passes bring in always do), arguments match the call's signature, and an intrinsic's signature matches its
 //!   declaration and its row of the table;
 //! - **annotations**: attributes fit the type they stand on, referenced metadata exists, and the metadata that
 //!   has a meaning (`!range`, `!align` and the like) has the right shape;

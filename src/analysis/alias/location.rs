@@ -31,7 +31,7 @@ pub(super) enum Object {
 
 impl Object {
     /// Whether only pointers that are seen to derive from it can reach it.
-    fn is_hidden(&self) -> bool {
+    pub(super) fn is_hidden(&self) -> bool {
         matches!(self, Self::Stack { escaped: false, .. } | Self::Restricted(_))
     }
 

@@ -5,6 +5,7 @@
 
 mod address;
 mod alignment;
+mod clobbers;
 mod footprint;
 mod location;
 mod pointers;
@@ -17,6 +18,7 @@ use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{Block, Call, Function, Inst, Module, Op, Value};
 
 pub use self::alignment::{Alignment, Alignments};
+pub use self::clobbers::Clobbers;
 pub use self::footprint::Footprint;
 use self::location::Extent;
 pub use self::location::{Location, Overlap};

@@ -21,4 +21,4 @@ pub use self::forward::Known;
 pub use self::known::KnownBits;
 pub use self::lanes::{LaneOp, Lanes, constant_lanes, integer_constant};
 pub use self::proofs::Transfer;
-pub use self::range::Range;
+pub use self::range::{Range, decide};

@@ -154,7 +154,7 @@ fn binary(op: BinaryOp, lhs: Range, rhs: Range) -> Option<Range> {
     }
 }
 
-fn decide(predicate: IntPredicate, lhs: Range, rhs: Range) -> Option<bool> {
+pub fn decide(predicate: IntPredicate, lhs: Range, rhs: Range) -> Option<bool> {
     use IntPredicate::*;
     let less =
         |a: Range, b: Range| (a.greatest < b.least || a.least >= b.greatest).then_some(a.greatest < b.least);

@@ -78,7 +78,7 @@ impl Pass for Dse {
         }
         let rewrites = plans.into_iter().map(|plan| plan.into_rewrite(function)).collect();
         let counters = vec![("MemorySSAWalkCount", walked.get())];
-        Proposal { rewrites, hints, kept, counters, debug: Vec::new() }
+        Proposal { rewrites, hints, kept, counters, ..Proposal::default() }
     }
 
     fn rules(&self) -> Vec<&'static str> {

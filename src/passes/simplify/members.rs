@@ -6,7 +6,7 @@ use veriptx_ir::{Function, Inst, Op, Value};
 const MAX_STEPS: usize = 64;
 
 /// The value that was inserted where `inst` extracts.
-pub(super) fn inserted_member(function: &Function, inst: Inst) -> Option<Value> {
+pub(crate) fn inserted_member(function: &Function, inst: Inst) -> Option<Value> {
     match &function[inst].op {
         Op::ExtractValue { aggregate, path } => field(function, *aggregate, path),
         Op::ExtractElement { vector, index } => lane(function, *vector, *index),

@@ -25,6 +25,7 @@ use veriptx_ir::analysis::Cfg;
 use veriptx_ir::{Function, Inst};
 
 use self::ledger::Ledger;
+pub(crate) use self::members::inserted_member;
 use self::operator::Operator;
 use self::plan::Plan;
 use self::region::Region;
@@ -76,7 +77,7 @@ impl Pass for Simplify {
             proposal.rewrites.push(rewrite);
         }
         for &inst in &insts {
-            let member = members::inserted_member(function, inst);
+            let member = inserted_member(function, inst);
             if let Some(with) = member.filter(|_| ledger.is_available(inst.into())) {
                 ledger.rely_on(with);
                 proposal.rewrites.push(Rewrite::new("inserted-member", vec![Edit::Replace { inst, with }]));

@@ -1,12 +1,12 @@
 //! What a query may assume: that the source has no undefined behaviour before its next event, and its loops'
 //! invariants.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use veriptx_ir::OrderedSet;
+use veriptx_ir::{BinaryOp, OrderedSet};
 use veriptx_ir::semantics::{Domain, Sign};
 
 use super::lemmas::Lemmas;
@@ -22,6 +22,10 @@ const MAX_FACTS: usize = 48;
 /// On each side of the place of a query.
 const NEARBY_FACTS: usize = 16;
 const MAX_LOOPS_AHEAD: usize = 4;
+
+/// How far a condition is taken apart, to be found among the facts with no solver.
+const MAX_PARTS: usize = 96;
+const MAX_CONJUNCTS: usize = 12;
 
 /// Which facts a query gets.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,23 +58,64 @@ impl Fact {
 pub(super) struct Facts {
     all: Vec<Fact>,
     by_condition: FxHashSet<(Term, Point)>,
+at_point: FxHashMap<Point, Vec<Term>>,
+/// The truth values that the facts at a point plainly give to their parts.
+literals: RefCell<FxHashMap<Point, FxHashSet<(Term, bool)>>>,
     /// The facts about each term, in order. Most functions never need it.
     by_subject: OnceCell<FxHashMap<Term, SmallVec<[u32; 2]>>>,
+}
+
+/// Truth values that together say what `term` having the value `truth` does. None if it cannot be taken apart.
+fn parts(t: &Terms, (term, truth): (Term, bool)) -> SmallVec<[(Term, bool); 2]> {
+if let Some([inner, Term::TRUE]) = t.operands_of(BinaryOp::Xor, term) {
+return [(inner, !truth)].into_iter().collect();
+}
+t.operands_of(if truth { BinaryOp::And } else { BinaryOp::Or }, term).into_iter().flatten().map(|it| (it, truth)).collect()
 }
 
 impl Facts {
     pub fn add(&mut self, at: Point, place: Place, condition: Term) {
         if self.by_condition.insert((condition, at)) {
             self.all.push(Fact { at, place, condition });
+self.at_point.entry(at).or_default().push(condition);
         }
     }
 
-    /// Whether the source needs exactly this, at exactly this point.
-    pub fn contains(&self, at: Point, condition: Term) -> bool {
-        self.by_condition.contains(&(condition, at))
-    }
+    /// `condition`, without the conjuncts that the source plainly needs at exactly this point.
+pub fn remainder(&self, t: &Terms, at: Point, condition: Term) -> Term {
+if self.by_condition.contains(&(condition, at)) { return Term::TRUE; }
+let mut literals = self.literals.borrow_mut();
+let known = literals.entry(at).or_insert_with(|| {
+let (mut known, facts) = (FxHashSet::default(), self.at_point.get(&at).into_iter().flatten());
+let mut pending: Vec<_> = facts.map(|&fact| (fact, true)).collect();
+while let Some(literal) = pending.pop() {
+if known.insert(literal) { pending.extend(parts(t, literal)); }
+}
+known
+});
+let is_known = |conjunct| {
+let mut pending = vec![(conjunct, true)];
+(0..MAX_PARTS).map_while(|_| match pending.pop()? {
+literal if known.contains(&literal) => Some(true),
+literal => {
+let parts = parts(t, literal);
+pending.extend(&parts);
+Some(!parts.is_empty())
+}
+}).all(|is_known| is_known) && pending.is_empty()
+};
+let (mut conjuncts, mut left) = (vec![condition], Vec::new());
+while let Some(conjunct) = conjuncts.pop() {
+match t.operands_of(BinaryOp::And, conjunct) {
+_ if is_known(conjunct) => {}
+Some(both) if conjuncts.len() + left.len() < MAX_CONJUNCTS => conjuncts.extend(both),
+_ => left.push(conjunct),
+}
+}
+t.all(left)
+}
 
-    /// The facts about `term` that are nearest to `place`.
+/// The facts about `term` that are nearest to `place`.
     fn about(&self, terms: &Terms, term: Term, place: Place) -> &[u32] {
         let facts =
             self.by_subject.get_or_init(|| self.index(terms)).get(&term).map_or(&[][..], |facts| facts);

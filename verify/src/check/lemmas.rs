@@ -132,10 +132,12 @@ impl<'a> Lemmas<'a> {
         let (Context { world, trace, .. }, lanes) = (self.prover.context, self.lanes(inst));
         let everywhere = Point { reach: Term::TRUE, last: world.terms.int(32, 0) };
         let condition = self.claim(inst, lanes);
-        if let Some((header, _)) = self.phis.get(&inst) {
+        if let Some((header, position)) = self.phis.get(&inst) {
             let mut state = self.state.borrow_mut();
             // A test of one use of an `undef` says nothing of the next.
-            if state.banned.contains(&inst) || lanes.iter().any(|lane| lane.undef != 0) {
+            // A phi that the loop leaves as it enters has no unknown of its own.
+let is_entering = trace.loops[header].first.phis[*position].1 == *lanes;
+if state.banned.contains(&inst) || is_entering || lanes.iter().any(|lane| lane.undef != 0) {
                 return None;
             }
             state.unconfirmed.push(inst);

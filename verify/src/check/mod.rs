@@ -111,10 +111,10 @@ fn refines_with(
     let source = Side { halt: surroundings.halts[0], ..Side::new(module, source) };
     let target = Side { halt: surroundings.halts[1], ..Side::new(module, target) };
     interface::compare(module, &source, &target)?;
-    let annotations = Annotations::new(&source, &target)?;
+    let annotations = Annotations::new(module, &source, &target)?;
 
     let terms = Terms::new(solver.options().normalise);
-    let world = World::new(&terms, surroundings, [&source, &target], annotations, nans);
+    let world = World::new(&terms, surroundings, [&source, &target], annotations, nans, hints);
     let trace = Trace::record(&world, &source, &target, hints.guesses)?;
     let context = Context { world: &world, trace: &trace, invariants: &[], lemmas: None };
     let lemmas = hints.has_claims().then(|| Lemmas::new(context, source.function, hints, solver));
@@ -132,7 +132,7 @@ fn refines_with(
         Err(failure) if hints.guesses => failure,
         outcome => return outcome,
     };
-    let invariants = guesses::source_invariants(&world, &trace, &source, &guards, solver);
+    let invariants = guesses::source_invariants(&world, &trace, &source, hints, &guards, solver);
     if invariants.is_empty() { Err(failure) } else { attempt(&invariants, &mut guards) }
 }
 

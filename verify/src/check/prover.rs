@@ -74,7 +74,10 @@ impl Effort {
         Self::in_context(8, 1500).with_floats(0),
         Self::alone(0).with_floats(2),
     ];
-    /// For showing that two accesses are apart.
+    /// For a claim about path conditions, with nothing assumed.
+pub const PATHS: &[Self] = &[Self::alone(4).without_lemmas(), Self::alone(24).without_lemmas()];
+
+/// For showing that two accesses are apart.
     pub const ADDRESSES: &[Self] = &[Self::alone(2).without_lemmas(), Self::in_context(8, 1500)];
     /// For an obligation.
     pub const FULL: &[Self] = &[

@@ -37,19 +37,35 @@ impl Piece {
 impl World<'_> {
     /// `len` bytes, as a load gives them.
     pub fn read(&self, partition: Partition, memory: Memory, start: Pointer, len: u32) -> Lane {
-        let (lane, is_forwarded) = self.memories.read(memory, start, len);
-        let is_private = self.partitions.is_private_alloca(partition);
-        if is_forwarded || !(is_private || self.may_hold_undef) {
-            return lane;
-        }
-        // Two loads of one `undef` need not agree, so the solver must not see that they read the same bytes.
-        let veiled = Lane { bits: self.terms.veil(lane.bits), ..lane };
-        let initial = self.initial_memory(partition);
-        match is_private && lane == self.memories.read(initial, start, len).0 {
-            true => self.as_wholly_undef(Lane { poison: Term::FALSE, ..veiled }),
-            false => self.as_origin(veiled),
-        }
-    }
+        if self.slices.has(partition) { return self.read_slices(partition, memory, start, len); }
+match self.memories.read(memory, start, len) {
+(lane, true) => lane,
+(lane, false) => self.with_undef_of(partition, start, len, lane),
+}
+}
+
+/// The same, for bytes of `partition` that no write is seen to have made.
+pub(super) fn read_unwritten(&self, partition: Partition, memory: Memory, start: Pointer, len: u32) -> Lane {
+self.with_undef_of(partition, start, len, self.memories.opaque(memory, start, len))
+}
+
+fn with_undef_of(&self, partition: Partition, start: Pointer, len: u32, lane: Lane) -> Lane {
+if !self.may_be_undef_in(partition) { return lane; }
+// Two loads of one `undef` need not agree, so the solver must not see that they read the same bytes.
+let veiled = Lane { bits: self.terms.veil(lane.bits), ..lane };
+let is_private = self.partitions.is_private_alloca(partition);
+match is_private && lane == self.memories.opaque(self.initial_memory(partition), start, len) {
+true => self.as_wholly_undef(Lane { poison: Term::FALSE, ..veiled }),
+false => self.as_origin(veiled),
+}
+}
+
+pub(super) fn may_be_undef_in(&self, partition: Partition) -> bool {
+match self.slices.has(partition) {
+true => self.undef_slices.contains(&partition),
+false => self.may_hold_undef || self.partitions.is_private_alloca(partition),
+}
+}
 }
 
 impl<R: Role> Machine<'_, R> {
@@ -127,7 +143,7 @@ impl<R: Role> Machine<'_, R> {
             let mut lane =
                 self.world.read(target.partition, memory, t.offset(target.start, piece.offset), piece.len());
             let mut bits = t.extract(lane.bits, 0, piece.width());
-            if piece.width() < t.width(lane.bits) {
+            if piece.width() < t.width(lane.bits) && !self.world.slices.has(target.partition) {
                 // Only a store of the same type leaves bytes that such a load is sure to understand.
                 let is_as_stored = t.eq(lane.bits, self.with_spare_bits(bits));
                 let misread = t.apply(Name::Model("misread"), piece.width() + 1, &[lane.bits]);
@@ -155,7 +171,12 @@ impl<R: Role> Machine<'_, R> {
         self.world.memories.arbitrary(name)
     }
 
-    pub(super) fn overwrite(&mut self, partition: Partition, extent: Extent, data: Data) {
+    /// Contents that the semantics leave open.
+fn unspecified(&mut self, partition: Partition) -> Data {
+if self.world.slices.has(partition) { self.world.zeros() } else { Data::Same(self.new_contents(partition)) }
+}
+
+pub(super) fn overwrite(&mut self, partition: Partition, extent: Extent, data: Data) {
         let memory = &mut self.state.cell_mut(partition).memory;
         *memory = self.world.memories.write(self.place, *memory, extent, data);
     }
@@ -195,22 +216,24 @@ impl<R: Role> Machine<'_, R> {
         let extent = self.touch(target, ty, align, true)?;
         let filled: u64 = self.pieces(ty).iter().map(|piece| u64::from(piece.len())).sum();
         let has_padding = filled < self.world.surroundings.module.layout.store_size(ty);
-        let padding = has_padding.then(|| (extent, Data::Same(self.new_contents(target.partition))));
+        let padding = has_padding.then(|| (extent, self.unspecified(target.partition)));
+let writes = self.writes_of(target.start, ty, value, self.world.slices.has(target.partition));
         self.write(
             inst,
             target.partition,
             extent,
-            padding.into_iter().chain(self.writes_of(target.start, ty, value)),
+            padding.into_iter().chain(writes),
         )
     }
 
     /// The writes that put a value at `start`, padding aside.
-    pub(super) fn writes_of(&self, start: Pointer, ty: &Type, mut value: &[Lane]) -> Vec<(Extent, Data)> {
+    pub(super) fn writes_of(&self, start: Pointer, ty: &Type, mut value: &[Lane], spares_zeros: bool) -> Vec<(Extent, Data)> {
         let t = self.terms;
         let write = |piece: Piece| {
             let lane = self
                 .regroup(value.split_off(..piece.lanes).expect("a lane for each piece"), piece.width())[0];
-            let lane = Lane { bits: self.with_spare_bits(lane.bits), ..lane };
+            let bits = if spares_zeros { t.resize(Sign::Unsigned, lane.bits, 8 * piece.len()) } else { self.with_spare_bits(lane.bits) };
+let lane = Lane { bits, ..lane };
             (t.bytes(t.offset(start, piece.offset), piece.len().into()), Data::Value(lane))
         };
         self.pieces(ty).into_iter().map(write).collect()
@@ -247,7 +270,12 @@ impl<R: Role> Machine<'_, R> {
             self.require(t.or(t.eq(to.start.address, from.start.address), t.not(overlap)))?;
         }
         let memory = self.memory_for(inst, from, read)?;
-        self.write(inst, to.partition, written, [(written, Data::Copy(memory, from.start))])
+        if self.world.partitions.is_private_alloca(from.partition) { self.world.slices.note_copy(from.partition, from.start); }
+let writes = match written.as_run(t).filter(|_| self.world.slices.has(from.partition)) {
+Some((_, len)) => self.world.copy_slices(from.partition, memory, [to.start, from.start], len),
+None => vec![(written, Data::Copy(memory, from.start))],
+};
+self.write(inst, to.partition, written, writes)
     }
 
     /// `lifetime.start` and `lifetime.end` both leave the object with no contents to rely on.
@@ -258,7 +286,7 @@ impl<R: Role> Machine<'_, R> {
         };
         let life = &mut self.state.cell_mut(self.world.partitions.keeper(object.partition)).life;
         *life = self.terms.apply(Name::Model(marker), 32, &[*life, object.start.provenance]);
-        let contents = self.new_contents(object.partition);
-        self.write(inst, object.partition, extent, [(extent, Data::Same(contents))])
+        let contents = self.unspecified(object.partition);
+self.write(inst, object.partition, extent, [(extent, contents)])
     }
 }

@@ -5,10 +5,11 @@
 //! the target drops is ignored in the source, which is always free to behave as if it were not there.
 
 use cranelift_entity::EntitySet;
+use veriptx_ir::analysis::LoopMark;
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
 use veriptx_ir::{
-    Attribute, AttributeList, Call, Convention, Function, Inst, Metadata, Op, Symbol, Type, Value,
+    Attribute, AttributeList, Block, Call, Convention, Function, Inst, Metadata, Module, Op, Symbol, Type, Value,
 };
 
 use super::{Machine, Outcome, Purpose, Role, Side};
@@ -118,6 +119,18 @@ fn unmodelled(function: &Function, inst: Inst) -> Vec<Annotation<'_>> {
     found
 }
 
+/// Whether `mark`, in `block` of the target, says nothing of its loops that the source does not say of its own.
+/// The two run in lockstep, so one spins for ever only if the other does.
+fn is_true_of_loops(module: &Module, source: &Side<'_>, target: &Side<'_>, block: Block, mark: &Metadata) -> bool {
+let must_progress = |&header: &Block| {
+let mark = source.cycles.entered_at(header).and_then(|it| LoopMark::of(source.function, &source.cfg, &source.cycles, it));
+source.function.attributes.function.has("mustprogress") || mark.is_some_and(|it| LoopMark::new(module, it).must_progress())
+};
+let mut closed = target.cfg.successors(block).iter().filter(|&&to| target.cycles.is_back_edge(block, to));
+let mark = LoopMark::new(module, mark);
+mark.is_otherwise_advice() && (!mark.must_progress() || closed.all(must_progress))
+}
+
 /// The instructions that have such annotations in the target.
 #[derive(Default)]
 pub(crate) struct Annotations {
@@ -126,10 +139,11 @@ pub(crate) struct Annotations {
 }
 
 impl Annotations {
-    pub fn new(source: &Side<'_>, target: &Side<'_>) -> Outcome<Self> {
+    pub fn new(module: &Module, source: &Side<'_>, target: &Side<'_>) -> Outcome<Self> {
         let mut this = Self::default();
         for (inst, block) in target.parents.iter().filter_map(|(inst, block)| Some((inst, (*block)?))) {
-            let kept = unmodelled(target.function, inst);
+            let mut kept = unmodelled(target.function, inst);
+kept.retain(|it| !matches!(it, Annotation::Metadata(kind, mark) if ***kind == *LoopMark::KIND && is_true_of_loops(module, source, target, block, mark)));
             if kept.is_empty() {
                 continue;
             }

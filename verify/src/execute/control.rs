@@ -6,14 +6,15 @@ use rustc_hash::FxHashMap;
 use veriptx_ir::analysis::{Allocator, Cycle, Region, Step, underlying_object};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{Block, Inst, Op, OrderedMap, OrderedSet, Type, Value};
+use veriptx_ir::{Block, Function, Inst, Op, OrderedMap, OrderedSet, Type, Value};
 
+use super::slices::Assumed;
 use super::{Cell, Head, Machine, Observation, Outcome, Partition, Point, Role, Site, State, Surroundings};
-use crate::model::{Data, Extent, Lanes};
+use crate::model::{Data, Extent, Lane, Lanes};
 use crate::term::{Term, Terms};
 
-/// A cycle that writes more objects than this is taken to write all.
-const MAX_WRITTEN_OBJECTS: usize = 8;
+/// A cycle that writes more objects and fixed places than this is taken to write all.
+const MAX_WRITTEN_EXTENTS: usize = 32;
 
 /// The state on leaving a block. Its `reach` is the condition for taking the edge.
 struct Edge {
@@ -29,7 +30,7 @@ struct Frontier {
     back: FxHashMap<Cycle, Vec<Edge>>,
     /// The start of each entry of the cycles that are open.
     entries: FxHashMap<Block, State>,
-    returns: Vec<(State, Lanes)>,
+    returns: Vec<(State, Lanes)>, slices: FxHashMap<Cycle, Vec<Assumed>>,
 }
 
 impl<R: Role> Machine<'_, R> {
@@ -46,7 +47,8 @@ impl<R: Role> Machine<'_, R> {
                         cycle,
                         &frontier.back.remove(&cycle).unwrap_or_default(),
                     );
-                    self.role.repeat_cycle(header, &next)?;
+                    self.world.confirm_slices(&next.state, &frontier.slices.remove(&cycle).unwrap_or_default())?;
+self.role.repeat_cycle(header, &next)?;
                 }
             }
         }
@@ -63,7 +65,13 @@ impl<R: Role> Machine<'_, R> {
     }
 
     /// The state of whichever of `states` is reached. At most one is.
-    fn join(&self, states: &[&State]) -> State {
+    fn join(&mut self, states: &[&State]) -> State {
+let mut state = self.merge(states);
+self.role.arrive(self.site, &mut state);
+state
+}
+
+fn merge(&self, states: &[&State]) -> State {
         let t = self.terms;
         let arms = || states.iter().map(|state| (state.at.reach, state));
         // Branches nest, so neighbours are the most likely to be two sides of one.
@@ -199,16 +207,25 @@ impl<R: Role> Machine<'_, R> {
 
         let entry = t.unknown(32);
         self.state = first.state.clone();
-        self.forget_what_changes_in(cycle);
-        let any_value = |phi: Inst| {
-            let any_lane = |ty: Type| {
-                let lane = self.arbitrary_lane(&ty, t.unknown(Terms::packed_width(self.width_of(&ty))));
-                if self.undef.may_be_undef(phi) { self.world.as_origin(lane) } else { lane }
-            };
-            (phi, self.function[phi].ty.lane_types().into_iter().map(any_lane).collect())
-        };
-        let phis = first.phis.iter().map(|(phi, _)| any_value(*phi)).collect();
-        let mut any = Head {
+        frontier.slices.insert(cycle, self.forget_what_changes_in(cycle));
+        let any_value = |(phi, entering): &(Inst, Lanes)| {
+let any_lane = |(ty, entering): (Type, &Lane)| {
+let mut lane = self.arbitrary_lane(&ty, t.unknown(Terms::packed_width(self.width_of(&ty))));
+// Offsets keep a pointer in its object.
+if self.comes_round(cycle, *phi, |it| offset_base(self.function, it)) && t.has_provenance(entering.provenance) == Term::TRUE {
+lane.provenance = entering.provenance;
+}
+if self.undef.may_be_undef(*phi) { self.world.as_origin(lane) } else { lane }
+};
+// What enters by every edge is not the loop's to change.
+let is_entering = |value| matches!(&self.function[*phi].op, Op::Phi { incoming } if incoming.iter().all(|it| it.1 == value || self.side.cycles.contains(cycle, it.0)));
+match self.comes_round(cycle, *phi, |it| if is_entering(it) { (*phi).into() } else { it }) {
+true => (*phi, entering.clone()),
+false => (*phi, self.function[*phi].ty.lane_types().into_iter().zip(entering).map(any_lane).collect()),
+}
+};
+let phis = first.phis.iter().map(any_value).collect();
+let mut any = Head {
             state: self.state.clone(),
             phis,
             entry: if entries.len() > 1 { entry } else { first.entry },
@@ -227,11 +244,20 @@ impl<R: Role> Machine<'_, R> {
         Ok(())
     }
 
-    /// Gives arbitrary contents to all the memory that some iteration of `cycle` may change.
-    fn forget_what_changes_in(&mut self, cycle: Cycle) {
+    /// Whether `origin` makes `phi` itself of what each back edge gives it.
+fn comes_round(&self, cycle: Cycle, phi: Inst, origin: impl Fn(Value) -> Value) -> bool {
+let (data, cycles) = (&self.function[phi], &self.side.cycles);
+let Op::Phi { incoming } = &data.op else { return false };
+let mut back = incoming.iter().filter(|edge| cycles.contains(cycle, edge.0));
+cycles[cycle].entries.len() == 1 && data.flags.is_empty() && back.all(|edge| origin(edge.1) == phi.into())
+}
+
+/// Gives arbitrary contents to all the memory that some iteration of `cycle` may change.
+    fn forget_what_changes_in(&mut self, cycle: Cycle) -> Vec<Assumed> {
+let mut in_slices: OrderedMap<Partition, Vec<Inst>> = OrderedMap::default();
         let (function, side, partitions) = (self.function, self.side, &self.world.partitions);
         let Surroundings { module, effects, .. } = self.world.surroundings;
-        let mut written: OrderedMap<Partition, Option<OrderedSet<Value>>> = OrderedMap::default();
+        let mut written: OrderedMap<Partition, Option<OrderedSet<Extent>>> = OrderedMap::default();
         let (mut mortal, mut synchronised): (OrderedSet<Partition>, OrderedSet<Partition>) =
             Default::default();
         for &inst in side.cycles[cycle].blocks.iter().flat_map(|&block| &function[block].insts) {
@@ -248,19 +274,16 @@ impl<R: Role> Machine<'_, R> {
                 _ => &[],
             };
             for &&pointer in pointers.iter().filter(|&&&value| function.type_of(value).holds_pointer()) {
-                let object = underlying_object(function, pointer);
-                let varies = object
-                    .as_inst()
-                    .and_then(|inst| side.parents[inst])
-                    .is_some_and(|block| side.cycles.contains(cycle, block));
-                let objects = written
-                    .entry(partitions.of(side, pointer))
-                    .or_insert_with(|| Some(OrderedSet::default()));
-                objects.take_if(|objects| {
-                    varies || (objects.insert(object) && objects.len() > MAX_WRITTEN_OBJECTS)
-                });
-            }
-            if !matches!(effects.changes, Region::Nothing | Region::Operands) {
+                let partition = partitions.of(side, pointer);
+if self.world.slices.has(partition) {
+in_slices.entry(partition).or_default().push(inst);
+continue;
+}
+let extents = written.entry(partition).or_insert_with(|| Some(OrderedSet::default()));
+let extent = self.written_in(cycle, inst, pointer, partition);
+extents.take_if(|all| extent.is_none_or(|it| all.insert(it) && all.len() > MAX_WRITTEN_EXTENTS));
+}
+if !matches!(effects.changes, Region::Nothing | Region::Operands) {
                 let others = partitions.restricted().filter(|_| effects.changes != Region::Escaped);
                 written.extend(others.chain([Partition::OPEN]).map(|partition| (partition, None)));
             }
@@ -271,28 +294,46 @@ impl<R: Role> Machine<'_, R> {
             }
         }
 
-        for (partition, objects) in written {
-            let objects = objects.filter(|_| partition == Partition::OPEN);
-            let extents = objects
-                .and_then(|objects| objects.into_iter().map(|object| self.whole_object(object)).collect());
-            let contents = self.new_contents(partition);
-            let extents: Vec<Extent> = extents.unwrap_or_else(|| vec![Extent::All]);
-            extents.into_iter().for_each(|extent| self.overwrite(partition, extent, Data::Same(contents)));
-        }
-        for partition in synchronised {
+        for (partition, extents) in written {
+let contents = self.new_contents(partition);
+let extents = extents.unwrap_or_else(|| OrderedSet::from_iter([Extent::All]));
+extents.into_iter().for_each(|extent| self.overwrite(partition, extent, Data::Same(contents)));
+}
+for partition in synchronised {
             self.state.cell_mut(partition).span = self.terms.unknown(32);
         }
-        for partition in mortal {
-            self.state.cell_mut(partition).life = self.terms.unknown(32);
-        }
-    }
+        for partition in mortal { self.state.cell_mut(partition).life = self.terms.unknown(32); }
+in_slices.into_iter().flat_map(|(partition, writes)| self.forget_slices(partition, &writes)).collect()
+}
 
-    /// All that a pointer derived from `pointer` can reach, if that is one object.
-    fn whole_object(&mut self, pointer: Value) -> Option<Extent> {
-        let &Type::Ptr(space) = self.function.type_of(pointer) else { return None };
-        let lane = self.operand(pointer)[0];
-        // With no provenance, the object would depend on the casts between here and the access.
-        let is_settled = self.terms.has_provenance(lane.provenance) == Term::TRUE;
-        is_settled.then(|| Extent::Object(self.terms.settle(lane, space).provenance))
-    }
+/// All that `inst` can change through `pointer` in any iteration of `cycle`, if that is less than its partition.
+fn written_in(&mut self, cycle: Cycle, inst: Inst, pointer: Value, partition: Partition) -> Option<Extent> {
+let (t, function, side) = (self.terms, self.function, self.side);
+let layout = &self.world.surroundings.module.layout;
+let &Type::Ptr(space) = function.type_of(pointer) else { return None };
+let is_fixed = |value: Value| value.as_inst().and_then(|it| side.parents[it]).is_none_or(|it| !side.cycles.contains(cycle, it));
+if let Op::Store { value, access, .. } = &function[inst].op && access.is_plain() && is_fixed(pointer) {
+let lane = self.operand(pointer)[0];
+if lane.undef == 0 {
+return Some(t.bytes(self.target_in(partition, space, lane).start, layout.store_size(function.type_of(*value))));
+}
+}
+if partition != Partition::OPEN { return None; }
+let object = underlying_object(function, pointer);
+if let (&Type::Ptr(home), true) = (function.type_of(object), is_fixed(object)) {
+let lane = self.operand(object)[0];
+// With no provenance, the object would depend on the casts between here and the access.
+if t.has_provenance(lane.provenance) == Term::TRUE {
+return Some(Extent::Object(t.settle(lane, home).provenance));
+}
+}
+(space.is_exclusive() && function[inst].op.access().is_some()).then_some(Extent::Space(space))
+}
+}
+
+/// `pointer` with its offsets taken off.
+fn offset_base(function: &Function, pointer: Value) -> Value {
+const MAX_STEPS: usize = 64;
+let base = |&it: &Value| if let Some(&Op::Gep { base, .. }) = function.definition(it) { Some(base) } else { None };
+std::iter::successors(Some(pointer), base).take(MAX_STEPS).last().unwrap_or(pointer)
 }

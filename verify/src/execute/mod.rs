@@ -15,6 +15,7 @@ mod objects;
 mod partitions;
 mod promises;
 mod secrets;
+mod slices;
 mod undef;
 mod values;
 
@@ -34,10 +35,12 @@ use self::floats::Choices;
 pub(crate) use self::floats::Nans;
 pub(crate) use self::partitions::{Partition, Partitions};
 use self::secrets::Secrets;
+use self::slices::Slices;
 pub(crate) use self::undef::Sampling;
 use self::undef::UndefFlow;
 pub use self::undef::may_be_undef;
-use crate::Failure;
+pub use self::floats::is_ieee;
+use crate::{Failure, Hints};
 use crate::model::{Extent, Lanes, Memories, Memory, Origins, Place};
 use crate::term::{Term, Terms};
 
@@ -113,11 +116,13 @@ pub(crate) struct World<'a> {
     pub memories: Memories<'a>,
     pub surroundings: Surroundings<'a>,
     pub partitions: Partitions,
-    pub choices: Choices,
+    pub choices: Choices, pub slices: Slices,
     annotations: Annotations,
     secrets: Secrets,
     /// Whether memory other than private allocas may come to hold `undef`.
     may_hold_undef: bool,
+/// Those of `slices` that may.
+undef_slices: FxHashSet<Partition>,
     tied: RefCell<FxHashMap<(Inst, Purpose, usize, u32), Term>>,
     origins: RefCell<FxHashMap<Term, Origins>>,
     globals: RefCell<OrderedSet<Option<Symbol>>>,
@@ -133,12 +138,15 @@ impl<'a> World<'a> {
         surroundings: Surroundings<'a>,
         sides: [&Side<'_>; 2],
         annotations: Annotations,
-        nans: Nans,
-    ) -> Self {
-        let partitions = Partitions::new(sides);
-        let may_hold_undef =
-            sides.iter().any(|side| UndefFlow::new(surroundings.module, side, &partitions, false).leaks);
-        let (tied, origins, globals, wholly_undef, objects) = Default::default();
+        nans: Nans, hints: &Hints) -> Self {
+let partitions = Partitions::new(sides);
+let slices = Slices::new(sides, &partitions, hints);
+let flow = |side, leaked| UndefFlow::new(surroundings.module, side, &partitions, &|it| slices.has(it), leaked);
+let flows = sides.map(|side| flow(side, false));
+let may_hold_undef = flows.iter().any(|flow| flow.leaks);
+let [of_source, _] = flows;
+let undef_slices = if may_hold_undef { flow(sides[0], true) } else { of_source }.zeroed;
+let (tied, origins, globals, wholly_undef, objects) = Default::default();
         Self {
             terms,
             memories: Memories::new(terms),
@@ -146,7 +154,7 @@ impl<'a> World<'a> {
             secrets: Secrets::new(sides, &partitions),
             partitions,
             choices: Choices::new(surroundings.module, sides, nans),
-            annotations,
+            slices, undef_slices, annotations,
             may_hold_undef,
             tied,
             origins,
@@ -247,7 +255,10 @@ pub(crate) trait Role {
     fn may_follow(&self, inst: Inst) -> bool;
     /// Called once for each site, in order.
     fn place(&mut self, site: Site) -> Place;
-    /// Behaviour is undefined unless `condition` holds.
+    /// Paths have met at `site`.
+fn arrive(&mut self, site: Site, state: &mut State);
+
+/// Behaviour is undefined unless `condition` holds.
     fn require(&mut self, at: Point, site: Site, condition: Term) -> Outcome;
     fn operands(&mut self, at: Point, inst: Inst, operands: &mut [Lanes]);
     fn result(&mut self, at: Point, inst: Inst, result: &mut Lanes);
@@ -294,7 +305,7 @@ pub(crate) fn execute<'a>(world: &'a World<'a>, side: &'a Side<'a>, role: &'a mu
         terms,
         side,
         function,
-        undef: UndefFlow::new(world.surroundings.module, side, &world.partitions, world.may_hold_undef),
+        undef: UndefFlow::new(world.surroundings.module, side, &world.partitions, &|it| world.slices.has(it), world.may_hold_undef),
         state: State { at, cells: Rc::new(world.initial_cells(side)) },
         site: Site::Entry,
         place: role.place(Site::Entry),

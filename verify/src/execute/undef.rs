@@ -3,13 +3,15 @@
 //! Terms give each `undef` one value. That is exact for an expression that uses it once, so wherever two
 //! operands may share an `undef`, the second is replaced by a sample that the solver knows nothing of.
 
-use cranelift_entity::{EntitySet, SecondaryMap};
+use cranelift_entity::EntitySet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 use veriptx_ir::analysis::Allocator;
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
 use veriptx_ir::{Constant, Function, Inst, Module, Op, Type, Value};
 
-use super::{Machine, Partitions, Purpose, Role, Side, World};
+use super::{Machine, Partition, Partitions, Purpose, Role, Side, World};
 use crate::model::{Lane, Name, Origins};
 use crate::term::{Operator, Term};
 
@@ -19,7 +21,13 @@ pub(super) struct UndefFlow {
     tainted: EntitySet<Inst>,
     /// Whether `undef` may get into memory other than private allocas.
     pub leaks: bool,
+/// The zeroed allocas that it may get into.
+pub zeroed: FxHashSet<Partition>,
 }
+
+/// Something that `undef` flows through.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Holder { Origin, Value(Inst), Zeroed(Partition), OpenMemory }
 
 /// A store leaves `undef` in padding.
 fn may_have_padding(ty: &Type) -> bool {
@@ -27,66 +35,80 @@ fn may_have_padding(ty: &Type) -> bool {
 }
 
 impl UndefFlow {
-    pub fn new(module: &Module, side: &Side<'_>, partitions: &Partitions, memory_holds_undef: bool) -> Self {
-        let function = side.function;
-        let is_private = |pointer: Value| partitions.is_private_alloca(partitions.of(side, pointer));
-        let is_literal = |value: Value| function.as_constant(value).is_some_and(Constant::has_undef);
-        let mut users: SecondaryMap<Inst, Vec<Inst>> = SecondaryMap::new();
-        let mut pending = Vec::new();
-        for inst in function.insts() {
-            let data = &function[inst];
-            let is_noundef = data.metadata.get("noundef").is_some()
-                || data.op.as_call().is_some_and(|call| call.attributes.result.has("noundef"));
-            match data.op.access() {
-                _ if is_noundef || matches!(data.op, Op::Freeze { .. }) => {}
-                Some((&pointer, _)) => {
-                    pending.extend((memory_holds_undef || is_private(pointer)).then_some(inst))
-                }
-                None => data.op.operands().into_iter().for_each(|&operand| match operand {
-                    Value::Inst(definition) => users[definition].push(inst),
-                    _ => pending.extend(is_literal(operand).then_some(inst)),
-                }),
-            }
-        }
-        let mut tainted = EntitySet::new();
-        while let Some(inst) = pending.pop() {
-            if tainted.insert(inst) {
-                pending.extend(&users[inst]);
-            }
-        }
+    /// `is_zeroed` tells the private allocas that hold no `undef` until one is put there.
+pub fn new(module: &Module, side: &Side<'_>, partitions: &Partitions, is_zeroed: &dyn Fn(Partition) -> bool, memory_holds_undef: bool) -> Self {
+let function = side.function;
+let is_private = |pointer: Value| partitions.is_private_alloca(partitions.of(side, pointer));
+let of_value = |value: Value| match value {
+Value::Inst(inst) => Some(Holder::Value(inst)),
+_ => function.as_constant(value).is_some_and(Constant::has_undef).then_some(Holder::Origin),
+};
+let behind = |pointer: Value| match partitions.of(side, pointer) {
+partition if is_zeroed(partition) => Some(Holder::Zeroed(partition)),
+_ => (memory_holds_undef || is_private(pointer)).then_some(Holder::Origin),
+};
+let into = |pointer: Value| match partitions.of(side, pointer) {
+partition if is_zeroed(partition) => Some(Holder::Zeroed(partition)),
+_ => (!is_private(pointer)).then_some(Holder::OpenMemory),
+};
+let mut flows: FxHashMap<Holder, SmallVec<[Holder; 2]>> = FxHashMap::default();
+let mut flow = |from: Option<Holder>, to: Option<Holder>| from.zip(to).into_iter().for_each(|(from, to)| flows.entry(from).or_default().push(to));
+let origin_if = |holds: bool| holds.then_some(Holder::Origin);
+for inst in function.insts() {
+let (data, result) = (&function[inst], Some(Holder::Value(inst)));
+let is_noundef = data.metadata.get("noundef").is_some() || data.op.as_call().is_some_and(|call| call.attributes.result.has("noundef"));
+match data.op.access() {
+_ if is_noundef || matches!(data.op, Op::Freeze { .. }) => {}
+Some((&pointer, _)) => flow(behind(pointer), result),
+None => data.op.operands().into_iter().for_each(|&operand| flow(of_value(operand), result)),
+}
+match (&data.op, data.op.intrinsic()) {
+(Op::Alloca { .. }, _) => flow(origin_if(!is_private(inst.into())), Some(Holder::OpenMemory)),
+(Op::Call(call), None) => {
+flow(origin_if(Allocator::of(module, call) == Some(Allocator::Malloc)), Some(Holder::OpenMemory));
+}
+(&(Op::Store { value, pointer, .. } | Op::AtomicRmw { value, pointer, .. }), _) | (&Op::CmpXchg { new: value, pointer, .. }, _) => {
+let is_padded = may_have_padding(function.type_of(value)) && !is_private(pointer);
+flow(origin_if(is_padded).or(of_value(value)), into(pointer));
+}
+(Op::Call(call), Some(Kind::Memset)) => flow(of_value(call.args[1]), into(call.args[0])),
+(Op::Call(call), Some(Kind::Memcpy | Kind::Memmove)) => flow(behind(call.args[1]), into(call.args[0])),
+_ => {}
+}
+}
+let mut this = Self { tainted: EntitySet::new(), zeroed: FxHashSet::default(), leaks: false };
+let mut pending = vec![Holder::Origin];
+while let Some(holder) = pending.pop() {
+match holder {
+Holder::Origin => {}
+Holder::Value(inst) => _ = this.tainted.insert(inst),
+Holder::Zeroed(partition) => _ = this.zeroed.insert(partition),
+Holder::OpenMemory => this.leaks = true,
+}
+pending.extend(flows.remove(&holder).into_iter().flatten());
+}
+this
+}
 
-        let is_tainted =
-            |value: Value| is_literal(value) || value.as_inst().is_some_and(|inst| tainted.contains(inst));
-        let leaks = function.insts().any(|inst| match (&function[inst].op, function[inst].op.intrinsic()) {
-            (Op::Alloca { .. }, _) => !is_private(inst.into()),
-            (Op::Call(call), None) => Allocator::of(module, call) == Some(Allocator::Malloc),
-            (&(Op::Store { value, pointer, .. } | Op::AtomicRmw { value, pointer, .. }), _)
-            | (&Op::CmpXchg { new: value, pointer, .. }, _) => {
-                !is_private(pointer) && (is_tainted(value) || may_have_padding(function.type_of(value)))
-            }
-            (Op::Call(call), Some(Kind::Memset)) => !is_private(call.args[0]) && is_tainted(call.args[1]),
-            (Op::Call(call), Some(Kind::Memcpy | Kind::Memmove)) => {
-                !is_private(call.args[0]) && is_private(call.args[1])
-            }
-            _ => false,
-        });
-        Self { tainted, leaks }
-    }
-
-    pub fn may_be_undef(&self, inst: Inst) -> bool {
+pub fn may_be_undef(&self, inst: Inst) -> bool {
         self.tainted.contains(inst)
     }
 }
 
 /// The instructions whose value the validator takes to be possibly `undef`. A rewrite that uses one twice, or
 /// stores it anew, is not proved.
-pub fn may_be_undef(module: &Module, function: &Function) -> EntitySet<Inst> {
-    let side = Side::new(module, function);
-    let partitions = Partitions::new([&side; 2]);
-    match UndefFlow::new(module, &side, &partitions, false) {
-        UndefFlow { leaks: true, .. } => UndefFlow::new(module, &side, &partitions, true).tainted,
-        UndefFlow { tainted, .. } => tainted,
-    }
+///
+/// `dissolved` are the allocas that [`crate::Hints::dissolves`] will name.
+pub fn may_be_undef(module: &Module, function: &Function, dissolved: &[Inst]) -> EntitySet<Inst> {
+let side = Side::new(module, function);
+let partitions = Partitions::new([&side; 2]);
+let zeroed = dissolved.iter().map(|&alloca| partitions.of(&side, alloca.into()));
+let zeroed: FxHashSet<_> = zeroed.filter(|&it| partitions.is_private_alloca(it)).collect();
+let flow = |leaked| UndefFlow::new(module, &side, &partitions, &|it| zeroed.contains(&it), leaked);
+match flow(false) {
+UndefFlow { leaks: true, .. } => flow(true).tainted,
+UndefFlow { tainted, .. } => tainted,
+}
 }
 
 /// Why a value is sampled anew. Only separate uses give the source a real choice, so the other samples must not be

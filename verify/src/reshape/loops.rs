@@ -4,7 +4,7 @@
 //! only the blocks of one loop are copied, and which copy runs follows from the number of the iteration alone.
 //! So the instances correspond one to one, whatever the thread's data.
 
-use veriptx_ir::analysis::{Cfg, Cycle, Cycles, Dominators};
+use veriptx_ir::analysis::{Cfg, Cycle, Cycles, Dominators, LoopMark};
 use veriptx_ir::{Bits, Block, Inst, InstData, Op, Type, Value};
 
 use super::tidy::{Constants, rename_predecessor};
@@ -193,7 +193,13 @@ impl Loop<'_> {
             // Two loops with one header would be one loop.
             start = split.split_edge(test, start)?;
         }
-        let outer = split.loop_at(self.header)?;
+        // The test will close the loop, so it takes the loop's mark, unless that would speak of another loop too.
+let is_alone = self.cfg.successors(test).iter().all(|&to| self.contains(to) || self.cycles.entered_at(to).is_none());
+let mark = LoopMark::of(&self.variant.function, &self.cfg, &self.cycles, self.cycle).filter(|_| is_alone);
+let branch = *split.function[test].insts.last()?;
+split.function[branch].metadata.remove(&[LoopMark::KIND]);
+split.function[branch].metadata.0.extend(mark.map(|mark| (LoopMark::KIND.into(), mark.clone())));
+let outer = split.loop_at(self.header)?;
         let within = outer.by_iteration(1, Route::Copy);
         let rotated = split
             .unfold(|copy, from, to| if to == start { Route::Copy(0) } else { within(copy, from, to) })?;
@@ -204,7 +210,7 @@ impl Loop<'_> {
 
 impl Variant {
     /// `None` unless there is one such edge.
-    fn split_edge(&mut self, from: Block, to: Block) -> Option<Block> {
+    pub(super) fn split_edge(&mut self, from: Block, to: Block) -> Option<Block> {
         let function = &mut self.function;
         let (middle, last) = (function.create_block(None), *function[from].insts.last()?);
         let mut edges = function[last].op.blocks_mut().into_iter().filter(|it| **it == to);

@@ -3,9 +3,11 @@
 //! Each change of shape keeps what one function means, or else says where it stops meaning it, so the choice
 //! among them in `search` is not trusted.
 
+mod expand;
 mod loops;
 mod progress;
 mod search;
+mod steps;
 mod tidy;
 mod unfold;
 mod variant;
@@ -13,6 +15,8 @@ mod variant;
 use veriptx_ir::analysis::ModuleEffects;
 use veriptx_ir::{Block, Function, Module, wellformed};
 
+pub use self::expand::expansion;
+pub use self::steps::{Guard, Reshaping};
 use self::loops::Beyond;
 use self::progress::without_loop_metadata;
 use self::search::{MAX_FAILURES, Search};
@@ -49,13 +53,13 @@ impl Reshaper<'_> {
     }
 
     fn pair(self, source: &Function, target: &Function) -> Option<[Variant; 2]> {
-        self.variants(source, &without_loop_metadata(target, progress::always_progresses(source))?)
+        self.variants(source, &without_loop_metadata(self.module, target, progress::always_progresses(self.module, source))?)
     }
 
     /// Proves the executions in which no loop starts more than some number of iterations, and gives that number.
     pub fn prove_bounded(self, source: &Function, target: &Function) -> Option<usize> {
         // Executions that end make progress.
-        let target = without_loop_metadata(target, true);
+        let target = without_loop_metadata(self.module, target, true);
         let [source, target] = target.and_then(|target| self.variants(source, &target))?;
         // A source that goes further is assumed not to, as undefined behaviour is.
         let unrolled = |bound| {

@@ -5,77 +5,32 @@
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashSet;
-use veriptx_ir::analysis::{Cfg, CycleData, Cycles};
+use veriptx_ir::analysis::{Cfg, Cycles, LoopMark};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{
-    BinaryOp, Bits, Block, Flags, Function, Inst, InstData, IntPredicate, Metadata, Op, Type, Value,
+    BinaryOp, Bits, Block, Flags, Function, Inst, InstData, IntPredicate, Module, Op, Type, Value,
 };
 
 use super::loops::Loop;
 use super::variant::Variant;
 
-const LOOP: &str = "llvm.loop";
-const MUST_PROGRESS: &str = "llvm.loop.mustprogress";
-/// The families of a loop's properties that have no bearing on behaviour.
-const ADVICE: &[&str] = &[
-    "disable_nonforced",
-    "distribute",
-    "estimated_trip_count",
-    "isvectorized",
-    "licm_versioning",
-    "peeled",
-    "unroll",
-    "unroll_and_jam",
-    "unswitch",
-];
-
-/// The name of each property that `inst` gives its loop, or `None` for one that cannot be read. The metadata
-/// has been written out in place.
-fn properties(function: &Function, inst: Inst) -> Vec<Option<&str>> {
-    fn name(property: &Metadata) -> Option<&str> {
-        let Metadata::Inline(node) = property else { return None };
-        node.operands().next()?.as_text()
-    }
-    match function[inst].metadata.get(LOOP) {
-        None => Vec::new(),
-        Some(Metadata::Inline(node)) => node.operands().map(name).collect(),
-        Some(_) => vec![None],
-    }
-}
-
-fn must_progress(function: &Function, cfg: &Cfg, cycles: &Cycles, cycle: &CycleData) -> bool {
-    let header = cycle.entries[0];
-    let is_marked = |&latch: &Block| {
-        function[latch]
-            .insts
-            .last()
-            .is_some_and(|&last| properties(function, last).contains(&Some(MUST_PROGRESS)))
-    };
-    let mut latches = cfg.predecessors(header).iter().filter(|&&from| cycles.is_back_edge(from, header));
-    function.attributes.function.has("mustprogress") || (cycle.entries.len() == 1 && latches.all(is_marked))
-}
-
 /// Whether it is undefined for `function` to run for ever with no event.
-pub(super) fn always_progresses(function: &Function) -> bool {
-    let cfg = Cfg::new(function);
-    let cycles = Cycles::new(&cfg);
-    cycles.iter().all(|(_, cycle)| must_progress(function, &cfg, &cycles, cycle))
+pub(super) fn always_progresses(module: &Module, function: &Function) -> bool {
+let cfg = Cfg::new(function);
+let cycles = Cycles::new(&cfg);
+let is_marked = |cycle| LoopMark::of(function, &cfg, &cycles, cycle).is_some_and(|it| LoopMark::new(module, it).must_progress());
+function.attributes.function.has("mustprogress") || cycles.iter().all(|(cycle, _)| is_marked(cycle))
 }
 
 /// `target` with nothing said of its loops. `None` if that would hide a promise which it has to keep.
-pub(super) fn without_loop_metadata(target: &Function, progress_is_given: bool) -> Option<Function> {
-    let is_idle = |name: &str| {
-        let family = name.strip_prefix("llvm.loop.").and_then(|rest| rest.split('.').next());
-        // A follow-up holds the properties of a later loop, and those may be promises.
-        let is_advice = family.is_some_and(|family| ADVICE.contains(&family)) && !name.contains("followup");
-        is_advice || (progress_is_given && name == MUST_PROGRESS)
-    };
-    let mut copy = target.clone();
-    for inst in target.insts() {
-        properties(target, inst).into_iter().all(|name| name.is_some_and(is_idle)).then_some(())?;
-        copy[inst].metadata.remove(&[LOOP]);
-    }
-    Some(copy)
+pub(super) fn without_loop_metadata(module: &Module, target: &Function, progress_is_given: bool) -> Option<Function> {
+let mut copy = target.clone();
+for inst in target.insts() {
+let mark = target[inst].metadata.get(LoopMark::KIND).map(|mark| LoopMark::new(module, mark));
+mark.is_none_or(|it| it.is_otherwise_advice() && (progress_is_given || !it.must_progress())).then_some(())?;
+copy[inst].metadata.remove(&[LoopMark::KIND]);
+}
+Some(copy)
 }
 
 /// Whether leaving `op` out can do no more than take away undefined behaviour.
@@ -125,16 +80,14 @@ impl Loop<'_> {
 
     /// Whether the loop, which has no event, ends or is undefined.
     fn ends(&self) -> bool {
-        let must_progress = |cycle| must_progress(&self.variant.function, &self.cfg, &self.cycles, cycle);
-        let mut nest = self.cycles.iter().map(|it| it.1).filter(|cycle| self.contains(cycle.entries[0]));
-        must_progress(&self.cycles[self.cycle])
-            || nest.all(|cycle| {
-                must_progress(cycle)
-                    || self.variant.loop_at(cycle.entries[0]).is_some_and(|it| it.is_counted())
-            })
-    }
+        let Variant { function, progressing, .. } = self.variant;
+let must_progress = |cycle| LoopMark::of(function, &self.cfg, &self.cycles, cycle).is_some_and(|mark| progressing.contains(mark));
+let is_counted = |header| self.variant.loop_at(header).is_some_and(|it| it.is_counted());
+let mut nest = self.cycles.iter().filter(|it| self.contains(it.1.entries[0]));
+function.attributes.function.has("mustprogress") || must_progress(self.cycle) || nest.all(|(cycle, it)| must_progress(cycle) || is_counted(it.entries[0]))
+}
 
-    /// The source without this loop, if all that the loop does is end. The result may be more defined.
+/// The source without this loop, if all that the loop does is end. The result may be more defined.
     pub fn remove_from_source(&self) -> Option<Variant> {
         let function = &self.variant.function;
         let mut exits =

@@ -10,7 +10,7 @@ use veriptx_ir::{Block, Function, Inst, InstData, Op, OrderedMap, Type, Value};
 
 use super::variant::Variant;
 
-/// The most instructions that unfolding may add.
+/// The most instructions that unfolding may add in a search.
 pub(super) const MAX_COPIED: usize = 4000;
 
 /// Where an edge leads.
@@ -49,7 +49,7 @@ impl Variant {
         let halt = self.halt.unwrap_or(new_halt);
 
         let mut nodes = OrderedMap::<Node, Links>::from_iter([((original.entry(), 0), Links::default())]);
-        let (mut index, mut room) = (0, self.size() + MAX_COPIED);
+        let (mut index, mut room) = (0, self.size() + self.room);
         while let Some((&(block, copy), _)) = nodes.get_index(index) {
             room = room.checked_sub(original[block].insts.len())?;
             for to in original.terminator(block).successors() {

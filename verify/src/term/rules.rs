@@ -122,7 +122,7 @@ impl Rule {
         let (xc, yd) = (t.add(x, c), t.add(y, d));
         match self {
             Self::Commute => {
-                [each(BinaryOp::ALL, &[[y, x], [c, x]]), tests(&[Operator::Eq], &[[y, x], [c, x]])].concat()
+                [each(BinaryOp::ALL, &[[y, x], [c, x]]), tests(&[&[Operator::Eq], &overflows[..]].concat(), &[[y, x], [c, x]])].concat()
             }
             Self::SameOperands => each(BinaryOp::ALL, &[[x, x], [x, y], [x, xc]]),
             Self::Complements => each(BinaryOp::ALL, &[[x, t.xor(x, c)], [x, t.xor(y, c)]]),

@@ -2,6 +2,7 @@
 
 mod blame;
 mod cycles;
+mod joins;
 mod memory;
 mod nans;
 mod races;
@@ -16,6 +17,7 @@ use veriptx_ir::semantics::Domain;
 use veriptx_ir::{Block, Function, Inst};
 
 pub(super) use self::cycles::Invariants;
+use self::joins::Selectors;
 use self::memory::Unseen;
 use super::context::Context;
 use super::guesses::Guards;
@@ -54,7 +56,7 @@ pub(super) struct Checker<'a> {
     assumed: FxHashMap<Block, Vec<(Partition, Holes)>>,
     /// The target's value that each of the source's choices of a NaN is settled as.
     settled_nans: FxHashMap<Term, Term>,
-    keeps_alias_metadata: bool,
+    selectors: Selectors, keeps_alias_metadata: bool,
     /// Whether a write that the target lacks, or has otherwise, was excused by what the bytes hold.
     compared_contents: bool,
     /// Whether no pointer was taken for one of another origin, and no access is new.
@@ -117,7 +119,7 @@ impl<'a> Checker<'a> {
             assumed: FxHashMap::default(),
             settled_nans: FxHashMap::default(),
             keeps_alias_metadata: leaves_alias_metadata(source, target),
-            compared_contents: false,
+            selectors: Selectors::default(), compared_contents: false,
             keeps_bases: Cell::new(true),
         }
     }
@@ -187,10 +189,10 @@ impl Role for Checker<'_> {
         self.place
     }
 
-    fn require(&mut self, at: Point, site: Site, condition: Term) -> Outcome {
-        if self.trace.facts.contains(at, condition) {
-            return Ok(());
-        }
+    fn arrive(&mut self, site: Site, state: &mut State) { self.rejoin(site, state); }
+
+fn require(&mut self, at: Point, site: Site, condition: Term) -> Outcome {
+        let condition = self.trace.facts.remainder(self.terms, at, condition);
         let what = "the target has no undefined behaviour that the source lacks";
         self.prover
             .prove(at, self.place, condition, Effort::HOISTED)

@@ -7,7 +7,7 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 use smallvec::SmallVec;
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::{Domain, Sign};
-use veriptx_ir::{BinaryOp, Bits, CastOp, Inst, Op, Value};
+use veriptx_ir::{BinaryOp, Bits, CastOp, Inst, Op, Type, Value};
 
 use super::Checker;
 use crate::Hints;
@@ -99,17 +99,15 @@ impl Checker<'_> {
         }
     }
 
-    /// The source's lanes, as wide as the target's.
-    fn resized(&self, old: &Lanes, new: &Lanes) -> Lanes {
-        let t = self.terms;
-        let resized = |(&old, new): (&Lane, &Lane)| Lane {
-            bits: t.resize(Sign::Unsigned, old.bits, t.width(new.bits)),
-            ..old
-        };
-        old.iter().zip(new).map(resized).collect()
-    }
+    /// A lane of the source's `inst`, as one of the target's `new`: in its address space, or else of its `width`.
+pub(super) fn converted(&self, (inst, lane): (Inst, Lane), new: Inst, sign: Sign, width: u32) -> Lane {
+match (&self.source.function[inst].ty, &self.target.function[new].ty) {
+(&Type::Ptr(from), &Type::Ptr(to)) if from != to => self.terms.cast_pointer(lane, from, to, width),
+_ => Lane { bits: self.terms.resize(sign, lane.bits, width), ..lane },
+}
+}
 
-    pub(super) fn have_one_shape(&self, old: &Lanes, new: &Lanes) -> bool {
+pub(super) fn have_one_shape(&self, old: &Lanes, new: &Lanes) -> bool {
         old.len() == new.len()
             && old.iter().zip(new).all(|(old, new)| self.terms.width(old.bits) == self.terms.width(new.bits))
     }
@@ -175,14 +173,14 @@ impl Checker<'_> {
         let before = &self.trace.steps[inst].operands;
         // A lifetime marker is the one instruction that does more with a pointer than with poison.
         let is_marker = matches!(op.intrinsic(), Some(Kind::LifetimeStart | Kind::LifetimeEnd));
-        if is_marker
-            || (is_left_alone && !self.hints.guesses)
-            || before.len() != operands.len()
+        if is_marker || before[..] == *operands || (is_left_alone && !self.hints.guesses) || before.len() != operands.len()
             || !self.is_in_the_past(at, inst)
         {
             return;
         }
-        for ((old, new), value) in before.iter().zip(operands).zip(op.operands()) {
+        let (source, target) = (self.source.function, self.target.function);
+for (((old, new), value), was) in before.iter().zip(operands).zip(op.operands()).zip(source[inst].op.operands()) {
+if old == new || source.type_of(*was).address_space() != target.type_of(*value).address_space() { continue; }
             // A constant has to stay one, since it may pick a field.
             let is_candidate = match *value {
                 Value::Inst(operand) => !self.diverged.contains(operand),
@@ -220,7 +218,10 @@ impl Checker<'_> {
         }
         let original = self.hints.original(inst);
         let before = &match original {
-            Some(old) => self.resized(&self.trace.steps[old].result, result),
+            Some(old) => {
+let convert = |(&lane, new): (&Lane, &Lane)| self.converted((old, lane), inst, Sign::Unsigned, self.terms.width(new.bits));
+self.trace.steps[old].result.iter().zip(result.iter()).map(convert).collect()
+}
             None => self.trace.steps[inst].result.clone(),
         };
         // With no hints, the target's value may also stand for another that is less often poison. So it is kept,

@@ -17,7 +17,7 @@ use crate::term::Term;
 pub(super) type Arguments = SmallVec<[Term; 4]>;
 
 /// Whether nothing in `function`'s attributes changes what its float operations mean.
-fn is_ieee(function: &Function) -> bool {
+pub fn is_ieee(function: &Function) -> bool {
     function.attributes.function.iter().all(|attribute| match attribute {
         Attribute::Text(key, value) if key.contains("fp-math") || key.contains("ftz") => {
             ["ieee", "ieee,ieee", "false"].contains(&value.as_str())

@@ -1,0 +1,102 @@
+//! Where a load's bytes come from: a store that made them, or else the last write that may have changed them.
+
+use cranelift_entity::SecondaryMap;
+use veriptx_ir::{BinaryOp, Block, CastOp, Function, Inst, Op, Type, Value};
+
+use crate::analysis::alias::Clobbers;
+use crate::analysis::flow::Flow;
+use crate::analysis::memory_ssa::{Access, AccessKind, MemorySsa};
+use crate::passes::builder::Builder;
+use crate::rewrite::Edit;
+
+/// How many writes and joins one load looks through. The validator looks somewhat further.
+const MAX_STEPS: usize = 48;
+
+pub(super) enum Source {
+    /// Those of a stored value, from an offset on.
+    Store { value: Value, offset: u64 },
+    Memory(Access),
+}
+
+pub(super) struct Loads<'a> {
+    clobbers: Clobbers<'a>,
+    flow: &'a Flow,
+    ssa: &'a MemorySsa,
+    parents: SecondaryMap<Inst, Option<Block>>,
+    stops_at_joins: bool,
+}
+
+impl<'a> Loads<'a> {
+    pub fn new(clobbers: Clobbers<'a>, flow: &'a Flow, ssa: &'a MemorySsa, stops_at_joins: bool) -> Self {
+        Self { clobbers, flow, ssa, parents: clobbers.function.parents(), stops_at_joins }
+    }
+
+    /// `None` unless `load` is plain.
+    pub fn source(&self, load: Inst) -> Option<Source> {
+        let (_, location) = self.clobbers.place(load)?;
+        let reaching = self.ssa.inputs(self.ssa.access(load, location)?)[0];
+        let clobber = self.clobber(load, reaching, &mut { MAX_STEPS });
+        let stored = if let AccessKind::Def(write) = self.ssa.kind(clobber) { self.stored(write, load) } else { None };
+        Some(stored.unwrap_or(Source::Memory(clobber)))
+    }
+
+    fn clobber(&self, load: Inst, mut access: Access, steps: &mut usize) -> Access {
+        while let Some(left) = steps.checked_sub(1) {
+            *steps = left;
+            access = match self.ssa.kind(access) {
+                AccessKind::Def(write) if self.clobbers.misses(write, load) => self.ssa.inputs(access)[0],
+                AccessKind::Phi if !self.stops_at_joins => return self.through_join(load, access, steps).unwrap_or(access),
+                _ => break,
+            };
+        }
+        access
+    }
+
+    /// The clobber that all ways to `phi` have.
+    fn through_join(&self, load: Inst, phi: Access, steps: &mut usize) -> Option<Access> {
+        let (block, function) = (self.ssa.block(phi), self.clobbers.function);
+        let mut inputs = self.flow.cfg.predecessors(block).iter().zip(self.ssa.inputs(phi)).collect::<Vec<_>>();
+        if self.flow.starts_cycle(block) {
+            let it = self.flow.loop_at(block)?;
+            let is_fixed = |value: Value| value.as_inst().and_then(|it| self.parents[it]).is_none_or(|home| !it.contains(home));
+            let is_left_alone = it.insts(function).all(|inst| self.clobbers.always_misses(inst, load, is_fixed));
+            (is_fixed(self.clobbers.place(load)?.0) && is_left_alone).then_some(())?;
+            inputs.retain(|input| !it.contains(*input.0));
+        }
+        let mut found = inputs.into_iter().map(|input| self.clobber(load, *input.1, steps));
+        found.next().filter(|&first| found.all(|other| other == first))
+    }
+
+    fn stored(&self, write: Inst, load: Inst) -> Option<Source> {
+        let (function, layout) = (self.clobbers.function, &self.clobbers.module.layout);
+        let Op::Store { value, .. } = function[write].op else { return None };
+        let offset = u64::try_from(self.clobbers.distance(write, load)?).ok()?;
+        let (from, to) = (function.type_of(value), &function[load].ty);
+        let is_number = |ty: &Type| matches!(ty, Type::Int(_) | Type::Float(_)) && layout.scalar_width(ty).is_multiple_of(8);
+        let (len, size) = (layout.store_size(to), layout.store_size(from));
+        let is_lane = from.scalar() == to && is_number(to) && offset.is_multiple_of(len);
+        let is_part = !self.stops_at_joins && offset + len <= size && (is_lane || (is_number(from) && is_number(to)));
+        ((from == to && offset == 0) || is_part).then_some(Source::Store { value, offset })
+    }
+}
+
+/// What `load` reads at `offset` in the stored `value`.
+pub(super) fn take_part(function: &mut Function, edits: &mut Vec<Edit>, load: Inst, value: Value, offset: u64) -> Value {
+    let (from, to) = (function.type_of(value).clone(), function[load].ty.clone());
+    let width = |ty: &Type| ty.int_width().or(ty.float_kind().map(|kind| kind.width())).unwrap_or(8);
+    let mut builder = Builder::new(function, load);
+    let part = if from == to {
+        value
+    } else if from.vector_len().is_some() {
+        let index = builder.int(32, 8 * offset / u64::from(width(&to)));
+        builder.insert(Op::ExtractElement { vector: value, index }, to).into()
+    } else {
+        let whole = Type::Int(width(&from));
+        let (lhs, rhs) = (builder.cast(CastOp::Bitcast, value, whole.clone()), builder.int(width(&from), 8 * offset));
+        let shifted = if offset == 0 { lhs } else { builder.insert(Op::Binary { op: BinaryOp::LShr, lhs, rhs }, whole).into() };
+        let bits = builder.cast(CastOp::Trunc, shifted, Type::Int(width(&to)));
+        builder.cast(CastOp::Bitcast, bits, to)
+    };
+    edits.append(&mut builder.edits);
+    part
+}

@@ -1,0 +1,202 @@
+//! Value numbering: one table over operations and their operands, scoped by dominance.
+//!
+//! `early-cse` follows memory only as far as the nearest join. `gvn` looks through joins and loops, takes parts of
+//! stored values, and knows equal phis.
+
+mod loads;
+
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use veriptx_ir::analysis::Escapes;
+use veriptx_ir::{Attachments, Block, Constant, Flags, Function, Inst, InstData, Op, Type, Value};
+
+use self::loads::{Loads, Source};
+use super::simplify::inserted_member;
+use super::{Context, Pass, graph};
+use crate::analysis::alias::{Aliasing, Clobbers};
+use crate::analysis::flow::Flow;
+use crate::analysis::memory_ssa::{Access, MemorySsa};
+use crate::analysis::{cost, fold};
+use crate::rewrite::{self, Edit, Proposal};
+
+/// How many instructions with one key are tried, the latest first.
+const MAX_CANDIDATES: usize = 8;
+
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Gvn {
+    pub is_early: bool,
+}
+
+impl Gvn {
+    pub fn early() -> Self {
+        Self { is_early: true }
+    }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    op: Op,
+    ty: Type,
+    fast_math: Flags,
+    /// The metadata that makes poison or undefined behaviour.
+    promises: Attachments,
+    scope: Scope,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Scope {
+    Anywhere,
+    /// A phi's.
+    Block(Block),
+    /// The last write that a load may see.
+    Memory(Access),
+    /// That of a loop's phi that steps by this operation, in which the phi is the first operand.
+    Counter(Block, Op, Flags),
+}
+
+fn key(data: &InstData, scope: Scope) -> Key {
+    let mut op = data.op.clone();
+    match &mut op {
+        Op::Binary { op, lhs, rhs } if op.is_commutative() && *lhs > *rhs => std::mem::swap(lhs, rhs),
+        Op::IntCompare { predicate, lhs, rhs } if *lhs > *rhs => {
+            std::mem::swap(lhs, rhs);
+            *predicate = predicate.swapped();
+        }
+        Op::Phi { incoming } => incoming.sort_unstable(),
+        Op::Load { access, .. } => access.align = 1,
+        Op::Call(call) => (call.tail, call.attributes.function) = (None, Default::default()),
+        _ => {}
+    }
+    let mut promises = data.metadata.clone();
+    promises.remove(&["dbg", "tbaa", "alias.scope", "noalias", "prof"]);
+    Key { op, ty: data.ty.clone(), fast_math: data.flags.without(data.flags.without(Flags::FAST)), promises, scope }
+}
+
+struct Numbering<'a> {
+    is_early: bool,
+    context: Context<'a>,
+    flow: &'a Flow,
+    /// Its operands are renumbered as the walk comes to them.
+    function: &'a mut Function,
+    loads: Loads<'a>,
+    proposal: Proposal,
+    table: FxHashMap<Key, SmallVec<[(Block, Inst); 1]>>,
+    numbers: SecondaryMap<Inst, Option<Value>>,
+    edits: Vec<Edit>,
+    /// The instructions that have to give up flags before they can stand for others, and the flags that stay.
+    weakened: Vec<(Inst, Flags)>,
+}
+
+impl Numbering<'_> {
+    fn number(&self, value: Value) -> Value {
+        value.as_inst().and_then(|inst| self.numbers[inst]).unwrap_or(value)
+    }
+
+    fn visit(&mut self, block: Block, inst: Inst) {
+        let mut op = self.function[inst].op.clone();
+        op.operands_mut().into_iter().for_each(|operand| *operand = self.number(*operand));
+        self.function[inst].op = op;
+        let found = self.simplify(block, inst).or_else(|| self.look_up(block, inst));
+        if let Some((_, with)) = found.filter(|it| self.proposal.may(self.context, it.0, inst)) {
+            self.numbers[inst] = Some(with);
+            self.edits.push(Edit::Replace { inst, with });
+        }
+    }
+
+    fn simplify(&mut self, block: Block, inst: Inst) -> Option<(&'static str, Value)> {
+        let (function, data) = (&*self.function, &self.function[inst]);
+        let is_open = matches!(data.op, Op::Phi { .. }) && self.flow.is_in_irreducible_cycle(block);
+        if let Some(value) = fold::identity(function, inst, data).or_else(|| inserted_member(function, inst)) {
+            return (!is_open).then_some(("identity", value));
+        }
+        let number = fold::integer(data, |it| function.as_int(it).cloned()).map(Constant::int);
+        let constant = number.or_else(|| fold::part(function, data))?;
+        Some(("constant", self.function.constant(constant)))
+    }
+
+    fn look_up(&mut self, block: Block, inst: Inst) -> Option<(&'static str, Value)> {
+        let data = &self.function[inst];
+        let (rule, key) = match data.op {
+            Op::Phi { .. } if self.is_early => return None,
+            Op::Phi { .. } if self.flow.starts_cycle(block) => ("equal-counter", self.counter_key(block, inst)?),
+            Op::Phi { .. } => ("equal-phi", key(data, Scope::Block(block))),
+            Op::Load { .. } => match self.loads.source(inst)? {
+                Source::Memory(write) => ("redundant-load", key(data, Scope::Memory(write))),
+                Source::Store { value, offset } => {
+                    let value = self.number(value);
+                    return Some(("forwarded", loads::take_part(self.function, &mut self.edits, inst, value, offset)));
+                }
+            },
+            _ if cost::is_pure(self.function, inst) => ("redundant", key(data, Scope::Anywhere)),
+            _ => return None,
+        };
+        let earlier = self.table.entry(key).or_default();
+        let mut candidates = earlier.iter().rev().take(MAX_CANDIDATES);
+        let Some(&(_, leader)) = candidates.find(|it| self.flow.dominators.dominates(it.0, block)) else {
+            earlier.push((block, inst));
+            return None;
+        };
+        let (ours, theirs) = (self.function[inst].flags, self.function[leader].flags);
+        if !ours.contains(theirs) {
+            self.weakened.push((leader, ours));
+        }
+        if rule == "equal-counter" {
+            self.proposal.hints.needs_invariants(block);
+        }
+        Some((rule, leader.into()))
+    }
+
+    /// Two phis of a loop are equal if they start alike and take the same step.
+    fn counter_key(&self, header: Block, phi: Inst) -> Option<Key> {
+        let (function, it) = (&*self.function, self.flow.loop_at(header)?);
+        let (start, next) = (it.incoming(function, phi, false)?, it.incoming(function, phi, true)?.as_inst()?);
+        let Op::Binary { op, lhs, rhs: rhs @ Value::Const(_) } = function[next].op else { return None };
+        let scope = Scope::Counter(header, Op::Binary { op, lhs: rhs, rhs }, function[next].flags);
+        (lhs == phi.into()).then(|| Key { op: Op::Freeze { value: start }, ..key(&function[phi], scope) })
+    }
+}
+
+impl Pass for Gvn {
+    fn name(&self) -> &'static str {
+        if self.is_early { "early-cse" } else { "gvn" }
+    }
+
+    fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
+        let (flow, source, module) = (context.flow(function), function.clone(), context.module);
+        let aliasing = Aliasing::new(module, context.effects, &source, &flow.cfg, &Escapes::new(module, &source));
+        let ssa = MemorySsa::new(&source, &flow.cfg, &flow.dominators, &aliasing);
+        let loads = Loads::new(Clobbers { module, function: &source, aliasing: &aliasing }, &flow, &ssa, self.is_early);
+        let (proposal, table, numbers, edits, weakened) = Default::default();
+        let mut this = Numbering { is_early: self.is_early, context, flow: &flow, function, loads, proposal, table, numbers, edits, weakened };
+        for &block in flow.blocks() {
+            source[block].insts.iter().for_each(|&inst| this.visit(block, inst));
+        }
+        let Numbering { proposal, edits, weakened, .. } = this;
+        if weakened.is_empty() {
+            rewrite::edit(function, &edits);
+            graph::remove_unused(context, function);
+            return proposal;
+        }
+        // Flags go in a round of their own, since the validator goes on from the source's value, with its poison.
+        let mut proposal = Proposal::default();
+        function.clone_from(&source);
+        for (inst, allowed) in weakened {
+            let extra = function[inst].flags.without(allowed);
+            if !extra.is_empty() && proposal.may(context, "common-flags", inst) {
+                function[inst].flags = function[inst].flags.without(extra);
+            }
+        }
+        proposal
+    }
+
+    fn rules(&self) -> Vec<&'static str> {
+        let common = ["constant", "identity", "redundant", "redundant-load", "forwarded", "common-flags"];
+        [&common[..], if self.is_early { &[] } else { &["equal-phi", "equal-counter"] }].concat()
+    }
+
+    fn rounds(&self) -> usize {
+        6
+    }
+}

@@ -1,0 +1,62 @@
+//! Scalar replacement of aggregates: an alloca whose every access is at a constant offset becomes registers.
+//!
+//! It is cut wherever an access starts or ends, so that no register holds bytes with different poison. What was
+//! uninitialised becomes zero, which spares every later pass the `undef`.
+
+mod promote;
+mod slices;
+mod touches;
+
+use veriptx_ir::{Function, Inst};
+
+use self::slices::Slicing;
+use super::{Context, Pass, graph};
+use crate::rewrite::Proposal;
+
+pub struct Sroa;
+
+impl Pass for Sroa {
+    fn name(&self) -> &'static str {
+        "sroa"
+    }
+
+    fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
+        let (mut proposal, flow) = (Proposal::default(), context.flow(function));
+        let mut objects = touches::survey(context, function, &flow, &mut proposal);
+        let slicing = loop {
+            let unfit = match Slicing::new(context.module, function, &objects) {
+                Err(unfit) => unfit,
+                Ok(slicing) => {
+                    proposal.made.clear();
+                    let refused = objects.keys().copied().filter(|&alloca| !proposal.may(context, "promoted", alloca));
+                    let refused: Vec<(Inst, &str)> = refused.map(|alloca| (alloca, "it is not proved")).collect();
+                    if refused.is_empty() {
+                        break slicing;
+                    }
+                    refused
+                }
+            };
+            for (alloca, why) in unfit {
+                objects.shift_remove(&alloca);
+                proposal.keep(context, alloca, || format!("in memory: {why}"));
+            }
+        };
+        if !objects.is_empty() {
+            graph::remove_unreachable(function);
+            match promote::promote(context.module, function, &flow, &objects, &slicing, &mut proposal.hints) {
+                Some(()) => graph::remove_unused(context, function),
+                None => proposal.made.clear(),
+            }
+        }
+        proposal
+    }
+
+    fn rules(&self) -> Vec<&'static str> {
+        vec!["promoted"]
+    }
+
+    /// An alloca whose address was kept in another no longer escapes once that one is gone.
+    fn rounds(&self) -> usize {
+        12
+    }
+}
