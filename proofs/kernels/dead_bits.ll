@@ -1,3 +1,4 @@
+; passes: dse,bdce,simplify
 ; Rules of bdce and simplify that the compiled kernels here do not use.
 target datalayout = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"
 target triple = "nvptx64-nvidia-cuda"

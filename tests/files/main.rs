@@ -1,4 +1,4 @@
-//! Runs every `.ll` file under `tests/ll` and `proofs/pairs` through the `veriptx` command.
+//! Runs every `.ll` file under `tests/ll`, `proofs/pairs` and `proofs/passes` through the `veriptx` command.
 //! `docs/testing.md` lists the directives.
 
 mod launches;
@@ -15,7 +15,7 @@ use libtest_mimic::{Arguments, Failed, Trial};
 
 fn main() -> io::Result<()> {
     let mut trials = Vec::new();
-    for (root, folder) in [("tests/ll", ""), ("proofs", "pairs")] {
+    for (root, folder) in [("tests/ll", ""), ("proofs", "pairs"), ("proofs", "passes")] {
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).join(root);
         for path in files_under(&root.join(folder))? {
             let name = path.strip_prefix(&root).unwrap_or(&path).display().to_string();
@@ -61,7 +61,10 @@ fn run(path: &Path) -> Result<(), Failed> {
         let flags = command.strip_prefix("check").ok_or("only `check` gives a verdict")?;
         return verdicts::run(path, flags, verdict, &directives);
     }
-    let [command] = directives.all("run").collect::<Vec<_>>()[..] else {
+    // The gate reads the same directive.
+let for_passes = directives.all("passes").map(|list| format!("opt --passes={list}"));
+let commands: Vec<String> = directives.all("run").map(String::from).chain(for_passes).collect();
+let [command] = &commands[..] else {
         return Err("expected one `; run:` line".into());
     };
     if let Some(flags) = command.strip_prefix("run") {

@@ -108,6 +108,9 @@ pub(crate) fn dissolved(&self) -> impl Iterator<Item = (Inst, &[Slice])> { self.
 
 pub(crate) fn held_by(&self, phi: Inst) -> Option<(Inst, u64)> { self.holders.get(&phi).copied() }
 
+/// Whether no pass stands behind the target.
+pub(crate) fn is_unaided(&self) -> bool { self.guesses && self.searched.is_empty() }
+
 pub(crate) fn searches(&self, header: Block) -> bool { self.searched.is_empty() || self.searched.contains(&header) }
 
 pub(crate) fn idle_writes(&self) -> &[Inst] {

@@ -35,11 +35,11 @@ impl<'f> Clobbers<'f> {
 
     /// Whether nothing writes the bytes of `read` while the kernel runs.
     pub fn is_unchanging(&self, read: Inst) -> bool {
-        self.place(read).is_some_and(|(pointer, location)| match &location.pointer.object {
+        self.place(read).is_some_and(|(_, location)| match &location.pointer.object {
             &Object::Restricted(index) => {
                 self.function.is_kernel() && self.function.attributes.param(index as usize).has("readonly")
             }
-            _ => self.function.type_of(pointer).address_space() == Some(AddrSpace::CONSTANT),
+            _ => location.pointer.space == AddrSpace::CONSTANT,
         })
     }
 

@@ -1,4 +1,4 @@
-; run: opt --emit=ptx --assume block=32,4 --assume arg-align=16
+; run: opt --passes=dse,bdce,simplify --emit=ptx --assume block=32,4 --assume arg-align=16
 ; The driver refuses another shape of block. The stores merge only because of the alignment.
 ; rewrites: merged
 ; check: .reqntid 32, 4, 1

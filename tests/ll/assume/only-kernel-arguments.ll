@@ -1,4 +1,4 @@
-; run: opt --assume arg-align=16
+; run: opt --passes=dse,bdce,simplify --assume arg-align=16
 ; A device function may be passed any element, and a `byval` copy is laid out by the calling convention.
 ; rewrites: none
 ; check: @device(ptr %p, i32 %x)

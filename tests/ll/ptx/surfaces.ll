@@ -1,4 +1,4 @@
-; run: opt --emit=ptx
+; run: opt --passes=dse,bdce,simplify --emit=ptx
 ; rewrites: none
 ; A surface may lie over any memory, so the store before a read stays, and so does a write that another repeats.
 ; check: .global .surfref canvas;

@@ -9,10 +9,11 @@ use smallvec::SmallVec;
 use veriptx_ir::{BinaryOp, OrderedSet};
 use veriptx_ir::semantics::{Domain, Sign};
 
+use super::holes::{Hole, Holes};
 use super::lemmas::Lemmas;
 use super::source::{Loop, Trace};
 use crate::execute::{Point, Site, World};
-use crate::model::Place;
+use crate::model::{Extent, Place};
 use crate::term::{Term, Terms};
 
 /// How deep in a fact a term may be, for the fact to count as being about it.
@@ -59,10 +60,23 @@ pub(super) struct Facts {
     all: Vec<Fact>,
     by_condition: FxHashSet<(Term, Point)>,
 at_point: FxHashMap<Point, Vec<Term>>,
-/// The truth values that the facts at a point plainly give to their parts.
-literals: RefCell<FxHashMap<Point, FxHashSet<(Term, bool)>>>,
+
+literals: RefCell<FxHashMap<Point, Literals>>,
     /// The facts about each term, in order. Most functions never need it.
     by_subject: OnceCell<FxHashMap<Term, SmallVec<[u32; 2]>>>,
+}
+
+/// What the facts at one point plainly say.
+struct Literals {
+known: FxHashSet<(Term, bool)>,
+/// The runs of bytes that are within their objects, by [`anchor`].
+in_bounds: FxHashMap<[Option<Term>; 2], Vec<Extent>>,
+}
+
+/// What runs at a constant distance have in common.
+fn anchor(t: &Terms, extent: Extent) -> [Option<Term>; 2] {
+let base = if let Extent::Bytes { start, .. } = extent { t.split_offset(start.address).0 } else { None };
+[extent.provenance(), base]
 }
 
 /// Truth values that together say what `term` having the value `truth` does. None if it cannot be taken apart.
@@ -82,17 +96,26 @@ self.at_point.entry(at).or_default().push(condition);
     }
 
     /// `condition`, without the conjuncts that the source plainly needs at exactly this point.
-pub fn remainder(&self, t: &Terms, at: Point, condition: Term) -> Term {
+pub fn remainder(&self, world: &World<'_>, at: Point, condition: Term) -> Term {
+let (t, bounded) = (world.terms, world.bounded.borrow());
 if self.by_condition.contains(&(condition, at)) { return Term::TRUE; }
 let mut literals = self.literals.borrow_mut();
-let known = literals.entry(at).or_insert_with(|| {
+let Literals { known, in_bounds } = literals.entry(at).or_insert_with(|| {
+let mut in_bounds: FxHashMap<_, Vec<_>> = FxHashMap::default();
 let (mut known, facts) = (FxHashSet::default(), self.at_point.get(&at).into_iter().flatten());
 let mut pending: Vec<_> = facts.map(|&fact| (fact, true)).collect();
 while let Some(literal) = pending.pop() {
-if known.insert(literal) { pending.extend(parts(t, literal)); }
-}
-known
-});
+if known.insert(literal) {
+pending.extend(parts(t, literal));
+if let Some(&extent) = bounded.get(&literal.0).filter(|_| literal.1) { in_bounds.entry(anchor(t, extent)).or_default().push(extent); }
+} }
+Literals { known, in_bounds } });
+// Runs that touch or overlap are within their object together.
+let is_in_bounds = |term| {
+let Some((&extent, runs)) = bounded.get(&term).and_then(|it| Some((it, in_bounds.get(&anchor(t, *it))?))) else { return false };
+let all = Holes::default().with(t, [Hole { extent, place: Place::default() }]);
+extent.as_run(t).is_some_and(|run| run.1 > 0) && runs.iter().fold(all, |left, &run| left.without(t, run)).is_empty()
+};
 let is_known = |conjunct| {
 let mut pending = vec![(conjunct, true)];
 (0..MAX_PARTS).map_while(|_| match pending.pop()? {
@@ -107,7 +130,7 @@ Some(!parts.is_empty())
 let (mut conjuncts, mut left) = (vec![condition], Vec::new());
 while let Some(conjunct) = conjuncts.pop() {
 match t.operands_of(BinaryOp::And, conjunct) {
-_ if is_known(conjunct) => {}
+_ if is_in_bounds(conjunct) || is_known(conjunct) => {}
 Some(both) if conjuncts.len() + left.len() < MAX_CONJUNCTS => conjuncts.extend(both),
 _ => left.push(conjunct),
 }

@@ -77,6 +77,9 @@ impl Effort {
     /// For a claim about path conditions, with nothing assumed.
 pub const PATHS: &[Self] = &[Self::alone(4).without_lemmas(), Self::alone(24).without_lemmas()];
 
+/// For two ways to add up an address.
+pub const SUMS: &[Self] = &[Self::alone(1).without_lemmas(), Self::alone(2).without_lemmas(), Self::alone(3).without_lemmas(), Self::alone(6).without_lemmas()];
+
 /// For showing that two accesses are apart.
     pub const ADDRESSES: &[Self] = &[Self::alone(2).without_lemmas(), Self::in_context(8, 1500)];
     /// For an obligation.

@@ -85,7 +85,7 @@ impl Trace {
         let has_moved = |inst: Inst| {
             let is_access =
                 target.function[inst].op.access().is_some() || target.function[inst].op.as_call().is_some();
-            is_access && source.parents[inst] != target.parents[inst]
+            is_access && source.has_moved(inst, target)
         };
         let notes_claims = guesses || target.function.insts().any(has_moved);
         let notes_states = source.cfg.reverse_postorder().iter().any(|&it| source.cfg.successors(it) != target.cfg.successors(it));

@@ -80,21 +80,24 @@ impl<R: Role> Machine<'_, R> {
         Target { partition, space, lane, start }
     }
 
-    /// Whether `len` bytes may be read, or written.
+    fn is_constant(&self, target: Target) -> bool { self.terms.is_in_space(target.start.provenance, AddrSpace::CONSTANT) == Term::TRUE }
+
+/// Whether `len` bytes may be read, or written.
     pub(super) fn is_accessible(&self, target: Target, len: Term, writes: bool) -> Term {
         let t = self.terms;
         let provenance = t.settle(target.lane, target.space).provenance;
         let life = self.state.cell(self.world.partitions.keeper(target.partition)).life;
         let is_immortal =
             t.is_constant(life) || self.objects.get(&provenance).is_some_and(|object| object.is_immortal);
+        let in_bounds = self.in_bounds(provenance, target.start.address, len);
+self.world.bounded.borrow_mut().insert(in_bounds, Extent::Bytes { start: Pointer { provenance, ..target.start }, len });
         // A dead alloca may be read but not written, so a read must not excuse a write.
-        let permission = Name::Model(if writes { "may be written" } else { "may be read" });
+let permission = Name::Model(if writes { "may be written" } else { "may be read" });
         t.all([
-            t.truth(!writes || target.space != AddrSpace::CONSTANT),
+            t.truth(!(writes && self.is_constant(target))),
             self.world.is_well_defined(target.lane),
             t.is_in_space(provenance, target.space),
-            self.in_bounds(provenance, target.start.address, len),
-            if is_immortal { Term::TRUE } else { t.apply(permission, 1, &[life, provenance]) },
+            in_bounds, if is_immortal { Term::TRUE } else { t.apply(permission, 1, &[life, provenance]) },
         ])
     }
 
@@ -126,7 +129,7 @@ impl<R: Role> Machine<'_, R> {
     /// The memory that `inst` reads `extent` from.
     fn memory_for(&mut self, inst: Inst, target: Target, extent: Extent) -> Outcome<Memory> {
         let (partition, cell) = (target.partition, self.state.cell(target.partition));
-        let is_constant = target.space == AddrSpace::CONSTANT && partition == Partition::OPEN;
+        let is_constant = self.is_constant(target) && partition == Partition::OPEN;
         let fixed = self.objects.get(&target.start.provenance).and_then(|object| object.contents);
         let fixed = fixed.or_else(|| is_constant.then(|| self.world.constant_memory()));
         let span =

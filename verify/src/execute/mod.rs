@@ -88,7 +88,12 @@ impl<'a> Side<'a> {
         Self { function, marked, cycles: Cycles::new(&cfg), cfg, escapes, parents, halt: None }
     }
 
-    /// The first entry of the innermost cycle round `block`, which names that cycle on both sides.
+    /// Whether `inst` of this source is somewhere else in `target`. It is not if its whole block went there.
+pub fn has_moved(&self, inst: Inst, target: &Self) -> bool {
+self.parents[inst] != target.parents[inst] && self.parents[inst].is_none_or(|block| target.cfg.is_reachable(block))
+}
+
+/// The first entry of the innermost cycle round `block`, which names that cycle on both sides.
     pub fn header_of(&self, block: Block) -> Option<Block> {
         self.cycles.innermost(block).map(|cycle| self.cycles[cycle].entries[0])
     }
@@ -126,6 +131,8 @@ undef_slices: FxHashSet<Partition>,
     tied: RefCell<FxHashMap<(Inst, Purpose, usize, u32), Term>>,
     origins: RefCell<FxHashMap<Term, Origins>>,
     globals: RefCell<OrderedSet<Option<Symbol>>>,
+/// The bytes that a term says are within their object.
+pub bounded: RefCell<FxHashMap<Term, Extent>>,
     /// The values that are `undef` in every bit.
     wholly_undef: RefCell<FxHashSet<Term>>,
     /// Each object that has been mentioned, under the terms that mention it.
@@ -154,7 +161,7 @@ let (tied, origins, globals, wholly_undef, objects) = Default::default();
             secrets: Secrets::new(sides, &partitions),
             partitions,
             choices: Choices::new(surroundings.module, sides, nans),
-            slices, undef_slices, annotations,
+            slices, undef_slices, bounded: RefCell::default(), annotations,
             may_hold_undef,
             tied,
             origins,

@@ -126,7 +126,12 @@ impl Terms {
     pub fn is_aligned(&self, address: Term, align: u64) -> Term {
         match align.trailing_zeros().min(self.width(address)) {
             0 => Term::TRUE,
-            bits => self.is_zero(self.extract(address, 0, bits)),
+            bits => {
+// So all the aligned offsets from one pointer ask the same.
+let (base, offset) = self.split_offset(address);
+let rest = self.constant(offset.resize(bits).resize(offset.width()));
+self.is_zero(self.extract(base.map_or(rest, |base| self.add(base, rest)), 0, bits))
+}
         }
     }
 }

@@ -47,7 +47,7 @@ impl Checker<'_> {
         let operands: Vec<_> = in_source.flat_map(|&inst| self.source.function[inst].op.operands()).collect();
         suspects.extend(operands.into_iter().filter_map(|operand| operand.as_inst()));
         // Only the first failure of a check with no hints leads to a search for a counterexample.
-        let is_searched = self.hints.guesses && self.world.choices.nans == Nans::ByOperands;
+        let is_searched = self.hints.is_unaided() && self.world.choices.nans == Nans::ByOperands;
         Failure {
             suspects,
             suggestions: if is_searched { self.prover.suggestions() } else { Vec::new() },

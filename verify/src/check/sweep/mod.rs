@@ -93,7 +93,7 @@ impl<'a> Checker<'a> {
         let guessed: Vec<Inst> = source
             .function
             .insts()
-            .filter(|&inst| hints.guesses && trace.steps[inst].write.is_some())
+            .filter(|&inst| hints.is_unaided() && trace.steps[inst].write.is_some())
             .collect();
         let left_out =
             hints.idle_writes().iter().chain(&guessed).filter(|&&write| target.parents[write].is_none());
@@ -181,7 +181,7 @@ impl Role for Checker<'_> {
 
     fn place(&mut self, site: Site) -> Place {
         let has_moved =
-            matches!(site, Site::Inst(inst) if self.source.parents[inst] != self.target.parents[inst]);
+            matches!(site, Site::Inst(inst) if self.source.has_moved(inst, self.target));
         self.place = self.trace.places.get(&site).copied().filter(|_| !has_moved).unwrap_or(self.place);
         while let Some((place, write)) = self.idle_claims.pop_if(|claim| claim.0 < self.place) {
             self.check_idle_claim(place, write);
@@ -192,7 +192,7 @@ impl Role for Checker<'_> {
     fn arrive(&mut self, site: Site, state: &mut State) { self.rejoin(site, state); }
 
 fn require(&mut self, at: Point, site: Site, condition: Term) -> Outcome {
-        let condition = self.trace.facts.remainder(self.terms, at, condition);
+        let condition = self.trace.facts.remainder(self.world, at, condition);
         let what = "the target has no undefined behaviour that the source lacks";
         self.prover
             .prove(at, self.place, condition, Effort::HOISTED)

@@ -59,7 +59,7 @@ impl Checker<'_> {
 
     /// Whether every disjunct of `premise` is one of `conclusion`'s, as after dropping a flag.
     fn plainly_implies(&self, premise: Term, conclusion: Term) -> bool {
-        const MAX_DISJUNCTS: usize = 24;
+        const MAX_DISJUNCTS: usize = 64;
         if premise == conclusion || premise == Term::FALSE {
             return true;
         }
@@ -148,15 +148,25 @@ pub(super) fn have_one_shape(&self, old: &Lanes, new: &Lanes) -> bool {
         }
         // With equal bits only poison is at stake, and no bit needs to be given up.
         let mask = if old.bits == new.bits { Bits::ones(self.terms.width(old.bits)) } else { mask() };
-        let is_proved =
-            self.prover.prove(at, self.place, self.refines(old, *new, Some(&mask)), Effort::LOCAL).is_ok();
+        let is_proved = self.is_same_address((at, inst), old, *new) || self.prover.prove(at, self.place, self.refines(old, *new, Some(&mask)), Effort::LOCAL).is_ok();
         if is_proved {
             *new = self.blend(old, *new, &mask);
         }
         is_proved
     }
 
-    /// Cuts at the operands of an instruction that is likely to need all their bits. A cut at its result would
+    /// Whether `new` is the address that the source's `getelementptr` gives, unless an index is poison. That spares
+/// the solver the rest of the address's poison, which is most of the work.
+fn is_same_address(&self, (at, inst): (Point, Inst), old: Lane, new: Lane) -> bool {
+let (t, step) = (self.terms, &self.trace.steps[inst]);
+let is_result = matches!(self.source.function[inst].op, Op::Gep { .. }) && matches!(step.result[..], [it] if it.poison == old.poison);
+if !is_result || old.provenance != new.provenance { return false; }
+let excuse = t.any(step.operands[1..].iter().flatten().map(|index| index.poison));
+let goal = t.or(excuse, t.eq(old.bits, new.bits));
+self.plainly_implies(new.poison, old.poison) && self.prover.prove(at, self.place, goal, Effort::SUMS).is_ok()
+}
+
+/// Cuts at the operands of an instruction that is likely to need all their bits. A cut at its result would
     /// show the solver the whole operation, and some have no result.
     pub(super) fn match_operands(&mut self, at: Point, inst: Inst, operands: &mut [Lanes]) {
         let op = &self.target.function[inst].op;
