@@ -123,8 +123,9 @@ fn replace(body: &mut Body, inst: Inst, call: &Call, unique: u32) -> Option<()> 
     body.asm_operands.clone_from(&outputs);
     body.asm_outputs = outputs.len();
     // A register holds one value, which no instruction of PTX treats as poison.
-    let needs_freezing =
-        body.is_for_proof() && matches!(call.callee, Callee::Asm(_)) && !is_lone_access(&piece.template);
+    let needs_freezing = body.is_for_proof()
+        && matches!(call.callee, Callee::Asm(_))
+        && !template::is_lone_access(&piece.template);
     for &(value, passing) in &piece.inputs {
         let register = match passing {
             Passing::Register(width) => body.registers.declare(width, None),
@@ -167,19 +168,6 @@ fn replace(body: &mut Body, inst: Inst, call: &Call, unique: u32) -> Option<()> 
     function[inst] = data;
     function[block].insts.push(inst);
     Some(())
-}
-
-/// Whether `template` is one access that mentions no operand twice, so that nothing is computed from its operands.
-fn is_lone_access(template: &str) -> bool {
-    let number = |rest: &str| {
-        rest.trim_start_matches('{').chars().take_while(char::is_ascii_digit).collect::<String>()
-    };
-    let mut mentioned = rustc_hash::FxHashSet::default();
-    let opcode =
-        template.split_whitespace().find(|word| !word.starts_with('@')).and_then(|it| it.split('.').next());
-    template.matches(';').count() == 1
-        && opcode.is_some_and(|it| ["ld", "st", "cp", "red", "ldmatrix", "stmatrix"].contains(&it))
-        && template.split('$').skip(1).all(|rest| mentioned.insert(number(rest)))
 }
 
 fn asm_piece(body: &Body, asm: &InlineAsm, call: &Call) -> Option<Piece> {

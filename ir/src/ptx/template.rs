@@ -50,3 +50,16 @@ pub fn register_width(constraint: &str) -> Option<u32> {
     };
     constraint.chars().find_map(width).filter(|_| !constraint.contains(['*', '{']))
 }
+
+/// Whether `template` is one access that mentions no operand twice, so that nothing is computed from its operands.
+pub fn is_lone_access(template: &str) -> bool {
+    let number = |rest: &str| {
+        rest.trim_start_matches('{').chars().take_while(char::is_ascii_digit).collect::<String>()
+    };
+    let mut mentioned = rustc_hash::FxHashSet::default();
+    let opcode =
+        template.split_whitespace().find(|word| !word.starts_with('@')).and_then(|it| it.split('.').next());
+    template.matches(';').count() == 1
+        && opcode.is_some_and(|it| ["ld", "st", "cp", "red", "ldmatrix", "stmatrix"].contains(&it))
+        && template.split('$').skip(1).all(|rest| mentioned.insert(number(rest)))
+}

@@ -15,6 +15,8 @@ struct Operands {
     shape: String,
     values: Vec<Value>,
     written: Vec<Register>,
+    /// Whether what those held before is of no account, as it is to a load.
+    overwrites: bool,
 }
 
 impl Body<'_> {
@@ -24,7 +26,7 @@ impl Body<'_> {
             !["bra", "brx", "call", "ret", "exit", "trap"].contains(&opcode),
             "this changes the flow of control"
         );
-        let mut all = Operands::default();
+        let mut all = Operands { overwrites: opcode == "ld", ..Operands::default() };
         for (position, operand) in operands.iter().enumerate() {
             all.shape.push(' ');
             self.gather(operand, position == 0, &mut all)?;
@@ -65,7 +67,9 @@ impl Body<'_> {
                 let is_output = self.asm_operands[..self.asm_outputs].contains(&register);
                 ensure!(is_written || !is_output, "this may write more than its first operand");
                 all.written.extend(is_written.then_some(register));
-                all.values.push(self.get(register));
+                if !(is_written && all.overwrites) {
+                    all.values.push(self.get(register));
+                }
                 all.shape += &format!("r{}", self.registers.width(register));
             }
         }
