@@ -22,7 +22,7 @@ pub use algebra::{Algebra, Word};
 pub use compare::{Comparer, Judgement};
 pub use execute::may_be_undef;
 pub use hints::Hints;
-pub use ptx::{Atomics, PtxComparer, PtxError};
+pub use ptx::{Alignments, Atomics, PtxComparer, PtxError};
 pub use refute::{Counterexample, Input, MemoryObject, Path, Site, Step, Thread};
 pub use solver::{Clock, Solver, SolverOptions, SolverStatistics, serve, z3_version};
 pub use term::Rule as NormaliserRule;

@@ -5,6 +5,7 @@
 //! steps (`trace`), and each step of the PTX is matched with one of the IR (`matching`). Nothing comes from the back end
 //! but its text. What has to be guessed is guessed from sample values (`simulate`), and then proved (`prover`).
 
+mod alignment;
 mod atomics;
 mod data;
 mod frame;
@@ -23,6 +24,7 @@ use veriptx_ir::text::ParseError;
 use veriptx_ir::wellformed::{self, Malformed};
 use veriptx_ir::{Function, Module, Symbol, ptx};
 
+pub use self::alignment::Alignments;
 use self::frame::Frame;
 use self::origins::{Origins, Subject};
 use self::symbols::Symbols;
@@ -151,12 +153,14 @@ impl<'m> PtxComparer<'m> {
         let frame = Frame::new(&terms, modules, functions)?;
         let origins =
             Origins::new(&Subject { module: &self.source, function: source, original, homes: &frame.homes });
+        let alignments = Alignments::new(&self.source.layout, original);
         let world = World {
             terms: &terms,
             modules,
             functions,
             symbols: &self.symbols,
             frame: &frame,
+            alignments: &alignments,
             target_has: Signs::of(target),
         };
         let old = world.trace_source(&origins)?;

@@ -76,7 +76,11 @@ impl Terms {
         match node.operator {
             Operator::Const(_) => self.value(term).map_or(0, |it| it.trailing_zeros()),
             _ if depth == 0 => 0,
-            Operator::Binary(BinaryOp::Add | BinaryOp::Sub) => of(0).min(of(1)),
+            Operator::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Or | BinaryOp::Xor) => {
+                of(0).min(of(1))
+            }
+            Operator::Binary(BinaryOp::And) => of(0).max(of(1)),
+            Operator::SignExtend | Operator::Extract(0) => of(0).min(node.width),
             Operator::Binary(BinaryOp::Mul) => (of(0) + of(1)).min(node.width),
             Operator::Concat => of(1),
             _ => 0,

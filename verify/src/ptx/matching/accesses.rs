@@ -1,8 +1,9 @@
-//! Reads and writes. The target may cut one of the source's into pieces, join neighbours, and leave out a plain read.
+//! Reads and writes. The target may cut one of the source's into pieces, join neighbours, leave out a plain read,
+//! and make one before writes that cannot change it.
 
 use rustc_hash::FxHashMap;
 use veriptx_ir::AddrSpace;
-use veriptx_ir::semantics::Domain;
+use veriptx_ir::semantics::{Domain, Sign};
 
 use super::Matcher;
 use crate::execute::{Outcome, Point};
@@ -13,6 +14,8 @@ use crate::term::Term;
 /// How many reads of the source one of the target is compared with by looking, and by the solver.
 const MAX_NEIGHBOURS: usize = 128;
 const MAX_QUERIED: usize = 6;
+/// How many writes a read may be ahead of.
+const MAX_OVERTAKEN: usize = 48;
 
 /// The source's plain reads, under the ordered step that they follow.
 #[derive(Default)]
@@ -44,11 +47,16 @@ impl<'a> Matcher<'a> {
     pub(super) fn access(&mut self, mut at: Point, new: &Access) -> Outcome<Term> {
         let (t, address) = (self.t, self.translator.translate(new.place.address.bits));
         let (mut done, mut read) = (0, Data::new(new.data.width, []));
+        // Where to look for the next read. The later parts of this one may lie far ahead of it.
+        let mut resume = None;
         while 8 * done < new.data.width {
             let (address, left) = (t.add(address, t.int(64, done)), new.data.width / 8 - done);
             let (old, line, offset) = match new.writes || new.is_volatile {
                 true => self.ordered_partner(at, address, new)?,
-                false => self.read_partner(at, address)?,
+                false => match self.read_partner(at, address) {
+                    Ok(partner) => partner,
+                    Err(failure) => self.later_read_partner(at, address, left).ok_or(failure)?,
+                },
             };
             let len = left.min(old.data.width / 8 - offset);
             self.may_access(
@@ -76,9 +84,12 @@ impl<'a> Matcher<'a> {
                 at.last = self.cover(offset, len)?.unwrap_or(at.last);
             } else {
                 self.reads.latest.entry(at.last).and_modify(|it| it.1 = offset + len);
+                let latest = self.reads.latest.get(&at.last).copied();
+                resume = latest.into_iter().chain(resume).min_by_key(|it| it.0);
             }
             done += len;
         }
+        self.reads.latest.extend(resume.map(|it| (at.last, it)));
         if !new.writes {
             self.receive(&read, &new.data);
         }
@@ -206,6 +217,49 @@ impl<'a> Matcher<'a> {
             found.ok_or_else(|| self.failure("the IR reads these bytes here", None))?;
         self.reads.latest.insert(at.last, (position, offset));
         Ok((old, step.line, offset))
+    }
+
+    /// A read that the source makes after its next plain writes, none of which changes the `len` bytes at `address`.
+    /// With no event on the way the source is sure to get there, so the target's read is safe.
+    fn later_read_partner(&mut self, at: Point, address: Term, len: u64) -> Option<(&'a Access, u32, u64)> {
+        let path = self.paths.get(&at.reach).filter(|_| self.unfinished.is_none())?;
+        let steps: Vec<_> = path.ordered.iter().take(MAX_OVERTAKEN).copied().collect();
+        let (mut there, mut writes) = (at, Vec::new());
+        for step in steps {
+            let Action::Access(write) = &step.action else { break };
+            if step.at != there || write.is_volatile {
+                break;
+            }
+            there.last = step.number?;
+            writes.push(write);
+            if let Ok(partner @ (old, _, offset)) = self.read_partner(there, address) {
+                self.reads.latest.remove(&there.last);
+                let len = len.min(old.data.width / 8 - offset);
+                return writes
+                    .iter()
+                    .all(|write| self.spares(at, write, old.place, offset, len))
+                    .then_some(partner);
+            }
+        }
+        None
+    }
+
+    /// Whether `write` leaves alone the `len` bytes that are `offset` bytes into `read`. All are the source's.
+    fn spares(&self, at: Point, write: &Access, read: Place, offset: u64, len: u64) -> bool {
+        const WRITABLE: [AddrSpace; 3] = [AddrSpace::GLOBAL, AddrSpace::SHARED, AddrSpace::LOCAL];
+        let (t, written, space) = (self.t, write.place.origin.space, read.origin.space);
+        let is_known = WRITABLE.contains(&space) || read.origin.is_private();
+        if read.origin.is_unchanging || (is_known && WRITABLE.contains(&written) && space != written) {
+            return true;
+        }
+        let (start, other) = (t.add(read.address.bits, t.int(64, offset)), write.place.address);
+        let distance =
+            t.difference(other.bits, start).map_or_else(|| t.sub(other.bits, start), |it| t.constant(it));
+        let is_above = t.at_most(Sign::Unsigned, t.int(64, len), distance);
+        let is_below = t.at_most(Sign::Unsigned, distance, t.int(64, (write.data.width / 8).wrapping_neg()));
+        self.prover
+            .holds(at, t.and(is_above, is_below), t.or(read.address.excuse(t), other.excuse(t)))
+            .is_ok()
     }
 
     /// The number of the step that follows `step` in the source, if that is ordered.

@@ -45,6 +45,11 @@ impl Tracer<'_> {
         })
     }
 
+    /// What the source knows of the address, or what the target needs of it.
+    pub(super) fn alignment(&self, inst: Inst, pointer: Value, stated: u64) -> u64 {
+        if self.is_source() { self.world.alignments.of(inst, pointer, stated) } else { stated }
+    }
+
     fn advanced(&self, place: Place, bytes: u64) -> Place {
         let address = Lane { bits: self.t.add(place.address.bits, self.t.int(64, bytes)), ..place.address };
         Place { address, align: 1 << (place.align | bytes).trailing_zeros(), ..place }
@@ -150,7 +155,7 @@ impl Tracer<'_> {
             };
         }
 
-        let mut place = self.place(pointer, access.align)?;
+        let mut place = self.place(pointer, self.alignment(inst, pointer, access.align))?;
         place.origin.is_unchanging |= data.metadata.get("invariant.load").is_some();
         place.is_uniform = data.metadata.get(ptx::marks::UNIFORM).is_some();
         let manner = if access.volatile { Manner::Volatile } else { Manner::Plain };

@@ -230,7 +230,7 @@ impl<'a> Tracer<'a> {
                 Lanes::new()
             }
             (Kind::Memset | Kind::Memcpy | Kind::Memmove, _) => {
-                self.bulk(row.kind, call).map(|()| Lanes::new())?
+                self.bulk(inst, row.kind, call).map(|()| Lanes::new())?
             }
             (_, "ptrmask") if self.width_of(&data.ty) == t.width(args[1][0].bits) => {
                 self.lanewise(&args, |this, x| this.binary(BinaryOp::And, data.flags, x[0], x[1]))

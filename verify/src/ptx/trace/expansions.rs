@@ -3,7 +3,7 @@
 use veriptx_ir::analysis::{Cfg, Cycles, Step};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::{Domain, Sign};
-use veriptx_ir::{AtomicOp, Atomicity, Call, FloatKind, Function, Op, Ordering, Type};
+use veriptx_ir::{AtomicOp, Atomicity, Call, FloatKind, Function, Inst, Op, Ordering, Type};
 
 use super::accesses::Manner;
 use super::{Action, Carried, Definition, Event, Place, Tracer, unmodelled};
@@ -125,7 +125,7 @@ impl Tracer<'_> {
     }
 
     /// `memset`, `memcpy` or `memmove`.
-    pub(super) fn bulk(&mut self, kind: Kind, call: &Call) -> Outcome {
+    pub(super) fn bulk(&mut self, inst: Inst, kind: Kind, call: &Call) -> Outcome {
         let (t, &[to, from, size, volatile]) = (self.t, &call.args[..]) else {
             return unmodelled("this copy");
         };
@@ -135,7 +135,8 @@ impl Tracer<'_> {
             _ => Manner::Plain,
         };
         let mut place = |index, pointer| -> Outcome<Place> {
-            let place = self.place(pointer, call.attributes.param(index).int("align").unwrap_or(1))?;
+            let stated = call.attributes.param(index).int("align").unwrap_or(1);
+            let place = self.place(pointer, self.alignment(inst, pointer, stated))?;
             Ok(Place {
                 align: place.align.max(1 << t.trailing_zeros(place.address.bits, 12).min(4)),
                 ..place

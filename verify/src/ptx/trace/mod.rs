@@ -20,6 +20,7 @@ use veriptx_ir::{AddrSpace, Atomicity, Const, Function, Inst, Module, Op, Ordere
 
 pub(super) use self::expansions::Signs;
 pub(super) use self::floats::ptx_operation;
+use super::alignment::Alignments;
 use super::data::{Data, Lane, Lanes};
 use super::frame::Frame;
 use super::headers::Passing;
@@ -144,6 +145,8 @@ pub(super) struct World<'a> {
     pub functions: [&'a Function; 2],
     pub symbols: &'a Symbols,
     pub frame: &'a Frame,
+    /// Of the source.
+    pub alignments: &'a Alignments,
     pub target_has: Signs,
 }
 
