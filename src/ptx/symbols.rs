@@ -4,10 +4,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::analysis::underlying_global;
 use veriptx_ir::ptx::names::{is_identifier, rename_locals};
 use veriptx_ir::{
-    AddrSpace, CastOp, Constant, ConstantKind, Function, GepStep, Global, Metadata, Module, Op, Symbol, Type,
+    AddrSpace, CastOp, Constant, ConstantKind, Function, GepStep, Global, Linkage, Metadata, Module, Op,
+    Symbol, Type,
 };
 
 use super::abi::{Abi, Audience};
+use super::code::WIDEST_ACCESS;
 use super::error::{Problem, Result, unsupported};
 use super::lower::Space;
 
@@ -15,6 +17,8 @@ use super::lower::Space;
 const MAX_ALIASES: usize = 16;
 /// What LLVM gives a variable of structs that states no alignment.
 const STRUCT_ALIGN: u64 = 8;
+/// The most shared memory that a kernel may declare.
+const MAX_SHARED_BYTES: u64 = 48 << 10;
 
 pub struct Symbols<'m> {
     pub module: &'m Module,
@@ -23,6 +27,8 @@ pub struct Symbols<'m> {
     called: FxHashSet<&'m Symbol>,
     address_taken: FxHashSet<&'m Symbol>,
     annotations: FxHashMap<&'m Symbol, &'m str>,
+    /// Whether the shared variables fit, however they are padded.
+    has_spare_shared: bool,
 }
 
 /// A variable of an opaque type, which has a handle and no address.
@@ -63,6 +69,15 @@ fn annotations(module: &Module) -> FxHashMap<&Symbol, &str> {
     nodes.filter_map(annotation).collect()
 }
 
+fn padded_shared_bytes(module: &Module) -> u64 {
+    let shared = module.globals.values().filter(|it| it.space == AddrSpace::SHARED && it.ty.is_sized());
+    let padded = |global: &Global| {
+        let align = global.placement.align.unwrap_or(1).max(WIDEST_ACCESS);
+        module.layout.alloc_size(&global.ty).saturating_add(align)
+    };
+    shared.map(padded).fold(0, u64::saturating_add)
+}
+
 impl<'m> Symbols<'m> {
     pub fn new(module: &'m Module) -> Self {
         let (called, address_taken) = Default::default();
@@ -72,6 +87,7 @@ impl<'m> Symbols<'m> {
             called,
             address_taken,
             annotations: annotations(module),
+            has_spare_shared: padded_shared_bytes(module) <= MAX_SHARED_BYTES,
         };
         let variables = module.globals.values().filter(|global| !is_directive(global));
         let aliased = module.aliases.values().map(|alias| &alias.target);
@@ -145,7 +161,19 @@ impl<'m> Symbols<'m> {
             element = &array.element;
         }
         let preferred = if element.is_aggregate() { STRUCT_ALIGN } else { 1 };
-        global.placement.align.unwrap_or_else(|| self.module.layout.align(&global.ty).max(preferred))
+        let least =
+            global.placement.align.unwrap_or_else(|| self.module.layout.align(&global.ty).max(preferred));
+        // Nothing outside can replace these or depend on where they lie, and more alignment allows wider accesses.
+        let is_own = match global.space {
+            AddrSpace::SHARED => {
+                self.has_spare_shared && (global.linkage.is_local() || global.linkage == Linkage::External)
+            }
+            _ => global.linkage.is_local() && global.placement.section.is_none(),
+        };
+        if !is_own || global.initializer.is_none() {
+            return least;
+        }
+        least.max(1 << (self.module.layout.alloc_size(&global.ty) | WIDEST_ACCESS).trailing_zeros())
     }
 
     /// The function or variable that `name` is, or is an alias of.

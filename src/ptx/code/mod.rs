@@ -1,21 +1,33 @@
 //! The body of one PTX function, as it is being written.
 //!
-//! Selection is generous: it computes every value, even one that its users fold into themselves. Printing
-//! then leaves out the instructions whose results nothing reads.
+//! Selection is generous: it computes every value, even one that its users fold into themselves. Finishing
+//! then drops the instructions whose results nothing reads, moves some to other blocks, joins accesses, and removes copies.
 
+mod access;
+mod available;
+mod blocks;
+mod copies;
+mod dead;
 mod operand;
+mod placement;
 mod print;
+mod vectors;
 
 use std::fmt::{self, Display};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use veriptx_ir::Symbol;
 
+pub use self::access::{Access, Bank, Memory};
+use self::available::Available;
+use self::blocks::Blocks;
+pub use self::blocks::Nesting;
 pub use self::operand::{Class, List, Operand, low_mask};
+pub use self::vectors::WIDEST_ACCESS;
 use super::Arch;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Label(usize);
 
 impl Display for Label {
@@ -54,16 +66,37 @@ pub struct Facts {
     pub widened: FxHashMap<Operand, Operand>,
     /// The low and the high half that the register was made of.
     pub halves: FxHashMap<Operand, [Operand; 2]>,
+    /// The high half that was taken from a register along with this low one.
+    pub uppers: FxHashMap<Operand, Operand>,
     /// The register that two halves were taken from.
     pub wholes: FxHashMap<[Operand; 2], Operand>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
-    Label,
-    /// It only writes its results.
+    Label(Label),
+    Branch {
+        targets: SmallVec<[Label; 1]>,
+        runs_on: bool,
+    },
+    /// One instruction, which is a function of its operands.
+    Computation,
+    Copy,
+    /// One that is not volatile.
+    Access(Box<Access>),
+    /// Any text that only writes its results.
     Value,
     Effect,
+}
+
+/// The parts of a block, in order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Part {
+    Head,
+    Sunk,
+    Body,
+    Hoisted,
+    /// The writes to phis, and the branches.
+    Exit,
 }
 
 struct Instruction {
@@ -72,6 +105,12 @@ struct Instruction {
     writes: SmallVec<[Operand; 1]>,
     reads: SmallVec<[Operand; 3]>,
     location: Option<Location>,
+    /// Counts the operations that have been started.
+    operation: usize,
+    block: usize,
+    part: Part,
+    /// It is cheap and cannot fault, and its operands do not change, so it may run in any block that they reach.
+    floats: bool,
 }
 
 pub struct Code {
@@ -83,30 +122,47 @@ pub struct Code {
     pub facts: Facts,
     instructions: Vec<Instruction>,
     /// The first labels are those of the blocks, in order.
-    block_count: usize,
+    blocks: Blocks,
     current_block: usize,
+    part: Part,
     label_count: usize,
     register_counts: [u32; Class::ALL.len()],
     locals: Vec<String>,
-    /// What has been computed since the last label or assignment.
-    available: FxHashMap<String, Operand>,
+    available: Available,
+    operation: usize,
+    /// The registers that carry phis round loops.
+    carried: FxHashSet<Operand>,
+    /// The block of each other phi's register.
+    joined: FxHashMap<Operand, usize>,
 }
 
 impl Code {
-    pub fn new(arch: Arch, flushes: bool, block_count: usize) -> Self {
+    pub fn new(arch: Arch, flushes: bool, nestings: Vec<Nesting>) -> Self {
+        let block_count = nestings.len();
         Self {
             arch,
             flushes,
             location: None,
             facts: Facts::default(),
             instructions: Vec::new(),
-            block_count,
+            blocks: Blocks::new(nestings),
             current_block: 0,
+            part: Part::Head,
             label_count: block_count,
             register_counts: Default::default(),
             locals: Vec::new(),
-            available: FxHashMap::default(),
+            available: Available::default(),
+            operation: 0,
+            carried: FxHashSet::default(),
+            joined: FxHashMap::default(),
         }
+    }
+
+    pub fn finish(&mut self) {
+        dead::sweep(&mut self.instructions);
+        placement::place(&mut self.instructions, &self.blocks, &self.joined);
+        vectors::join(&mut self.instructions);
+        copies::coalesce(&mut self.instructions, &self.carried);
     }
 
     pub fn block_label(position: usize) -> Label {
@@ -114,13 +170,30 @@ impl Code {
     }
 
     pub fn enter_block(&mut self, position: usize) {
-        self.current_block = position;
+        (self.current_block, self.part) = (position, Part::Head);
         self.place(Self::block_label(position));
+    }
+
+    /// Starts an operation, which every path through the current block runs once.
+    pub fn start_operation(&mut self) {
+        (self.operation, self.part) = (self.operation + 1, Part::Body);
+        self.available.settle();
+    }
+
+    /// Nothing more in this block is of use to the others.
+    pub fn start_exit(&mut self) {
+        self.part = Part::Exit;
+        self.available.disturb();
+    }
+
+    /// Whether `label` is that of the current block, or of an earlier one.
+    pub fn is_behind(&self, label: Label) -> bool {
+        label.0 <= self.current_block
     }
 
     /// Whether control reaches `label` by running off the end of the current block.
     pub fn falls_into(&self, label: Label) -> bool {
-        label.0 == self.current_block + 1 && label.0 < self.block_count
+        label.0 == self.current_block + 1 && label.0 < self.blocks.len()
     }
 
     /// A label for use inside a block.
@@ -130,8 +203,8 @@ impl Code {
     }
 
     pub fn place(&mut self, label: Label) {
-        self.forget();
-        self.push(Role::Label, format!("{label}:"), &[], &[]);
+        self.available.disturb();
+        self.push(Role::Label(label), format!("{label}:"), &[], &[]);
     }
 
     /// Places a new label.
@@ -142,14 +215,21 @@ impl Code {
     }
 
     pub fn jump(&mut self, target: Label) {
-        self.effect(format!("bra.uni {target};"), &[], &[]);
+        self.leave(format!("bra.uni {target};"), &[target], &[]);
+    }
+
+    /// Adds text after which control is at one of `targets`, if it is still in the function.
+    pub fn leave(&mut self, text: String, targets: &[Label], reads: &[Operand]) {
+        self.push(Role::Branch { targets: targets.into(), runs_on: false }, text, &[], reads);
     }
 
     /// Branches if the predicate `condition` equals `when`.
     pub fn branch(&mut self, condition: Operand, when: bool, target: Label) {
         let condition = self.in_register(condition);
         let not = if when { "" } else { "!" };
-        self.effect(format!("@{not}{condition} bra {target};"), &[], &[condition]);
+        let role = Role::Branch { targets: [target].into(), runs_on: true };
+        self.available.disturb();
+        self.push(role, format!("@{not}{condition} bra {target};"), &[], &[condition]);
     }
 
     pub fn register(&mut self, class: Class) -> Operand {
@@ -169,7 +249,7 @@ impl Code {
         name.into()
     }
 
-    /// The result of an instruction that is a function of its operands.
+    /// The result of a cheap instruction that is a function of its operands, and is defined for all of them.
     pub fn compute(&mut self, class: Class, opcode: impl Display, operands: &[Operand]) -> Operand {
         self.compute_from(class, opcode, List(operands), operands)
     }
@@ -182,14 +262,61 @@ impl Code {
         source: impl Display,
         reads: &[Operand],
     ) -> Operand {
+        let floats = self.available.is_settled();
+        self.computation(class, &opcode, &source, reads, floats)
+    }
+
+    /// Like [`Self::compute`], for an instruction that must not run where the IR does not ask for it.
+    pub fn compute_here(&mut self, class: Class, opcode: impl Display, operands: &[Operand]) -> Operand {
+        self.computation(class, &opcode, &List(operands), operands, false)
+    }
+
+    fn computation(
+        &mut self,
+        class: Class,
+        opcode: &dyn Display,
+        source: &dyn Display,
+        reads: &[Operand],
+        floats: bool,
+    ) -> Operand {
         let key = format!("{opcode} {source}");
-        if let Some(&result) = self.available.get(&key) {
-            return result;
-        }
-        let result = self.register(class);
-        self.available.insert(key, result);
-        self.value(format!("{opcode} {result}, {source};"), &[result], reads);
-        result
+        // Sharing more than addresses between branches takes more registers than it saves instructions.
+        let travels = floats && class == Class::B64;
+        self.remembered_or(key, travels, |code| {
+            let result = code.register(class);
+            code.push(Role::Computation, format!("{opcode} {result}, {source};"), &[result], reads).floats =
+                floats;
+            result
+        })
+    }
+
+    /// The register that holds what `key` spells. If there is none yet, `write` gives one.
+    pub fn remembered(&mut self, key: String, write: impl FnOnce(&mut Self) -> Operand) -> Operand {
+        self.remembered_or(key, false, write)
+    }
+
+    /// If the instruction `travels`, it need not be in a block that dominates this one: it will be moved to one.
+    fn remembered_or(
+        &mut self,
+        key: String,
+        travels: bool,
+        write: impl FnOnce(&mut Self) -> Operand,
+    ) -> Operand {
+        let (blocks, block) = (&self.blocks, self.current_block);
+        let serves =
+            |home| if travels { blocks.leads_to(home, block) } else { blocks.dominates(home, block) };
+        self.available.get(&key, serves).unwrap_or_else(|| {
+            let result = write(self);
+            self.available.insert(block, key, result);
+            result
+        })
+    }
+
+    pub fn access(&mut self, access: Access, is_volatile: bool) {
+        let (text, (writes, reads)) = (access.to_string(), access.operands());
+        let writes = SmallVec::<[Operand; 4]>::from(writes);
+        let role = if is_volatile { Role::Effect } else { Role::Access(Box::new(access)) };
+        self.push(role, text, &writes, &reads);
     }
 
     /// Adds text that may be left out if nothing reads what it writes.
@@ -204,8 +331,13 @@ impl Code {
 
     /// Overwrites a register. No other instruction writes one twice.
     pub fn assign(&mut self, register: Operand, source: Operand) {
-        self.forget();
-        self.value(format!("mov.{} {register}, {source};", register.class()), &[register], &[source]);
+        self.available.disturb();
+        self.push(
+            Role::Copy,
+            format!("mov.{} {register}, {source};", register.class()),
+            &[register],
+            &[source],
+        );
     }
 
     /// A new register that starts out as `source`, and may be assigned to.
@@ -215,6 +347,18 @@ impl Code {
         register
     }
 
+    /// The value of a loop's phi in this iteration, given the register that its predecessors write.
+    pub fn carried(&mut self, inbox: Operand) -> Operand {
+        self.carried.insert(inbox);
+        self.variable(inbox)
+    }
+
+    /// The value of a phi that heads no loop, which is its register itself.
+    pub fn joined(&mut self, inbox: Operand) -> Operand {
+        self.joined.insert(inbox, self.current_block);
+        inbox
+    }
+
     pub fn in_register(&mut self, operand: Operand) -> Operand {
         match operand {
             Operand::Register(..) => operand,
@@ -222,14 +366,19 @@ impl Code {
         }
     }
 
-    fn forget(&mut self) {
-        // Clearing would cost as much as the largest block so far, each time.
-        self.available = FxHashMap::default();
-    }
-
-    fn push(&mut self, role: Role, text: String, writes: &[Operand], reads: &[Operand]) {
-        let location = self.location.filter(|_| role != Role::Label);
-        let instruction = Instruction { text, role, writes: writes.into(), reads: reads.into(), location };
-        self.instructions.push(instruction);
+    fn push(&mut self, role: Role, text: String, writes: &[Operand], reads: &[Operand]) -> &mut Instruction {
+        let index = self.instructions.len();
+        self.instructions.push(Instruction {
+            location: self.location.filter(|_| !matches!(role, Role::Label(_))),
+            text,
+            role,
+            writes: writes.into(),
+            reads: reads.into(),
+            operation: self.operation,
+            block: self.current_block,
+            part: self.part,
+            floats: false,
+        });
+        &mut self.instructions[index]
     }
 }

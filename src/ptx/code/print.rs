@@ -1,11 +1,8 @@
-//! Prints a body, without the instructions that nothing needs.
+//! Prints a body.
 
 use std::fmt;
 
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
-
-use super::{Class, Code, Instruction, Location, Operand, Role};
+use super::{Class, Code, Location, Role};
 
 impl fmt::Display for Code {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -19,36 +16,15 @@ impl fmt::Display for Code {
             writeln!(f, "\t{local}")?;
         }
         let mut last_location = None;
-        for instruction in needed(&self.instructions) {
+        for instruction in &self.instructions {
             if let Some(location @ Location { file, line, column }) = instruction.location
                 && last_location.replace(location) != Some(location)
             {
                 writeln!(f, "\t.loc {file} {line} {column}")?;
             }
-            let indent = if instruction.role == Role::Label { "" } else { "\t" };
+            let indent = if matches!(instruction.role, Role::Label(_)) { "" } else { "\t" };
             writeln!(f, "{indent}{}", instruction.text)?;
         }
         writeln!(f, "}}")
     }
-}
-
-/// The labels, the effects, and whatever writes a register that a needed instruction reads.
-fn needed(instructions: &[Instruction]) -> impl Iterator<Item = &Instruction> {
-    let mut writers: FxHashMap<Operand, SmallVec<[usize; 2]>> = FxHashMap::default();
-    let mut pending = Vec::new();
-    for (index, instruction) in instructions.iter().enumerate() {
-        if instruction.role == Role::Value {
-            instruction.writes.iter().for_each(|&register| writers.entry(register).or_default().push(index));
-        } else {
-            pending.push(index);
-        }
-    }
-    let mut is_needed = vec![false; instructions.len()];
-    while let Some(index) = pending.pop() {
-        if !std::mem::replace(&mut is_needed[index], true) {
-            pending
-                .extend(instructions[index].reads.iter().filter_map(|read| writers.remove(read)).flatten());
-        }
-    }
-    instructions.iter().zip(is_needed).filter_map(|(instruction, keep)| keep.then_some(instruction))
 }

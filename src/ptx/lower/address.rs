@@ -4,7 +4,7 @@ use std::fmt;
 
 use veriptx_ir::{AddrSpace, Symbol};
 
-use crate::ptx::code::{Class, Code, Operand, Sign};
+use crate::ptx::code::{Bank, Class, Code, Memory, Operand, Sign};
 use crate::ptx::error::{Result, unsupported};
 
 /// It prints as the qualifier of an instruction, which for a generic address is nothing.
@@ -44,6 +44,16 @@ impl Space {
 
     pub fn may_overlap(self, other: Self) -> bool {
         self == other || [self, other].iter().any(|space| matches!(space, Self::Generic | Self::Cluster))
+    }
+
+    pub(super) fn bank(self) -> Option<Bank> {
+        match self {
+            Self::Generic | Self::Cluster => None,
+            Self::Global => Some(Bank::Global),
+            Self::Shared => Some(Bank::Shared),
+            Self::Const => Some(Bank::ReadOnly),
+            Self::Local | Self::Param => Some(Bank::Private),
+        }
     }
 
     /// Whether another thread can write here. Only then does PTX have volatile and atomic accesses.
@@ -178,21 +188,36 @@ impl Code {
         }
     }
 
-    /// The text of a memory operand, and the register that it reads.
-    pub fn memory_operand(&mut self, address: &Address) -> (String, Option<Operand>) {
-        let bracket = |base: &dyn fmt::Display, offset| match offset {
-            0 => format!("[{base}]"),
-            _ => format!("[{base}+{offset}]"),
-        };
-        match (&address.base, i32::try_from(address.offset)) {
-            (Base::Symbol(name, _), Ok(offset)) => (bracket(name, offset), None),
-            (&Base::Value(base @ Operand::Register(..)), Ok(offset)) => (bracket(&base, offset), Some(base)),
+    pub fn memory_operand(&mut self, address: &Address) -> Memory {
+        let (register, offset) = match (&address.base, i32::try_from(address.offset)) {
+            (Base::Symbol(name, _), Ok(_)) => {
+                return Memory { base: name.to_string(), register: None, offset: address.offset };
+            }
+            (&Base::Value(base @ Operand::Register(..)), Ok(_)) => (base, address.offset),
             _ => {
                 let value = self.address_value(address);
-                let register = self.in_register(value);
-                (bracket(&register, 0), Some(register))
+                (self.in_register(value), 0)
             }
+        };
+        Memory { base: register.to_string(), register: Some(register), offset }
+    }
+
+    /// Like [`Self::add_scaled`], for an address in `space`. ptxas makes one instruction of `mul.wide` and `add`, but
+    /// up to four of `mad.wide`, unless it has no use for the upper half.
+    pub fn index(
+        &mut self,
+        space: Space,
+        base: Operand,
+        sign: Sign,
+        width: u32,
+        count: Operand,
+        scale: u64,
+    ) -> Operand {
+        if matches!(space, Space::Generic | Space::Global) && width <= 32 {
+            let distance = self.add_scaled(Operand::immediate(base.class(), 0), sign, width, count, scale);
+            return self.add(base, distance);
         }
+        self.add_scaled(base, sign, width, count, scale)
     }
 
     /// `base + count * scale`, where `count` has `width` bits and is extended by `sign`.

@@ -76,12 +76,12 @@ impl Atomic {
         args: &[Operand],
     ) -> Operand {
         let (result, scope) = (code.register(self.class()), code.scope(self.atomicity.scope));
-        let (place, base) = code.memory_operand(&self.address);
+        let place = code.memory_operand(&self.address);
         let comma = if args.is_empty() { "" } else { ", " };
         let space = self.address.space;
         let text =
             format!("{opcode}.{ordering}.{scope}{space}.{suffix} {result}, {place}{comma}{};", List(args));
-        code.effect(text, &[result], &[args, base.as_slice()].concat());
+        code.effect(text, &[result], &[args, place.register.as_slice()].concat());
         result
     }
 
@@ -106,9 +106,9 @@ impl Atomic {
     pub fn store(&self, code: &mut Code, lanes: &[Operand]) {
         let value = self.join(code, lanes);
         let (ordering, scope) = (self.begin(code, "release"), code.scope(self.atomicity.scope));
-        let (place, base) = code.memory_operand(&self.address);
+        let place = code.memory_operand(&self.address);
         let text = format!("st.{ordering}.{scope}{}.b{} {place}, {value};", self.address.space, self.bits());
-        code.effect(text, &[], &[&[value], base.as_slice()].concat());
+        code.effect(text, &[], &[&[value], place.register.as_slice()].concat());
     }
 
     /// The aligned word that holds this byte, and the position of the byte in it.

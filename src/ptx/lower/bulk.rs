@@ -1,11 +1,13 @@
 //! `memset`, `memcpy` and `memmove`: straight-line code when they are short, and else loops.
 
-use super::memory::{Piece, WIDEST_ACCESS};
+use super::memory::Piece;
 use super::{Address, Lanes, Manner, Space};
-use crate::ptx::code::{Class, Code, Operand, Sign};
+use crate::ptx::code::{Class, Code, Operand, Sign, WIDEST_ACCESS};
 
 /// The most stores that are written out.
 const MAX_UNROLLED: u64 = 32;
+/// The most registers that are loaded before they are stored, unless the two sides may overlap.
+const MAX_IN_FLIGHT: u64 = 8;
 
 /// Where the bytes come from.
 #[derive(Clone)]
@@ -58,10 +60,18 @@ impl Transfer {
         }
     }
 
+    /// Like [`Self::unrolled`], in fewer registers, for two sides that are apart or are the same.
+    fn in_batches(&self, code: &mut Code, size: u64) {
+        let batch = MAX_IN_FLIGHT * self.step().min(4);
+        for start in (0..size).step_by(batch as usize) {
+            self.moved(|address| address.plus(start)).unrolled(code, batch.min(size - start));
+        }
+    }
+
     /// Moves as many bytes as the 64-bit `size` says.
     pub fn run(&self, code: &mut Code, size: Operand, may_overlap: bool) {
         if let Some(size) = size.known().filter(|size| size / self.step() <= MAX_UNROLLED) {
-            return self.unrolled(code, size);
+            return if may_overlap { self.unrolled(code, size) } else { self.in_batches(code, size) };
         }
         let (start, tail) = (Operand::u64(0), code.and(size, Operand::u64(self.step().wrapping_neg())));
         let done = code.label();
@@ -102,10 +112,11 @@ impl Transfer {
         let again = code.here();
         let next = code.add(offset, Operand::u64(step as u64));
         let (position, bytes) = (if step < 0 { next } else { offset }, step.unsigned_abs());
-        let here = self.moved(|address| {
+        let mut here = self.moved(|address| {
             let position = code.resize(position, address.class());
             code.advance(address, bytes, |code, base| code.add(base, position))
         });
+        here.manner.align = here.manner.align.min(bytes);
         here.unrolled(code, bytes);
         let is_unfinished = code.set_predicate("ne", Sign::Unsigned, next, to);
         code.assign(offset, next);

@@ -59,7 +59,7 @@ impl Code {
         let value = self.cast_int(sign, width, bits, value);
         let convert = |code: &mut Self, mode: &str, to: Float| match bits {
             128 => code.wide_to_float(mode, sign, to, value),
-            _ => code.compute(to.class(), format_args!("cvt.{mode}.{to}.{sign}{bits}"), &[value]),
+            _ => code.compute_here(to.class(), format_args!("cvt.{mode}.{to}.{sign}{bits}"), &[value]),
         };
         if to == Float::BF16 || to == Float::F16 && bits == 128 {
             let single = self.round_to_odd(|code, mode| convert(code, mode, Float::F32));
@@ -80,7 +80,7 @@ impl Code {
         let is_inexact = self.set_predicate("ne", sign, restored, value);
         let [leading, sticky] = [leading, is_inexact].map(|part| self.resize(part, Class::B64));
         let leading = self.or(leading, sticky);
-        let rounded = self.compute(to.class(), format_args!("cvt.{mode}.{to}.s64"), &[leading]);
+        let rounded = self.compute_here(to.class(), format_args!("cvt.{mode}.{to}.s64"), &[leading]);
         let (bias, fraction_bits) = if to == Float::F64 { (1023, 52) } else { (127, 23) };
         let exponent = self.add(dropped, Operand::u32(bias));
         let exponent = self.resize(exponent, to.class());

@@ -36,7 +36,11 @@ impl Code {
             (_, None | Some(0)) => {
                 // Dividing by zero is undefined if it runs, but ptxas refuses the constant even if it does not.
                 let (opcode, rhs) = (if wants_remainder { "rem" } else { "div" }, self.in_register(rhs));
-                return self.compute(class, format_args!("{opcode}.{sign}{}", class.bits()), &[lhs, rhs]);
+                return self.compute_here(
+                    class,
+                    format_args!("{opcode}.{sign}{}", class.bits()),
+                    &[lhs, rhs],
+                );
             }
             (Sign::Unsigned, Some(divisor)) if wants_remainder && divisor.is_power_of_two() => {
                 return self.and(lhs, Operand::immediate(class, divisor - 1));

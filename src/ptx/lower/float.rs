@@ -80,10 +80,10 @@ impl Code {
         if self.flushes && ty == Float::F32 { ".ftz" } else { "" }
     }
 
-    /// Like [`Self::compute`], on floats.
+    /// Like [`Self::compute_here`], on floats.
     pub(super) fn compute_float(&mut self, class: Class, opcode: impl Display, args: &[Operand]) -> Operand {
         let args: Vec<_> = args.iter().map(|&arg| self.float_operand(arg)).collect();
-        self.compute(class, opcode, &args)
+        self.compute_here(class, opcode, &args)
     }
 
     pub(super) fn arithmetic(&mut self, opcode: impl Display, ty: Float, args: &[Operand]) -> Operand {

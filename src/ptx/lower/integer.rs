@@ -203,7 +203,9 @@ impl Code {
             (_, _, count) => {
                 let result = self.compute(class, format_args!("shr.{sign}{bits}"), &[value, amount]);
                 if let Some(count) = count.filter(|&count| count < bits.into()) {
-                    self.note_extended(result, sign, bits - count as u32);
+                    let known = self.facts.extended.get(&value).filter(|known| known.0 == sign);
+                    let width = known.map_or(bits, |known| known.1);
+                    self.note_extended(result, sign, width.saturating_sub(count as u32).max(1));
                 }
                 result
             }

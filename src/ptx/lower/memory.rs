@@ -6,10 +6,7 @@ use veriptx_ir::{DataLayout, Type};
 use super::address::common_align;
 use super::bit_string::BitString;
 use super::{Address, Lanes, Shape, Space};
-use crate::ptx::code::{Class, Code, List, Operand, Sign};
-
-/// In bytes: `.v4.b32` or `.v2.b64`.
-pub const WIDEST_ACCESS: u64 = 16;
+use crate::ptx::code::{Access, Bank, Class, Code, Operand, Sign, WIDEST_ACCESS};
 
 /// How to make an access that is not atomic.
 #[derive(Clone, Copy)]
@@ -60,14 +57,6 @@ impl Piece {
             Some(Self { offset: offset - bytes, count: bits / width, width })
         })
     }
-
-    /// The vector suffix, and the list of `elements`.
-    fn spell(self, elements: &[Operand]) -> (String, String) {
-        match self.count {
-            1 => (String::new(), List(elements).to_string()),
-            count => (format!(".v{count}"), format!("{{{}}}", List(elements))),
-        }
-    }
 }
 
 impl Code {
@@ -79,7 +68,7 @@ impl Code {
             let mut string = BitString::default();
             for piece in Piece::cover(layout.store_size(&leaf), align, shape.width) {
                 let class = if piece.width == shape.width { shape.class } else { Class::of_int(piece.width) };
-                for element in self.load_piece(piece, class, &address, manner) {
+                for element in self.load_piece(piece, class, &address, Manner { align, ..manner }) {
                     string.push(self, piece.width, element);
                 }
             }
@@ -114,7 +103,7 @@ impl Code {
                     }
                 };
                 let elements: Lanes = (0..piece.count).map(element).collect();
-                self.store_piece(piece, &address, manner, &elements);
+                self.store_piece(piece, &address, Manner { align, ..manner }, &elements);
             }
         }
     }
@@ -127,18 +116,15 @@ impl Code {
         manner: Manner,
     ) -> Lanes {
         let elements: Lanes = (0..piece.count).map(|_| self.register(class)).collect();
-        let (source, base) = self.memory_operand(&address.plus(piece.offset));
-        let (qualifiers, (vector, list)) = (manner.qualifiers(address.space), piece.spell(&elements));
         let is_uniform = manner.uniform && matches!(address.space, Space::Global | Space::Generic);
-        let opcode = if is_uniform { "ldu" } else { "ld" };
-        let text = if piece.width < class.bits() {
-            self.note_extended(elements[0], manner.extension, piece.width);
-            format!("{opcode}{qualifiers}.{}{} {list}, {source};", manner.extension, piece.width)
-        } else {
-            format!("{opcode}{qualifiers}{vector}.{class} {list}, {source};")
-        };
-        let add = if manner.volatile { Self::effect } else { Self::value };
-        add(self, text, &elements, base.as_slice());
+        let extension = (piece.width < class.bits()).then_some(manner.extension);
+        if let Some(sign) = extension {
+            self.note_extended(elements[0], sign, piece.width);
+        }
+        let mut access =
+            self.piece_access(if is_uniform { "ldu" } else { "ld" }, piece, address, manner, &elements);
+        access.extension = extension;
+        self.access(access, manner.volatile);
         elements
     }
 
@@ -149,10 +135,29 @@ impl Code {
         manner: Manner,
         elements: &[Operand],
     ) {
-        let (target, base) = self.memory_operand(&address.plus(piece.offset));
-        let qualifiers = Manner { unchanging: false, ..manner }.qualifiers(address.space);
-        let (vector, list) = piece.spell(elements);
-        let reads: Vec<_> = elements.iter().copied().chain(base).collect();
-        self.effect(format!("st{qualifiers}{vector}.b{} {target}, {list};", piece.width), &[], &reads);
+        let access =
+            self.piece_access("st", piece, address, Manner { unchanging: false, ..manner }, elements);
+        self.access(access, manner.volatile);
+    }
+
+    fn piece_access(
+        &mut self,
+        opcode: &str,
+        piece: Piece,
+        address: &Address,
+        manner: Manner,
+        elements: &[Operand],
+    ) -> Access {
+        let address = address.plus(piece.offset);
+        Access {
+            opcode: format!("{opcode}{}", manner.qualifiers(address.space)),
+            writes: opcode == "st",
+            extension: None,
+            width: piece.width,
+            elements: elements.into(),
+            memory: self.memory_operand(&address),
+            align: common_align(manner.align.min(WIDEST_ACCESS), piece.offset).max(address.align()),
+            bank: address.space.bank().map(|bank| if manner.unchanging { Bank::ReadOnly } else { bank }),
+        }
     }
 }

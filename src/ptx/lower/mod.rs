@@ -14,6 +14,7 @@ mod float;
 mod integer;
 mod integer_intrinsics;
 mod memory;
+mod packed;
 mod registers;
 mod wide;
 
@@ -24,7 +25,7 @@ pub use self::address::{Address, Space};
 pub use self::atomic::Atomic;
 pub use self::bulk::Transfer;
 pub use self::float::Float;
-pub use self::memory::{Manner, WIDEST_ACCESS};
+pub use self::memory::Manner;
 use super::code::{Class, Operand};
 use super::error::{Result, unsupported};
 

@@ -42,10 +42,14 @@ impl Code {
         if let Some(&halves) = self.facts.halves.get(&whole) {
             return halves;
         }
-        let halves = [self.register(class), self.register(class)];
-        self.value(format!("mov.{} {{{}}}, {whole};", whole.class(), List(&halves)), &halves, &[whole]);
-        self.facts.wholes.insert(halves, whole);
-        halves
+        let low = self.remembered(format!("unpack {whole}"), |code| {
+            let halves = [code.register(class), code.register(class)];
+            code.value(format!("mov.{} {{{}}}, {whole};", whole.class(), List(&halves)), &halves, &[whole]);
+            code.facts.wholes.insert(halves, whole);
+            code.facts.uppers.insert(halves[0], halves[1]);
+            halves[0]
+        });
+        [low, self.facts.uppers[&low]]
     }
 
     /// Truncates a whole register, or extends it with zeros.

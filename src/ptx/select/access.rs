@@ -48,6 +48,7 @@ impl Selector<'_> {
             } else {
                 Sign::Unsigned
             },
+            align: self.alignments.of(inst, pointer, access.align),
             ..manner(access)
         };
         Ok(self.code.load(self.layout, &function[inst].ty, &address, manner))
@@ -58,11 +59,12 @@ impl Selector<'_> {
         Ok(self.code.load(self.layout, ty, &address, Manner { uniform: true, ..manner(access) }))
     }
 
-    pub(super) fn store(&mut self, value: Value, pointer: Value, access: &Access) -> Result<()> {
+    pub(super) fn store(&mut self, inst: Inst, value: Value, pointer: Value, access: &Access) -> Result<()> {
         let (address, stored) = (self.writable_address(pointer)?, self.typed(value)?);
+        let manner = Manner { align: self.alignments.of(inst, pointer, access.align), ..manner(access) };
         match self.atomic(&address, value, access)? {
             Some(atomic) => atomic.store(&mut self.code, &stored.lanes),
-            None => self.code.store(self.layout, stored.ty, &address, manner(access), &stored.lanes),
+            None => self.code.store(self.layout, stored.ty, &address, manner, &stored.lanes),
         }
         Ok(())
     }
@@ -137,11 +139,12 @@ impl Selector<'_> {
     }
 
     /// `memset`, `memcpy` or `memmove`.
-    pub(super) fn transfer(&mut self, kind: Kind, call: &Call) -> Result<()> {
+    pub(super) fn transfer(&mut self, inst: Inst, kind: Kind, call: &Call) -> Result<()> {
         let &[target, source, size, volatile] = &call.args[..] else {
             return unsupported("a copy with these arguments");
         };
-        let align = |index, address: &Address| stated_align(call, index).max(address.align());
+        let known = [0, 1].map(|index| self.alignments.of(inst, call.args[index], stated_align(call, index)));
+        let align = |index: usize, address: &Address| known[index].max(address.align());
         let target = self.writable_address(target)?;
         let manner = Manner {
             volatile: self.scalar(volatile)? != Operand::FALSE,

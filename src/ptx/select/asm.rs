@@ -1,7 +1,8 @@
 //! Inline asm, and the templates that it shares with the intrinsic table.
 
+use veriptx_ir::intrinsics::{self, Intrinsic, Kind};
 use veriptx_ir::ptx::template;
-use veriptx_ir::{Call, InlineAsm, Type};
+use veriptx_ir::{Call, Callee, InlineAsm, Type};
 
 use super::Selector;
 use crate::ptx::code::{Class, Operand, Sign};
@@ -20,6 +21,14 @@ pub(super) fn expand(text: &str, operands: &[Operand], unique: u32) -> Result<St
     };
     template::fill(text, unique, spell)
         .or_else(|field| unsupported(format!("inline asm with `${field}`, which is none of its operands,")))
+}
+
+/// The intrinsic that `call` spells out as inline asm, if that reads a special register which does not change.
+pub(super) fn register_read(call: &Call) -> Option<&'static Intrinsic> {
+    let Callee::Asm(asm) = &call.callee else { return None };
+    let is_plain = call.args.is_empty() && call.signature.result == Type::I32 && *asm.constraints == *"=r";
+    let text = Some(asm.text.trim()).filter(|text| is_plain && text.starts_with("mov.u32 $0, %"))?;
+    intrinsics::all().find(|row| matches!(row.kind, Kind::Register(_)) && row.ptx == Some(text))
 }
 
 fn register_class(constraint: &str) -> Result<Class> {

@@ -2,7 +2,8 @@
 //!
 //! Each predecessor writes a phi's *inbox* before it branches, whichever way it goes, so no edge is split. That
 //! could only do harm where the phi is still live, which is in a block that the phi dominates. The header of a
-//! loop therefore copies its inboxes to other registers, and any other block uses them as they are.
+//! loop therefore copies its inboxes to other registers, and any other block uses them as they are. Most of
+//! the copies go again when the code is finished.
 
 use rustc_hash::FxHashSet;
 use veriptx_ir::{BinaryOp, Bits, Block, Inst, IntPredicate, Metadata, Op, Value};
@@ -17,7 +18,7 @@ const MAX_CHAIN: usize = 4;
 /// The most entries in a jump table, for each case.
 const MAX_SPREAD: u128 = 4;
 
-/// A value, extended with zeros, and where it leads.
+/// A value, extended as its register is, and where it leads.
 type Case = (u128, Label);
 
 impl Selector<'_> {
@@ -62,10 +63,8 @@ impl Selector<'_> {
     }
 
     pub(super) fn phi(&mut self, inst: Inst) -> Lanes {
-        let mut lanes = self.inbox(inst);
-        if self.is_in_header {
-            lanes = lanes.into_iter().map(|lane| self.code.variable(lane)).collect();
-        }
+        let value = if self.is_in_header { Code::carried } else { Code::joined };
+        let lanes: Lanes = self.inbox(inst).into_iter().map(|inbox| value(&mut self.code, inbox)).collect();
         match self.common_space(inst.into()) {
             Some(space) => self.define_pointer(inst.into(), Address::new(space, lanes[0], 1)),
             None => lanes,
@@ -87,6 +86,7 @@ impl Selector<'_> {
             };
             copies.extend(self.inbox(phi).into_iter().zip(lanes));
         }
+        self.code.start_exit();
         copies.into_iter().for_each(|(inbox, value)| self.code.assign(inbox, value));
         Ok(())
     }
@@ -113,7 +113,7 @@ impl Selector<'_> {
             Op::Switch { value, default, ref cases } => self.switch(value, default, cases)?,
             // Running on into the next block would give ptxas an edge that is not there, and with it wrong ideas
             // of where threads meet again.
-            _ => self.code.effect("exit;".into(), &[], &[]),
+            _ => self.code.leave("exit;".into(), &[], &[]),
         }
         Ok(())
     }
@@ -135,8 +135,10 @@ impl Selector<'_> {
             _ => (condition, true),
         };
         let condition = self.scalar(condition)?;
+        // A back edge is the likelier one, so it should not take two branches.
+        let is_swapped = self.code.falls_into(then) || self.code.is_behind(otherwise);
         let (when, taken, other) =
-            if self.code.falls_into(then) { (!when, otherwise, then) } else { (when, then, otherwise) };
+            if is_swapped { (!when, otherwise, then) } else { (when, then, otherwise) };
         self.code.branch(condition, when, taken);
         self.leave(other);
         Ok(())
@@ -144,9 +146,14 @@ impl Selector<'_> {
 
     fn switch(&mut self, value: Value, default: Block, cases: &[(Bits, Block)]) -> Result<()> {
         let (width, value) = (self.shape_of(value).width, self.scalar(value)?);
-        let value = self.code.cast_int(Sign::Unsigned, width, Class::fitting(width.max(32)).bits(), value);
+        let is_signed = self.code.is_extended(Sign::Signed, width, value)
+            && !self.code.is_extended(Sign::Unsigned, width, value);
+        let (sign, bits) =
+            (if is_signed { Sign::Signed } else { Sign::Unsigned }, Class::fitting(width.max(32)).bits());
+        let value = self.code.cast_int(sign, width, bits, value);
+        let extended = |case: &Bits| if is_signed { case.sresize(bits).to_u128() } else { case.to_u128() };
         let mut cases: Vec<Case> =
-            cases.iter().map(|(case, block)| (case.to_u128().unwrap_or(0), self.label(*block))).collect();
+            cases.iter().map(|(case, block)| (extended(case).unwrap_or(0), self.label(*block))).collect();
         cases.sort_by_key(|case| case.0);
         let default = self.label(default);
         if !self.dispatch(value, &cases, default) {
@@ -190,7 +197,7 @@ impl Selector<'_> {
         let index = self.code.resize(index, Class::B32);
         let (index, table) = (self.code.in_register(index), self.code.label());
         let text = format!("{table}: .branchtargets {};\n\tbrx.idx {index}, {table};", List(&targets));
-        self.code.effect(text, &[], &[index]);
+        self.code.leave(text, &targets, &[index]);
     }
 
     fn compare_with(&mut self, predicate: IntPredicate, value: Operand, constant: u128) -> Operand {

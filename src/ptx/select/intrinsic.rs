@@ -3,23 +3,23 @@
 use veriptx_ir::intrinsics::texture::Texture;
 use veriptx_ir::intrinsics::{IntegerOp, Intrinsic, Kind, uniform};
 use veriptx_ir::{
-    Access, AtomicOp, Atomicity, BinaryOp, Call, Flags, FloatOp, Ordering, Scope, Symbol, Type, Value,
+    Access, AtomicOp, Atomicity, BinaryOp, Call, Flags, FloatOp, Inst, Ordering, Scope, Symbol, Type, Value,
 };
 
 use super::asm::expand;
 use super::operation::{Typed, float_type};
 use super::{Selector, no_lanes};
-use crate::ptx::code::{Class, Operand, Sign};
+use crate::ptx::code::{Class, Code, List, Operand, Sign};
 use crate::ptx::error::{Problem, Result, unsupported};
 use crate::ptx::lower::{Address, Float, Lanes, Space};
 
 impl Selector<'_> {
     pub(super) fn intrinsic(
         &mut self,
+        inst: Inst,
         name: &Symbol,
         row: &Intrinsic,
         call: &Call,
-        flags: Flags,
     ) -> Result<Lanes> {
         self.code.arch.require(row.since, format_args!("`{name}`"))?;
         self.findings.intrinsics_version = self.findings.intrinsics_version.max(row.version);
@@ -45,13 +45,13 @@ impl Selector<'_> {
             }
             (Kind::Expect, &[value, ..]) => Some(self.lanes(value)?),
             (Kind::Memset | Kind::Memcpy | Kind::Memmove, _) => {
-                Some(self.transfer(row.kind, call).map(no_lanes)?)
+                Some(self.transfer(inst, row.kind, call).map(no_lanes)?)
             }
             (Kind::Collective | Kind::CollectiveLoad | Kind::CollectiveStore, _) => {
                 self.matrix_operation(name, call)?
             }
             (Kind::Integer(op), _) => self.integer_intrinsic(op, call)?,
-            (Kind::Pure, _) => self.pure_intrinsic(row.name, call, flags)?,
+            (Kind::Pure, _) => self.pure_intrinsic(row.name, call, self.function[inst].flags)?,
             _ if row.name == "nvvm.atomic.*" => self.scoped_atomic(name, call)?,
             _ => self.other_intrinsic(row.name, call)?,
         };
@@ -111,13 +111,21 @@ impl Selector<'_> {
         call: &Call,
         args: &[Operand],
     ) -> Result<Lanes> {
-        let results = self.native_results(&call.signature.result);
+        let ty = &call.signature.result;
+        let mut results = self.native_results(ty);
         let text = expand(template, &[&results[..], args].concat(), 0)?;
-        match kind {
-            Kind::Pure | Kind::Integer(_) | Kind::Register(_) => self.code.value(text, &results, args),
+        match (kind, &mut results[..]) {
+            (Kind::Pure | Kind::Integer(_) | Kind::Register(_), [result]) => {
+                let write = |code: &mut Code| {
+                    code.value(text, &[*result], args);
+                    *result
+                };
+                *result = self.code.remembered(format!("{template} {}", List(args)), write);
+            }
+            (Kind::Pure | Kind::Integer(_), _) => self.code.value(text, &results, args),
             _ => self.code.effect(text, &results, args),
         }
-        Ok(self.native_lanes(&call.signature.result, &results))
+        Ok(self.native_lanes(ty, &results))
     }
 
     fn integer_intrinsic(&mut self, op: IntegerOp, call: &Call) -> Result<Option<Lanes>> {
@@ -178,6 +186,10 @@ impl Selector<'_> {
             }
             _ => {
                 let Some(float) = Float::of(ty) else { return Ok(None) };
+                let lanes: Vec<_> = args.iter().map(|arg| &arg.lanes[..]).collect();
+                if let Some(packed) = self.code.packed_intrinsic(name, float, &lanes) {
+                    return Ok(Some(packed));
+                }
                 let lane = |index| self.code.float_intrinsic(name, flags, float, &column(&args, index));
                 return Ok((0..to.lanes as usize).map(lane).collect());
             }

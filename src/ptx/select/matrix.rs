@@ -22,10 +22,10 @@ impl Selector<'_> {
             };
             let address = self.address(pointer)?;
             let address = self.code.address_among(&address, spaces);
-            let (place, base) = self.code.memory_operand(&address);
+            let place = self.code.memory_operand(&address);
             space = address.space;
-            arguments.push(place);
-            reads.extend(base);
+            arguments.push(place.to_string());
+            reads.extend(place.register);
         }
         for &value in values {
             let operand = self.native_operand(value)?;

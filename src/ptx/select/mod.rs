@@ -4,8 +4,10 @@
 
 mod access;
 mod asm;
+mod bounds;
 mod call;
 mod control;
+mod indices;
 mod intrinsic;
 mod matrix;
 mod operation;
@@ -21,11 +23,13 @@ use rustc_hash::FxHashMap;
 use veriptx_ir::analysis::{Cfg, Cycles, Dominators, Step};
 use veriptx_ir::intrinsics::texture::Mode;
 use veriptx_ir::{Block, Callee, DataLayout, Function, Inst, Op, OrderedSet, Symbol, Type, Value};
+use veriptx_verify::Alignments;
 
+use self::asm::register_read;
 use self::origins::Origins;
 use self::users::Users;
 use super::abi::Abi;
-use super::code::{Class, Code, Location, Operand};
+use super::code::{Class, Code, Location, Nesting, Operand};
 use super::error::{Problem, Result, unsupported};
 use super::lower::{Address, Lanes, Shape, check_type};
 use super::symbols::Symbols;
@@ -56,6 +60,8 @@ struct Selector<'a> {
     dominators: Dominators,
     users: Users,
     origins: Origins,
+    alignments: Alignments,
+    cycles: &'a Cycles,
     parents: SecondaryMap<Inst, Option<Block>>,
     /// The place of each reachable block in the output.
     positions: SecondaryMap<Block, usize>,
@@ -85,7 +91,10 @@ pub fn select(
     };
     let abi = symbols.abi(function).map_err(blame(0))?;
     let cfg = Cfg::new(function);
-    let blocks = block_order(&cfg);
+    let (cycles, dominators) = (Cycles::new(&cfg), Dominators::new(&cfg));
+    let blocks = block_order(&cycles);
+    let positions: SecondaryMap<_, _> = blocks.iter().copied().zip(0..).collect();
+    let nestings = nestings(&cfg, &blocks, &positions, &cycles, &dominators);
     let insts = || blocks.iter().flat_map(|&block| &function[block].insts).copied();
     for inst in insts() {
         check_type(&function[inst].ty).map_err(blame(function[inst].line))?;
@@ -99,12 +108,14 @@ pub fn select(
         findings,
         abi: &abi,
         cfg: &cfg,
-        dominators: Dominators::new(&cfg),
+        dominators,
         origins: Origins::new(symbols, function, &users, insts()),
         users,
+        alignments: Alignments::new(&symbols.module.layout, function),
+        cycles: &cycles,
         parents: function.parents(),
-        positions: blocks.iter().copied().zip(0..).collect(),
-        code: Code::new(options.arch, flushes_subnormals(function), blocks.len()),
+        positions,
+        code: Code::new(options.arch, flushes_subnormals(function), nestings),
         values: FxHashMap::default(),
         addresses: FxHashMap::default(),
         inboxes: FxHashMap::default(),
@@ -121,13 +132,42 @@ pub fn select(
         }
     }
     selector.findings.has_wide_registers |= selector.code.uses_class(Class::B128);
+    selector.code.finish();
     Ok(selector.code)
 }
 
 /// Each loop stays together, and only its back edges lead backwards: ptxas unrolls wildly where others do.
-fn block_order(cfg: &Cfg) -> Vec<Block> {
+fn block_order(cycles: &Cycles) -> Vec<Block> {
     let block = |step: &Step| if let Step::Block(block) = *step { Some(block) } else { None };
-    Cycles::new(cfg).walk().iter().filter_map(block).collect()
+    cycles.walk().iter().filter_map(block).collect()
+}
+
+fn nestings(
+    cfg: &Cfg,
+    blocks: &[Block],
+    positions: &SecondaryMap<Block, usize>,
+    cycles: &Cycles,
+    dominators: &Dominators,
+) -> Vec<Nesting> {
+    let (post_dominators, mut spans) = (Dominators::post(cfg), FxHashMap::default());
+    for (position, &block) in blocks.iter().enumerate() {
+        for cycle in cycles.enclosing(block) {
+            spans.entry(cycle).or_insert(position..position).end = position + 1;
+        }
+    }
+    let nesting = |&block: &Block| {
+        let dominator = dominators.parent(block).unwrap_or(block);
+        Nesting {
+            dominator: positions[dominator],
+            meeting: post_dominators
+                .parent(block)
+                .map(|it| positions[it])
+                .filter(|&it| it > positions[block]),
+            is_optional: !post_dominators.dominates(block, dominator),
+            cycle: cycles.innermost(block).map(|cycle| spans[&cycle].clone()),
+        }
+    };
+    blocks.iter().map(nesting).collect()
 }
 
 fn flushes_subnormals(function: &Function) -> bool {
@@ -140,11 +180,14 @@ impl Selector<'_> {
     fn instruction(&mut self, block: Block, inst: Inst) -> Result<()> {
         let data = &self.function[inst];
         self.locate(inst);
+        self.code.start_operation();
         let lanes = match &data.op {
             Op::Phi { .. } => self.phi(inst),
             Op::Alloca { element, count, align } => self.alloca(block, inst, element, *count, *align)?,
             Op::Load { pointer, access } => self.load(inst, *pointer, access)?,
-            Op::Store { value, pointer, access } => self.store(*value, *pointer, access).map(no_lanes)?,
+            Op::Store { value, pointer, access } => {
+                self.store(inst, *value, *pointer, access).map(no_lanes)?
+            }
             Op::AtomicRmw { op, pointer, value, access } => {
                 self.atomic_update(*op, *pointer, *value, access)?
             }
@@ -157,8 +200,11 @@ impl Selector<'_> {
             }
             Op::VaArg { list } => self.next_variadic_arg(*list, &data.ty)?,
             Op::Call(call) => match &call.callee {
-                Callee::Asm(asm) => self.inline_asm(asm, call)?,
-                Callee::Direct(name, Some(row)) => self.intrinsic(name, row, call, data.flags)?,
+                Callee::Asm(asm) => match register_read(call) {
+                    Some(row) => self.intrinsic(inst, &row.name.into(), row, call)?,
+                    None => self.inline_asm(asm, call)?,
+                },
+                Callee::Direct(name, Some(row)) => self.intrinsic(inst, name, row, call)?,
                 Callee::Direct(name, None) if name.starts_with("llvm.") => {
                     return Err(Problem::Intrinsic(name.clone()));
                 }

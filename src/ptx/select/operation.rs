@@ -91,12 +91,12 @@ impl<'a> Selector<'a> {
             }
             (&Op::FloatBinary { op, .. }, [a, b]) => {
                 let float = float_type(ty)?;
-                self.lanewise(ty, |code, i| code.float_binary(op, flags, float, [a.lane(i), b.lane(i)]))
+                let packed = self.code.packed_binary(op, flags, float, [&a.lanes, &b.lanes]);
+                packed.unwrap_or_else(|| {
+                    self.lanewise(ty, |code, i| code.float_binary(op, flags, float, [a.lane(i), b.lane(i)]))
+                })
             }
-            (Op::FloatNeg { .. }, [a]) => {
-                let float = float_type(ty)?;
-                self.lanewise(ty, |code, i| code.float_negate(float, a.lane(i)))
-            }
+            (Op::FloatNeg { .. }, [a]) => self.code.negate_lanes(float_type(ty)?, &a.lanes),
             (&Op::IntCompare { predicate, .. }, [a, b]) => {
                 let width = self.shape(a.ty).width;
                 self.lanewise(ty, |code, i| code.compare(predicate, width, a.lane(i), b.lane(i)))

@@ -92,7 +92,7 @@ impl Selector<'_> {
         if let (Some(slot), Some(value)) = (&self.abi.result, value) {
             self.write_slot(slot, RESULT_NAME, value, 1)?;
         }
-        self.code.effect("ret;".into(), &[], &[]);
+        self.code.leave("ret;".into(), &[], &[]);
         Ok(())
     }
 

@@ -8,6 +8,9 @@ use crate::ptx::code::{Class, Operand, Sign};
 use crate::ptx::error::Result;
 use crate::ptx::lower::Lanes;
 
+/// The most sums that one product is folded into.
+const MAX_SUMS: usize = 8;
+
 /// An operand of a multiplication.
 #[derive(Clone, Copy)]
 enum Factor {
@@ -24,7 +27,7 @@ impl Selector<'_> {
                 return self.contraction(inst, op == FloatOp::Sub, [lhs, rhs]);
             }
             (&Op::Binary { op, lhs, rhs }, &Type::Int(width @ 2..=64)) => match op {
-                BinaryOp::Add => self.sum_with_product(inst, [lhs, rhs])?,
+                BinaryOp::Add => self.sum_with_product([lhs, rhs])?,
                 BinaryOp::Mul | BinaryOp::Shl if width > 32 => {
                     self.wide_product(inst.into(), Operand::u64(0))?
                 }
@@ -43,14 +46,25 @@ impl Selector<'_> {
         Ok(scalar.map(|scalar| [scalar].into()))
     }
 
-    /// The instruction that defines `value`, if it stands in the block of `user`. Folding one from further off
+    /// The instruction that defines `value`, if it stands in the same loop as `user`. Folding one from further off
     /// could move work into a loop.
     fn neighbour(&self, user: Inst, value: Value) -> Option<Inst> {
-        value.as_inst().filter(|&inst| self.parents[inst] == self.parents[user])
+        let cycle = |inst| self.parents[inst].and_then(|block| self.cycles.innermost(block));
+        value.as_inst().filter(|&inst| cycle(inst) == cycle(user))
     }
 
     fn is_used_once(&self, value: Value) -> bool {
         self.users.of(value).len() == 1
+    }
+
+    /// Whether a few `mad` can do all that is done with `product`.
+    fn is_only_added(&self, product: Value) -> bool {
+        let is_sum = |&user: &Inst| {
+            matches!(self.function[user].op, Op::Binary { op: BinaryOp::Add, .. })
+                && self.neighbour(user, product).is_some()
+        };
+        let users = self.users.of(product);
+        users.len() <= MAX_SUMS && users.iter().all(is_sum)
     }
 
     /// `fma`, where both the sum and the product allow it.
@@ -69,15 +83,17 @@ impl Selector<'_> {
             .filter_map(product)
             .min_by_key(|product| self.users.of(terms[product.0]).len());
         let Some((side, a, b)) = least_used else { return Ok(None) };
-        let args = [self.typed(a)?, self.typed(b)?, self.typed(terms[1 - side])?];
+        let mut args = [self.lanes(a)?, self.lanes(b)?, self.lanes(terms[1 - side])?];
         let ty = float_type(&function[inst].ty)?;
-        Ok(Some(self.lanewise(&function[inst].ty, |code, index| {
-            let mut args = args.each_ref().map(|arg| arg.lane(index));
-            if subtracts {
-                let negated = if side == 0 { &mut args[2] } else { &mut args[1] };
-                *negated = code.float_negate(ty, *negated);
-            }
-            code.fused_multiply_add(ty, args)
+        if subtracts {
+            let negated = &mut args[if side == 0 { 2 } else { 1 }];
+            *negated = self.code.negate_lanes(ty, negated);
+        }
+        let packed = self.code.packed_intrinsic("fma", ty, &args.each_ref().map(|arg| &arg[..]));
+        Ok(Some(packed.unwrap_or_else(|| {
+            self.lanewise(&function[inst].ty, |code, i| {
+                code.fused_multiply_add(ty, args.each_ref().map(|arg| arg[i]))
+            })
         })))
     }
 
@@ -96,10 +112,11 @@ impl Selector<'_> {
     }
 
     /// `mad`.
-    fn sum_with_product(&mut self, inst: Inst, terms: [Value; 2]) -> Result<Option<Operand>> {
+    fn sum_with_product(&mut self, terms: [Value; 2]) -> Result<Option<Operand>> {
         for (product, addend) in [(terms[0], terms[1]), (terms[1], terms[0])] {
-            let is_foldable = self.neighbour(inst, product).is_some() && self.is_used_once(product);
-            let Some([a, b]) = self.factors(product).filter(|_| is_foldable) else { continue };
+            let Some([a, b]) = self.factors(product).filter(|_| self.is_only_added(product)) else {
+                continue;
+            };
             let addend = self.scalar(addend)?;
             if let Some(sum) = self.wide_product(product, addend)? {
                 return Ok(Some(sum));

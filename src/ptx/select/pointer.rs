@@ -1,24 +1,15 @@
 //! Pointers. Each is computed as an [`Address`] in the space where it points, and made generic from that.
 
-use veriptx_ir::{BinaryOp, Bits, Block, CastOp, ConstantKind, Flags, GepStep, Inst, Op, Type, Value};
+use veriptx_ir::{Bits, Block, CastOp, ConstantKind, GepStep, Inst, Op, Type, Value};
 
 use super::Selector;
+use super::bounds::Bounds;
+use super::indices::Index;
 use super::origins::declared_space;
-use crate::ptx::code::{Class, Operand, Sign};
+use crate::ptx::code::{Class, Operand, Sign, WIDEST_ACCESS};
 use crate::ptx::error::{Result, unsupported};
-use crate::ptx::lower::{Address, Lanes, Space, WIDEST_ACCESS};
+use crate::ptx::lower::{Address, Lanes, Space};
 use crate::ptx::symbols::Place;
-
-/// How many instructions are folded into one index.
-const MAX_FOLDED: usize = 6;
-
-/// `value`, extended or truncated to the width of a pointer, times `scale`, plus `offset`.
-struct Index {
-    value: Value,
-    sign: Sign,
-    scale: u64,
-    offset: u64,
-}
 
 impl Selector<'_> {
     pub(super) fn address(&mut self, pointer: Value) -> Result<Address> {
@@ -90,7 +81,7 @@ impl Selector<'_> {
             return Ok(None);
         }
         Ok(Some(match (&function[inst].op, self.common_space(inst.into())) {
-            (Op::Gep { element, base, indices }, _) => self.element_address(element, *base, indices)?,
+            (Op::Gep { element, base, indices }, _) => self.element_address(inst, element, *base, indices)?,
             (&Op::Cast { op: CastOp::Bitcast | CastOp::AddrSpaceCast, value }, _)
                 if declared_space(function.type_of(value)).is_some() =>
             {
@@ -105,7 +96,13 @@ impl Selector<'_> {
         }))
     }
 
-    fn element_address(&mut self, element: &Type, base: Value, indices: &[Value]) -> Result<Address> {
+    fn element_address(
+        &mut self,
+        inst: Inst,
+        element: &Type,
+        base: Value,
+        indices: &[Value],
+    ) -> Result<Address> {
         let known = |index: Value| self.function.as_int(index)?.sresize(64).to_u64();
         let known: Vec<_> = indices.iter().copied().map(known).collect();
         let mut address = self.address(base)?;
@@ -117,11 +114,12 @@ impl Selector<'_> {
                 (GepStep::Scaled(stride), Some(count)) => address.plus(stride.wrapping_mul(count)),
                 (GepStep::Scaled(stride), None) => {
                     let Index { value, sign, scale, offset } =
-                        self.decompose(index, stride, address.class().bits());
+                        self.decompose(inst, index, stride, address.class().bits());
                     let (width, count) = (self.shape_of(value).width, self.scalar(value)?);
+                    let multiple = scale.unbounded_shl(Bounds::of(self.function, value).zeros);
                     self.code
-                        .advance(&address, scale, |code, base| {
-                            code.add_scaled(base, sign, width, count, scale)
+                        .advance(&address, multiple, |code, base| {
+                            code.index(address.space, base, sign, width, count, scale)
                         })
                         .plus(offset)
                 }
@@ -138,44 +136,6 @@ impl Selector<'_> {
         self.layout
             .gep_steps(element, known)
             .map_or_else(|| unsupported("a `getelementptr` with these indices"), Ok)
-    }
-
-    /// Takes extensions, and sums and products with constants, off an index.
-    fn decompose(&self, value: Value, scale: u64, pointer_width: u32) -> Index {
-        let whole = Index { value, sign: Sign::Signed, scale, offset: 0 };
-        (0..MAX_FOLDED).fold(whole, |index, _| self.peel(&index, pointer_width).unwrap_or(index))
-    }
-
-    fn peel(&self, index: &Index, pointer_width: u32) -> Option<Index> {
-        let data = &self.function[index.value.as_inst()?];
-        let is_extended = data.ty.int_width()? < pointer_width;
-        let is_signed = index.sign == Sign::Signed;
-        match data.op {
-            Op::Cast { op: op @ (CastOp::SExt | CastOp::ZExt), value } => {
-                let may_be_signed =
-                    (is_signed || !is_extended) && (op == CastOp::SExt || data.flags.contains(Flags::NNEG));
-                let sign = if may_be_signed { Sign::Signed } else { Sign::Unsigned };
-                (may_be_signed || op == CastOp::ZExt).then_some(Index { value, sign, ..*index })
-            }
-            Op::Binary { op, lhs: value, rhs } => {
-                let bits = self.function.as_int(rhs)?;
-                let constant = if is_signed { bits.sresize(64) } else { bits.resize(64) }.to_u64()?;
-                // An extension only distributes over arithmetic that does not wrap.
-                let is_exact =
-                    !is_extended || data.flags.contains(if is_signed { Flags::NSW } else { Flags::NUW });
-                let (factor, addend) = match op {
-                    BinaryOp::Or if data.flags.contains(Flags::DISJOINT) => (1, constant),
-                    BinaryOp::Add if is_exact => (1, constant),
-                    BinaryOp::Sub if is_exact => (1, constant.wrapping_neg()),
-                    BinaryOp::Mul if is_exact => (constant, 0),
-                    BinaryOp::Shl if is_exact => (1u64.checked_shl(bits.to_count())?, 0),
-                    _ => return None,
-                };
-                let offset = index.offset.wrapping_add(index.scale.wrapping_mul(addend));
-                Some(Index { value, scale: index.scale.wrapping_mul(factor), offset, ..*index })
-            }
-            _ => None,
-        }
     }
 
     /// An array in local memory, aligned for the widest access that fits in it.

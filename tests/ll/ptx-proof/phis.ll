@@ -1,9 +1,9 @@
 ; run: miscompile
 ; The two values change places in each iteration.
-; miscompile: refuted: mov.b32 %r3, %r7; mov.b32 %r4, %r6; => mov.b32 %r3, %r6; mov.b32 %r4, %r7;
-; miscompile: refuted: mov.b32 %r3, %r7; mov.b32 %r4, %r6; => mov.b32 %r3, %r4; mov.b32 %r4, %r3;
-; miscompile: refuted: mov.b32 %r3, %r0; mov.b32 %r4, %r1; => mov.b32 %r3, %r1; mov.b32 %r4, %r0;
-; miscompile: proved: mov.b32 %r3, %r7; mov.b32 %r4, %r6; => mov.b32 %r4, %r6; mov.b32 %r3, %r7;
+; miscompile: refuted: mov.b32 %r4, %r6; => mov.b32 %r4, %r3;
+; miscompile: refuted: mov.b32 %r6, %r3; mov.b32 %r3, %r4; => mov.b32 %r3, %r4; mov.b32 %r6, %r3;
+; miscompile: refuted: mov.b32 %r5, 0; => mov.b32 %r5, %r3; mov.b32 %r3, %r4; mov.b32 %r4, %r5; mov.b32 %r5, 0;
+; miscompile: proved: mov.b32 %r3, %r4; add.s32 %r5, %r5, 1; => add.s32 %r5, %r5, 1; mov.b32 %r3, %r4;
 
 define i32 @swap(i32 %a, i32 %b, i32 %n) {
 entry:

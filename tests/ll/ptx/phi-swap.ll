@@ -1,11 +1,10 @@
 ; run: opt --passes= --emit=ptx
 ; The two phis exchange their values, and the exit reads one from before the exchange.
-; The latch writes other registers than those that the loop reads, so neither is lost.
+; One of them keeps its copy, so neither is lost.
 ; check: $L1:
 ; check: .pragma "nounroll";
 ; check: mov.b32 %r4, %r2;
-; check: mov.b32 %r5, %r3;
-; check: mov.b32 %r2, %r5;
+; check: mov.b32 %r2, %r3;
 ; check: mov.b32 %r3, %r4;
 ; check: bra $L1;
 ; check-not: bra
