@@ -22,7 +22,7 @@ struct Group {
     home: usize,
     /// Its first member, counted among the accesses of the run.
     first: usize,
-    /// The highest place that a load may move to, counted likewise. `usize::MAX` if it is not to be joined.
+    /// The highest place that a load may move to, counted likewise. `usize::MAX` if it keeps its place among the others.
     earliest: usize,
     /// Whether it follows a store of the same operation. The proof allows no other load until that is complete.
     is_sequel: bool,
@@ -110,7 +110,9 @@ fn join_stores(groups: &mut [Option<Group>], size: i64) {
         let Some(high) = groups[index].as_ref().filter(|group| group.access.writes) else { continue };
         let Some(before) = previous.replace(index) else { continue };
         let Some(low) = groups[before].as_ref().filter(|low| low.access.size() == size) else { continue };
-        let may_pass = |load: &Group| !low.is_sequel && !low.access.may_overlap(&load.access);
+        let may_pass = |load: &Group| {
+            !low.is_sequel && load.earliest != usize::MAX && !low.access.may_overlap(&load.access)
+        };
         if index - low.first <= MAX_PASSED
             && groups[before + 1..index].iter().flatten().all(may_pass)
             && let Some(access) = pair(&low.access, &high.access)

@@ -83,6 +83,9 @@ impl<'a> Simulation<'a> {
                 Definition::Carried { first, next } => {
                     before.map_or(of(first), |it| &it.values[next.index()]).clone()
                 }
+                Definition::Element(address, offset) => {
+                    self.read(&of(address).add(&Bits::new(64, offset)), 0, node.width)
+                }
                 Definition::Read(address, start) => self.read(of(address), start, node.width),
             },
             (Operator::Const(_), _) => self.terms.value(term).expect("a constant"),

@@ -1,7 +1,7 @@
 //! Reads and writes. The target may cut one of the source's into pieces, join neighbours, leave out a plain read,
 //! and make one before writes that cannot change it.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::AddrSpace;
 use veriptx_ir::semantics::{Domain, Sign};
 
@@ -23,6 +23,8 @@ pub(super) struct Reads<'a> {
     after: FxHashMap<Term, Vec<(&'a Step, &'a Access)>>,
     /// The position of the one that was matched last, and the byte after that match.
     latest: FxHashMap<Term, (usize, u64)>,
+    /// Each that has been matched, and at which byte.
+    matched: FxHashSet<(*const Access, u64)>,
 }
 
 impl<'a> Reads<'a> {
@@ -53,10 +55,7 @@ impl<'a> Matcher<'a> {
             let (address, left) = (t.add(address, t.int(64, done)), new.data.width / 8 - done);
             let (old, line, offset) = match new.writes || new.is_volatile {
                 true => self.ordered_partner(at, address, new)?,
-                false => match self.read_partner(at, address) {
-                    Ok(partner) => partner,
-                    Err(failure) => self.later_read_partner(at, address, left).ok_or(failure)?,
-                },
+                false => self.likeliest_read(at, address, left)?,
             };
             let len = left.min(old.data.width / 8 - offset);
             self.may_access(
@@ -174,6 +173,17 @@ impl<'a> Matcher<'a> {
         let number = access.step.number.filter(|_| access.missing == 0);
         self.unfinished = Some(access).filter(|it| it.missing > 0);
         Ok(number)
+    }
+
+    /// The source may read the same bytes several times. The target seldom makes one of those reads twice.
+    fn likeliest_read(&mut self, at: Point, address: Term, len: u64) -> Outcome<(&'a Access, u32, u64)> {
+        let key = |&(old, _, offset): &(&Access, u32, u64)| (std::ptr::from_ref(old), offset);
+        let partner = match self.read_partner(at, address) {
+            Ok(partner) if !self.reads.matched.contains(&key(&partner)) => partner,
+            now => self.later_read_partner(at, address, len).map_or(now, Ok)?,
+        };
+        self.reads.matched.insert(key(&partner));
+        Ok(partner)
     }
 
     /// A read that the source makes with memory as it is now. That it does also shows that the target's is safe.

@@ -58,7 +58,14 @@ impl Tracer<'_> {
     /// Gives `size` bytes, as unknowns of `unit` bits.
     pub(super) fn read(&mut self, place: Place, size: u64, unit: u32, manner: Manner) -> Data {
         let data = Data::unknown(self.t, 8 * size, unit);
-        self.note_read(place.address.bits, &data);
+        if self.is_source() || unit >= 32 {
+            self.note_read(place.address.bits, &data);
+        } else {
+            // Each narrow element most likely stands for a read of its own.
+            let element =
+                |(start, lane): (u64, Lane)| (lane.bits, Definition::Element(place.address.bits, start / 8));
+            self.trace.definitions.extend(data.pieces().map(element));
+        }
         self.transfer(place, data.clone(), false, manner);
         data
     }

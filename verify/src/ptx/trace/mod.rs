@@ -110,6 +110,8 @@ pub(super) enum Definition {
     Like(Term),
     /// Bits of what is read at an address, from this one on.
     Read(Term, u64),
+    /// What is read this many bytes after an address.
+    Element(Term, u64),
     Carried {
         first: Term,
         next: Term,
