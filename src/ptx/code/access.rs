@@ -45,6 +45,8 @@ pub struct Access {
     pub memory: Memory,
     pub align: u64,
     pub bank: Option<Bank>,
+    /// Whether a load near this one reads some of the same bytes.
+    pub has_twin: bool,
 }
 
 impl Access {

@@ -159,6 +159,7 @@ impl Code {
     }
 
     pub fn finish(&mut self) {
+        vectors::mark_twins(&mut self.instructions);
         dead::sweep(&mut self.instructions);
         placement::place(&mut self.instructions, &self.blocks, &self.joined);
         vectors::join(&mut self.instructions);

@@ -28,9 +28,30 @@ struct Group {
     is_sequel: bool,
 }
 
+fn is_boundary(instruction: &Instruction) -> bool {
+    !matches!(instruction.role, Role::Computation | Role::Value | Role::Access(_))
+}
+
+/// Marks each load whose bytes another reads too, even a dead one. If it moved, the proof could not tell the two apart.
+pub(super) fn mark_twins(instructions: &mut [Instruction]) {
+    for run in instructions.split_mut(is_boundary) {
+        let loads = run.iter_mut().filter_map(|instruction| match &mut instruction.role {
+            Role::Access(access) if !access.writes => Some(access),
+            _ => None,
+        });
+        let mut earlier: Vec<&mut Box<Access>> = Vec::new();
+        for load in loads {
+            for other in earlier.iter_mut().rev().take(MAX_PASSED) {
+                if other.memory.base == load.memory.base && other.may_overlap(load) {
+                    (other.has_twin, load.has_twin) = (true, true);
+                }
+            }
+            earlier.push(load);
+        }
+    }
+}
+
 pub(super) fn join(instructions: &mut Vec<Instruction>) {
-    let is_boundary =
-        |it: &Instruction| !matches!(it.role, Role::Computation | Role::Value | Role::Access(_));
     instructions.split_mut(is_boundary).for_each(join_in_run);
     instructions.retain(|instruction| !instruction.text.is_empty());
 }
@@ -66,13 +87,10 @@ fn join_in_run(run: &mut [Instruction]) {
     }
 }
 
-/// How far up a load may move. One whose bytes are read twice stays alone, or the proof could not tell the two apart.
+/// How far up a load may move.
 fn earliest(accesses: &[&Access], index: usize) -> usize {
     let (load, first) = (accesses[index], index.saturating_sub(MAX_PASSED));
-    let is_twin =
-        |other: &&Access| !other.writes && other.memory.base == load.memory.base && load.may_overlap(other);
-    let mut near = accesses[first..index].iter().chain(accesses[index + 1..].iter().take(MAX_PASSED));
-    if load.writes || near.any(is_twin) {
+    if load.writes || load.has_twin {
         return usize::MAX;
     }
     let mut stores = (first..index).rev().filter(|&other| accesses[other].writes).enumerate();

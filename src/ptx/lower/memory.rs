@@ -153,6 +153,7 @@ impl Code {
             opcode: format!("{opcode}{}", manner.qualifiers(address.space)),
             writes: opcode == "st",
             extension: None,
+            has_twin: false,
             width: piece.width,
             elements: elements.into(),
             memory: self.memory_operand(&address),

@@ -67,3 +67,15 @@ define void @watched(ptr %out, i32 %x) {
   store volatile i32 %x, ptr %next
   ret void
 }
+
+; The proof could not tell which read of the second word was meant.
+; check: twice(
+; check-not: .v2
+define i32 @twice(ptr %in) {
+  %next = getelementptr i8, ptr %in, i64 4
+  %b = load i32, ptr %next
+  %dead = load i32, ptr %next
+  %a = load i32, ptr %in, align 8
+  %difference = sub i32 %a, %b
+  ret i32 %difference
+}
