@@ -25,7 +25,7 @@ pub use execute::{is_ieee, may_be_undef};
 pub use hints::{Content, Hints, Slice};
 pub use module_edit::{ModuleEdit, is_discardable};
 pub use reshape::{Guard, Reshaping, expansion};
-pub use ptx::{Atomics, PtxComparer, PtxError};
+pub use ptx::{Alignments, Atomics, PtxComparer, PtxError};
 pub use refute::{Counterexample, Input, MemoryObject, Path, Site, Step, Thread};
 pub use solver::{Clock, Solver, SolverOptions, SolverStatistics, serve, z3_version};
 pub use term::Rule as NormaliserRule;

@@ -45,6 +45,11 @@ impl Tracer<'_> {
         })
     }
 
+    /// What the source knows of the address, or what the target needs of it.
+    pub(super) fn alignment(&self, inst: Inst, pointer: Value, stated: u64) -> u64 {
+        if self.is_source() { self.world.alignments.of(inst, pointer, stated) } else { stated }
+    }
+
     fn advanced(&self, place: Place, bytes: u64) -> Place {
         let address = Lane { bits: self.t.add(place.address.bits, self.t.int(64, bytes)), ..place.address };
         Place { address, align: 1 << (place.align | bytes).trailing_zeros(), ..place }
@@ -53,7 +58,14 @@ impl Tracer<'_> {
     /// Gives `size` bytes, as unknowns of `unit` bits.
     pub(super) fn read(&mut self, place: Place, size: u64, unit: u32, manner: Manner) -> Data {
         let data = Data::unknown(self.t, 8 * size, unit);
-        self.note_read(place.address.bits, &data);
+        if self.is_source() || unit >= 32 {
+            self.note_read(place.address.bits, &data);
+        } else {
+            // Each narrow element most likely stands for a read of its own.
+            let element =
+                |(start, lane): (u64, Lane)| (lane.bits, Definition::Element(place.address.bits, start / 8));
+            self.trace.definitions.extend(data.pieces().map(element));
+        }
         self.transfer(place, data.clone(), false, manner);
         data
     }
@@ -150,7 +162,7 @@ impl Tracer<'_> {
             };
         }
 
-        let mut place = self.place(pointer, access.align)?;
+        let mut place = self.place(pointer, self.alignment(inst, pointer, access.align))?;
         place.origin.is_unchanging |= data.metadata.get("invariant.load").is_some();
         place.is_uniform = data.metadata.get(ptx::marks::UNIFORM).is_some();
         let manner = if access.volatile { Manner::Volatile } else { Manner::Plain };

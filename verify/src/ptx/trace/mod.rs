@@ -20,6 +20,7 @@ use veriptx_ir::{AddrSpace, Atomicity, Const, Function, Inst, Module, Op, Ordere
 
 pub(super) use self::expansions::Signs;
 pub(super) use self::floats::ptx_operation;
+use super::alignment::Alignments;
 use super::data::{Data, Lane, Lanes};
 use super::frame::Frame;
 use super::headers::Passing;
@@ -109,6 +110,8 @@ pub(super) enum Definition {
     Like(Term),
     /// Bits of what is read at an address, from this one on.
     Read(Term, u64),
+    /// What is read this many bytes after an address.
+    Element(Term, u64),
     Carried {
         first: Term,
         next: Term,
@@ -144,6 +147,8 @@ pub(super) struct World<'a> {
     pub functions: [&'a Function; 2],
     pub symbols: &'a Symbols,
     pub frame: &'a Frame,
+    /// Of the source.
+    pub alignments: &'a Alignments,
     pub target_has: Signs,
 }
 
