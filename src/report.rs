@@ -17,26 +17,26 @@ pub struct Report {
     /// What the result relies on besides the input, such as `atomics=cuda`.
     pub assumptions: Vec<String>,
     /// Every function that the result defines.
-pub functions: Vec<FunctionReport>,
-/// The other symbols that have rewrites: variables, and functions that were removed.
-#[serde(skip_serializing_if = "Vec::is_empty")]
-pub others: Vec<FunctionReport>,
-/// What `--print-after` and `--opt-bisect-limit` print.
-#[serde(skip)]
-pub log: Vec<String>,
-/// Each run of a pass, in order.
-#[serde(skip)]
-pub times: Vec<PassTime>,
+    pub functions: Vec<FunctionReport>,
+    /// The other symbols that have rewrites: variables, and functions that were removed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub others: Vec<FunctionReport>,
+    /// What `--print-after` and `--opt-bisect-limit` print.
+    #[serde(skip)]
+    pub log: Vec<String>,
+    /// Each run of a pass, in order.
+    #[serde(skip)]
+    pub times: Vec<PassTime>,
 }
 
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct PassTime {
-pub pass: &'static str,
-/// By the clock on the wall.
-pub total: Duration,
-/// Summed over all threads.
-pub proving: Duration,
+    pub pass: &'static str,
+    /// By the clock on the wall.
+    pub total: Duration,
+    /// Summed over all threads.
+    pub proving: Duration,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -101,7 +101,14 @@ pub(crate) fn source_of(module: &Module, data: &InstData) -> Option<String> {
 
 impl Report {
     pub(crate) fn new(assumptions: Vec<String>, functions: Vec<FunctionReport>) -> Self {
-        Self { schema: SCHEMA, assumptions, functions, others: Vec::new(), log: Vec::new(), times: Vec::new() }
+        Self {
+            schema: SCHEMA,
+            assumptions,
+            functions,
+            others: Vec::new(),
+            log: Vec::new(),
+            times: Vec::new(),
+        }
     }
 
     /// Records what [`crate::ptx::prove`] gave.
@@ -117,7 +124,10 @@ impl Report {
 
     /// Every rewrite, with the function that it is in.
     pub fn rewrites(&self) -> impl Iterator<Item = (&FunctionReport, &RewriteReport)> {
-        self.functions.iter().chain(&self.others).flat_map(|function| function.rewrites.iter().map(move |rewrite| (function, rewrite)))
+        self.functions
+            .iter()
+            .chain(&self.others)
+            .flat_map(|function| function.rewrites.iter().map(move |rewrite| (function, rewrite)))
     }
 }
 

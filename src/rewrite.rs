@@ -11,9 +11,9 @@ use crate::passes::Context;
 #[non_exhaustive]
 pub struct Proposal {
     /// Any subset may be applied, in the order given.
-pub rewrites: Vec<Rewrite>,
-/// The changes that the pass has made to its function in place, each after [`Self::may`] allowed it.
-pub made: Vec<Rewrite>,
+    pub rewrites: Vec<Rewrite>,
+    /// The changes that the pass has made to its function in place, each after [`Self::may`] allowed it.
+    pub made: Vec<Rewrite>,
     /// Claims that should hold whichever rewrites are applied.
     pub hints: Hints,
     /// Why an instruction has to stay, if the context wants remarks.
@@ -26,56 +26,71 @@ pub made: Vec<Rewrite>,
 
 /// Which changes a pass may make in place. The pipeline narrows this to find one that is not proved.
 #[derive(Clone, Copy)]
-pub(crate) struct Permit<'p> { pub limit: usize, pub refused: &'p [(&'static str, Inst)] }
+pub(crate) struct Permit<'p> {
+    pub limit: usize,
+    pub refused: &'p [(&'static str, Inst)],
+}
 
 impl Proposal {
-/// Asks to make a change in place, and notes it if so. The function must be right after each, given those before.
-pub fn may(&mut self, context: Context<'_>, rule: &'static str, site: Inst) -> bool {
-let is_allowed = self.made.len() < context.permit.limit && !context.permit.refused.contains(&(rule, site));
-self.made.extend(is_allowed.then(|| Rewrite { at: Some(site), ..Rewrite::new(rule, Vec::new()) }));
-is_allowed
-}
+    /// Asks to make a change in place, and notes it if so. The function must be right after each, given those before.
+    pub fn may(&mut self, context: Context<'_>, rule: &'static str, site: Inst) -> bool {
+        let is_allowed =
+            self.made.len() < context.permit.limit && !context.permit.refused.contains(&(rule, site));
+        self.made.extend(is_allowed.then(|| Rewrite { at: Some(site), ..Rewrite::new(rule, Vec::new()) }));
+        is_allowed
+    }
 
-/// Gives `function` another shape, if the validator will give it to the source too. It must be as the pass got
-/// it, but for earlier steps.
-pub fn unfold(&mut self, context: Context<'_>, function: &mut Function, step: Reshaping) -> bool {
-let Some(reshaped) = step.apply(context.module, context.effects, function) else { return false };
-*function = reshaped;
-self.hints.reshape(step);
-true
-}
+    /// Gives `function` another shape, if the validator will give it to the source too. It must be as the pass got
+    /// it, but for earlier steps.
+    pub fn unfold(&mut self, context: Context<'_>, function: &mut Function, step: Reshaping) -> bool {
+        let Some(reshaped) = step.apply(context.module, context.effects, function) else { return false };
+        *function = reshaped;
+        self.hints.reshape(step);
+        true
+    }
 
-/// [`Self::unfold`], as one change.
-pub fn reshape(&mut self, context: Context<'_>, function: &mut Function, rule: &'static str, site: Inst, step: Reshaping) -> bool {
-let before = self.made.len();
-let is_made = self.may(context, rule, site) && self.unfold(context, function, step);
-self.made.truncate(before + usize::from(is_made));
-is_made
-}
+    /// [`Self::unfold`], as one change.
+    pub fn reshape(
+        &mut self,
+        context: Context<'_>,
+        function: &mut Function,
+        rule: &'static str,
+        site: Inst,
+        step: Reshaping,
+    ) -> bool {
+        let before = self.made.len();
+        let is_made = self.may(context, rule, site) && self.unfold(context, function, step);
+        self.made.truncate(before + usize::from(is_made));
+        is_made
+    }
 
-/// Words the remark on the latest change.
-pub fn explain(&mut self, context: Context<'_>, remark: impl FnOnce() -> String) {
-if let Some(change) = self.made.last_mut() { change.remark = context.wants_remarks.then(remark); }
-}
+    /// Words the remark on the latest change.
+    pub fn explain(&mut self, context: Context<'_>, remark: impl FnOnce() -> String) {
+        if let Some(change) = self.made.last_mut() {
+            change.remark = context.wants_remarks.then(remark);
+        }
+    }
 
-/// Says why `inst` has to stay as it is.
-pub fn keep(&mut self, context: Context<'_>, inst: Inst, why: impl FnOnce() -> String) {
-self.kept.extend(context.wants_remarks.then(|| (inst, why())));
-}
+    /// Says why `inst` has to stay as it is.
+    pub fn keep(&mut self, context: Context<'_>, inst: Inst, why: impl FnOnce() -> String) {
+        self.kept.extend(context.wants_remarks.then(|| (inst, why())));
+    }
 }
 
 /// A change to the module.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ModuleRewrite {
-pub rule: &'static str,
-/// The function or variable that reports list it under.
-pub symbol: Symbol,
-pub edit: ModuleEdit,
+    pub rule: &'static str,
+    /// The function or variable that reports list it under.
+    pub symbol: Symbol,
+    pub edit: ModuleEdit,
 }
 
 impl ModuleRewrite {
-pub fn new(rule: &'static str, symbol: Symbol, edit: ModuleEdit) -> Self { Self { rule, symbol, edit } }
+    pub fn new(rule: &'static str, symbol: Symbol, edit: ModuleEdit) -> Self {
+        Self { rule, symbol, edit }
+    }
 }
 
 /// Edits that stand or fall together.
@@ -90,16 +105,19 @@ pub struct Rewrite {
     pub remark: Option<String>,
     /// What it adds to the counters of `--stats`, if it is applied.
     pub counters: Vec<(&'static str, u64)>,
-/// Where a change that was made in place is.
-pub(crate) at: Option<Inst>,
+    /// Where a change that was made in place is.
+    pub(crate) at: Option<Inst>,
 }
 
 impl Rewrite {
     pub fn new(rule: &'static str, edits: Vec<Edit>) -> Self {
-        Self { rule, edits, remark: None, counters: Vec::new(), at: None } }
+        Self { rule, edits, remark: None, counters: Vec::new(), at: None }
+    }
 
-/// The instruction that reports show.
-pub fn site(&self) -> Option<Inst> { self.at.or_else(|| self.edits.first().map(Edit::site)) }
+    /// The instruction that reports show.
+    pub fn site(&self) -> Option<Inst> {
+        self.at.or_else(|| self.edits.first().map(Edit::site))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -133,14 +151,16 @@ impl Edit {
 /// A copy of `function` with `rewrites` applied, made in time linear in both.
 pub fn apply<'r>(function: &Function, rewrites: impl IntoIterator<Item = &'r Rewrite>) -> Function {
     let mut result = function.clone();
-edit(&mut result, rewrites.into_iter().flat_map(|rewrite| &rewrite.edits));
-result
+    edit(&mut result, rewrites.into_iter().flat_map(|rewrite| &rewrite.edits));
+    result
 }
 
 /// The same, in place.
 pub(crate) fn edit<'e>(result: &mut Function, edits: impl IntoIterator<Item = &'e Edit>) {
-let mut edits = edits.into_iter().peekable();
-if edits.peek().is_none() { return; }
+    let mut edits = edits.into_iter().peekable();
+    if edits.peek().is_none() {
+        return;
+    }
     let mut removed: SecondaryMap<Inst, Option<Value>> = SecondaryMap::new();
     let mut inserted: SecondaryMap<Inst, Vec<Inst>> = SecondaryMap::new();
     for edit in edits {
@@ -178,21 +198,25 @@ if edits.peek().is_none() { return; }
     for inst in result.insts().collect::<Vec<_>>() {
         let mut uses: Vec<Value> = values_mut(&mut result[inst]).map(|value| *value).collect();
         uses.iter_mut().for_each(|value| *value = survivor(result, &mut removed, *value));
-        values_mut(&mut result[inst]).zip(uses).for_each(|(old, new)| *old = new); } }
+        values_mut(&mut result[inst]).zip(uses).for_each(|(old, new)| *old = new);
+    }
+}
 
 /// Mends the debug records of a function that was changed in place: those that name what is gone no longer know it.
 pub(crate) fn settle_records(function: &mut Function) {
-let recorded: Vec<Inst> = function.insts().filter(|&inst| !function[inst].records.is_empty()).collect();
-let parents = if recorded.is_empty() { return } else { function.parents() };
-for inst in recorded {
-let mut records = std::mem::take(&mut function[inst].records);
-for value in records.iter_mut().flat_map(|record| record.values_mut()) {
-if let Some(gone) = value.as_inst().filter(|&it| parents[it].is_none()) {
-*value = function.constant(Constant::poison(function[gone].ty.clone()));
-}
-}
-if !matches!(function[inst].op, Op::Phi { .. }) { function[inst].records = records; }
-}
+    let recorded: Vec<Inst> = function.insts().filter(|&inst| !function[inst].records.is_empty()).collect();
+    let parents = if recorded.is_empty() { return } else { function.parents() };
+    for inst in recorded {
+        let mut records = std::mem::take(&mut function[inst].records);
+        for value in records.iter_mut().flat_map(|record| record.values_mut()) {
+            if let Some(gone) = value.as_inst().filter(|&it| parents[it].is_none()) {
+                *value = function.constant(Constant::poison(function[gone].ty.clone()));
+            }
+        }
+        if !matches!(function[inst].op, Op::Phi { .. }) {
+            function[inst].records = records;
+        }
+    }
 }
 
 fn values_mut(data: &mut InstData) -> impl Iterator<Item = &mut Value> {

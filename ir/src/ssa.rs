@@ -91,7 +91,9 @@ impl Registers {
 
     /// Replaces the placeholders, and gives the new phis. `None` if that takes too much work.
     pub fn resolve(&self, function: &mut Function) -> Option<Vec<(Register, Inst)>> {
-if self.placeholder_count == 0 { return Some(Vec::new()); }
+        if self.placeholder_count == 0 {
+            return Some(Vec::new());
+        }
         let cfg = Cfg::new(function);
         let dominators = Dominators::new(&cfg);
         let mut budget = Budget(BUDGET + BUDGET_PER_ACCESS * (self.writes.len() + self.placeholder_count));
@@ -116,8 +118,10 @@ if self.placeholder_count == 0 { return Some(Vec::new()); }
         resolver.complete_phis(function, &mut budget)?;
         for inst in function.insts().collect::<Vec<_>>() {
             for operand in function[inst].op.operands_mut() {
-                *operand = resolver.meaning(*operand); } }
-Some(resolver.phis.into_iter().map(|((_, register), phi)| (register, phi)).collect())
+                *operand = resolver.meaning(*operand);
+            }
+        }
+        Some(resolver.phis.into_iter().map(|((_, register), phi)| (register, phi)).collect())
     }
 
     /// For each block, the registers that may need a phi there.

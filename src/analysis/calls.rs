@@ -28,7 +28,8 @@ impl CallGraph {
     pub fn new(module: &Module, effects: &ModuleEffects) -> Self {
         let mentions = Mentions::new(module);
         let summary = |function: &Function| {
-            let can_vanish = is_discardable(module, &function.name) && mentions.is_only_called(&function.name);
+            let can_vanish =
+                is_discardable(module, &function.name) && mentions.is_only_called(&function.name);
             (function.name.clone(), Summary { can_vanish, ..Summary::default() })
         };
         let mut this = Self(module.definitions().map(summary).collect());
@@ -56,9 +57,11 @@ impl CallGraph {
                 }
                 Some(callee) => self.entry(callee).is_recursive |= open.contains(&callee.name),
                 None => {
-                    let inlined = callees(module, function).filter(|it| !it.attributes.function.has("noinline"));
+                    let inlined =
+                        callees(module, function).filter(|it| !it.attributes.function.has("noinline"));
                     let own = cost::size_of(function, function.insts());
-                    self.entry(function).size = inlined.map(|it| self.0[&it.name].size).fold(own, usize::saturating_add);
+                    self.entry(function).size =
+                        inlined.map(|it| self.0[&it.name].size).fold(own, usize::saturating_add);
                     open.remove(&function.name);
                     stack.pop();
                 }

@@ -10,11 +10,20 @@ pub fn of(function: &Function, inst: Inst) -> usize {
         (Op::Phi { .. } | Op::Jump { .. } | Op::Alloca { .. } | Op::Freeze { .. } | Op::Return { .. }, _)
         | (Op::ExtractValue { .. } | Op::InsertValue { .. } | Op::Unreachable, _)
         | (Op::Cast { op: CastOp::Bitcast | CastOp::Trunc | CastOp::PtrToInt | CastOp::IntToPtr, .. }, _)
-        | (_, Some(Kind::LifetimeStart | Kind::LifetimeEnd | Kind::Assume | Kind::Annotation | Kind::Expect)) => 0,
-        (Op::Gep { indices, .. }, _) => indices.iter().filter(|&&index| function.as_int(index).is_none()).count(),
+        | (
+            _,
+            Some(Kind::LifetimeStart | Kind::LifetimeEnd | Kind::Assume | Kind::Annotation | Kind::Expect),
+        ) => 0,
+        (Op::Gep { indices, .. }, _) => {
+            indices.iter().filter(|&&index| function.as_int(index).is_none()).count()
+        }
         (Op::Binary { op, rhs, .. }, _) if op.is_division() => function.as_int(*rhs).map_or(16, |_| 3),
         (Op::FloatBinary { op: FloatOp::Div | FloatOp::Rem, .. }, _) => 8,
-        (Op::Call(call), Some(Kind::Pure)) if call.callee.name().is_some_and(|it| it.contains("sqrt") || it.contains("div")) => 8,
+        (Op::Call(call), Some(Kind::Pure))
+            if call.callee.name().is_some_and(|it| it.contains("sqrt") || it.contains("div")) =>
+        {
+            8
+        }
         _ => 1,
     }
 }
@@ -39,7 +48,9 @@ pub fn is_speculatable(function: &Function, inst: Inst) -> bool {
     let is_safe = match &data.op {
         Op::Binary { op, rhs, .. } if op.is_division() => {
             let is_signed = matches!(op, BinaryOp::SDiv | BinaryOp::SRem);
-            function.as_int(*rhs).is_some_and(|divisor| !(divisor.is_zero() || (is_signed && divisor.is_ones())))
+            function
+                .as_int(*rhs)
+                .is_some_and(|divisor| !(divisor.is_zero() || (is_signed && divisor.is_ones())))
         }
         // A special register is never poison.
         Op::Call(call) => {
@@ -48,6 +59,7 @@ pub fn is_speculatable(function: &Function, inst: Inst) -> bool {
         }
         _ => true,
     };
-    let is_plain = data.metadata.0.iter().all(|(kind, _)| ["dbg", "fpmath", "range", "prof"].contains(&kind.as_str()));
+    let is_plain =
+        data.metadata.0.iter().all(|(kind, _)| ["dbg", "fpmath", "range", "prof"].contains(&kind.as_str()));
     is_safe && is_plain && (is_pure(function, inst) || matches!(data.op, Op::Freeze { .. }))
 }

@@ -3,8 +3,8 @@
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::{self, Domain, Scalar, Sign};
 use veriptx_ir::{
-    BinaryOp, Bits, Block, CastOp, Constant, ConstantKind, FloatKind, FloatOp, FloatPredicate, Function, Inst, InstData, Op, Type,
-    Value,
+    BinaryOp, Bits, Block, CastOp, Constant, ConstantKind, FloatKind, FloatOp, FloatPredicate, Function,
+    Inst, InstData, Op, Type, Value,
 };
 
 /// Words that are known.
@@ -100,7 +100,9 @@ pub fn integer(data: &InstData, known: impl Fn(Value) -> Option<Bits>) -> Option
 /// Where `terminator` goes, if `known` has what it branches on.
 pub fn destination(terminator: &Op, known: impl Fn(Value) -> Option<Bits>) -> Option<Block> {
     match terminator {
-        &Op::Branch { condition, then, otherwise } => Some(if known(condition)?.is_zero() { otherwise } else { then }),
+        &Op::Branch { condition, then, otherwise } => {
+            Some(if known(condition)?.is_zero() { otherwise } else { then })
+        }
         Op::Switch { value, default, cases } => {
             let value = known(*value)?;
             Some(cases.iter().find(|case| case.0 == value).map_or(*default, |case| case.1))
@@ -115,7 +117,9 @@ pub fn float(function: &Function, data: &InstData) -> Option<Constant> {
         it == 0.0 || if kind == FloatKind::Single { (it as f32).is_normal() } else { it.is_normal() }
     };
     let number = |value| {
-        let Constant { ty: Type::Float(kind), kind: ConstantKind::Scalar(bits) } = function.as_constant(value)? else {
+        let Constant { ty: Type::Float(kind), kind: ConstantKind::Scalar(bits) } =
+            function.as_constant(value)?
+        else {
             return None;
         };
         let number = match kind {
@@ -133,8 +137,12 @@ pub fn float(function: &Function, data: &InstData) -> Option<Constant> {
         Op::FloatBinary { op: FloatOp::Div, lhs, rhs } => number(lhs)? / number(rhs)?,
         Op::FloatNeg { value } => -number(value)?,
         Op::Cast { op: CastOp::FpExt | CastOp::FpTrunc, value } => number(value)?,
-        Op::Cast { op: CastOp::SiToFp, value } => i32::try_from(function.as_int(value)?.to_i64()?).ok()?.into(),
-        Op::Cast { op: CastOp::UiToFp, value } => u32::try_from(function.as_int(value)?.to_u64()?).ok()?.into(),
+        Op::Cast { op: CastOp::SiToFp, value } => {
+            i32::try_from(function.as_int(value)?.to_i64()?).ok()?.into()
+        }
+        Op::Cast { op: CastOp::UiToFp, value } => {
+            u32::try_from(function.as_int(value)?.to_u64()?).ok()?.into()
+        }
         Op::FloatCompare { predicate, lhs, rhs } => {
             use FloatPredicate::*;
             let (a, b) = (number(lhs)?, number(rhs)?);
@@ -163,12 +171,15 @@ pub fn float(function: &Function, data: &InstData) -> Option<Constant> {
 /// A constant with the bits or the member that `data` takes from another.
 pub fn part(function: &Function, data: &InstData) -> Option<Constant> {
     let found = match &data.op {
-        Op::ExtractValue { aggregate, path } => {
-            path.iter().try_fold(function.as_constant(*aggregate)?.clone(), |it, &index| it.member(index.into()))?
+        Op::ExtractValue { aggregate, path } => path
+            .iter()
+            .try_fold(function.as_constant(*aggregate)?.clone(), |it, &index| it.member(index.into()))?,
+        Op::ExtractElement { vector, index } => {
+            function.as_constant(*vector)?.member(function.as_int(*index)?.to_u64()?)?
         }
-        Op::ExtractElement { vector, index } => function.as_constant(*vector)?.member(function.as_int(*index)?.to_u64()?)?,
         Op::Cast { op: CastOp::Bitcast, value } if matches!(data.ty, Type::Int(_) | Type::Float(_)) => {
-            let kind = Some(&function.as_constant(*value)?.kind).filter(|it| matches!(it, ConstantKind::Scalar(_)))?;
+            let kind = Some(&function.as_constant(*value)?.kind)
+                .filter(|it| matches!(it, ConstantKind::Scalar(_)))?;
             Constant { ty: data.ty.clone(), kind: kind.clone() }
         }
         _ => return None,
@@ -197,7 +208,11 @@ pub fn identity(function: &Function, inst: Inst, data: &InstData) -> Option<Valu
         },
         (&Op::Cast { op: CastOp::Bitcast, value }, _) => match function.definition(value) {
             // Between scalars. Lanes would have shared their poison on the way.
-            Some(&Op::Cast { op: CastOp::Bitcast, value: first }) if data.ty.vector_len().is_none() && *function.type_of(first) == data.ty => first,
+            Some(&Op::Cast { op: CastOp::Bitcast, value: first })
+                if data.ty.vector_len().is_none() && *function.type_of(first) == data.ty =>
+            {
+                first
+            }
             _ => value,
         },
         (Op::Phi { incoming }, _) => {

@@ -28,13 +28,19 @@ impl Loop<'_> {
         let &Op::Branch { condition, then, .. } = function.terminator(latch) else { return None };
         let &Op::IntCompare { predicate, lhs, rhs } = function.definition(condition)? else { return None };
         let predicate = if then == self.header { predicate } else { predicate.negated() };
-        [(lhs, predicate, rhs), (rhs, predicate.swapped(), lhs)].into_iter().find_map(|(next, predicate, bound)| {
-            let &Op::Binary { op: BinaryOp::Add, lhs, rhs } = function.definition(next)? else { return None };
-            let phi = function.phis(self.header).find(|&phi| lhs == phi.into())?;
-            let (start, step) = (self.incoming(function, phi, false)?, function.as_int(rhs)?.clone());
-            let counts = self.leaves_at(latch) && self.incoming(function, phi, true) == Some(next) && is_invariant(bound);
-            counts.then_some(Counter { phi, start, step, predicate, bound })
-        })
+        [(lhs, predicate, rhs), (rhs, predicate.swapped(), lhs)].into_iter().find_map(
+            |(next, predicate, bound)| {
+                let &Op::Binary { op: BinaryOp::Add, lhs, rhs } = function.definition(next)? else {
+                    return None;
+                };
+                let phi = function.phis(self.header).find(|&phi| lhs == phi.into())?;
+                let (start, step) = (self.incoming(function, phi, false)?, function.as_int(rhs)?.clone());
+                let counts = self.leaves_at(latch)
+                    && self.incoming(function, phi, true) == Some(next)
+                    && is_invariant(bound);
+                counts.then_some(Counter { phi, start, step, predicate, bound })
+            },
+        )
     }
 
     /// The most iterations that the loop starts, if running what is constant in it shows that to be at most `limit`.
@@ -49,7 +55,9 @@ impl Loop<'_> {
             _ => function.as_int(value).cloned(),
         };
         for iteration in 1..=limit {
-            let start = |&phi: &Inst| (phi, self.incoming(function, phi, iteration > 1).and_then(|it| get(&values, it)));
+            let start = |&phi: &Inst| {
+                (phi, self.incoming(function, phi, iteration > 1).and_then(|it| get(&values, it)))
+            };
             let starts: Vec<_> = phis.iter().map(start).collect();
             values.extend(starts);
             for &inst in &body {

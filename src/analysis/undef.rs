@@ -17,19 +17,21 @@ impl<'f> Undefs<'f> {
         Self { module, function, insts: OnceCell::new() }
     }
 
-    fn insts(&self) -> &EntitySet<Inst> { self.insts.get_or_init(|| veriptx_verify::may_be_undef(self.module, self.function, &[])) }
+    fn insts(&self) -> &EntitySet<Inst> {
+        self.insts.get_or_init(|| veriptx_verify::may_be_undef(self.module, self.function, &[]))
+    }
 
-/// Of a value that was made since, it is only known that it has no `undef` if no other has.
-pub fn may_be(&self, value: Value) -> bool {
-match value {
-Value::Inst(inst) if self.function.owns(value) => self.insts().contains(inst),
-Value::Inst(_) => self.insts().keys().any(|inst| self.insts().contains(inst)),
-Value::Const(constant) => self.function.owns(value) && self.function[constant].has_undef(),
-Value::Param(_) => false,
-}
-}
+    /// Of a value that was made since, it is only known that it has no `undef` if no other has.
+    pub fn may_be(&self, value: Value) -> bool {
+        match value {
+            Value::Inst(inst) if self.function.owns(value) => self.insts().contains(inst),
+            Value::Inst(_) => self.insts().keys().any(|inst| self.insts().contains(inst)),
+            Value::Const(constant) => self.function.owns(value) && self.function[constant].has_undef(),
+            Value::Param(_) => false,
+        }
+    }
 
-/// Whether an operand of `inst` may share an `undef` with an earlier one. The validator then knows nothing of it.
+    /// Whether an operand of `inst` may share an `undef` with an earlier one. The validator then knows nothing of it.
     pub fn is_resampled(&self, inst: Inst, position: usize) -> bool {
         let operands = self.function[inst].op.operands();
         let is_computed = |value: &&&Value| value.as_inst().is_some();

@@ -17,7 +17,9 @@ impl Uniformity {
         let is_source = |&inst: &Inst| {
             let op = &function[inst].op;
             match (op, op.intrinsic()) {
-                (_, Some(Kind::Register(it))) => matches!(it, Register::Tid(_) | Register::LaneId | Register::Other),
+                (_, Some(Kind::Register(it))) => {
+                    matches!(it, Register::Tid(_) | Register::LaneId | Register::Other)
+                }
                 (Op::Alloca { .. } | Op::AtomicRmw { .. } | Op::CmpXchg { .. }, _) => true,
                 (Op::Call(_), kind) if !matches!(kind, Some(Kind::Integer(_) | Kind::Pure)) => true,
                 // Only a kernel's threads are sure to have the same arguments.
@@ -30,7 +32,9 @@ impl Uniformity {
             if divergent.insert(inst) {
                 pending.extend(users.of(inst));
                 let branching = parents[inst].filter(|_| function[inst].op.is_terminator());
-                pending.extend(branching.into_iter().flat_map(|it| joins(flow, it)).flat_map(|it| function.phis(it)));
+                pending.extend(
+                    branching.into_iter().flat_map(|it| joins(flow, it)).flat_map(|it| function.phis(it)),
+                );
             }
         }
         Self { divergent }

@@ -21,32 +21,32 @@ use super::{Atomics, Diagnostic, Status, summary};
 pub struct Arguments {
     /// LLVM IR as text, or - for standard input
     #[arg(required_unless_present = "print_pipeline", default_value = "-", hide_default_value = true)]
-input: PathBuf,
+    input: PathBuf,
     /// Where to write, or - for standard output
     #[arg(short, long, default_value = "-")]
     output: PathBuf,
     /// Optimization level: 0 to 3, or s or z for small code
-#[arg(short = 'O', value_name = "LEVEL", default_value = "2")]
-level: Level,
-/// The passes to run, in order, such as dse,bdce
+    #[arg(short = 'O', value_name = "LEVEL", default_value = "2")]
+    level: Level,
+    /// The passes to run, in order, such as dse,bdce
     #[arg(long, value_name = "LIST", conflicts_with = "level")]
     passes: Option<String>,
     /// Passes to leave out
-#[arg(long, value_name = "LIST", value_delimiter = ',')]
-disable_pass: Vec<String>,
-/// Print the passes that would run, and stop
-#[arg(long)]
-print_pipeline: bool,
-/// Print the module after each run of these passes, or of all
-#[arg(long, value_name = "LIST", value_delimiter = ',')]
-print_after: Vec<String>,
-/// Print the time that each pass takes
-#[arg(long)]
-time_passes: bool,
-/// Number each run of a pass on a function, and skip those after the Nth. -1 skips none
-#[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(i64).range(-1..))]
-opt_bisect_limit: Option<i64>,
-/// What to write [default: by the output's extension, else ll]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    disable_pass: Vec<String>,
+    /// Print the passes that would run, and stop
+    #[arg(long)]
+    print_pipeline: bool,
+    /// Print the module after each run of these passes, or of all
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    print_after: Vec<String>,
+    /// Print the time that each pass takes
+    #[arg(long)]
+    time_passes: bool,
+    /// Number each run of a pass on a function, and skip those after the Nth. -1 skips none
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(i64).range(-1..))]
+    opt_bisect_limit: Option<i64>,
+    /// What to write [default: by the output's extension, else ll]
     #[arg(long, value_name = "FORMAT")]
     emit: Option<Format>,
     /// The GPU to write PTX for, from sm_70 to sm_90a
@@ -129,14 +129,16 @@ impl Arguments {
     }
 
     fn pipeline(&self) -> Result<Pipeline, pipeline::Error> {
-        let mut pipeline = self.passes.as_deref().map_or_else(|| Ok(Pipeline::for_level(self.level)), Pipeline::parse)?;
-self.disable_pass.iter().try_for_each(|name| pipeline.disable(name))?;
-self.print_after.iter().try_for_each(|name| pipeline.print_after(name))?;
-self.pass_options.apply(&mut pipeline)?;
+        let mut pipeline =
+            self.passes.as_deref().map_or_else(|| Ok(Pipeline::for_level(self.level)), Pipeline::parse)?;
+        self.disable_pass.iter().try_for_each(|name| pipeline.disable(name))?;
+        self.print_after.iter().try_for_each(|name| pipeline.print_after(name))?;
+        self.pass_options.apply(&mut pipeline)?;
         self.debug_only.iter().try_for_each(|topic| pipeline.debug(topic))?;
         Ok(pipeline
             .assuming(self.assume.clone())
-            .with_remarks(self.remarks).with_bisect_limit(self.opt_bisect_limit.map(|limit| limit.try_into().unwrap_or(usize::MAX)))
+            .with_remarks(self.remarks)
+            .with_bisect_limit(self.opt_bisect_limit.map(|limit| limit.try_into().unwrap_or(usize::MAX)))
             .with_solver(self.solver.solver()))
     }
 
@@ -151,10 +153,10 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     }
     let pipeline = arguments.pipeline().map_err(Diagnostic::error)?;
     if arguments.print_pipeline {
-files::write("-".as_ref(), &format!("{}\n", pipeline.names().collect::<Vec<_>>().join(",")))?;
-return Ok(Status::Done);
-}
-let input = Input::read(&arguments.input)?;
+        files::write("-".as_ref(), &format!("{}\n", pipeline.names().collect::<Vec<_>>().join(",")))?;
+        return Ok(Status::Done);
+    }
+    let input = Input::read(&arguments.input)?;
     let mut module = input.parse_ir()?;
     arguments.libraries.link(&mut module, arguments.arch, arguments.format() == Format::Ptx)?;
     super::start_threads(arguments.jobs, module.functions.len())?;
@@ -202,8 +204,10 @@ let input = Input::read(&arguments.input)?;
     if !arguments.quiet {
         summary::print(&input, &arguments.output, &report);
     }
-    if arguments.time_passes { summary::print_times(&report); }
-if arguments.stats {
+    if arguments.time_passes {
+        summary::print_times(&report);
+    }
+    if arguments.stats {
         summary::print_statistics(&report, &pipeline.solver().statistics());
     }
     Ok(Status::Done)

@@ -7,7 +7,8 @@ use veriptx::passes::{self, PassOption};
 use veriptx::pipeline::{self, Pipeline};
 
 /// Options of `opt` itself that LLVM's users know with one dash.
-const ONE_DASH: [&str; 7] = ["debug-only", "opt-bisect-limit", "passes", "print-after", "print-pipeline", "stats", "time-passes"];
+const ONE_DASH: [&str; 7] =
+    ["debug-only", "opt-bisect-limit", "passes", "print-after", "print-pipeline", "stats", "time-passes"];
 
 /// Each option that was given, with its value, in the order of the command line.
 pub struct PassOptions(Vec<(&'static str, String)>);

@@ -55,7 +55,11 @@ pub fn warn_of_unproved_ptx(report: &Report) {
 
 /// The debug output and the remarks, which the report has only if they were asked for.
 pub fn print_explanations(input: &Input, report: &Report) {
-    report.log.iter().chain(report.functions.iter().flat_map(|function| &function.debug)).for_each(|line| tell(line));
+    report
+        .log
+        .iter()
+        .chain(report.functions.iter().flat_map(|function| &function.debug))
+        .for_each(|line| tell(line));
     for remark in report.functions.iter().flat_map(|function| &function.remarks) {
         let line = remark.line.map_or(String::new(), |line| format!(":{line}"));
         let source = remark.source.as_ref().map_or(String::new(), |source| format!(" ({source})"));
@@ -100,18 +104,18 @@ pub fn print(input: &Input, output: &Path, report: &Report) {
 }
 
 pub fn print_times(report: &Report) {
-let mut sums: BTreeMap<&str, (Duration, Duration, usize)> = BTreeMap::new();
-for time in &report.times {
-let sum = sums.entry(time.pass).or_default();
-*sum = (sum.0 + time.total, sum.1 + time.proving, sum.2 + 1);
-}
-let mut rows: Vec<_> = sums.into_iter().collect();
-rows.sort_by_key(|row| std::cmp::Reverse(row.1.0));
-tell(&format!("{:>10} {:>10} {:>5}  pass", "wall ms", "proof ms", "runs"));
-for (pass, (total, proving, runs)) in rows {
-let [total, proving] = [total, proving].map(|it| 1e3 * it.as_secs_f64());
-tell(&format!("{total:>10.1} {proving:>10.1} {runs:>5}  {pass}"));
-}
+    let mut sums: BTreeMap<&str, (Duration, Duration, usize)> = BTreeMap::new();
+    for time in &report.times {
+        let sum = sums.entry(time.pass).or_default();
+        *sum = (sum.0 + time.total, sum.1 + time.proving, sum.2 + 1);
+    }
+    let mut rows: Vec<_> = sums.into_iter().collect();
+    rows.sort_by_key(|row| std::cmp::Reverse(row.1.0));
+    tell(&format!("{:>10} {:>10} {:>5}  pass", "wall ms", "proof ms", "runs"));
+    for (pass, (total, proving, runs)) in rows {
+        let [total, proving] = [total, proving].map(|it| 1e3 * it.as_secs_f64());
+        tell(&format!("{total:>10.1} {proving:>10.1} {runs:>5}  {pass}"));
+    }
 }
 
 pub fn print_statistics(report: &Report, solver: &SolverStatistics) {

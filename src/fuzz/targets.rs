@@ -21,7 +21,8 @@ const SOLVER_BUDGET: u32 = 1_000_000;
 const MUTANT_BUDGET: u32 = 200_000;
 /// The bytes at the start of an input that choose what is done to its kernel.
 const PLAN_BYTES: usize = 24;
-const PIPELINES: [&str; 7] = ["dse,bdce,simplify", "simplify", "dse", "bdce", "simplify,bdce,dse", "default<O3>", "default<O1>"];
+const PIPELINES: [&str; 7] =
+    ["dse,bdce,simplify", "simplify", "dse", "bdce", "simplify,bdce,dse", "default<O3>", "default<O1>"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

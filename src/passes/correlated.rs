@@ -2,7 +2,9 @@
 
 use cranelift_entity::EntitySet;
 use veriptx_ir::semantics::Sign;
-use veriptx_ir::{BinaryOp, Bits, Block, CastOp, Constant, Flags, Function, Inst, IntPredicate, Op, Type, Value};
+use veriptx_ir::{
+    BinaryOp, Bits, Block, CastOp, Constant, Flags, Function, Inst, IntPredicate, Op, Type, Value,
+};
 
 use super::{Context, Pass, graph};
 use crate::analysis::bits::{KnownBits, Range, decide};
@@ -26,7 +28,8 @@ struct Conditions<'f> {
 impl<'f> Conditions<'f> {
     fn new(function: &'f Function, flow: &Flow, known: &'f KnownBits<'f>, block: Block) -> Self {
         let mut decided = Vec::new();
-        for block in std::iter::successors(Some(block), |&it| flow.dominators.parent(it)).take(MAX_DOMINATORS) {
+        for block in std::iter::successors(Some(block), |&it| flow.dominators.parent(it)).take(MAX_DOMINATORS)
+        {
             if let &[from] = flow.cfg.predecessors(block)
                 && let &Op::Branch { condition, then, otherwise } = function.terminator(from)
                 && then != otherwise
@@ -38,9 +41,17 @@ impl<'f> Conditions<'f> {
             let Some(&(condition, truth)) = decided.get(index) else { break };
             let is = |value: Value, truth: bool| function.as_int(value) == Some(&Bits::from_bool(truth));
             let parts = match function.definition(condition) {
-                Some(&Op::Binary { op, lhs, rhs }) if op == if truth { BinaryOp::And } else { BinaryOp::Or } => [lhs, rhs],
-                Some(&Op::Select { condition, then, otherwise }) if truth && is(otherwise, false) => [condition, then],
-                Some(&Op::Select { condition, then, otherwise }) if !truth && is(then, true) => [condition, otherwise],
+                Some(&Op::Binary { op, lhs, rhs })
+                    if op == if truth { BinaryOp::And } else { BinaryOp::Or } =>
+                {
+                    [lhs, rhs]
+                }
+                Some(&Op::Select { condition, then, otherwise }) if truth && is(otherwise, false) => {
+                    [condition, then]
+                }
+                Some(&Op::Select { condition, then, otherwise }) if !truth && is(then, true) => {
+                    [condition, otherwise]
+                }
                 _ => continue,
             };
             decided.extend(parts.map(|part| (part, truth)));
@@ -53,7 +64,9 @@ impl<'f> Conditions<'f> {
     /// Each comparison that holds, with either operand first.
     fn comparisons(&self) -> impl Iterator<Item = (Value, IntPredicate, Value)> {
         self.decided.iter().flat_map(|&(condition, truth)| {
-            let Some(&Op::IntCompare { predicate, lhs, rhs }) = self.function.definition(condition) else { return vec![] };
+            let Some(&Op::IntCompare { predicate, lhs, rhs }) = self.function.definition(condition) else {
+                return vec![];
+            };
             let predicate = if truth { predicate } else { predicate.negated() };
             vec![(lhs, predicate, rhs), (rhs, predicate.swapped(), lhs)]
         })
@@ -61,7 +74,8 @@ impl<'f> Conditions<'f> {
 
     fn range(&self, value: Value) -> Option<Range> {
         let bounds = self.comparisons().filter(|it| it.0 == value);
-        let bounds = bounds.filter_map(|(_, predicate, bound)| Range::satisfying(predicate, self.known.range(bound)?));
+        let bounds =
+            bounds.filter_map(|(_, predicate, bound)| Range::satisfying(predicate, self.known.range(bound)?));
         Some(bounds.fold(self.known.range(value)?, Range::both))
     }
 
@@ -69,10 +83,19 @@ impl<'f> Conditions<'f> {
         use IntPredicate::*;
         let implies = |held, other| {
             held == other
-                || matches!((held, other), (Eq, Ule | Uge | Sle | Sge) | (Ult, Ule | Ne) | (Ugt, Uge | Ne) | (Slt, Sle | Ne) | (Sgt, Sge | Ne))
+                || matches!(
+                    (held, other),
+                    (Eq, Ule | Uge | Sle | Sge)
+                        | (Ult, Ule | Ne)
+                        | (Ugt, Uge | Ne)
+                        | (Slt, Sle | Ne)
+                        | (Sgt, Sge | Ne)
+                )
         };
         let mut held = self.comparisons().filter(|it| (it.0, it.2) == (lhs, rhs)).map(|it| it.1);
-        let implied = held.find_map(|held| (implies(held, wanted) || implies(held, wanted.negated())).then(|| implies(held, wanted)));
+        let implied = held.find_map(|held| {
+            (implies(held, wanted) || implies(held, wanted.negated())).then(|| implies(held, wanted))
+        });
         implied.or_else(|| decide(wanted, self.range(lhs)?, self.range(rhs)?))
     }
 
@@ -80,7 +103,9 @@ impl<'f> Conditions<'f> {
     fn harmless_flags(&self, op: &Op) -> Option<Flags> {
         let (op, lhs, rhs) = match *op {
             Op::Binary { op, lhs, rhs } => (op, lhs, rhs),
-            Op::Cast { op: CastOp::ZExt, value } => return (self.known.range(value)?.least >= 0).then_some(Flags::NNEG),
+            Op::Cast { op: CastOp::ZExt, value } => {
+                return (self.known.range(value)?.least >= 0).then_some(Flags::NNEG);
+            }
             _ => return None,
         };
         let (a, b) = (self.known.range(lhs)?, self.known.range(rhs)?);
@@ -92,7 +117,9 @@ impl<'f> Conditions<'f> {
             }
             BinaryOp::Add => [a.least + b.least, a.greatest + b.greatest],
             BinaryOp::Mul if b.least == b.greatest && b.least >= 0 => by(b.least),
-            BinaryOp::Shl if b.least == b.greatest && (0..a.width.into()).contains(&b.least) => by(1 << b.least),
+            BinaryOp::Shl if b.least == b.greatest && (0..a.width.into()).contains(&b.least) => {
+                by(1 << b.least)
+            }
             _ => return None,
         };
         Range::new(a.width, least, greatest)?;
@@ -106,7 +133,10 @@ fn indices(function: &Function, flow: &Flow) -> EntitySet<Inst> {
     for inst in reachable_insts(function, &flow.cfg).rev() {
         let passes_on = match function[inst].op {
             Op::Gep { .. } => true,
-            Op::Cast { op: CastOp::ZExt | CastOp::SExt, .. } | Op::Binary { op: BinaryOp::Add | BinaryOp::Or | BinaryOp::Mul | BinaryOp::Shl, .. } => found.contains(inst),
+            Op::Cast { op: CastOp::ZExt | CastOp::SExt, .. }
+            | Op::Binary { op: BinaryOp::Add | BinaryOp::Or | BinaryOp::Mul | BinaryOp::Shl, .. } => {
+                found.contains(inst)
+            }
             _ => false,
         };
         found.extend(operand_insts(function, inst).filter(|_| passes_on));
@@ -130,17 +160,27 @@ fn examine(conditions: &Conditions<'_>, inst: Inst, is_index: bool) -> Option<(&
             let decided = conditions.decided.iter().find(|it| it.0 == condition)?;
             Some(("known-condition", Finding::Operand(0, decided.1)))
         }
-        _ if !matches!(data.ty, Type::Int(_)) || known.is_assumption(inst) || known.undefs.may_be(inst.into()) => None,
+        _ if !matches!(data.ty, Type::Int(_))
+            || known.is_assumption(inst)
+            || known.undefs.may_be(inst.into()) =>
+        {
+            None
+        }
         Op::IntCompare { predicate, lhs, rhs } if function.type_of(lhs).int_width().is_some() => {
             Some(("known-comparison", Finding::Truth(conditions.compare(lhs, predicate, rhs)?)))
         }
-        Op::Binary { op: op @ (BinaryOp::SDiv | BinaryOp::SRem), lhs, rhs } if is_natural(lhs) && function.as_int(rhs).is_some_and(|it| !it.is_negative()) => {
+        Op::Binary { op: op @ (BinaryOp::SDiv | BinaryOp::SRem), lhs, rhs }
+            if is_natural(lhs) && function.as_int(rhs).is_some_and(|it| !it.is_negative()) =>
+        {
             let op = if op == BinaryOp::SDiv { BinaryOp::UDiv } else { BinaryOp::URem };
             Some(("unsigned", Finding::Op(Op::Binary { op, lhs, rhs })))
         }
         _ => {
-            let is_narrow = data.ty.int_width() < Some(64) || matches!(data.op, Op::Cast { .. } | Op::Binary { op: BinaryOp::Or, .. });
-            let flags = conditions.harmless_flags(&data.op).filter(|&it| is_index && is_narrow && !data.flags.contains(it))?;
+            let is_narrow = data.ty.int_width() < Some(64)
+                || matches!(data.op, Op::Cast { .. } | Op::Binary { op: BinaryOp::Or, .. });
+            let flags = conditions
+                .harmless_flags(&data.op)
+                .filter(|&it| is_index && is_narrow && !data.flags.contains(it))?;
             Some(("no-wrap", Finding::Flags(flags)))
         }
     }
@@ -153,7 +193,8 @@ impl Pass for CorrelatedPropagation {
 
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
         let (mut proposal, flow) = (Proposal::default(), context.flow(function));
-        let (known, indices) = (KnownBits::new(context.module, function, &flow.cfg), indices(function, &flow));
+        let (known, indices) =
+            (KnownBits::new(context.module, function, &flow.cfg), indices(function, &flow));
         let mut findings = Vec::new();
         for &block in flow.blocks() {
             let conditions = Conditions::new(function, &flow, &known, block);
@@ -171,7 +212,9 @@ impl Pass for CorrelatedPropagation {
             let mut truth = |truth| function.constant(Constant::int(Bits::from_bool(truth)));
             match finding {
                 Finding::Truth(it) => edits.push(Edit::Replace { inst, with: truth(it) }),
-                Finding::Operand(position, it) => edits.push(Edit::SetOperand { inst, position, to: truth(it) }),
+                Finding::Operand(position, it) => {
+                    edits.push(Edit::SetOperand { inst, position, to: truth(it) })
+                }
                 Finding::Op(op) => function[inst].op = op,
                 Finding::Flags(flags) => function[inst].flags = function[inst].flags | flags,
             }

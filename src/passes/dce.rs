@@ -43,7 +43,8 @@ impl Pass for Adce {
         let live = Liveness::new(context, function, &flow).insts;
         for it in flow.loops() {
             let is_idle = it.insts(function).all(|inst| {
-                function[inst].op.is_terminator() || is_removable(context.module, context.effects, function, inst)
+                function[inst].op.is_terminator()
+                    || is_removable(context.module, context.effects, function, inst)
             });
             let step = Reshaping::Remove(it.header);
             if is_idle && proposal.reshape(context, function, "dead-loop", it.site(function), step) {
@@ -56,7 +57,8 @@ impl Pass for Adce {
         let dead = flow.blocks().iter().flat_map(|&block| &function[block].insts).copied().filter(is_dead);
         let (branches, values): (Vec<_>, Vec<_>) = dead.partition(|&inst| function[inst].op.is_terminator());
         // A dead branch may use a dead value, so they go together.
-        let (rule, site) = branches.first().map_or(("dead-value", values.first()), |it| ("dead-branch", Some(it)));
+        let (rule, site) =
+            branches.first().map_or(("dead-value", values.first()), |it| ("dead-branch", Some(it)));
         if !site.is_some_and(|&site| proposal.may(context, rule, site)) {
             return proposal;
         }
@@ -105,10 +107,12 @@ impl Liveness {
             }
             // A loop may never end, and its shape names the instances of convergent operations.
             let cycle = flow.cycles.innermost(block);
-            let shapes_loop = successors.iter().any(|&to| flow.starts_cycle(to) || flow.cycles.innermost(to) != cycle);
+            let shapes_loop =
+                successors.iter().any(|&to| flow.starts_cycle(to) || flow.cycles.innermost(to) != cycle);
             let is_endless = successors.iter().any(|&to| !post.dominates(to, to));
             pending.extend((successors.is_empty() || shapes_loop || is_endless).then_some(last));
-            let has_effect = |&inst: &Inst| inst != last && !is_removable(context.module, context.effects, function, inst);
+            let has_effect =
+                |&inst: &Inst| inst != last && !is_removable(context.module, context.effects, function, inst);
             pending.extend(function[block].insts.iter().copied().filter(has_effect));
         }
         let (mut insts, mut blocks) = (EntitySet::new(), EntitySet::new());
@@ -120,7 +124,9 @@ impl Liveness {
             if let Op::Phi { incoming } = &function[inst].op {
                 pending.extend(incoming.iter().map(|edge| graph::last_of(function, edge.0)));
             }
-            pending.extend(parents[inst].filter(|&it| blocks.insert(it)).into_iter().flat_map(|it| &deciders[it]));
+            pending.extend(
+                parents[inst].filter(|&it| blocks.insert(it)).into_iter().flat_map(|it| &deciders[it]),
+            );
         }
         Self { insts }
     }

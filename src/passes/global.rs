@@ -11,18 +11,25 @@ use crate::rewrite::ModuleRewrite;
 const VECTOR_ALIGN: u64 = 16;
 
 /// The removal of the symbols that `may_go` accepts, and that nothing which stays leads to.
-pub(super) fn dead_symbols(module: &Module, rule: &'static str, may_go: impl Fn(&Symbol) -> bool) -> Vec<ModuleRewrite> {
+pub(super) fn dead_symbols(
+    module: &Module,
+    rule: &'static str,
+    may_go: impl Fn(&Symbol) -> bool,
+) -> Vec<ModuleRewrite> {
     let mentions = Mentions::new(module);
     let all = || module.functions.keys().chain(module.globals.keys()).chain(module.aliases.keys());
-    let mut live: OrderedSet<&Symbol> =
-        all().filter(|name| !may_go(name) || !is_discardable(module, name) || mentions.is_hidden(name)).collect();
+    let mut live: OrderedSet<&Symbol> = all()
+        .filter(|name| !may_go(name) || !is_discardable(module, name) || mentions.is_hidden(name))
+        .collect();
     let mut next = 0;
     while let Some(&name) = live.get_index(next) {
         live.extend(mentions.within(name));
         next += 1;
     }
     let dead: Vec<Symbol> = all().filter(|name| !live.contains(name)).cloned().collect();
-    Vec::from_iter(dead.first().cloned().map(|symbol| ModuleRewrite::new(rule, symbol, ModuleEdit::Remove(dead))))
+    Vec::from_iter(
+        dead.first().cloned().map(|symbol| ModuleRewrite::new(rule, symbol, ModuleEdit::Remove(dead))),
+    )
 }
 
 pub struct GlobalDce;
@@ -36,9 +43,11 @@ impl Pass for GlobalDce {
         dead_symbols(module, "unused", |_| true)
     }
 
-    fn works_on_functions(&self) -> bool { false }
+    fn works_on_functions(&self) -> bool {
+        false
+    }
 
-fn rules(&self) -> Vec<&'static str> {
+    fn rules(&self) -> Vec<&'static str> {
         vec!["unused"]
     }
 }
@@ -60,16 +69,22 @@ impl Pass for GlobalOpt {
                 let edit = ModuleEdit::Align { variable: name.clone(), to: VECTOR_ALIGN };
                 rewrites.push(ModuleRewrite::new("aligned", name.clone(), edit));
             } else if !global.constant {
-                rewrites.push(ModuleRewrite::new("constant", name.clone(), ModuleEdit::MarkConstant(name.clone())));
+                rewrites.push(ModuleRewrite::new(
+                    "constant",
+                    name.clone(),
+                    ModuleEdit::MarkConstant(name.clone()),
+                ));
             }
         }
         rewrites.retain(|it| it.edit.check(module).is_ok());
         rewrites
     }
 
-    fn works_on_functions(&self) -> bool { false }
+    fn works_on_functions(&self) -> bool {
+        false
+    }
 
-fn rules(&self) -> Vec<&'static str> {
+    fn rules(&self) -> Vec<&'static str> {
         vec!["constant", "aligned"]
     }
 }
@@ -84,9 +99,13 @@ impl Pass for DeadArgumentElimination {
     fn propose_for_module(&self, module: &Module) -> Vec<ModuleRewrite> {
         let mut rewrites = Vec::new();
         for function in module.definitions().filter(|it| it.linkage.is_local() && !it.is_kernel()) {
-            let used: OrderedSet<Value> = function.insts().flat_map(|inst| function[inst].op.operands()).copied().collect();
+            let used: OrderedSet<Value> =
+                function.insts().flat_map(|inst| function[inst].op.operands()).copied().collect();
             // The last goes first, so that the others keep their numbers.
-            for index in (0..function.signature.params.len()).rev().filter(|&it| !used.contains(&Value::Param(it as u32))) {
+            for index in (0..function.signature.params.len())
+                .rev()
+                .filter(|&it| !used.contains(&Value::Param(it as u32)))
+            {
                 let edit = ModuleEdit::DropParam { function: function.name.clone(), index };
                 rewrites.push(ModuleRewrite::new("unused-parameter", function.name.clone(), edit));
             }
@@ -95,9 +114,11 @@ impl Pass for DeadArgumentElimination {
         rewrites
     }
 
-    fn works_on_functions(&self) -> bool { false }
+    fn works_on_functions(&self) -> bool {
+        false
+    }
 
-fn rules(&self) -> Vec<&'static str> {
+    fn rules(&self) -> Vec<&'static str> {
         vec!["unused-parameter"]
     }
 }
@@ -116,7 +137,10 @@ impl Pass for FunctionAttrs {
         for kernel in module.definitions().filter(|it| it.is_kernel()) {
             let escapes = Escapes::new(module, kernel);
             for (index, set) in kernel.attributes.params.iter().enumerate() {
-                if set.has("noalias") && !set.has("readonly") && !escapes.has_escaped(&Root::Param(index as u32)) {
+                if set.has("noalias")
+                    && !set.has("readonly")
+                    && !escapes.has_escaped(&Root::Param(index as u32))
+                {
                     let edit = ModuleEdit::MarkReadOnly { function: kernel.name.clone(), index };
                     rewrites.push(ModuleRewrite::new("read-only", kernel.name.clone(), edit));
                 }
@@ -126,9 +150,11 @@ impl Pass for FunctionAttrs {
         rewrites
     }
 
-    fn works_on_functions(&self) -> bool { false }
+    fn works_on_functions(&self) -> bool {
+        false
+    }
 
-fn rules(&self) -> Vec<&'static str> {
+    fn rules(&self) -> Vec<&'static str> {
         vec!["read-only"]
     }
 }

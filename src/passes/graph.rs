@@ -20,7 +20,11 @@ pub(super) fn incoming(function: &Function, phi: Inst, from: Block) -> Option<Va
 }
 
 /// Calls `edit` with each phi of `block`, and its entries.
-pub(super) fn edit_phis(function: &mut Function, block: Block, mut edit: impl FnMut(Inst, &mut Vec<(Block, Value)>)) {
+pub(super) fn edit_phis(
+    function: &mut Function,
+    block: Block,
+    mut edit: impl FnMut(Inst, &mut Vec<(Block, Value)>),
+) {
     for phi in function.phis(block).collect::<Vec<_>>() {
         if let Op::Phi { incoming } = &mut function[phi].op {
             edit(phi, incoming);
@@ -29,7 +33,9 @@ pub(super) fn edit_phis(function: &mut Function, block: Block, mut edit: impl Fn
 }
 
 pub(super) fn rename_predecessor(function: &mut Function, block: Block, old: Block, new: Block) {
-    edit_phis(function, block, |_, edges| edges.iter_mut().filter(|it| it.0 == old).for_each(|it| it.0 = new));
+    edit_phis(function, block, |_, edges| {
+        edges.iter_mut().filter(|it| it.0 == old).for_each(|it| it.0 = new)
+    });
 }
 
 /// Ends `block` in another way. Each phi that it still leads to keeps its value, once for each edge.
@@ -57,14 +63,22 @@ pub(super) fn remove_unreachable(function: &mut Function) -> bool {
 }
 
 /// Leads the edges from `sources` to `block` through a new block, which is given.
-pub(super) fn split_predecessors(function: &mut Function, block: Block, sources: &[Block], name: &str) -> Block {
+pub(super) fn split_predecessors(
+    function: &mut Function,
+    block: Block,
+    sources: &[Block],
+    name: &str,
+) -> Block {
     let middle = function.create_block(function[block].name.as_ref().map(|it| format!("{it}.{name}").into()));
     for phi in function.phis(block).collect::<Vec<_>>() {
         let Op::Phi { incoming } = function[phi].op.clone() else { continue };
-        let (moved, mut kept): (Vec<_>, Vec<_>) = incoming.into_iter().partition(|edge| sources.contains(&edge.0));
+        let (moved, mut kept): (Vec<_>, Vec<_>) =
+            incoming.into_iter().partition(|edge| sources.contains(&edge.0));
         let value = match moved.iter().all(|edge| edge.1 == moved[0].1) {
             true => moved[0].1,
-            false => function.append(middle, InstData::new(Op::Phi { incoming: moved }, function[phi].ty.clone())).into(),
+            false => function
+                .append(middle, InstData::new(Op::Phi { incoming: moved }, function[phi].ty.clone()))
+                .into(),
         };
         kept.push((middle, value));
         function[phi].op = Op::Phi { incoming: kept };
@@ -107,7 +121,9 @@ pub(super) struct LoopMarks(FxHashMap<Block, Metadata>);
 
 impl LoopMarks {
     pub fn new(function: &Function, flow: &Flow) -> Self {
-        let mark = |it: Loop<'_>| Some((it.header, LoopMark::of(function, &flow.cfg, &flow.cycles, it.cycle)?.clone()));
+        let mark = |it: Loop<'_>| {
+            Some((it.header, LoopMark::of(function, &flow.cfg, &flow.cycles, it.cycle)?.clone()))
+        };
         Self(flow.loops().filter_map(mark).collect())
     }
 
@@ -117,11 +133,16 @@ impl LoopMarks {
             let fields = operands.into_iter().map(|operand| (None, operand)).collect();
             MetadataNode { distinct: false, kind: None, fields }
         };
-        let is_kept = |it: &&MetadataNode| it.operands().next().and_then(Metadata::as_text).is_none_or(|it| !it.starts_with(family));
+        let is_kept = |it: &&MetadataNode| {
+            it.operands().next().and_then(Metadata::as_text).is_none_or(|it| !it.starts_with(family))
+        };
         let old = self.0.get(&header).map(|mark| LoopMark::new(module, mark));
         let kept = old.iter().flat_map(LoopMark::properties).filter(is_kept).cloned();
         // The first operand of a mark is its name, and the others are its properties.
-        let nodes = [tuple(Vec::new())].into_iter().chain(kept).chain([tuple(vec![Metadata::Text(name.as_bytes().into())])]);
+        let nodes = [tuple(Vec::new())]
+            .into_iter()
+            .chain(kept)
+            .chain([tuple(vec![Metadata::Text(name.as_bytes().into())])]);
         let mark = tuple(nodes.map(|node| Metadata::Inline(Arc::new(node))).collect());
         self.0.insert(header, Metadata::Inline(Arc::new(mark)));
     }
@@ -131,8 +152,10 @@ impl LoopMarks {
     pub fn restore(&self, module: &Module, function: &mut Function) {
         let flow = Flow::new(function);
         for &block in flow.blocks() {
-            let mut closed = flow.cfg.successors(block).iter().filter(|&&to| flow.cycles.is_back_edge(block, to));
-            let mark = closed.next().filter(|_| closed.next().is_none()).and_then(|header| self.0.get(header));
+            let mut closed =
+                flow.cfg.successors(block).iter().filter(|&&to| flow.cycles.is_back_edge(block, to));
+            let mark =
+                closed.next().filter(|_| closed.next().is_none()).and_then(|header| self.0.get(header));
             let mark = mark.filter(|mark| LoopMark::new(module, mark).is_otherwise_advice());
             let last = last_of(function, block);
             function[last].metadata.remove(&[LoopMark::KIND]);

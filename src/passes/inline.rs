@@ -46,7 +46,12 @@ fn is_marked(callee: &Function, call: Option<&Call>, flag: &str) -> bool {
 
 impl Inline {
     /// The rule under which `callee` is inlined, or else why it is not.
-    fn decide(&self, callee: &Function, call: Option<&Call>, summary: &Summary) -> Result<&'static str, &'static str> {
+    fn decide(
+        &self,
+        callee: &Function,
+        call: Option<&Call>,
+        summary: &Summary,
+    ) -> Result<&'static str, &'static str> {
         match () {
             () if summary.is_recursive => Err("it is recursive"),
             () if summary.size > MAX_CALLER_SIZE => Err("it is too large"),
@@ -60,20 +65,38 @@ impl Inline {
     }
 
     /// The calls to expand next.
-    fn choose(&self, context: Context<'_>, graph: &CallGraph, function: &Function, proposal: &mut Proposal) -> Vec<Inst> {
+    fn choose(
+        &self,
+        context: Context<'_>,
+        graph: &CallGraph,
+        function: &Function,
+        proposal: &mut Proposal,
+    ) -> Vec<Inst> {
         let Flow { cfg, cycles, .. } = Flow::new(function);
         let (mut chosen, mut size) = (Vec::new(), cost::size_of(function, function.insts()));
         proposal.kept.clear();
         for &block in cfg.reverse_postorder() {
             for &inst in &function[block].insts {
-                let Some((call, name)) = function[inst].op.as_call().and_then(|it| Some((it, it.callee.name()?))) else {
+                let Some((call, name)) =
+                    function[inst].op.as_call().and_then(|it| Some((it, it.callee.name()?)))
+                else {
                     continue;
                 };
                 let Some(summary) = graph.of(name) else { continue };
                 let callee = &context.module.functions[name];
                 let rule = self.decide(callee, Some(call), summary).and_then(|rule| {
-                    expansion(context.module, context.effects, function, call, Cycles::innermost(&cycles, block).is_some())?;
-                    if size + summary.size > MAX_CALLER_SIZE { Err("the caller is too large") } else { Ok(rule) }
+                    expansion(
+                        context.module,
+                        context.effects,
+                        function,
+                        call,
+                        Cycles::innermost(&cycles, block).is_some(),
+                    )?;
+                    if size + summary.size > MAX_CALLER_SIZE {
+                        Err("the caller is too large")
+                    } else {
+                        Ok(rule)
+                    }
                 });
                 match rule {
                     Ok(rule) if proposal.may(context, rule, inst) => {
@@ -81,7 +104,9 @@ impl Inline {
                         chosen.push(inst);
                         size += summary.size;
                     }
-                    Err(why) if !self.only_marked => proposal.keep(context, inst, || format!("the call of @{name}: {why}")),
+                    Err(why) if !self.only_marked => {
+                        proposal.keep(context, inst, || format!("the call of @{name}: {why}"))
+                    }
                     _ => {}
                 }
             }
@@ -97,7 +122,8 @@ impl Pass for Inline {
 
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
         let (mut proposal, graph) = (Proposal::default(), context.calls());
-        let will_vanish = |it: &Summary| it.can_vanish && it.call_count > 0 && self.decide(function, None, it).is_ok();
+        let will_vanish =
+            |it: &Summary| it.can_vanish && it.call_count > 0 && self.decide(function, None, it).is_ok();
         if graph.of(&function.name).is_some_and(will_vanish) {
             return proposal;
         }
@@ -113,12 +139,17 @@ impl Pass for Inline {
     }
 
     fn propose_for_module(&self, module: &Module) -> Vec<ModuleRewrite> {
-        let was_inlined = |it: &Function| it.has_body() && (!self.only_marked || is_marked(it, None, "alwaysinline"));
+        let was_inlined =
+            |it: &Function| it.has_body() && (!self.only_marked || is_marked(it, None, "alwaysinline"));
         dead_symbols(module, "dead-callee", |name| module.functions.get(name).is_some_and(was_inlined))
     }
 
     fn rules(&self) -> Vec<&'static str> {
-        if self.only_marked { vec!["always", "dead-callee"] } else { vec!["only-call", "small", "dead-callee"] }
+        if self.only_marked {
+            vec!["always", "dead-callee"]
+        } else {
+            vec!["only-call", "small", "dead-callee"]
+        }
     }
 
     fn keeps_control_flow(&self) -> bool {

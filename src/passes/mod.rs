@@ -1,8 +1,22 @@
 //! The passes. A pass only proposes: the pipeline proves each rewrite, and keeps the old code where it cannot.
 
-mod bdce; mod builder; mod correlated; mod dce; mod dse; mod global; mod graph; mod gvn; mod inline; mod loops; mod memory; mod options; mod sccp;
+mod bdce;
+mod builder;
+mod correlated;
+mod dce;
+mod dse;
+mod global;
+mod graph;
+mod gvn;
+mod inline;
+mod loops;
+mod memory;
+mod options;
+mod sccp;
 pub mod simplify;
-mod simplifycfg; mod sroa; mod threading;
+mod simplifycfg;
+mod sroa;
+mod threading;
 
 use std::sync::Arc;
 
@@ -41,39 +55,55 @@ pub struct Context<'m> {
     /// Whether anyone will read remarks, which take time to word.
     pub wants_remarks: bool,
     /// The topics of `-debug-only`.
-    pub debug_only: &'m [String], pub(crate) permit: Permit<'m>, pub(crate) analyses: Option<&'m FunctionAnalyses>, pub(crate) module_analyses: Option<&'m ModuleAnalyses>,
+    pub debug_only: &'m [String],
+    pub(crate) permit: Permit<'m>,
+    pub(crate) analyses: Option<&'m FunctionAnalyses>,
+    pub(crate) module_analyses: Option<&'m ModuleAnalyses>,
 }
 
 impl<'m> Context<'m> {
     pub fn new(module: &'m Module, effects: &'m ModuleEffects, shared: &'m SharedObjects) -> Self {
         let permit = Permit { limit: usize::MAX, refused: &[] };
-Self { module, effects, shared, wants_remarks: false, debug_only: &[], permit, analyses: None, module_analyses: None } }
+        Self {
+            module,
+            effects,
+            shared,
+            wants_remarks: false,
+            debug_only: &[],
+            permit,
+            analyses: None,
+            module_analyses: None,
+        }
+    }
 
-/// That of `function` as the pass got it.
-pub(crate) fn flow(&self, function: &Function) -> Arc<Flow> {
-self.analyses.map_or_else(|| Flow::new(function).into(), |cache| cache.flow(function))
-}
+    /// That of `function` as the pass got it.
+    pub(crate) fn flow(&self, function: &Function) -> Arc<Flow> {
+        self.analyses.map_or_else(|| Flow::new(function).into(), |cache| cache.flow(function))
+    }
 
-pub(crate) fn calls(&self) -> Arc<CallGraph> {
-let make = || CallGraph::new(self.module, self.effects).into();
-self.module_analyses.map_or_else(make, |cache| cache.calls.get_or_init(make).clone())
-}
+    pub(crate) fn calls(&self) -> Arc<CallGraph> {
+        let make = || CallGraph::new(self.module, self.effects).into();
+        self.module_analyses.map_or_else(make, |cache| cache.calls.get_or_init(make).clone())
+    }
 
-pub(crate) fn forbids_copies(&self, function: &Function, inst: Inst) -> bool {
-function[inst].op.as_call().is_some_and(|call| {
-let callee = call.callee.name().and_then(|name| self.module.functions.get(name));
-call.attributes.function.has("noduplicate") || callee.is_some_and(|it| it.attributes.function.has("noduplicate"))
-})
-}
+    pub(crate) fn forbids_copies(&self, function: &Function, inst: Inst) -> bool {
+        function[inst].op.as_call().is_some_and(|call| {
+            let callee = call.callee.name().and_then(|name| self.module.functions.get(name));
+            call.attributes.function.has("noduplicate")
+                || callee.is_some_and(|it| it.attributes.function.has("noduplicate"))
+        })
+    }
 
-/// Whether threads must not be able to run different copies of `inst`.
-pub(crate) fn is_unique(&self, function: &Function, inst: Inst) -> bool {
-matches!(function[inst].op, Op::Alloca { .. }) || self.forbids_copies(function, inst) || self.effects.of(self.module, function, inst).convergent
-}
+    /// Whether threads must not be able to run different copies of `inst`.
+    pub(crate) fn is_unique(&self, function: &Function, inst: Inst) -> bool {
+        matches!(function[inst].op, Op::Alloca { .. })
+            || self.forbids_copies(function, inst)
+            || self.effects.of(self.module, function, inst).convergent
+    }
 
-pub(crate) fn is_for_size(&self, function: &Function) -> bool {
-["optsize", "minsize"].iter().any(|flag| function.attributes.function.has(flag))
-}
+    pub(crate) fn is_for_size(&self, function: &Function) -> bool {
+        ["optsize", "minsize"].iter().any(|flag| function.attributes.function.has(flag))
+    }
 
     pub fn debugs(&self, topic: &str) -> bool {
         self.debug_only.iter().any(|wanted| wanted == topic)
@@ -94,19 +124,27 @@ pub trait Pass: Sync {
     fn name(&self) -> &'static str;
 
     /// Proposes rewrites of `function`, and may add constants and detached instructions to its arenas for the edits to
-/// refer to. Or else changes it in place, as far as [`Proposal::may`] allows.
-fn propose(&self, _context: Context<'_>, _function: &mut Function) -> Proposal { Proposal::default() }
+    /// refer to. Or else changes it in place, as far as [`Proposal::may`] allows.
+    fn propose(&self, _context: Context<'_>, _function: &mut Function) -> Proposal {
+        Proposal::default()
+    }
 
-/// Proposes changes to the module, after its functions have had theirs.
-fn propose_for_module(&self, _module: &Module) -> Vec<ModuleRewrite> { Vec::new() }
+    /// Proposes changes to the module, after its functions have had theirs.
+    fn propose_for_module(&self, _module: &Module) -> Vec<ModuleRewrite> {
+        Vec::new()
+    }
 
-/// False for a pass that has only [`Self::propose_for_module`].
-fn works_on_functions(&self) -> bool { true }
+    /// False for a pass that has only [`Self::propose_for_module`].
+    fn works_on_functions(&self) -> bool {
+        true
+    }
 
-/// Whether every block keeps its edges, so that dominators and loops need not be found again.
-fn keeps_control_flow(&self) -> bool { true }
+    /// Whether every block keeps its edges, so that dominators and loops need not be found again.
+    fn keeps_control_flow(&self) -> bool {
+        true
+    }
 
-/// The names of its rules, for a fuzzer to see that each fires.
+    /// The names of its rules, for a fuzzer to see that each fires.
     fn rules(&self) -> Vec<&'static str> {
         Vec::new()
     }
@@ -131,5 +169,33 @@ fn keeps_control_flow(&self) -> bool { true }
 
 /// Every built-in pass, with its default options.
 pub fn all() -> Vec<Box<dyn Pass>> {
-    vec![Box::new(Dse::default()), Box::new(Bdce::default()), Box::new(Simplify::default()), Box::new(Inline::always()), Box::new(Inline::default()), Box::new(Sroa), Box::new(SimplifyCfg::default()), Box::new(Gvn::early()), Box::new(Gvn::default()), Box::new(CorrelatedPropagation), Box::new(Sccp), Box::new(JumpThreading::default()), Box::new(Dce), Box::new(Adce), Box::new(LoopSimplify), Box::new(LoopRotate::default()), Box::new(Licm), Box::new(LoopVersioning::default()), Box::new(LoopUnroll::default()), Box::new(InferAddressSpaces), Box::new(SeparateOffsets), Box::new(MemcpyOpt), Box::new(LoadStoreVectorizer), Box::new(GlobalOpt), Box::new(FunctionAttrs), Box::new(DeadArgumentElimination), Box::new(GlobalDce)]
+    vec![
+        Box::new(Dse::default()),
+        Box::new(Bdce::default()),
+        Box::new(Simplify::default()),
+        Box::new(Inline::always()),
+        Box::new(Inline::default()),
+        Box::new(Sroa),
+        Box::new(SimplifyCfg::default()),
+        Box::new(Gvn::early()),
+        Box::new(Gvn::default()),
+        Box::new(CorrelatedPropagation),
+        Box::new(Sccp),
+        Box::new(JumpThreading::default()),
+        Box::new(Dce),
+        Box::new(Adce),
+        Box::new(LoopSimplify),
+        Box::new(LoopRotate::default()),
+        Box::new(Licm),
+        Box::new(LoopVersioning::default()),
+        Box::new(LoopUnroll::default()),
+        Box::new(InferAddressSpaces),
+        Box::new(SeparateOffsets),
+        Box::new(MemcpyOpt),
+        Box::new(LoadStoreVectorizer),
+        Box::new(GlobalOpt),
+        Box::new(FunctionAttrs),
+        Box::new(DeadArgumentElimination),
+        Box::new(GlobalDce),
+    ]
 }

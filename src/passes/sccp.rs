@@ -56,7 +56,11 @@ impl Solver<'_> {
             });
         }
         let waits = data.op.operands().into_iter().any(|&it| self.level(it) == Level::Unseen);
-        if waits { Level::Unseen } else { fold::integer(data, |it| self.known(it)).map_or(Level::Varying, Level::Constant) }
+        if waits {
+            Level::Unseen
+        } else {
+            fold::integer(data, |it| self.known(it)).map_or(Level::Varying, Level::Constant)
+        }
     }
 
     fn solve(&mut self, flow: &Flow) {
@@ -71,7 +75,8 @@ impl Solver<'_> {
                 let only = fold::destination(op, |it| self.known(it));
                 for to in op.successors().into_iter().filter(|&to| only.is_none_or(|only| only == to)) {
                     if self.edges.insert((block, to)) {
-                        let count = if self.reached.insert(to) { usize::MAX } else { function.phis(to).count() };
+                        let count =
+                            if self.reached.insert(to) { usize::MAX } else { function.phis(to).count() };
                         self.pending.extend(function[to].insts.iter().take(count).rev());
                     }
                 }
@@ -90,14 +95,20 @@ fn locate<'c>(module: &Module, pointer: &'c Constant) -> Option<(&'c str, i64)> 
         ConstantKind::Expr(expr) => match &expr.op {
             Op::Cast { op: CastOp::AddrSpaceCast, value } => locate(module, value),
             Op::Gep { element, base, indices } => {
-                let steps = module.layout.gep_steps(element, indices.iter().map(|it| it.as_int()?.to_u64()))?;
-                steps.into_iter().zip(indices).try_fold(locate(module, base)?, |(name, sum), (step, index)| {
-                    let bytes = match step {
-                        GepStep::Field(bytes) => bytes.try_into().ok()?,
-                        GepStep::Scaled(size) => index.as_int()?.to_i64()?.checked_mul(size.try_into().ok()?)?,
-                    };
-                    Some((name, sum.checked_add(bytes)?))
-                })
+                let steps =
+                    module.layout.gep_steps(element, indices.iter().map(|it| it.as_int()?.to_u64()))?;
+                steps.into_iter().zip(indices).try_fold(
+                    locate(module, base)?,
+                    |(name, sum), (step, index)| {
+                        let bytes = match step {
+                            GepStep::Field(bytes) => bytes.try_into().ok()?,
+                            GepStep::Scaled(size) => {
+                                index.as_int()?.to_i64()?.checked_mul(size.try_into().ok()?)?
+                            }
+                        };
+                        Some((name, sum.checked_add(bytes)?))
+                    },
+                )
             }
             _ => None,
         },
@@ -111,13 +122,16 @@ fn loaded(module: &Module, function: &Function, inst: Inst) -> Option<Constant> 
     let Op::Load { pointer, access } = data.op else { return None };
     let (base, offset) = constant_offset(layout, function, pointer);
     let (name, start) = locate(module, function.as_constant(base).filter(|_| access.is_plain())?)?;
-    let is_fixed = |it: &&veriptx_ir::Global| it.constant && !it.externally_initialized && !it.linkage.is_replaceable();
+    let is_fixed =
+        |it: &&veriptx_ir::Global| it.constant && !it.externally_initialized && !it.linkage.is_replaceable();
     let mut part = module.globals.get(name).filter(is_fixed)?.initializer.clone()?;
-    let mut is_plain = part.ty.lane_count() <= MAX_KNOWN_LANES && layout.pointer_width(function.type_of(base).address_space()?) == 64;
+    let mut is_plain = part.ty.lane_count() <= MAX_KNOWN_LANES
+        && layout.pointer_width(function.type_of(base).address_space()?) == 64;
     part.walk(&mut |it| is_plain &= !matches!(it.kind, ConstantKind::Undef | ConstantKind::Address(_)));
     let mut offset = u64::try_from(start.checked_add(offset)?).ok().filter(|_| is_plain)?;
     while part.ty.is_aggregate() {
-        let starts = (0..part.ty.member_count()).filter_map(|index| Some((index, layout.member_offset(&part.ty, index)?)));
+        let starts = (0..part.ty.member_count())
+            .filter_map(|index| Some((index, layout.member_offset(&part.ty, index)?)));
         let (index, start) = starts.take_while(|it| it.1 <= offset).last()?;
         (part, offset) = (part.member(index)?, offset - start);
     }
@@ -139,7 +153,8 @@ impl Pass for Sccp {
 
         // What a loop keeps constant takes an induction. Once that is in place, the rest is plain arithmetic.
         let headers = flow.blocks().iter().filter(|&&block| flow.starts_cycle(block));
-        let mut found: Vec<_> = headers.flat_map(|&block| function.phis(block)).filter_map(constant).collect();
+        let mut found: Vec<_> =
+            headers.flat_map(|&block| function.phis(block)).filter_map(constant).collect();
         for (phi, _, constant) in &found {
             let lanes = constant.as_int().map(|bits| [Bits::ones(bits.width()), bits.clone()]);
             proposal.hints.has_bits(*phi, lanes.into_iter().collect());
@@ -149,7 +164,9 @@ impl Pass for Sccp {
             found.extend(reachable_insts(function, &flow.cfg).filter_map(|inst| {
                 constant(inst)
                     .or_else(|| Some((inst, "constant", fold::part(function, &function[inst])?)))
-                    .or_else(|| Some((inst, "float", fold::float(function, &function[inst]).filter(|_| is_ieee)?)))
+                    .or_else(|| {
+                        Some((inst, "float", fold::float(function, &function[inst]).filter(|_| is_ieee)?))
+                    })
                     .or_else(|| Some((inst, "load", loaded(context.module, function, inst)?)))
             }));
         }

@@ -41,9 +41,17 @@ impl Pass for SimplifyCfg {
 
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
         let (mut proposal, mut flow) = (Proposal::default(), context.flow(function));
-        let in_loop = |&&block: &&Block| flow.cycles.innermost(block).is_some() && known_destination(function, block).is_some();
+        let in_loop = |&&block: &&Block| {
+            flow.cycles.innermost(block).is_some() && known_destination(function, block).is_some()
+        };
         if let Some(&block) = flow.blocks().iter().find(in_loop)
-            && proposal.reshape(context, function, "constant-branch", last_of(function, block), Reshaping::Fold)
+            && proposal.reshape(
+                context,
+                function,
+                "constant-branch",
+                last_of(function, block),
+                Reshaping::Fold,
+            )
         {
             flow = Flow::new(function).into();
         }
@@ -57,7 +65,16 @@ impl Pass for SimplifyCfg {
         for _ in 0..MAX_SWEEPS {
             let before = proposal.made.len();
             let (busy, edits) = Default::default();
-            let mut sweep = Sweep { options: self, context, function, flow: &flow, undefs: &undefs, proposal: &mut proposal, busy, edits };
+            let mut sweep = Sweep {
+                options: self,
+                context,
+                function,
+                flow: &flow,
+                undefs: &undefs,
+                proposal: &mut proposal,
+                busy,
+                edits,
+            };
             flow.blocks().iter().for_each(|&block| sweep.visit(block));
             let edits = sweep.edits;
             if proposal.made.len() == before {
@@ -75,7 +92,17 @@ impl Pass for SimplifyCfg {
     }
 
     fn rules(&self) -> Vec<&'static str> {
-        vec!["constant-branch", "unreachable", "one-way", "one-case", "one-value", "joined", "bypassed", "select", "common-destination"]
+        vec![
+            "constant-branch",
+            "unreachable",
+            "one-way",
+            "one-case",
+            "one-value",
+            "joined",
+            "bypassed",
+            "select",
+            "common-destination",
+        ]
     }
 
     fn rounds(&self) -> usize {
@@ -131,7 +158,8 @@ impl Sweep<'_> {
     /// Asks for a change to the edges of `blocks`.
     fn claim(&mut self, rule: &'static str, blocks: &[Block]) -> Option<()> {
         let is_free = blocks.iter().all(|&block| !self.busy.contains(block));
-        (is_free && self.proposal.may(self.context, rule, last_of(self.function, blocks[0]))).then(|| self.busy.extend(blocks.iter().copied()))
+        (is_free && self.proposal.may(self.context, rule, last_of(self.function, blocks[0])))
+            .then(|| self.busy.extend(blocks.iter().copied()))
     }
 
     fn around(&self, block: Block) -> Vec<Block> {
@@ -140,7 +168,8 @@ impl Sweep<'_> {
 
     fn fold_branch(&mut self, block: Block) -> Option<()> {
         let (last, successors) = (last_of(self.function, block), self.flow.cfg.successors(block));
-        let known = known_destination(self.function, block).filter(|_| self.flow.cycles.innermost(block).is_none());
+        let known =
+            known_destination(self.function, block).filter(|_| self.flow.cycles.innermost(block).is_none());
         let (rule, op) = match (&self.function[last].op, known, successors) {
             (Op::Jump { .. }, ..) => return None,
             (_, Some(target), _) => ("constant-branch", Op::Jump { target }),
@@ -152,7 +181,8 @@ impl Sweep<'_> {
                 let (lhs, otherwise) = (*value, *default);
                 self.claim("one-case", &self.around(block))?;
                 let rhs = self.function.constant(Constant::int(case));
-                let condition = self.append(block, Op::IntCompare { predicate: IntPredicate::Eq, lhs, rhs }, Type::BOOL);
+                let condition =
+                    self.append(block, Op::IntCompare { predicate: IntPredicate::Eq, lhs, rhs }, Type::BOOL);
                 graph::set_terminator(self.function, block, Op::Branch { condition, then, otherwise });
                 return Some(());
             }
@@ -203,28 +233,44 @@ impl Sweep<'_> {
         let (sources, own): (_, Vec<Inst>) = (flow.cfg.predecessors(block), function.phis(block).collect());
         let is_empty = function[block].insts.len() == own.len() + 1 && !sources.is_empty();
         // A preheader stays, and so does a latch that gathers several edges.
-        let is_in_the_way = !flow.starts_cycle(target) || (flow.cycles.is_back_edge(block, target) && sources.len() == 1);
-        (is_empty && is_in_the_way && !flow.starts_cycle(block) && !self.busy.contains(target)).then_some(())?;
+        let is_in_the_way =
+            !flow.starts_cycle(target) || (flow.cycles.is_back_edge(block, target) && sources.len() == 1);
+        (is_empty && is_in_the_way && !flow.starts_cycle(block) && !self.busy.contains(target))
+            .then_some(())?;
         // Its own phis must have no use but the successor's, which holds if it dominates nothing.
-        (own.is_empty() || flow.dominators.children(block).is_empty() && !flow.starts_cycle(target)).then_some(())?;
+        (own.is_empty() || flow.dominators.children(block).is_empty() && !flow.starts_cycle(target))
+            .then_some(())?;
         let through = |phi: Inst, from: Block| {
             let value = incoming(function, phi, block)?;
-            value.as_inst().filter(|it| own.contains(it)).map_or(Some(value), |it| incoming(function, it, from))
+            value
+                .as_inst()
+                .filter(|it| own.contains(it))
+                .map_or(Some(value), |it| incoming(function, it, from))
         };
         let mut entries = Vec::new();
-        for (phi, &from) in function.phis(target).flat_map(|phi| sources.iter().map(move |from| (phi, from))) {
-            let value = through(phi, from).filter(|&it| incoming(function, phi, from).is_none_or(|direct| direct == it))?;
+        for (phi, &from) in function.phis(target).flat_map(|phi| sources.iter().map(move |from| (phi, from)))
+        {
+            let value = through(phi, from)
+                .filter(|&it| incoming(function, phi, from).is_none_or(|direct| direct == it))?;
             let edges = function.terminator(from).successors().into_iter().filter(|&to| to == block);
             entries.extend(edges.map(|_| (phi, (from, value))));
         }
         // On an edge of its own, a phi's copy runs only where it is needed.
-        let leaves_loop = sources.iter().any(|&from| flow.cycles.innermost(from) != flow.cycles.innermost(block));
+        let leaves_loop =
+            sources.iter().any(|&from| flow.cycles.innermost(from) != flow.cycles.innermost(block));
         (entries.is_empty() || !leaves_loop).then_some(())?;
         self.claim("bypassed", &[&[block, target], sources].concat())?;
-        graph::edit_phis(self.function, target, |phi, edges| edges.extend(entries.iter().filter(|it| it.0 == phi).map(|it| it.1)));
+        graph::edit_phis(self.function, target, |phi, edges| {
+            edges.extend(entries.iter().filter(|it| it.0 == phi).map(|it| it.1))
+        });
         for &from in sources {
             let last = last_of(self.function, from);
-            self.function[last].op.blocks_mut().into_iter().filter(|to| **to == block).for_each(|to| *to = target);
+            self.function[last]
+                .op
+                .blocks_mut()
+                .into_iter()
+                .filter(|to| **to == block)
+                .for_each(|to| *to = target);
         }
         Some(())
     }
@@ -238,19 +284,23 @@ impl Sweep<'_> {
 
     fn hoist(&mut self, block: Block, arm: Block) {
         let count = self.function[arm].insts.len() - 1;
-        let (body, end) = (self.function[arm].insts.drain(..count).collect::<Vec<_>>(), self.function[block].insts.len() - 1);
+        let (body, end) = (
+            self.function[arm].insts.drain(..count).collect::<Vec<_>>(),
+            self.function[block].insts.len() - 1,
+        );
         self.function[block].insts.splice(end..end, body);
     }
 
     /// The validator knows nothing of a select whose operands may share an `undef`.
     fn may_choose(&self, condition: Value, values: [Value; 2]) -> bool {
         !self.undefs.may_be(condition) || !values.into_iter().any(|value| self.undefs.may_be(value))
-}
+    }
 
-/// A triangle or a diamond.
+    /// A triangle or a diamond.
     fn select(&mut self, block: Block) -> Option<()> {
         let &Op::Branch { condition, then, otherwise } = self.function.terminator(block) else { return None };
-        let leads_to = |arm| if let Op::Jump { target } = *self.function.terminator(arm) { Some(target) } else { None };
+        let leads_to =
+            |arm| if let Op::Jump { target } = *self.function.terminator(arm) { Some(target) } else { None };
         let (join, ends) = match (leads_to(then), leads_to(otherwise)) {
             (Some(join), _) if join == otherwise => (join, [then, block]),
             (_, Some(join)) if join == then => (join, [block, otherwise]),
@@ -259,10 +309,13 @@ impl Sweep<'_> {
         };
         let arms: Vec<Block> = ends.into_iter().filter(|&end| end != block).collect();
         let code = arms.iter().map(|&arm| self.speculated(block, arm)).collect::<Option<Vec<_>>>()?.concat();
-        let choice = |phi| Some((phi, [incoming(self.function, phi, ends[0])?, incoming(self.function, phi, ends[1])?]));
+        let choice = |phi| {
+            Some((phi, [incoming(self.function, phi, ends[0])?, incoming(self.function, phi, ends[1])?]))
+        };
         let choices: Vec<(Inst, [Value; 2])> = self.function.phis(join).map(choice).collect::<Option<_>>()?;
         let selects = || choices.iter().filter(|(_, [a, b])| a != b);
-        let size = cost::size_of(self.function, code) + selects().map(|it| self.function[it.0].ty.lane_count() as usize).sum::<usize>();
+        let size = cost::size_of(self.function, code)
+            + selects().map(|it| self.function[it.0].ty.lane_count() as usize).sum::<usize>();
         let is_sound = selects().all(|it| self.may_choose(condition, it.1));
         (size <= self.options.speculation_limit && is_sound).then_some(())?;
         self.claim("select", &[&[block, join], &arms[..]].concat())?;
@@ -271,8 +324,14 @@ impl Sweep<'_> {
         let mut chosen = Vec::new();
         for (phi, [then, otherwise]) in choices {
             let ty = self.function[phi].ty.clone();
-            let value = if then == otherwise { then } else { self.append(block, Op::Select { condition, then, otherwise }, ty) };
-            if let Some(select) = value.as_inst().filter(|_| then != otherwise && self.flow.cfg.predecessors(join).len() == 2) {
+            let value = if then == otherwise {
+                then
+            } else {
+                self.append(block, Op::Select { condition, then, otherwise }, ty)
+            };
+            if let Some(select) =
+                value.as_inst().filter(|_| then != otherwise && self.flow.cfg.predecessors(join).len() == 2)
+            {
                 self.proposal.hints.stands_for(select, phi);
             }
             chosen.push(value);
@@ -290,16 +349,25 @@ impl Sweep<'_> {
 
     /// `a && b` and `a || b`, where the second test is cheap.
     fn merge_conditions(&mut self, block: Block) -> Option<()> {
-        let &Op::Branch { condition: first, then, otherwise } = self.function.terminator(block) else { return None };
+        let &Op::Branch { condition: first, then, otherwise } = self.function.terminator(block) else {
+            return None;
+        };
         let fits = |&(next, common): &(Block, Block)| {
-            let is_short = self.speculated(block, next).is_some_and(|code| cost::size_of(self.function, code) <= 1);
+            let is_short =
+                self.speculated(block, next).is_some_and(|code| cost::size_of(self.function, code) <= 1);
             let agree = |phi| incoming(self.function, phi, block) == incoming(self.function, phi, next);
             let is_alike = self.flow.cycles.innermost(next) == self.flow.cycles.innermost(block);
             let ways = self.flow.cfg.successors(next);
-            is_short && is_alike && ways.len() == 2 && ways.contains(&common) && self.function.phis(common).all(agree)
+            is_short
+                && is_alike
+                && ways.len() == 2
+                && ways.contains(&common)
+                && self.function.phis(common).all(agree)
         };
         let (next, common) = [(then, otherwise), (otherwise, then)].into_iter().find(fits)?;
-        let &Op::Branch { condition: second, then: on_true, otherwise: on_false } = self.function.terminator(next) else {
+        let &Op::Branch { condition: second, then: on_true, otherwise: on_false } =
+            self.function.terminator(next)
+        else {
             return None;
         };
         self.may_choose(first, [second; 2]).then_some(())?;
@@ -309,7 +377,12 @@ impl Sweep<'_> {
         let decided = self.function.constant(Constant::int(veriptx_ir::Bits::from_bool(common == on_true)));
         let [then, otherwise] = if next == then { [second, decided] } else { [decided, second] };
         let condition = self.append(block, Op::Select { condition: first, then, otherwise }, Type::BOOL);
-        graph::rename_predecessor(self.function, if common == on_true { on_false } else { on_true }, next, block);
+        graph::rename_predecessor(
+            self.function,
+            if common == on_true { on_false } else { on_true },
+            next,
+            block,
+        );
         let last = last_of(self.function, block);
         self.function[last].op = Op::Branch { condition, then: on_true, otherwise: on_false };
         Some(())

@@ -32,7 +32,9 @@ fn is_decided(function: &Function, from: Block, block: Block) -> bool {
         let value = match function[inst].op {
             Op::Phi { .. } => incoming(function, inst, from).and_then(|it| function.as_int(it).cloned()),
             // The validator folds no more than this as it copies.
-            Op::Binary { .. } | Op::IntCompare { .. } | Op::Cast { .. } => fold::integer(&function[inst], |it| get(&values, it)),
+            Op::Binary { .. } | Op::IntCompare { .. } | Op::Cast { .. } => {
+                fold::integer(&function[inst], |it| get(&values, it))
+            }
             _ => None,
         };
         values.extend(value.map(|value| (inst, value)));
@@ -48,14 +50,20 @@ impl Pass for JumpThreading {
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
         let (mut proposal, flow) = (Proposal::default(), context.flow(function));
         let mut threads: Vec<(Inst, Vec<(Block, Block)>)> = Vec::new();
-        for &block in flow.blocks().iter().filter(|&&it| !flow.starts_cycle(it) && flow.cfg.predecessors(it).len() > 1) {
-            let decided = flow.cfg.predecessors(block).iter().filter(|&&from| is_decided(function, from, block));
-            let (edges, insts): (Vec<_>, _) = (decided.map(|&from| (from, block)).collect(), &function[block].insts);
+        for &block in
+            flow.blocks().iter().filter(|&&it| !flow.starts_cycle(it) && flow.cfg.predecessors(it).len() > 1)
+        {
+            let decided =
+                flow.cfg.predecessors(block).iter().filter(|&&from| is_decided(function, from, block));
+            let (edges, insts): (Vec<_>, _) =
+                (decided.map(|&from| (from, block)).collect(), &function[block].insts);
             if edges.is_empty() || cost::size_of(function, insts.iter().copied()) > self.threshold {
                 continue;
             }
             match insts.iter().any(|&inst| context.is_unique(function, inst)) {
-                true => proposal.keep(context, last_of(function, block), || "a copy would split a convergent operation".into()),
+                true => proposal.keep(context, last_of(function, block), || {
+                    "a copy would split a convergent operation".into()
+                }),
                 false => threads.push((last_of(function, block), edges)),
             }
         }

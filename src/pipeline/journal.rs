@@ -17,12 +17,12 @@ pub(super) struct Journal {
 impl Journal {
     pub fn new(function: &Function) -> Self {
         let mut this = Self::of_symbol(&function.name);
-this.report.unmodelled = function.verbatim.as_ref().map(|verbatim| verbatim.construct.clone());
-this
-}
+        this.report.unmodelled = function.verbatim.as_ref().map(|verbatim| verbatim.construct.clone());
+        this
+    }
 
-pub fn of_symbol(name: &str) -> Self {
-let (name, (unmodelled, rewrites, remarks, counters, debug)) = (name.into(), Default::default());
+    pub fn of_symbol(name: &str) -> Self {
+        let (name, (unmodelled, rewrites, remarks, counters, debug)) = (name.into(), Default::default());
         let report = FunctionReport {
             name,
             unmodelled,
@@ -55,7 +55,8 @@ let (name, (unmodelled, rewrites, remarks, counters, debug)) = (name.into(), Def
             rule,
             message,
         };
-        for (rewrite, (applied, failure)) in proposal.made.into_iter().chain(proposal.rewrites).zip(outcomes) {
+        for (rewrite, (applied, failure)) in proposal.made.into_iter().chain(proposal.rewrites).zip(outcomes)
+        {
             let (rule, site) = (rewrite.rule, rewrite.site());
             if let Some(site) = site.filter(|_| applied && context.wants_remarks) {
                 let message = rewrite.remark.unwrap_or_else(|| "rewritten".into());
@@ -63,8 +64,8 @@ let (name, (unmodelled, rewrites, remarks, counters, debug)) = (name.into(), Def
             }
             counters.extend(rewrite.counters.into_iter().filter(|_| applied));
             self.record_one(pass, rule, site.and_then(line), (applied, failure));
-}
-for (name, count) in counters.into_iter().filter(|counter| counter.1 != 0) {
+        }
+        for (name, count) in counters.into_iter().filter(|counter| counter.1 != 0) {
             *self.report.counters.entry(pass).or_default().entry(name).or_default() += count;
         }
         let kept = proposal.kept.into_iter().map(|(inst, why)| (inst, remark(inst, None, why)));
@@ -72,18 +73,31 @@ for (name, count) in counters.into_iter().filter(|counter| counter.1 != 0) {
         self.report.debug.extend(proposal.debug);
     }
 
-    pub fn record_one(&mut self, pass: &'static str, rule: &'static str, line: Option<u32>, (applied, failure): (bool, Option<Failure>)) {
-let verdict = failure.as_ref().map_or(Verdict::Proved, |failure| failure.verdict);
-self.report.rewrites.push(RewriteReport { pass, rule, verdict, applied, reason: failure.map(|it| it.reason), line });
-}
+    pub fn record_one(
+        &mut self,
+        pass: &'static str,
+        rule: &'static str,
+        line: Option<u32>,
+        (applied, failure): (bool, Option<Failure>),
+    ) {
+        let verdict = failure.as_ref().map_or(Verdict::Proved, |failure| failure.verdict);
+        self.report.rewrites.push(RewriteReport {
+            pass,
+            rule,
+            verdict,
+            applied,
+            reason: failure.map(|it| it.reason),
+            line,
+        });
+    }
 
-/// `function` is what the passes made of it.
+    /// `function` is what the passes made of it.
     pub fn close(mut self, function: &Function) -> FunctionReport {
         let parents = function.parents();
         let kept = self.kept.into_values().flatten().filter(|(inst, _)| parents[*inst].is_some());
         self.report.remarks.extend(kept.map(|(_, remark)| remark));
         self.report.remarks.sort();
-self.report.remarks.dedup();
+        self.report.remarks.dedup();
         self.report
     }
 }

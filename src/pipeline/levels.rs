@@ -25,19 +25,19 @@ const PIPELINE: &[(u8, &str)] = &[
     (1, "sroa,early-cse,simplifycfg"),
     // What `__restrict__` says of a callee's loops has to be used before inlining loses it.
     (2, "jump-threading,loop-rotate,loop-simplify,licm"),
-    (2, "inline,globaldce,sroa,memcpyopt,globalopt,deadargelim,function-attrs"),
+    (2, "inline,globaldce,sroa,globalopt,deadargelim,function-attrs"),
     (2, "sccp,early-cse,simplifycfg,jump-threading"),
     (1, "simplify,simplifycfg"),
     (2, "loop-rotate"),
     (3, "loop-unroll,sccp,simplifycfg,sroa,sccp,simplifycfg,loop-unroll,sroa"),
-    (2, "gvn,sccp"),
+    (2, "gvn,sccp,memcpyopt"),
     (1, "simplify,correlated-propagation,simplifycfg"),
     // Addresses.
     (2, "separate-const-offset-from-gep"),
     (1, "infer-address-spaces,early-cse"),
     (2, "loop-simplify,licm"),
     (3, "loop-versioning-licm"),
-    (2, "gvn,dse,simplifycfg,bdce,simplify"),
+    (2, "gvn,dse,sroa,simplifycfg,bdce,simplify"),
     (1, "dce"),
     (2, "adce,simplifycfg,globaldce"),
     (3, "load-store-vectorizer"),
@@ -49,7 +49,9 @@ impl Level {
     pub fn passes(self) -> impl Iterator<Item = &'static str> {
         let rank = if matches!(self, Self::Os | Self::Oz) { 2 } else { self as u8 };
         let lines = PIPELINE.iter().filter(move |line| line.0 <= rank);
-        lines.flat_map(|line| line.1.split(',')).filter(move |&pass| self != Self::Oz || pass != "loop-rotate")
+        lines
+            .flat_map(|line| line.1.split(','))
+            .filter(move |&pass| self != Self::Oz || pass != "loop-rotate")
     }
 
     /// The options in which it differs from the passes' own.
@@ -72,6 +74,9 @@ impl FromStr for Level {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        Self::ALL.into_iter().find(|level| level.to_string()[1..] == *text).ok_or("expected 0, 1, 2, 3, s or z")
+        Self::ALL
+            .into_iter()
+            .find(|level| level.to_string()[1..] == *text)
+            .ok_or("expected 0, 1, 2, 3, s or z")
     }
 }

@@ -1,6 +1,10 @@
 //! Runs passes over a module, and lets through only what the validator proves.
 
-mod admit; mod journal; mod levels; mod rounds; mod run;
+mod admit;
+mod journal;
+mod levels;
+mod rounds;
+mod run;
 
 use veriptx_ir::wellformed::{self, Malformed};
 use veriptx_ir::{Assumption, AssumptionError, Module, OrderedSet};
@@ -38,58 +42,75 @@ pub struct Pipeline {
     assumptions: Vec<Assumption>,
     wants_remarks: bool,
     debug_only: Vec<String>,
-    is_sequential: bool, print_after: Vec<String>, bisect_limit: Option<usize>,
+    is_sequential: bool,
+    print_after: Vec<String>,
+    bisect_limit: Option<usize>,
 }
 
 impl Pipeline {
     pub fn new(passes: Vec<Box<dyn Pass>>) -> Self {
         let (solver, assumptions, debug_only, print_after) = Default::default();
-        Self { passes, solver, assumptions, wants_remarks: false, debug_only, is_sequential: false, print_after, bisect_limit: None }
+        Self {
+            passes,
+            solver,
+            assumptions,
+            wants_remarks: false,
+            debug_only,
+            is_sequential: false,
+            print_after,
+            bisect_limit: None,
+        }
     }
 
     pub fn for_level(level: Level) -> Self {
-let mut this = Self::new(level.passes().filter_map(|name| find(name).ok()).collect());
-level.options().iter().for_each(|(name, value)| _ = this.set_option(name, value));
-this
-}
+        let mut this = Self::new(level.passes().filter_map(|name| find(name).ok()).collect());
+        level.options().iter().for_each(|(name, value)| _ = this.set_option(name, value));
+        this
+    }
 
-/// The built-in passes in a list such as `dse,bdce`, in which `default<O2>` stands for those of a level.
-pub fn parse(list: &str) -> Result<Self, Error> {
-let mut passes = Vec::new();
-for name in list.split(',').map(str::trim).filter(|name| !name.is_empty()) {
-match name.strip_prefix("default<O").and_then(|rest| rest.strip_suffix('>')?.parse().ok()) {
-Some(level) => passes.extend(Self::for_level(level).passes),
-None => passes.push(find(name)?),
-}
-}
-Ok(Self::new(passes))
-}
+    /// The built-in passes in a list such as `dse,bdce`, in which `default<O2>` stands for those of a level.
+    pub fn parse(list: &str) -> Result<Self, Error> {
+        let mut passes = Vec::new();
+        for name in list.split(',').map(str::trim).filter(|name| !name.is_empty()) {
+            match name.strip_prefix("default<O").and_then(|rest| rest.strip_suffix('>')?.parse().ok()) {
+                Some(level) => passes.extend(Self::for_level(level).passes),
+                None => passes.push(find(name)?),
+            }
+        }
+        Ok(Self::new(passes))
+    }
 
-/// The names of the passes that will run, in order.
-pub fn names(&self) -> impl Iterator<Item = &'static str> { self.enabled().map(|pass| pass.name()) }
+    /// The names of the passes that will run, in order.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.enabled().map(|pass| pass.name())
+    }
 
-/// Takes a pass out, wherever it stands.
-pub fn disable(&mut self, name: &str) -> Result<(), Error> {
-self.check_name(name)?;
-self.passes.retain(|pass| pass.name() != name);
-Ok(())
-}
+    /// Takes a pass out, wherever it stands.
+    pub fn disable(&mut self, name: &str) -> Result<(), Error> {
+        self.check_name(name)?;
+        self.passes.retain(|pass| pass.name() != name);
+        Ok(())
+    }
 
-/// Has the report's log hold the module after each run of a pass, or of any for `all`.
-pub fn print_after(&mut self, name: &str) -> Result<(), Error> {
-if name != "all" { self.check_name(name)?; }
-self.print_after.push(name.into());
-Ok(())
-}
+    /// Has the report's log hold the module after each run of a pass, or of any for `all`.
+    pub fn print_after(&mut self, name: &str) -> Result<(), Error> {
+        if name != "all" {
+            self.check_name(name)?;
+        }
+        self.print_after.push(name.into());
+        Ok(())
+    }
 
-/// Stops optimizing after this many runs of a pass on a function or the module. The report's log numbers them.
-pub fn with_bisect_limit(self, bisect_limit: Option<usize>) -> Self { Self { bisect_limit, ..self } }
+    /// Stops optimizing after this many runs of a pass on a function or the module. The report's log numbers them.
+    pub fn with_bisect_limit(self, bisect_limit: Option<usize>) -> Self {
+        Self { bisect_limit, ..self }
+    }
 
-fn check_name(&self, name: &str) -> Result<(), Error> {
-if self.passes.iter().any(|pass| pass.name() == name) { Ok(()) } else { find(name).map(drop) }
-}
+    fn check_name(&self, name: &str) -> Result<(), Error> {
+        if self.passes.iter().any(|pass| pass.name() == name) { Ok(()) } else { find(name).map(drop) }
+    }
 
-pub fn with_solver(self, solver: Solver) -> Self {
+    pub fn with_solver(self, solver: Solver) -> Self {
         Self { solver, ..self }
     }
 
@@ -145,19 +166,24 @@ pub fn with_solver(self, solver: Solver) -> Self {
     pub fn run(&self, mut module: Module) -> Result<(Validated<Module>, Report), Error> {
         Assumption::apply_all(&self.assumptions, &mut module)?;
         Run::new(self, &module).proved(Validated::new(module)?)
-}
+    }
 
-/// Optimizes `module` with no proof.
+    /// Optimizes `module` with no proof.
     pub fn run_unproved(&self, mut module: Module) -> Result<(Module, Report), Error> {
         Assumption::apply_all(&self.assumptions, &mut module)?;
         wellformed::check_module(&module)?;
         Run::new(self, &module).unproved(module)
-}
+    }
 
-fn enabled(&self) -> impl Iterator<Item = &dyn Pass> { self.passes.iter().map(|pass| &**pass).filter(|pass| pass.is_enabled()) }
+    fn enabled(&self) -> impl Iterator<Item = &dyn Pass> {
+        self.passes.iter().map(|pass| &**pass).filter(|pass| pass.is_enabled())
+    }
 }
 
 fn find(name: &str) -> Result<Box<dyn Pass>, Error> {
-let unknown = || Error::UnknownPass { name: name.to_owned(), known: passes::all().iter().map(|pass| pass.name()).collect() };
-passes::all().into_iter().find(|pass| pass.name() == name).ok_or_else(unknown)
+    let unknown = || Error::UnknownPass {
+        name: name.to_owned(),
+        known: passes::all().iter().map(|pass| pass.name()).collect(),
+    };
+    passes::all().into_iter().find(|pass| pass.name() == name).ok_or_else(unknown)
 }

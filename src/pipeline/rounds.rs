@@ -33,10 +33,20 @@ impl Unit {
         Self { journal, analyses, idle, refused, proving }
     }
 
-    fn propose(&self, pass: &dyn Pass, context: Context<'_>, source: &Function, limit: usize) -> (Function, Proposal) {
+    fn propose(
+        &self,
+        pass: &dyn Pass,
+        context: Context<'_>,
+        source: &Function,
+        limit: usize,
+    ) -> (Function, Proposal) {
         let refused: Vec<_> = self.refused.iter().filter(|it| it.0 == pass.name()).map(|it| it.1).collect();
         let mut draft = source.clone();
-        let context = Context { permit: Permit { limit, refused: &refused }, analyses: Some(&self.analyses), ..context };
+        let context = Context {
+            permit: Permit { limit, refused: &refused },
+            analyses: Some(&self.analyses),
+            ..context
+        };
         let proposal = pass.propose(context, &mut draft);
         if !proposal.made.is_empty() {
             rewrite::settle_records(&mut draft);
@@ -58,7 +68,13 @@ impl Unit {
     ) -> Option<Validated<Function>> {
         let mut changed: Option<Validated<Function>> = None;
         for _ in 0..pass.rounds() {
-            let round = Round { pass, context, validator, source: changed.as_deref().unwrap_or(original), proved: changed.as_ref() };
+            let round = Round {
+                pass,
+                context,
+                validator,
+                source: changed.as_deref().unwrap_or(original),
+                proved: changed.as_ref(),
+            };
             let (draft, proposal) = self.propose(pass, context, round.source, usize::MAX);
             let started = Instant::now();
             let (result, may_go_on) = match proposal.made.is_empty() {
@@ -79,11 +95,18 @@ impl Unit {
         changed
     }
 
-    pub fn run_unproved(&mut self, pass: &dyn Pass, context: Context<'_>, original: &Function) -> Option<Function> {
+    pub fn run_unproved(
+        &mut self,
+        pass: &dyn Pass,
+        context: Context<'_>,
+        original: &Function,
+    ) -> Option<Function> {
         let mut changed: Option<Function> = None;
         for _ in 0..pass.rounds() {
-            let (draft, proposal) = self.propose(pass, context, changed.as_ref().unwrap_or(original), usize::MAX);
-            let result = (!proposal.made.is_empty() || !proposal.rewrites.is_empty()).then(|| apply_unproved(&draft, &proposal));
+            let (draft, proposal) =
+                self.propose(pass, context, changed.as_ref().unwrap_or(original), usize::MAX);
+            let result = (!proposal.made.is_empty() || !proposal.rewrites.is_empty())
+                .then(|| apply_unproved(&draft, &proposal));
             let outcomes = std::iter::repeat((true, Some(Failure::unknown("validation is off"))));
             self.journal.record(pass, context, &draft, proposal, outcomes);
             let Some(result) = result else {
@@ -115,9 +138,15 @@ impl Round<'_> {
     }
 
     /// Gives the result, and whether another round has a chance: it would propose what was dropped all over again.
-    fn admit_edits(&self, unit: &mut Unit, draft: &Function, proposal: Proposal) -> (Option<Validated<Function>>, bool) {
+    fn admit_edits(
+        &self,
+        unit: &mut Unit,
+        draft: &Function,
+        proposal: Proposal,
+    ) -> (Option<Validated<Function>>, bool) {
         let refute = |target: &Function, failure| self.validator.refute(self.source, target, failure);
-        let admitted = admit::admit(draft, &proposal.rewrites, |target| self.prove(target, &proposal), refute);
+        let admitted =
+            admit::admit(draft, &proposal.rewrites, |target| self.prove(target, &proposal), refute);
         let all_proved = admitted.failures.iter().all(Option::is_none);
         let outcomes = admitted.failures.into_iter().map(|failure| (failure.is_none(), failure));
         unit.journal.record(self.pass, self.context, draft, proposal, outcomes);
@@ -126,23 +155,39 @@ impl Round<'_> {
 
     /// Changes that were made in place cannot be taken apart. If they fail, the pass is run again with fewer, to find
     /// the first that does, and then without that one.
-    fn admit_changes(&self, unit: &mut Unit, mut draft: Function, mut proposal: Proposal) -> Option<Validated<Function>> {
+    fn admit_changes(
+        &self,
+        unit: &mut Unit,
+        mut draft: Function,
+        mut proposal: Proposal,
+    ) -> Option<Validated<Function>> {
         for attempt in 1.. {
             if proposal.made.is_empty() {
                 break;
             }
             let failure = match self.prove(draft.clone(), &proposal) {
                 Ok(proved) => {
-                    unit.journal.record(self.pass, self.context, &draft, proposal, std::iter::repeat((true, None)));
+                    unit.journal.record(
+                        self.pass,
+                        self.context,
+                        &draft,
+                        proposal,
+                        std::iter::repeat((true, None)),
+                    );
                     return Some(proved);
                 }
                 Err(failure) => failure,
             };
-            let (all, mut good, mut bad) = (proposal.made.len(), 0, (proposal.made.len(), draft, proposal, failure));
+            let (all, mut good, mut bad) =
+                (proposal.made.len(), 0, (proposal.made.len(), draft, proposal, failure));
             while bad.0 - good > 1 && attempt <= MAX_FAILED_CHANGES {
                 let middle = good.midpoint(bad.0);
                 let (draft, proposal) = unit.propose(self.pass, self.context, self.source, middle);
-                match if proposal.made.is_empty() { Ok(()) } else { self.prove(draft.clone(), &proposal).map(drop) } {
+                match if proposal.made.is_empty() {
+                    Ok(())
+                } else {
+                    self.prove(draft.clone(), &proposal).map(drop)
+                } {
                     Ok(()) => good = middle,
                     Err(failure) => bad = (middle, draft, proposal, failure),
                 }
@@ -154,8 +199,15 @@ impl Round<'_> {
                 true => Failure::unknown(format!("too many of this round's {all} changes failed")),
                 false => self.validator.refute(self.source, &wrong, failure),
             };
-            unit.refused.extend(culprit.made.iter().filter_map(|it| Some((self.pass.name(), (it.rule, it.site()?)))));
-            unit.journal.record(self.pass, self.context, &wrong, culprit, std::iter::repeat((false, Some(failure))));
+            unit.refused
+                .extend(culprit.made.iter().filter_map(|it| Some((self.pass.name(), (it.rule, it.site()?)))));
+            unit.journal.record(
+                self.pass,
+                self.context,
+                &wrong,
+                culprit,
+                std::iter::repeat((false, Some(failure))),
+            );
             if gives_up {
                 break;
             }

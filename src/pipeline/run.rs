@@ -73,8 +73,11 @@ impl<'p> Run<'p> {
     pub fn unproved(mut self, mut module: Module) -> Result<(Module, Report), Error> {
         for pass in self.pipeline.enabled() {
             let started = Instant::now();
-            let facts = (&ModuleEffects::new(&module), &SharedObjects::new(&module), &ModuleAnalyses::default());
-            let changed = self.for_each_function(pass, &module, facts, |unit, context, it| unit.run_unproved(pass, context, it));
+            let facts =
+                (&ModuleEffects::new(&module), &SharedObjects::new(&module), &ModuleAnalyses::default());
+            let changed = self.for_each_function(pass, &module, facts, |unit, context, it| {
+                unit.run_unproved(pass, context, it)
+            });
             self.wake_callers(&module, !changed.is_empty());
             for function in changed {
                 if cfg!(debug_assertions) {
@@ -110,26 +113,39 @@ impl<'p> Run<'p> {
         work: impl Fn(&mut Unit, Context<'_>, &Function) -> Option<F> + Sync,
     ) -> Vec<F> {
         let Pipeline { wants_remarks, debug_only, is_sequential, .. } = self.pipeline;
-        let functions = module.definitions().filter(|it| pass.works_on_functions() && self.may_run(pass, &it.name));
+        let functions =
+            module.definitions().filter(|it| pass.works_on_functions() && self.may_run(pass, &it.name));
         let chosen: rustc_hash::FxHashSet<&Symbol> = functions.map(|function| &function.name).collect();
         let has_work = |(name, unit): &(&Symbol, &mut Unit)| {
-            chosen.contains(name) && unit.journal.report.unmodelled.is_none() && !unit.idle.contains(pass.name())
+            chosen.contains(name)
+                && unit.journal.report.unmodelled.is_none()
+                && !unit.idle.contains(pass.name())
         };
         let jobs: Vec<_> = self.units.iter_mut().filter(has_work).collect();
-        
-let job = |(name, unit): (&Symbol, &mut Unit)| {
+
+        let job = |(name, unit): (&Symbol, &mut Unit)| {
             let context = Context::new(module, effects, shared);
-            let context = Context { wants_remarks: *wants_remarks, debug_only, module_analyses: Some(analyses), ..context };
+            let context = Context {
+                wants_remarks: *wants_remarks,
+                debug_only,
+                module_analyses: Some(analyses),
+                ..context
+            };
             work(unit, context, &module.functions[name])
         };
-        jobs.into_par_iter().with_min_len(if *is_sequential { usize::MAX } else { 1 }).filter_map(job).collect()
+        jobs.into_par_iter()
+            .with_min_len(if *is_sequential { usize::MAX } else { 1 })
+            .filter_map(job)
+            .collect()
     }
 
     /// What a call does is worked out from its callee, so a function that calls a body may have new work.
     fn wake_callers(&mut self, module: &Module, has_changed: bool) {
         let has_body = |name: &Symbol| module.functions.get(name).is_some_and(Function::has_body);
-let calls = |it: &&Function| it.insts().filter_map(|inst| it[inst].op.as_call()?.callee.name()).any(&has_body);
-if has_changed {
+        let calls = |it: &&Function| {
+            it.insts().filter_map(|inst| it[inst].op.as_call()?.callee.name()).any(&has_body)
+        };
+        if has_changed {
             for caller in module.definitions().filter(calls) {
                 self.units.entry(caller.name.clone()).and_modify(|unit| unit.idle.clear());
             }
@@ -146,7 +162,10 @@ if has_changed {
             return;
         }
         for rewrite in rewrites {
-            let unit = self.units.entry(rewrite.symbol.clone()).or_insert_with(|| Unit::new(Journal::of_symbol(&rewrite.symbol)));
+            let unit = self
+                .units
+                .entry(rewrite.symbol.clone())
+                .or_insert_with(|| Unit::new(Journal::of_symbol(&rewrite.symbol)));
             unit.journal.record_one(pass.name(), rewrite.rule, None, make(&rewrite));
         }
         self.units.values_mut().for_each(|unit| unit.idle.clear());

@@ -62,9 +62,9 @@ fn run(path: &Path) -> Result<(), Failed> {
         return verdicts::run(path, flags, verdict, &directives);
     }
     // The gate reads the same directive.
-let for_passes = directives.all("passes").map(|list| format!("opt --passes={list}"));
-let commands: Vec<String> = directives.all("run").map(String::from).chain(for_passes).collect();
-let [command] = &commands[..] else {
+    let for_passes = directives.all("passes").map(|list| format!("opt --passes={list}"));
+    let commands: Vec<String> = directives.all("run").map(String::from).chain(for_passes).collect();
+    let [command] = &commands[..] else {
         return Err("expected one `; run:` line".into());
     };
     if let Some(flags) = command.strip_prefix("run") {

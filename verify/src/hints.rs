@@ -15,11 +15,11 @@ pub struct Hints {
     originals: FxHashMap<Inst, Inst>,
     claims: FxHashMap<Inst, Claims>,
     idle_writes: Vec<Inst>,
-reshapings: Vec<Reshaping>,
-dissolved: OrderedMap<Inst, Vec<Slice>>,
-holders: FxHashMap<Inst, (Inst, u64)>,
-/// The loops whose invariants have to be found. With none, all loops are searched if `guesses` is set.
-searched: Vec<Block>,
+    reshapings: Vec<Reshaping>,
+    dissolved: OrderedMap<Inst, Vec<Slice>>,
+    holders: FxHashMap<Inst, (Inst, u64)>,
+    /// The loops whose invariants have to be found. With none, all loops are searched if `guesses` is set.
+    searched: Vec<Block>,
     /// Whether the validator has to find everything out for itself.
     pub(crate) guesses: bool,
 }
@@ -33,23 +33,29 @@ pub(crate) struct Claims {
 
 /// Some bytes of an alloca, which the target keeps in one register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Slice { pub offset: u64, pub len: u32, pub content: Content }
+pub struct Slice {
+    pub offset: u64,
+    pub len: u32,
+    pub content: Content,
+}
 
 /// What a [`Slice`] holds whenever a loop starts an iteration.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Content {
-/// One integer or float.
-Number,
-/// One value, which may be a pointer.
-Pointer,
-/// Bytes that were copied from other memory, so that each may be poison alone.
-Bytes,
+    /// One integer or float.
+    Number,
+    /// One value, which may be a pointer.
+    Pointer,
+    /// Bytes that were copied from other memory, so that each may be poison alone.
+    Bytes,
 }
 
 impl Slice {
-pub const MAX_LEN: u32 = 512;
+    pub const MAX_LEN: u32 = 512;
 
-pub fn end(&self) -> u64 { self.offset.saturating_add(self.len.into()) }
+    pub fn end(&self) -> u64 {
+        self.offset.saturating_add(self.len.into())
+    }
 }
 
 impl Hints {
@@ -64,8 +70,8 @@ impl Hints {
     }
 
     /// Claims that the target's `new` has the value of the source's `old`, truncated, extended with zeros, or cast
-/// to another address space.
-    /// A mask of `new` limits this claim too.
+    /// to another address space.
+    /// A mask of `new` limits this claim too. Of writes, it claims that `new` does a part of what `old` did.
     pub fn stands_for(&mut self, new: Inst, old: Inst) {
         self.originals.insert(new, old);
     }
@@ -86,34 +92,51 @@ impl Hints {
     }
 
     /// Has the validator change the shape of the source, after the steps before. All other hints are about the result.
-pub fn reshape(&mut self, step: Reshaping) { self.reshapings.push(step); }
+    pub fn reshape(&mut self, step: Reshaping) {
+        self.reshapings.push(step);
+    }
 
-/// Claims that the target has registers in place of `alloca`, one for each slice, and that they start as zero.
-pub fn dissolves(&mut self, alloca: Inst, mut slices: Vec<Slice>) {
-slices.retain(|slice| (1..=Slice::MAX_LEN).contains(&slice.len));
-slices.sort_by_key(|slice| slice.offset);
-self.dissolved.insert(alloca, slices);
-}
+    /// Claims that the target has registers in place of `alloca`, one for each slice, and that they start as zero.
+    pub fn dissolves(&mut self, alloca: Inst, mut slices: Vec<Slice>) {
+        slices.retain(|slice| (1..=Slice::MAX_LEN).contains(&slice.len));
+        slices.sort_by_key(|slice| slice.offset);
+        self.dissolved.insert(alloca, slices);
+    }
 
-/// Claims that a loop's new `phi` has what the source has in a dissolved `alloca`, from `offset` on.
-pub fn holds(&mut self, phi: Inst, alloca: Inst, offset: u64) { self.holders.insert(phi, (alloca, offset)); }
+    /// Claims that a loop's new `phi` has what the source has in a dissolved `alloca`, from `offset` on.
+    pub fn holds(&mut self, phi: Inst, alloca: Inst, offset: u64) {
+        self.holders.insert(phi, (alloca, offset));
+    }
 
-/// Says that the proof needs invariants of the loop at `header`, which the validator is to find: bounds on its
-/// counters, phis that are equal, and memory that stays as it is or that a phi stands for.
-pub fn needs_invariants(&mut self, header: Block) { self.guesses = true; self.searched.push(header); }
+    /// Says that the proof needs invariants of the loop at `header`, which the validator is to find: bounds on its
+    /// counters, phis that are equal, and memory that stays as it is or that a phi stands for.
+    pub fn needs_invariants(&mut self, header: Block) {
+        self.guesses = true;
+        self.searched.push(header);
+    }
 
-pub(crate) fn reshapings(&self) -> &[Reshaping] { &self.reshapings }
+    pub(crate) fn reshapings(&self) -> &[Reshaping] {
+        &self.reshapings
+    }
 
-pub(crate) fn dissolved(&self) -> impl Iterator<Item = (Inst, &[Slice])> { self.dissolved.iter().map(|(&alloca, slices)| (alloca, &slices[..])) }
+    pub(crate) fn dissolved(&self) -> impl Iterator<Item = (Inst, &[Slice])> {
+        self.dissolved.iter().map(|(&alloca, slices)| (alloca, &slices[..]))
+    }
 
-pub(crate) fn held_by(&self, phi: Inst) -> Option<(Inst, u64)> { self.holders.get(&phi).copied() }
+    pub(crate) fn held_by(&self, phi: Inst) -> Option<(Inst, u64)> {
+        self.holders.get(&phi).copied()
+    }
 
-/// Whether no pass stands behind the target.
-pub(crate) fn is_unaided(&self) -> bool { self.guesses && self.searched.is_empty() }
+    /// Whether no pass stands behind the target.
+    pub(crate) fn is_unaided(&self) -> bool {
+        self.guesses && self.searched.is_empty()
+    }
 
-pub(crate) fn searches(&self, header: Block) -> bool { self.searched.is_empty() || self.searched.contains(&header) }
+    pub(crate) fn searches(&self, header: Block) -> bool {
+        self.searched.is_empty() || self.searched.contains(&header)
+    }
 
-pub(crate) fn idle_writes(&self) -> &[Inst] {
+    pub(crate) fn idle_writes(&self) -> &[Inst] {
         &self.idle_writes
     }
 

@@ -6,7 +6,8 @@ use rustc_hash::FxHashSet;
 use veriptx_ir::analysis::{Escapes, Mentions, Root};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{
-    AddrSpace, Attribute, AttributeList, DebugOperand, Function, Linkage, Module, Op, Signature, Symbol, Value,
+    AddrSpace, Attribute, AttributeList, DebugOperand, Function, Linkage, Module, Op, Signature, Symbol,
+    Value,
 };
 
 /// The most that any access needs.
@@ -62,18 +63,20 @@ impl ModuleEdit {
     }
 
     /// Whether its condition holds. The error says why not.
-pub fn check(&self, module: &Module) -> Checked {
+    pub fn check(&self, module: &Module) -> Checked {
         let variable = |name| module.globals.get(name).ok_or("there is no such variable");
         let param = |name, index| {
-            let found = module.functions.get(name).filter(|it| it.has_body() && index < it.signature.params.len());
+            let found =
+                module.functions.get(name).filter(|it| it.has_body() && index < it.signature.params.len());
             found.ok_or("there is no such parameter")
         };
         match self {
             Self::Remove(names) => check_removal(module, names),
             Self::MarkConstant(name) => {
                 let (global, root) = (variable(name)?, Root::Global(name.clone()));
-                let has_contents = matches!(global.space, AddrSpace::GENERIC | AddrSpace::GLOBAL | AddrSpace::CONSTANT)
-                    && global.initializer.as_ref().is_some_and(|it| !it.has_undef());
+                let has_contents =
+                    matches!(global.space, AddrSpace::GENERIC | AddrSpace::GLOBAL | AddrSpace::CONSTANT)
+                        && global.initializer.as_ref().is_some_and(|it| !it.has_undef());
                 ensure(has_contents, "it has no initializer to rely on")?;
                 let is_ours = global.linkage.is_local() && !global.externally_initialized;
                 ensure(is_ours && Mentions::new(module).is_only_in_code(name), "others can reach it")?;
@@ -84,15 +87,29 @@ pub fn check(&self, module: &Module) -> Checked {
                 let is_ours = global.linkage.is_local() && global.placement.section.is_none();
                 ensure(is_ours && global.initializer.is_some(), "another module may lay it out")?;
                 let now = global.placement.align.unwrap_or_else(|| module.layout.preferred_align(&global.ty));
-                ensure(to.is_power_of_two() && (now..=MAX_ALIGN).contains(to), "that is not a larger alignment")
+                ensure(
+                    to.is_power_of_two() && (now..=MAX_ALIGN).contains(to),
+                    "that is not a larger alignment",
+                )
             }
-            Self::DropParam { function, index } => check_dropped_param(module, param(function, *index)?, *index),
+            Self::DropParam { function, index } => {
+                check_dropped_param(module, param(function, *index)?, *index)
+            }
             Self::MarkReadOnly { function, index } => {
                 let function = param(function, *index)?;
                 let has = |flag| function.attributes.param(*index).has(flag);
-                ensure(has("noalias") && !function.linkage.is_replaceable(), "others may write what it points to")?;
-                ensure(!["readnone", "writeonly", "writable"].into_iter().any(has), "its attributes say otherwise")?;
-                ensure(is_only_read(module, function, &Root::Param(*index as u32)), "it may be written through")
+                ensure(
+                    has("noalias") && !function.linkage.is_replaceable(),
+                    "others may write what it points to",
+                )?;
+                ensure(
+                    !["readnone", "writeonly", "writable"].into_iter().any(has),
+                    "its attributes say otherwise",
+                )?;
+                ensure(
+                    is_only_read(module, function, &Root::Param(*index as u32)),
+                    "it may be written through",
+                )
             }
         }
     }
@@ -109,13 +126,16 @@ pub fn check(&self, module: &Module) -> Checked {
                 let used: FxHashSet<_> = placements.filter_map(|it| it.comdat.as_ref()).collect();
                 module.comdats.retain(|name, _| used.contains(name) || !gone.contains(name));
             }
-            Self::MarkConstant(name) => module.globals.get_mut(name).into_iter().for_each(|it| it.constant = true),
+            Self::MarkConstant(name) => {
+                module.globals.get_mut(name).into_iter().for_each(|it| it.constant = true)
+            }
             Self::Align { variable, to } => {
                 module.globals.get_mut(variable).into_iter().for_each(|it| it.placement.align = Some(*to))
             }
             Self::DropParam { function, index } => drop_param(module, function, *index),
             Self::MarkReadOnly { function, index } => {
-                let params = module.functions.get_mut(function).and_then(|it| it.attributes.params.get_mut(*index));
+                let params =
+                    module.functions.get_mut(function).and_then(|it| it.attributes.params.get_mut(*index));
                 params.into_iter().for_each(|it| *it = it.with(Attribute::Flag("readonly".into())));
             }
         }
@@ -125,7 +145,8 @@ pub fn check(&self, module: &Module) -> Checked {
 /// Whether a module that does not use the function or variable `name` may leave it out.
 pub fn is_discardable(module: &Module, name: &Symbol) -> bool {
     let may_go = |linkage: Linkage| {
-        linkage.is_local() || matches!(linkage, Linkage::LinkOnce | Linkage::LinkOnceOdr | Linkage::AvailableExternally)
+        linkage.is_local()
+            || matches!(linkage, Linkage::LinkOnce | Linkage::LinkOnceOdr | Linkage::AvailableExternally)
     };
     // The host finds kernels, and the variables that it fills, by name.
     match (module.functions.get(name), module.globals.get(name)) {
@@ -140,12 +161,18 @@ fn check_removal(module: &Module, names: &[Symbol]) -> Checked {
     ensure(names.iter().all(|name| is_discardable(module, name)), "another module may need it")?;
     let all = module.functions.keys().chain(module.globals.keys()).chain(module.aliases.keys());
     let mut named = all.filter(|name| !gone.contains(name)).flat_map(|name| mentions.within(name));
-    ensure(!names.iter().any(|name| mentions.is_hidden(name)) && !named.any(|it| gone.contains(it)), "it is used")
+    ensure(
+        !names.iter().any(|name| mentions.is_hidden(name)) && !named.any(|it| gone.contains(it)),
+        "it is used",
+    )
 }
 
 fn check_dropped_param(module: &Module, function: &Function, index: usize) -> Checked {
     let is_ours = function.linkage.is_local() && !function.is_kernel() && !function.signature.variadic;
-    ensure(is_ours && Mentions::new(module).is_only_called(&function.name), "not all its calls are in sight")?;
+    ensure(
+        is_ours && Mentions::new(module).is_only_called(&function.name),
+        "not all its calls are in sight",
+    )?;
     let param = Value::Param(index as u32);
     ensure(function.insts().all(|inst| !function[inst].op.operands().contains(&&param)), "it is used")?;
     // These name parameters by number, or tie a caller's to its callee's.
@@ -156,10 +183,14 @@ fn check_dropped_param(module: &Module, function: &Function, index: usize) -> Ch
         caller.insts().filter_map(|inst| caller[inst].op.as_call()).all(|call| {
             let is_ours = call.callee.name() == Some(&function.name);
             let is_plain = call.signature == function.signature && !counts_params(&call.attributes);
-            (is_plain || !is_ours) && (call.tail != Some("musttail") || !(is_ours || caller.name == function.name))
+            (is_plain || !is_ours)
+                && (call.tail != Some("musttail") || !(is_ours || caller.name == function.name))
         })
     };
-    ensure(!counts_params(&function.attributes) && module.definitions().all(is_free), "its signature has to stay")
+    ensure(
+        !counts_params(&function.attributes) && module.definitions().all(is_free),
+        "its signature has to stay",
+    )
 }
 
 fn drop_param(module: &mut Module, name: &Symbol, index: usize) {

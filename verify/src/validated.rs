@@ -66,14 +66,14 @@ impl Validated<Module> {
     }
 
     /// Makes a change that is not one function's, if its condition holds.
-pub fn edit(&mut self, edit: &ModuleEdit) -> Result<(), Failure> {
-edit.apply(&mut self.value).map_err(Failure::unknown)?;
-debug_assert_eq!(wellformed::check_module(&self.value), Ok(()));
-self.state = new_state();
-Ok(())
-}
+    pub fn edit(&mut self, edit: &ModuleEdit) -> Result<(), Failure> {
+        edit.apply(&mut self.value).map_err(Failure::unknown)?;
+        debug_assert_eq!(wellformed::check_module(&self.value), Ok(()));
+        self.state = new_state();
+        Ok(())
+    }
 
-pub fn into_inner(self) -> Module {
+    pub fn into_inner(self) -> Module {
         self.value
     }
 }
@@ -155,17 +155,19 @@ impl<'m> Validator<'m> {
             ..Failure::unknown(format!("the result is not well formed: {}", malformed.message))
         })?;
         let mut source = Cow::Borrowed(source);
-for step in hints.reshapings() {
-let refused = || Failure::unknown("the function cannot be given the shape that the pass asks for");
-source = Cow::Owned(step.apply(self.module, &self.effects, &source).ok_or_else(refused)?);
-}
-if !hints.reshapings().is_empty() {
-wellformed::check_function(self.module, &source).map_err(|it| Failure::unknown(it.to_string()))?;
-if is_copy(&source, &target) {
-return Ok(Validated { value: source.into_owned(), state: self.module.state });
-}
-}
-let surroundings = Surroundings {
+        for step in hints.reshapings() {
+            let refused =
+                || Failure::unknown("the function cannot be given the shape that the pass asks for");
+            source = Cow::Owned(step.apply(self.module, &self.effects, &source).ok_or_else(refused)?);
+        }
+        if !hints.reshapings().is_empty() {
+            wellformed::check_function(self.module, &source)
+                .map_err(|it| Failure::unknown(it.to_string()))?;
+            if is_copy(&source, &target) {
+                return Ok(Validated { value: source.into_owned(), state: self.module.state });
+            }
+        }
+        let surroundings = Surroundings {
             module: self.module,
             effects: &self.effects,
             shared: &self.shared,
@@ -185,9 +187,9 @@ let surroundings = Surroundings {
 
 /// Whether `target` looks like `source`. It only saves work: the caller goes on with `source`.
 fn is_copy(source: &Function, target: &Function) -> bool {
-source.layout == target.layout
-&& source.layout.iter().all(|&block| source[block].insts == target[block].insts)
-&& source.insts().all(|inst| source[inst] == target[inst])
+    source.layout == target.layout
+        && source.layout.iter().all(|&block| source[block].insts == target[block].insts)
+        && source.insts().all(|inst| source[inst] == target[inst])
 }
 
 /// Removes the metadata that the model ignores, and that rewriting a function's accesses can make false.

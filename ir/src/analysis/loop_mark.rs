@@ -66,7 +66,8 @@ impl<'m> LoopMark<'m> {
         let is_advice = |name: &str| {
             let family = name.strip_prefix("llvm.loop.").and_then(|rest| rest.split('.').next());
             // A follow-up holds the properties of a later loop, and those may be promises.
-            name == MUST_PROGRESS || (family.is_some_and(|it| ADVICE.contains(&it)) && !name.contains("followup"))
+            name == MUST_PROGRESS
+                || (family.is_some_and(|it| ADVICE.contains(&it)) && !name.contains("followup"))
         };
         self.0.iter().all(|property| property.and_then(name).is_some_and(is_advice))
     }

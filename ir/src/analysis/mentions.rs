@@ -46,7 +46,8 @@ impl<'m> Mentions<'m> {
     pub fn new(module: &'m Module) -> Self {
         let (within, hidden, in_data, in_operands) = Default::default();
         let mut this = Self { within, hidden, in_data, in_operands };
-        let initializers = module.globals.values().filter_map(|it| Some((&it.name, it.initializer.as_ref()?)));
+        let initializers =
+            module.globals.values().filter_map(|it| Some((&it.name, it.initializer.as_ref()?)));
         for (name, constant) in initializers.chain(module.aliases.values().map(|it| (&it.name, &it.target))) {
             let named = globals_in([constant]);
             this.in_data.extend(&named);
@@ -54,13 +55,15 @@ impl<'m> Mentions<'m> {
         }
 
         let mut texts: OrderedSet<&str> = module.asm.iter().map(String::as_str).collect();
-        let mut metadata: Vec<&Metadata> = module.metadata.values().flat_map(|node| node.operands()).collect();
+        let mut metadata: Vec<&Metadata> =
+            module.metadata.values().flat_map(|node| node.operands()).collect();
         metadata.extend(module.named_metadata.values().flatten());
         metadata.extend(module.globals.values().flat_map(|it| &it.metadata.0).map(|it| &it.1));
         for function in module.functions.values() {
             texts.extend(function.verbatim.as_ref().map(|verbatim| verbatim.text.as_str()));
             metadata.extend(function.metadata.0.iter().map(|it| &it.1));
-            let (within, named) = (this.within.entry(&function.name).or_default(), globals_in(operand_constants(function)));
+            let (within, named) =
+                (this.within.entry(&function.name).or_default(), globals_in(operand_constants(function)));
             this.in_operands.extend(&named);
             within.extend(named);
             for data in function.insts().map(|inst| &function[inst]) {

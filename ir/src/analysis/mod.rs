@@ -20,7 +20,7 @@ pub use dominators::Dominators;
 pub use effects::{Effects, ModuleEffects, Region};
 pub use escape::{Escapes, Root, underlying_global, underlying_object};
 pub use exposure::Exposure;
-pub use shared::SharedObjects;
 pub use loop_mark::LoopMark;
 pub use mentions::Mentions;
 pub use offset::constant_offset;
+pub use shared::SharedObjects;

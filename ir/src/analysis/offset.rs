@@ -13,7 +13,8 @@ pub fn constant_offset(layout: &DataLayout, function: &Function, pointer: Value)
             Some((value, offset))
         }
         Op::Gep { element, base, indices } => {
-            let counts: Vec<i64> = indices.iter().map(|&it| function.as_int(it)?.to_i64()).collect::<Option<_>>()?;
+            let counts: Vec<i64> =
+                indices.iter().map(|&it| function.as_int(it)?.to_i64()).collect::<Option<_>>()?;
             let steps = layout.gep_steps(element, counts.iter().map(|&count| Some(count as u64)))?;
             let sum = steps.into_iter().zip(counts).try_fold(offset, |sum, (step, count)| match step {
                 GepStep::Field(bytes) => sum.checked_add_unsigned(bytes),

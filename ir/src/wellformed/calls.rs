@@ -44,14 +44,18 @@ pub(super) fn check(module: &Module, caller: &Function, call: &Call, ty: &Type) 
 
 /// An intrinsic that a pass may bring in, under a name that spells its signature. [`Module::define`] declares those.
 fn needs_no_declaration(module: &Module, call: &Call) -> bool {
-let Callee::Direct(name, Some(Intrinsic { kind, name: stem, .. })) = &call.callee else { return false };
-let is_spelled = match (kind, &call.signature.params[..]) {
-(Kind::Integer(op), _) => op.name_at(&call.signature).as_ref() == Some(name),
-(Kind::LifetimeStart | Kind::LifetimeEnd, [Type::Ptr(space)]) => **name == format!("llvm.{stem}.p{}", space.0),
-(Kind::Memcpy, params) => **name == *"llvm.memcpy.p0.p0.i64" && params == [Type::PTR, Type::PTR, Type::I64, Type::BOOL],
-_ => false,
-};
-is_spelled && !module.globals.contains_key(name) && !module.aliases.contains_key(name)
+    let Callee::Direct(name, Some(Intrinsic { kind, name: stem, .. })) = &call.callee else { return false };
+    let is_spelled = match (kind, &call.signature.params[..]) {
+        (Kind::Integer(op), _) => op.name_at(&call.signature).as_ref() == Some(name),
+        (Kind::LifetimeStart | Kind::LifetimeEnd, [Type::Ptr(space)]) => {
+            **name == format!("llvm.{stem}.p{}", space.0)
+        }
+        (Kind::Memcpy, params) => {
+            **name == *"llvm.memcpy.p0.p0.i64" && params == [Type::PTR, Type::PTR, Type::I64, Type::BOOL]
+        }
+        _ => false,
+    };
+    is_spelled && !module.globals.contains_key(name) && !module.aliases.contains_key(name)
 }
 
 /// The types of the values and the metadata, merged in order.

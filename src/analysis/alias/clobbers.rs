@@ -49,7 +49,9 @@ impl<'f> Clobbers<'f> {
     }
 
     fn misses_object(&self, inst: Inst, other: Inst) -> bool {
-        let (footprint, Some((_, location))) = (self.aliasing.footprint(inst), self.place(other)) else { return false };
+        let (footprint, Some((_, location))) = (self.aliasing.footprint(inst), self.place(other)) else {
+            return false;
+        };
         let may_overlap = |changed| location.overlap_by_object(changed) != Overlap::None;
         self.is_unchanging(other)
             || !(footprint.lets_others_change(location) || footprint.changed_locations().any(may_overlap))
@@ -66,14 +68,16 @@ impl<'f> Clobbers<'f> {
         self.place(other).is_none_or(|(_, location)| {
             let mut read = self.aliasing.footprint(inst).read_locations().iter();
             self.aliasing.publishes(inst, location)
-                || (read.any(|it| location.overlap_by_object(it) != Overlap::None) && !self.are_apart(inst, other))
+                || (read.any(|it| location.overlap_by_object(it) != Overlap::None)
+                    && !self.are_apart(inst, other))
         })
     }
 
     /// [`Self::misses`] in every iteration of a loop, in which `is_fixed` tells the values that stay the same.
     pub fn always_misses(&self, inst: Inst, other: Inst, is_fixed: impl Fn(Value) -> bool) -> bool {
         let (function, Some((_, location))) = (self.function, self.place(other)) else { return false };
-        if matches!(function[inst].op, Op::Store { pointer, access, .. } if access.is_plain() && is_fixed(pointer)) {
+        if matches!(function[inst].op, Op::Store { pointer, access, .. } if access.is_plain() && is_fixed(pointer))
+        {
             return self.misses(inst, other);
         }
         // Of a pointer that is not plainly into one object, the validator knows only the type.
@@ -84,9 +88,11 @@ impl<'f> Clobbers<'f> {
                 || space.is_none_or(|space| !space.may_overlap(location.pointer.space))
         };
         let (footprint, operands) = (self.aliasing.footprint(inst), function[inst].op.operands());
-        let written = if matches!(function[inst].op, Op::Store { .. }) { &operands[1..] } else { &operands[..] };
+        let written =
+            if matches!(function[inst].op, Op::Store { .. }) { &operands[1..] } else { &operands[..] };
         let is_separate = location.pointer.object.is_hidden()
             || footprint.changed_locations().all(|changed| changed.pointer.object.is_hidden());
-        self.misses_object(inst, other) && (is_separate || self.is_unchanging(other) || written.iter().all(is_followed))
+        self.misses_object(inst, other)
+            && (is_separate || self.is_unchanging(other) || written.iter().all(is_followed))
     }
 }

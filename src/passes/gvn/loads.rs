@@ -14,7 +14,10 @@ const MAX_STEPS: usize = 48;
 
 pub(super) enum Source {
     /// Those of a stored value, from an offset on.
-    Store { value: Value, offset: u64 },
+    Store {
+        value: Value,
+        offset: u64,
+    },
     Memory(Access),
 }
 
@@ -36,7 +39,8 @@ impl<'a> Loads<'a> {
         let (_, location) = self.clobbers.place(load)?;
         let reaching = self.ssa.inputs(self.ssa.access(load, location)?)[0];
         let clobber = self.clobber(load, reaching, &mut { MAX_STEPS });
-        let stored = if let AccessKind::Def(write) = self.ssa.kind(clobber) { self.stored(write, load) } else { None };
+        let stored =
+            if let AccessKind::Def(write) = self.ssa.kind(clobber) { self.stored(write, load) } else { None };
         Some(stored.unwrap_or(Source::Memory(clobber)))
     }
 
@@ -45,7 +49,9 @@ impl<'a> Loads<'a> {
             *steps = left;
             access = match self.ssa.kind(access) {
                 AccessKind::Def(write) if self.clobbers.misses(write, load) => self.ssa.inputs(access)[0],
-                AccessKind::Phi if !self.stops_at_joins => return self.through_join(load, access, steps).unwrap_or(access),
+                AccessKind::Phi if !self.stops_at_joins => {
+                    return self.through_join(load, access, steps).unwrap_or(access);
+                }
                 _ => break,
             };
         }
@@ -55,11 +61,15 @@ impl<'a> Loads<'a> {
     /// The clobber that all ways to `phi` have.
     fn through_join(&self, load: Inst, phi: Access, steps: &mut usize) -> Option<Access> {
         let (block, function) = (self.ssa.block(phi), self.clobbers.function);
-        let mut inputs = self.flow.cfg.predecessors(block).iter().zip(self.ssa.inputs(phi)).collect::<Vec<_>>();
+        let mut inputs =
+            self.flow.cfg.predecessors(block).iter().zip(self.ssa.inputs(phi)).collect::<Vec<_>>();
         if self.flow.starts_cycle(block) {
             let it = self.flow.loop_at(block)?;
-            let is_fixed = |value: Value| value.as_inst().and_then(|it| self.parents[it]).is_none_or(|home| !it.contains(home));
-            let is_left_alone = it.insts(function).all(|inst| self.clobbers.always_misses(inst, load, is_fixed));
+            let is_fixed = |value: Value| {
+                value.as_inst().and_then(|it| self.parents[it]).is_none_or(|home| !it.contains(home))
+            };
+            let is_left_alone =
+                it.insts(function).all(|inst| self.clobbers.always_misses(inst, load, is_fixed));
             (is_fixed(self.clobbers.place(load)?.0) && is_left_alone).then_some(())?;
             inputs.retain(|input| !it.contains(*input.0));
         }
@@ -72,16 +82,25 @@ impl<'a> Loads<'a> {
         let Op::Store { value, .. } = function[write].op else { return None };
         let offset = u64::try_from(self.clobbers.distance(write, load)?).ok()?;
         let (from, to) = (function.type_of(value), &function[load].ty);
-        let is_number = |ty: &Type| matches!(ty, Type::Int(_) | Type::Float(_)) && layout.scalar_width(ty).is_multiple_of(8);
+        let is_number = |ty: &Type| {
+            matches!(ty, Type::Int(_) | Type::Float(_)) && layout.scalar_width(ty).is_multiple_of(8)
+        };
         let (len, size) = (layout.store_size(to), layout.store_size(from));
         let is_lane = from.scalar() == to && is_number(to) && offset.is_multiple_of(len);
-        let is_part = !self.stops_at_joins && offset + len <= size && (is_lane || (is_number(from) && is_number(to)));
+        let is_part =
+            !self.stops_at_joins && offset + len <= size && (is_lane || (is_number(from) && is_number(to)));
         ((from == to && offset == 0) || is_part).then_some(Source::Store { value, offset })
     }
 }
 
 /// What `load` reads at `offset` in the stored `value`.
-pub(super) fn take_part(function: &mut Function, edits: &mut Vec<Edit>, load: Inst, value: Value, offset: u64) -> Value {
+pub(super) fn take_part(
+    function: &mut Function,
+    edits: &mut Vec<Edit>,
+    load: Inst,
+    value: Value,
+    offset: u64,
+) -> Value {
     let (from, to) = (function.type_of(value).clone(), function[load].ty.clone());
     let width = |ty: &Type| ty.int_width().or(ty.float_kind().map(|kind| kind.width())).unwrap_or(8);
     let mut builder = Builder::new(function, load);
@@ -92,8 +111,13 @@ pub(super) fn take_part(function: &mut Function, edits: &mut Vec<Edit>, load: In
         builder.insert(Op::ExtractElement { vector: value, index }, to).into()
     } else {
         let whole = Type::Int(width(&from));
-        let (lhs, rhs) = (builder.cast(CastOp::Bitcast, value, whole.clone()), builder.int(width(&from), 8 * offset));
-        let shifted = if offset == 0 { lhs } else { builder.insert(Op::Binary { op: BinaryOp::LShr, lhs, rhs }, whole).into() };
+        let (lhs, rhs) =
+            (builder.cast(CastOp::Bitcast, value, whole.clone()), builder.int(width(&from), 8 * offset));
+        let shifted = if offset == 0 {
+            lhs
+        } else {
+            builder.insert(Op::Binary { op: BinaryOp::LShr, lhs, rhs }, whole).into()
+        };
         let bits = builder.cast(CastOp::Trunc, shifted, Type::Int(width(&to)));
         builder.cast(CastOp::Bitcast, bits, to)
     };

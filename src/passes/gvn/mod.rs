@@ -71,7 +71,13 @@ fn key(data: &InstData, scope: Scope) -> Key {
     }
     let mut promises = data.metadata.clone();
     promises.remove(&["dbg", "tbaa", "alias.scope", "noalias", "prof"]);
-    Key { op, ty: data.ty.clone(), fast_math: data.flags.without(data.flags.without(Flags::FAST)), promises, scope }
+    Key {
+        op,
+        ty: data.ty.clone(),
+        fast_math: data.flags.without(data.flags.without(Flags::FAST)),
+        promises,
+        scope,
+    }
 }
 
 struct Numbering<'a> {
@@ -108,7 +114,8 @@ impl Numbering<'_> {
     fn simplify(&mut self, block: Block, inst: Inst) -> Option<(&'static str, Value)> {
         let (function, data) = (&*self.function, &self.function[inst]);
         let is_open = matches!(data.op, Op::Phi { .. }) && self.flow.is_in_irreducible_cycle(block);
-        if let Some(value) = fold::identity(function, inst, data).or_else(|| inserted_member(function, inst)) {
+        if let Some(value) = fold::identity(function, inst, data).or_else(|| inserted_member(function, inst))
+        {
             return (!is_open).then_some(("identity", value));
         }
         let number = fold::integer(data, |it| function.as_int(it).cloned()).map(Constant::int);
@@ -120,13 +127,18 @@ impl Numbering<'_> {
         let data = &self.function[inst];
         let (rule, key) = match data.op {
             Op::Phi { .. } if self.is_early => return None,
-            Op::Phi { .. } if self.flow.starts_cycle(block) => ("equal-counter", self.counter_key(block, inst)?),
+            Op::Phi { .. } if self.flow.starts_cycle(block) => {
+                ("equal-counter", self.counter_key(block, inst)?)
+            }
             Op::Phi { .. } => ("equal-phi", key(data, Scope::Block(block))),
             Op::Load { .. } => match self.loads.source(inst)? {
                 Source::Memory(write) => ("redundant-load", key(data, Scope::Memory(write))),
                 Source::Store { value, offset } => {
                     let value = self.number(value);
-                    return Some(("forwarded", loads::take_part(self.function, &mut self.edits, inst, value, offset)));
+                    return Some((
+                        "forwarded",
+                        loads::take_part(self.function, &mut self.edits, inst, value, offset),
+                    ));
                 }
             },
             _ if cost::is_pure(self.function, inst) => ("redundant", key(data, Scope::Anywhere)),
@@ -151,7 +163,8 @@ impl Numbering<'_> {
     /// Two phis of a loop are equal if they start alike and take the same step.
     fn counter_key(&self, header: Block, phi: Inst) -> Option<Key> {
         let (function, it) = (&*self.function, self.flow.loop_at(header)?);
-        let (start, next) = (it.incoming(function, phi, false)?, it.incoming(function, phi, true)?.as_inst()?);
+        let (start, next) =
+            (it.incoming(function, phi, false)?, it.incoming(function, phi, true)?.as_inst()?);
         let Op::Binary { op, lhs, rhs: rhs @ Value::Const(_) } = function[next].op else { return None };
         let scope = Scope::Counter(header, Op::Binary { op, lhs: rhs, rhs }, function[next].flags);
         (lhs == phi.into()).then(|| Key { op: Op::Freeze { value: start }, ..key(&function[phi], scope) })
@@ -165,11 +178,28 @@ impl Pass for Gvn {
 
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
         let (flow, source, module) = (context.flow(function), function.clone(), context.module);
-        let aliasing = Aliasing::new(module, context.effects, &source, &flow.cfg, &Escapes::new(module, &source));
+        let aliasing =
+            Aliasing::new(module, context.effects, &source, &flow.cfg, &Escapes::new(module, &source));
         let ssa = MemorySsa::new(&source, &flow.cfg, &flow.dominators, &aliasing);
-        let loads = Loads::new(Clobbers { module, function: &source, aliasing: &aliasing }, &flow, &ssa, self.is_early);
+        let loads = Loads::new(
+            Clobbers { module, function: &source, aliasing: &aliasing },
+            &flow,
+            &ssa,
+            self.is_early,
+        );
         let (proposal, table, numbers, edits, weakened) = Default::default();
-        let mut this = Numbering { is_early: self.is_early, context, flow: &flow, function, loads, proposal, table, numbers, edits, weakened };
+        let mut this = Numbering {
+            is_early: self.is_early,
+            context,
+            flow: &flow,
+            function,
+            loads,
+            proposal,
+            table,
+            numbers,
+            edits,
+            weakened,
+        };
         for &block in flow.blocks() {
             source[block].insts.iter().for_each(|&inst| this.visit(block, inst));
         }

@@ -13,10 +13,17 @@ pub struct LoopSimplify;
 
 /// The edges of `it` that have to go through a new block: the rule, where they lead, and where they come from.
 fn flaw(it: &Loop<'_>) -> Vec<(&'static str, Block, Vec<Block>)> {
-    let from_inside = |exit: Block| it.flow.cfg.predecessors(exit).iter().copied().filter(|&from| it.contains(from)).collect();
-    let exits = it.exits().into_iter().filter(|&exit| !it.owns_exit(exit)).map(|exit| ("exit", exit, from_inside(exit)));
+    let from_inside = |exit: Block| {
+        it.flow.cfg.predecessors(exit).iter().copied().filter(|&from| it.contains(from)).collect()
+    };
+    let exits = it
+        .exits()
+        .into_iter()
+        .filter(|&exit| !it.owns_exit(exit))
+        .map(|exit| ("exit", exit, from_inside(exit)));
     let preheader = it.preheader().is_none().then(|| ("preheader", it.header, it.entering()));
-    let latch = Some(it.latches()).filter(|latches| latches.len() > 1).map(|latches| ("latch", it.header, latches));
+    let latch =
+        Some(it.latches()).filter(|latches| latches.len() > 1).map(|latches| ("latch", it.header, latches));
     preheader.into_iter().chain(latch).chain(exits).collect()
 }
 
@@ -94,9 +101,13 @@ impl Pass for LoopRotate {
             }
             let (site, insts) = (it.site(function), &function[header].insts);
             if insts.iter().any(|&inst| context.is_unique(function, inst)) {
-                proposal.keep(context, site, || "its test at the top: a convergent operation comes before it".into());
+                proposal.keep(context, site, || {
+                    "its test at the top: a convergent operation comes before it".into()
+                });
             } else if cost::size_of(function, insts.iter().copied()) > self.max_header_size {
-                proposal.keep(context, site, || "its test at the top: more than `rotation-max-header-size` comes before it".into());
+                proposal.keep(context, site, || {
+                    "its test at the top: more than `rotation-max-header-size` comes before it".into()
+                });
             } else if proposal.reshape(context, function, "rotated", site, Reshaping::Rotate(header)) {
                 flow = Flow::new(function).into();
             }

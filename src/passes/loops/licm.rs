@@ -41,14 +41,18 @@ impl<'a> Motion<'a> {
         parents: &'a mut SecondaryMap<Inst, Option<Block>>,
     ) -> Option<Self> {
         let (flow, footprint) = (it.flow, |inst| clobbers.aliasing.footprint(inst));
-        let ends: Vec<Block> = it.blocks.iter().copied().filter(|&block| it.leaves_at(block)).chain(it.latches()).collect();
+        let ends: Vec<Block> =
+            it.blocks.iter().copied().filter(|&block| it.leaves_at(block)).chain(it.latches()).collect();
         let (mut sure, mut quiet) = (EntitySet::new(), EntitySet::new());
         for &block in it.blocks.iter().filter(|&&block| flow.cycles.innermost(block) == Some(it.cycle)) {
             if block == it.header || flow.cfg.predecessors(block).iter().all(|&from| quiet.contains(from)) {
                 // An object that dies or is born in the loop is not sure to be there before it.
-                let marks_life = |inst: Inst| matches!(function[inst].op.intrinsic(), Some(Kind::LifetimeStart | Kind::LifetimeEnd));
+                let marks_life = |inst: Inst| {
+                    matches!(function[inst].op.intrinsic(), Some(Kind::LifetimeStart | Kind::LifetimeEnd))
+                };
                 let insts = &function[block].insts;
-                let count = insts.iter().take_while(|&&inst| !footprint(inst).is_event && !marks_life(inst)).count();
+                let count =
+                    insts.iter().take_while(|&&inst| !footprint(inst).is_event && !marks_life(inst)).count();
                 quiet.extend((count == insts.len()).then_some(block));
                 if ends.iter().all(|&end| flow.dominators.dominates(block, end)) {
                     sure.extend(insts[..count].iter().copied());
@@ -70,7 +74,8 @@ impl<'a> Motion<'a> {
     /// The instructions of the loop that may change what the plain access `inst` touches.
     pub fn clobbers_of(&self, inst: Inst) -> impl Iterator<Item = Inst> {
         self.accesses.iter().copied().filter(move |&other| {
-            !self.is_tested(inst, other) && !self.clobbers.always_misses(other, inst, |value| self.was_fixed(value))
+            !self.is_tested(inst, other)
+                && !self.clobbers.always_misses(other, inst, |value| self.was_fixed(value))
         })
     }
 
@@ -86,7 +91,9 @@ impl<'a> Motion<'a> {
             // An access takes a constant offset for nothing.
             _ if cost::is_speculatable(function, inst) => Ok("hoisted"),
             Op::Load { access, .. } if access.is_plain() => match self.clobbers_of(inst).next() {
-                Some(write) => stays(format!("{} may change what it reads", self.context.place_of(function, write))),
+                Some(write) => {
+                    stays(format!("{} may change what it reads", self.context.place_of(function, write)))
+                }
                 None if self.sure.contains(inst) => Ok("hoisted-load"),
                 None => stays("the first iteration is not sure to read it".into()),
             },
@@ -120,14 +127,21 @@ impl<'a> Motion<'a> {
     /// Moves what only the code after the loop uses to its one exit.
     fn sink(&mut self, function: &mut Function, users: &Users, proposal: &mut Proposal) {
         let (it, exits) = (self.it, self.it.exits());
-        let Some(&exit) = exits.first().filter(|&&exit| exits.len() == 1 && it.owns_exit(exit)) else { return };
+        let Some(&exit) = exits.first().filter(|&&exit| exits.len() == 1 && it.owns_exit(exit)) else {
+            return;
+        };
         for &block in it.blocks.iter().rev().filter(|&&block| it.flow.dominators.dominates(block, exit)) {
             for inst in function[block].insts.clone().into_iter().rev() {
                 let is_after = |&user: &Inst| {
-                    !matches!(function[user].op, Op::Phi { .. }) && self.parents[user].is_some_and(|it| self.it.flow.dominators.dominates(exit, it))
+                    !matches!(function[user].op, Op::Phi { .. })
+                        && self.parents[user].is_some_and(|it| self.it.flow.dominators.dominates(exit, it))
                 };
                 let is_needless = !users.of(inst).is_empty() && users.of(inst).iter().all(is_after);
-                if is_needless && cost::is_pure(function, inst) && cost::is_speculatable(function, inst) && proposal.may(self.context, "sunk", inst) {
+                if is_needless
+                    && cost::is_pure(function, inst)
+                    && cost::is_speculatable(function, inst)
+                    && proposal.may(self.context, "sunk", inst)
+                {
                     self.parents[inst] = Some(exit);
                     let start = function.phis(exit).count();
                     function[exit].insts.insert(start, inst);
@@ -139,7 +153,12 @@ impl<'a> Motion<'a> {
 }
 
 /// Calls `work` with what is known of the memory of `function` as it is now.
-pub(super) fn with_clobbers<T>(context: Context<'_>, source: &Function, flow: &Flow, work: impl FnOnce(Clobbers<'_>) -> T) -> T {
+pub(super) fn with_clobbers<T>(
+    context: Context<'_>,
+    source: &Function,
+    flow: &Flow,
+    work: impl FnOnce(Clobbers<'_>) -> T,
+) -> T {
     let escapes = Escapes::new(context.module, source);
     let aliasing = Aliasing::new(context.module, context.effects, source, &flow.cfg, &escapes);
     work(Clobbers { module: context.module, function: source, aliasing: &aliasing })
@@ -155,7 +174,8 @@ impl Pass for Licm {
         if flow.cycles.is_empty() {
             return proposal;
         }
-        let (source, users, mut parents) = (function.clone(), Users::new(function, &flow.cfg), function.parents());
+        let (source, users, mut parents) =
+            (function.clone(), Users::new(function, &flow.cfg), function.parents());
         with_clobbers(context, &source, &flow, |clobbers| {
             for it in flow.loops() {
                 match Motion::new(context, clobbers, function, &it, &mut parents) {
@@ -163,12 +183,16 @@ impl Pass for Licm {
                         motion.hoist(function, &mut proposal);
                         motion.sink(function, &users, &mut proposal);
                     }
-                    None => proposal.keep(context, last_of(function, it.header), || "its loop as it is: there is no preheader".into()),
+                    None => proposal.keep(context, last_of(function, it.header), || {
+                        "its loop as it is: there is no preheader".into()
+                    }),
                 }
             }
             // Promotion needs invariants, and those are easier to find in a round of its own.
             for it in flow.loops() {
-                if proposal.made.is_empty() && let Some(motion) = Motion::new(context, clobbers, function, &it, &mut parents) {
+                if proposal.made.is_empty()
+                    && let Some(motion) = Motion::new(context, clobbers, function, &it, &mut parents)
+                {
                     promotion::promote(&motion, function, &mut proposal);
                 }
             }

@@ -17,7 +17,9 @@ impl Motion<'_> {
     pub fn twins_of(&self, store: Inst) -> Vec<Inst> {
         let function = self.clobbers.function;
         let place = |inst: Inst| match function[inst].op {
-            Op::Store { value, pointer, access } => access.is_plain().then(|| (pointer, function.type_of(value))),
+            Op::Store { value, pointer, access } => {
+                access.is_plain().then(|| (pointer, function.type_of(value)))
+            }
             Op::Load { pointer, access } => access.is_plain().then(|| (pointer, &function[inst].ty)),
             _ => None,
         };
@@ -27,7 +29,11 @@ impl Motion<'_> {
     /// The other instructions of the loop that may touch the bytes of `store`.
     pub fn rivals_of(&self, store: Inst) -> Vec<Inst> {
         let twins = self.twins_of(store);
-        let readers = self.accesses.iter().copied().filter(|&it| self.clobbers.may_read(it, store) && !self.is_tested(it, store));
+        let readers = self
+            .accesses
+            .iter()
+            .copied()
+            .filter(|&it| self.clobbers.may_read(it, store) && !self.is_tested(it, store));
         self.clobbers_of(store).chain(readers).filter(|inst| !twins.contains(inst)).collect()
     }
 
@@ -44,7 +50,8 @@ impl Motion<'_> {
         }
         let twins = self.twins_of(store);
         let mut loads = twins.iter().filter(|&&it| matches!(function[it].op, Op::Load { .. })).peekable();
-        let moved = |&it: &Inst| if let Op::Store { value, .. } = function[it].op { value } else { it.into() };
+        let moved =
+            |&it: &Inst| if let Op::Store { value, .. } = function[it].op { value } else { it.into() };
         (loads.peek().is_none() || loads.any(|&load| self.sure.contains(load)))
             && !twins.iter().map(moved).any(|value| undefs.may_be(value))
             && !self.accesses.iter().any(|&inst| self.clobbers.aliasing.footprint(inst).is_event)

@@ -39,8 +39,10 @@ enum Plan {
 impl LoopUnroll {
     fn plan(&self, context: Context<'_>, function: &Function, it: &Loop<'_>) -> Result<Plan, &'static str> {
         let mark = it.mark(context.module, function);
-        let property = |name: &str| mark.as_ref().and_then(|mark| mark.property(&format!("llvm.loop.{name}")));
-        let count = property("unroll.count").and_then(|it| it.operands().nth(1).and_then(Metadata::as_int)?.to_u64());
+        let property =
+            |name: &str| mark.as_ref().and_then(|mark| mark.property(&format!("llvm.loop.{name}")));
+        let count =
+            property("unroll.count").and_then(|it| it.operands().nth(1).and_then(Metadata::as_int)?.to_u64());
         let count = count.map(|count| usize::try_from(count).unwrap_or(usize::MAX));
         let is_asked = count.is_some() || property("unroll.full").or(property("unroll.enable")).is_some();
         let size = cost::size_of(function, it.insts(function)).max(1);
@@ -49,8 +51,12 @@ impl LoopUnroll {
             matches!(function[inst].op, Op::Gep { base, .. } if cost::of(function, inst) > 0 && is_alloca(base))
         });
         let budget = match () {
-            () if property("unroll.disable").is_some() || count.is_some_and(|it| it <= 1) => return Err("its pragma forbids it"),
-            () if it.insts(function).any(|inst| context.forbids_copies(function, inst)) => return Err("a call is `noduplicate`"),
+            () if property("unroll.disable").is_some() || count.is_some_and(|it| it <= 1) => {
+                return Err("its pragma forbids it");
+            }
+            () if it.insts(function).any(|inst| context.forbids_copies(function, inst)) => {
+                return Err("a call is `noduplicate`");
+            }
             () if is_asked => self.pragma_threshold,
             () if context.is_for_size(function) || property("disable_nonforced").is_some() => size,
             () if indexes_alloca => self.threshold * PRIVATE_ARRAY_BONUS,
@@ -98,7 +104,9 @@ impl Pass for LoopUnroll {
         }
         if !partial.is_empty() {
             let mut marks = LoopMarks::new(function, &flow);
-            partial.into_iter().for_each(|it| marks.set(context.module, it, "llvm.loop.unroll.", "llvm.loop.unroll.disable"));
+            partial.into_iter().for_each(|it| {
+                marks.set(context.module, it, "llvm.loop.unroll.", "llvm.loop.unroll.disable")
+            });
             marks.restore(context.module, function);
         }
         proposal
@@ -118,7 +126,12 @@ impl Pass for LoopUnroll {
     }
 
     fn options(&mut self, visit: OptionVisitor<'_>) {
-        visit(PassOption::count("unroll-threshold", &mut self.threshold, 0..=10_000, "Instructions in a fully unrolled loop"));
+        visit(PassOption::count(
+            "unroll-threshold",
+            &mut self.threshold,
+            0..=10_000,
+            "Instructions in a fully unrolled loop",
+        ));
         let help = "Instructions in a loop that is unrolled as its pragma says";
         visit(PassOption::count("pragma-unroll-threshold", &mut self.pragma_threshold, 0..=50_000, help));
     }

@@ -3,7 +3,10 @@
 
 use cranelift_entity::EntityRef;
 use veriptx_ir::analysis::constant_offset;
-use veriptx_ir::{BinaryOp, Bits, Block, CastOp, Constant, Flags, Function, Inst, InstData, IntPredicate, Op, OrderedSet, Type, Value};
+use veriptx_ir::{
+    BinaryOp, Bits, Block, CastOp, Constant, Flags, Function, Inst, InstData, IntPredicate, Op, OrderedSet,
+    Type, Value,
+};
 use veriptx_verify::{Guard, Reshaping};
 
 use super::licm::{Motion, with_clobbers};
@@ -37,7 +40,14 @@ pub struct LoopVersioning {
 
 impl Default for LoopVersioning {
     fn default() -> Self {
-        Self { enabled: true, invariant_threshold: 25, max_depth: 2, max_checks: 8, merge_limit: 100, annotates: false }
+        Self {
+            enabled: true,
+            invariant_threshold: 25,
+            max_depth: 2,
+            max_checks: 8,
+            merge_limit: 100,
+            annotates: false,
+        }
     }
 }
 
@@ -53,13 +63,17 @@ struct Reach {
 impl Reach {
     fn of(motion: &Motion<'_>, counter: &Counter, inst: Inst) -> Result<Self, String> {
         let (function, layout) = (motion.clobbers.function, &motion.context.module.layout);
-        let unknown = || format!("the addresses of {} are not known", motion.context.place_of(function, inst));
+        let unknown =
+            || format!("the addresses of {} are not known", motion.context.place_of(function, inst));
         let (pointer, location) = motion.clobbers.place(inst).ok_or_else(unknown)?;
-        let ((base, offset), size) = (constant_offset(layout, function, pointer), location.size().ok_or_else(unknown)?);
+        let ((base, offset), size) =
+            (constant_offset(layout, function, pointer), location.size().ok_or_else(unknown)?);
         if motion.is_fixed(base) {
             return Ok(Self { base, offset, size, stride: 0 });
         }
-        let Some(Op::Gep { element, base, indices }) = function.definition(base) else { return Err(unknown()) };
+        let Some(Op::Gep { element, base, indices }) = function.definition(base) else {
+            return Err(unknown());
+        };
         let index = match (&indices[..], indices.first().and_then(|&it| function.definition(it))) {
             ([_], Some(&Op::Cast { op: CastOp::SExt | CastOp::ZExt, value })) | (&[value], _) => value,
             _ => return Err(unknown()),
@@ -75,7 +89,11 @@ impl Reach {
     fn merged(self, other: Self) -> Option<Self> {
         let offset = self.offset.min(other.offset);
         let end = (self.offset + self.size as i64).max(other.offset + other.size as i64);
-        ((self.base, self.stride) == (other.base, other.stride)).then_some(Self { offset, size: (end - offset) as u64, ..self })
+        ((self.base, self.stride) == (other.base, other.stride)).then_some(Self {
+            offset,
+            size: (end - offset) as u64,
+            ..self
+        })
     }
 }
 
@@ -88,9 +106,12 @@ struct Plan {
 impl LoopVersioning {
     /// `None` if aliasing keeps nothing in the loop.
     fn plan(&self, motion: &Motion<'_>) -> Option<Result<Plan, String>> {
-        let (function, undefs) = (motion.clobbers.function, Undefs::new(motion.context.module, motion.clobbers.function));
+        let (function, undefs) =
+            (motion.clobbers.function, Undefs::new(motion.context.module, motion.clobbers.function));
         let rivals = |inst: Inst| match function[inst].op {
-            Op::Load { pointer, access } if access.is_plain() && motion.is_fixed(pointer) && motion.sure.contains(inst) => {
+            Op::Load { pointer, access }
+                if access.is_plain() && motion.is_fixed(pointer) && motion.sure.contains(inst) =>
+            {
                 let twins = motion.twins_of(inst);
                 let is_written = twins.iter().any(|&it| matches!(function[it].op, Op::Store { .. }));
                 motion.clobbers_of(inst).filter(|_| !is_written && !undefs.may_be(inst.into())).collect()
@@ -98,9 +119,11 @@ impl LoopVersioning {
             _ if motion.is_promotable(inst, &undefs) => motion.rivals_of(inst),
             _ => Vec::new(),
         };
-        let pairs = motion.accesses.iter().flat_map(|&inst| rivals(inst).into_iter().map(move |rival| (inst, rival)));
+        let pairs =
+            motion.accesses.iter().flat_map(|&inst| rivals(inst).into_iter().map(move |rival| (inst, rival)));
         let tested: Vec<(Inst, Inst)> = pairs.collect::<OrderedSet<_>>().into_iter().collect();
-        (!tested.is_empty()).then(|| Ok(Plan { guard: self.guard(motion, &self.counter(motion)?, &tested)?, tested }))
+        (!tested.is_empty())
+            .then(|| Ok(Plan { guard: self.guard(motion, &self.counter(motion)?, &tested)?, tested }))
     }
 
     /// The loop's counter, if the loop is one to make two of.
@@ -108,31 +131,50 @@ impl LoopVersioning {
         let (context, function, it) = (motion.context, motion.clobbers.function, motion.it);
         let ensure = |holds: bool, otherwise: &str| if holds { Ok(()) } else { Err(otherwise.to_owned()) };
         ensure(!context.is_for_size(function), "the function is `optsize`")?;
-        let is_disabled = it.mark(context.module, function).is_some_and(|mark| mark.property(DISABLE).is_some());
+        let is_disabled =
+            it.mark(context.module, function).is_some_and(|mark| mark.property(DISABLE).is_some());
         ensure(!is_disabled, "it is marked `llvm.loop.licm_versioning.disable`")?;
-        ensure(!it.insts(function).any(|inst| context.is_unique(function, inst)), "it has a convergent operation")?;
+        ensure(
+            !it.insts(function).any(|inst| context.is_unique(function, inst)),
+            "it has a convergent operation",
+        )?;
         let uniformity = Uniformity::new(function, it.flow);
         let mut inner = it.blocks.iter().filter(|block| !it.latches().contains(block));
-        ensure(!inner.any(|&block| uniformity.diverges_at(function, block)), "its control flow is divergent")?;
+        ensure(
+            !inner.any(|&block| uniformity.diverges_at(function, block)),
+            "its control flow is divergent",
+        )?;
         let is_shallow = it.is_innermost() && it.flow.cycles.enclosing(it.header).count() <= self.max_depth;
         ensure(is_shallow, "it has a loop inside, or is deeper than `licm-versioning-max-depth-threshold`")?;
 
-        let counts_up = |it: &Counter| it.step.is_one() && matches!(it.predicate, IntPredicate::Slt | IntPredicate::Ult);
+        let counts_up =
+            |it: &Counter| it.step.is_one() && matches!(it.predicate, IntPredicate::Slt | IntPredicate::Ult);
         let counter = it.counter(function, |value| motion.is_fixed(value)).filter(counts_up);
         let counter = counter.ok_or("its trip count cannot be computed")?;
         ensure(it.trip_count(function, 1).is_none(), "its trip count is one or less")?;
         ensure(counter.step.width() <= 32, "a stride does not fit: the counter has more than 32 bits")?;
 
-        let pointers: Vec<Value> = motion.accesses.iter().filter_map(|&inst| Some(motion.clobbers.place(inst)?.0)).collect();
-        let of_accesses = 100 * pointers.iter().filter(|&&it| motion.is_fixed(it)).count() / pointers.len().max(1);
-        let is_invariant = |&inst: &Inst| motion.clobbers.place(inst).is_some_and(|place| motion.is_fixed(place.0));
-        let of_all = 100 * it.insts(function).filter(is_invariant).count() / cost::size_of(function, it.insts(function)).max(1);
-        let too_few = format!("{of_accesses}% of its accesses are invariant ({of_all}% of its instructions), which is below `licm-versioning-invariant-threshold`");
+        let pointers: Vec<Value> =
+            motion.accesses.iter().filter_map(|&inst| Some(motion.clobbers.place(inst)?.0)).collect();
+        let of_accesses =
+            100 * pointers.iter().filter(|&&it| motion.is_fixed(it)).count() / pointers.len().max(1);
+        let is_invariant =
+            |&inst: &Inst| motion.clobbers.place(inst).is_some_and(|place| motion.is_fixed(place.0));
+        let of_all = 100 * it.insts(function).filter(is_invariant).count()
+            / cost::size_of(function, it.insts(function)).max(1);
+        let too_few = format!(
+            "{of_accesses}% of its accesses are invariant ({of_all}% of its instructions), which is below `licm-versioning-invariant-threshold`"
+        );
         ensure(of_accesses >= self.invariant_threshold, &too_few)?;
         Ok(counter)
     }
 
-    fn guard(&self, motion: &Motion<'_>, counter: &Counter, tested: &[(Inst, Inst)]) -> Result<Guard, String> {
+    fn guard(
+        &self,
+        motion: &Motion<'_>,
+        counter: &Counter,
+        tested: &[(Inst, Inst)],
+    ) -> Result<Guard, String> {
         let (function, layout) = (motion.clobbers.function, &motion.context.module.layout);
         let (mut checks, mut comparisons): (Vec<[Reach; 2]>, _) = (Vec::new(), 0..self.merge_limit);
         for &(fixed, other) in tested {
@@ -154,7 +196,10 @@ impl LoopVersioning {
             }
         }
         match checks.len() > self.max_checks {
-            true => Err(format!("it needs {} tests, which is above `runtime-memory-check-threshold`", checks.len())),
+            true => Err(format!(
+                "it needs {} tests, which is above `runtime-memory-check-threshold`",
+                checks.len()
+            )),
             false => Ok(Writer { draft: function.clone(), guard: Guard::default() }.write(counter, &checks)),
         }
     }
@@ -190,19 +235,26 @@ impl Writer {
         let width = counter.step.width();
         self.guard.constants.push(Constant::zero(Type::Int(width)));
         let zero = self.draft.constant(Constant::zero(Type::Int(width)));
-        let is_natural = self.push(Op::IntCompare { predicate: IntPredicate::Sge, lhs: counter.start, rhs: zero }, Type::BOOL);
-        let runs = self.push(Op::IntCompare { predicate: IntPredicate::Slt, lhs: counter.start, rhs: counter.bound }, Type::BOOL);
+        let is_natural = self
+            .push(Op::IntCompare { predicate: IntPredicate::Sge, lhs: counter.start, rhs: zero }, Type::BOOL);
+        let runs = self.push(
+            Op::IntCompare { predicate: IntPredicate::Slt, lhs: counter.start, rhs: counter.bound },
+            Type::BOOL,
+        );
         let mut all = self.binary(And, is_natural, runs);
-        let [start, bound] = [counter.start, counter.bound].map(|value| self.push(Op::Cast { op: CastOp::SExt, value }, Type::I64));
+        let [start, bound] = [counter.start, counter.bound]
+            .map(|value| self.push(Op::Cast { op: CastOp::SExt, value }, Type::I64));
         let count = self.binary(Sub, bound, start);
         for &[fixed, moving] in checks {
-            let [ours, theirs] = [fixed, moving].map(|it| self.push(Op::Cast { op: CastOp::PtrToInt, value: it.base }, Type::I64));
+            let [ours, theirs] = [fixed, moving]
+                .map(|it| self.push(Op::Cast { op: CastOp::PtrToInt, value: it.base }, Type::I64));
             let skipped = self.with_number(Mul, start, moving.stride as i64);
             let first = self.binary(Add, theirs, skipped);
             let distance = self.binary(Sub, ours, first);
             let lhs = self.with_number(Add, distance, fixed.offset - moving.offset + fixed.size as i64 - 1);
             let length = self.with_number(Mul, count, moving.stride as i64);
-            let rhs = self.with_number(Add, length, (moving.size + fixed.size) as i64 - moving.stride as i64 - 1);
+            let rhs =
+                self.with_number(Add, length, (moving.size + fixed.size) as i64 - moving.stride as i64 - 1);
             let is_apart = self.push(Op::IntCompare { predicate: IntPredicate::Uge, lhs, rhs }, Type::BOOL);
             all = self.binary(And, all, is_apart);
         }
@@ -212,18 +264,35 @@ impl Writer {
 
 impl LoopVersioning {
     /// Makes the two loops, and moves out of the first what the guard allows.
-    fn version(&self, context: Context<'_>, function: &mut Function, it: &Loop<'_>, plan: Plan, proposal: &mut Proposal) {
+    fn version(
+        &self,
+        context: Context<'_>,
+        function: &mut Function,
+        it: &Loop<'_>,
+        plan: Plan,
+        proposal: &mut Proposal,
+    ) {
         let (header, old_blocks) = (it.header, function.layout.iter().map(|block| block.index()).max());
         let step = Reshaping::Version { header, guard: plan.guard };
         if !proposal.reshape(context, function, "versioned", it.site(function), step) {
-            return proposal.keep(context, it.site(function), || "one loop: a test would capture a parameter".into());
+            return proposal
+                .keep(context, it.site(function), || "one loop: a test would capture a parameter".into());
         }
         proposal.hints.needs_invariants(header);
         let mut marks = LoopMarks::new(function, &Flow::new(function));
-        for exit in Flow::new(function).loop_at(header).map(|fast| {
-            let inside = |exit: Block| fast.flow.cfg.predecessors(exit).iter().copied().filter(|&it| fast.contains(it)).collect();
-            fast.exits().into_iter().map(|exit| (exit, inside(exit))).collect::<Vec<(Block, Vec<Block>)>>()
-        }).unwrap_or_default() {
+        for exit in Flow::new(function)
+            .loop_at(header)
+            .map(|fast| {
+                let inside = |exit: Block| {
+                    fast.flow.cfg.predecessors(exit).iter().copied().filter(|&it| fast.contains(it)).collect()
+                };
+                fast.exits()
+                    .into_iter()
+                    .map(|exit| (exit, inside(exit)))
+                    .collect::<Vec<(Block, Vec<Block>)>>()
+            })
+            .unwrap_or_default()
+        {
             crate::passes::graph::split_predecessors(function, exit.0, &exit.1, "exit");
         }
         let (flow, source, mut parents) = (Flow::new(function), function.clone(), function.parents());
@@ -240,7 +309,9 @@ impl LoopVersioning {
             }
         });
         if self.annotates {
-            proposal.keep(context, it.site(&source), || "no `!noalias` on the fast loop: the validator has no model of it".into());
+            proposal.keep(context, it.site(&source), || {
+                "no `!noalias` on the fast loop: the validator has no model of it".into()
+            });
         }
     }
 }
@@ -257,11 +328,13 @@ impl Pass for LoopVersioning {
         }
         let mut parents = function.parents();
         let chosen = with_clobbers(context, function, &flow, |clobbers| {
-            flow.loops().find_map(|it| match self.plan(&Motion::new(context, clobbers, function, &it, &mut parents)?)? {
-                Ok(plan) => Some((it, plan)),
-                Err(why) => {
-                    proposal.keep(context, it.site(function), || format!("one loop: {why}"));
-                    None
+            flow.loops().find_map(|it| {
+                match self.plan(&Motion::new(context, clobbers, function, &it, &mut parents)?)? {
+                    Ok(plan) => Some((it, plan)),
+                    Err(why) => {
+                        proposal.keep(context, it.site(function), || format!("one loop: {why}"));
+                        None
+                    }
                 }
             })
         });
@@ -288,14 +361,34 @@ impl Pass for LoopVersioning {
     }
 
     fn options(&mut self, visit: OptionVisitor<'_>) {
-        visit(PassOption::switch("enable-loop-versioning-licm", &mut self.enabled, "Make a second loop for pointers that do not alias"));
+        visit(PassOption::switch(
+            "enable-loop-versioning-licm",
+            &mut self.enabled,
+            "Make a second loop for pointers that do not alias",
+        ));
         let help = "Least percentage of a loop's accesses that are invariant";
-        visit(PassOption::count("licm-versioning-invariant-threshold", &mut self.invariant_threshold, 0..=100, help));
-        visit(PassOption::count("licm-versioning-max-depth-threshold", &mut self.max_depth, 0..=100, "Deepest loop that is versioned"));
-        visit(PassOption::count("runtime-memory-check-threshold", &mut self.max_checks, 0..=100, "Tests of addresses in one guard"));
+        visit(PassOption::count(
+            "licm-versioning-invariant-threshold",
+            &mut self.invariant_threshold,
+            0..=100,
+            help,
+        ));
+        visit(PassOption::count(
+            "licm-versioning-max-depth-threshold",
+            &mut self.max_depth,
+            0..=100,
+            "Deepest loop that is versioned",
+        ));
+        visit(PassOption::count(
+            "runtime-memory-check-threshold",
+            &mut self.max_checks,
+            0..=100,
+            "Tests of addresses in one guard",
+        ));
         let help = "Comparisons in search of tests that can be merged";
         visit(PassOption::count("memory-check-merge-threshold", &mut self.merge_limit, 0..=10_000, help));
-        let help = "Ask for !noalias on the fast loop. No proof covers it, so a remark says that it is left out";
+        let help =
+            "Ask for !noalias on the fast loop. No proof covers it, so a remark says that it is left out";
         visit(PassOption::switch("loop-version-annotate-no-alias", &mut self.annotates, help));
     }
 }

@@ -17,7 +17,10 @@ pub struct MemcpyOpt;
 
 /// The write before `copy` that made all the bytes that it reads, and how far into that write they start.
 fn filler(aliasing: &Aliasing, earlier: &[Inst], read: &Location) -> Option<(usize, i64)> {
-    let position = earlier.iter().rposition(|&it| aliasing.may_change(it, read)).filter(|it| earlier.len() - it <= MAX_STEPS)?;
+    let position = earlier
+        .iter()
+        .rposition(|&it| aliasing.may_change(it, read))
+        .filter(|it| earlier.len() - it <= MAX_STEPS)?;
     let written = aliasing.footprint(earlier[position]).written.as_ref()?;
     (read.overlap(written) == Overlap::Whole).then_some((position, written.distance_to(read)?))
 }
@@ -38,30 +41,52 @@ impl Pass for MemcpyOpt {
             return proposal;
         }
         let (flow, source) = (context.flow(function), function.clone());
-        let aliasing = Aliasing::new(module, context.effects, &source, &flow.cfg, &Escapes::new(module, &source));
+        let aliasing =
+            Aliasing::new(module, context.effects, &source, &flow.cfg, &Escapes::new(module, &source));
         let (undefs, mut edits) = (Undefs::new(module, &source), Vec::new());
         for &block in flow.blocks() {
-            let accesses: Vec<Inst> = source[block].insts.iter().copied().filter(|&it| aliasing.footprint(it).matters()).collect();
+            let accesses: Vec<Inst> =
+                source[block].insts.iter().copied().filter(|&it| aliasing.footprint(it).matters()).collect();
             for (position, &copy) in accesses.iter().enumerate() {
                 let (footprint, op) = (aliasing.footprint(copy), &source[copy].op);
-                let (Some(Kind::Memcpy), Op::Call(call), Some(written), [read]) = (op.intrinsic(), op, &footprint.written, footprint.read_locations()) else {
+                let (Some(Kind::Memcpy), Op::Call(call), Some(written), [read]) =
+                    (op.intrinsic(), op, &footprint.written, footprint.read_locations())
+                else {
                     continue;
                 };
                 let Some((first, offset)) = filler(&aliasing, &accesses[..position], read) else { continue };
                 let (between, first) = (&accesses[first + 1..position], accesses[first]);
                 let Some(earlier) = source[first].op.as_call() else { continue };
-                let same_type = |ours: usize, theirs: usize| source.type_of(call.args[ours]) == source.type_of(earlier.args[theirs]);
+                let same_type = |ours: usize, theirs: usize| {
+                    source.type_of(call.args[ours]) == source.type_of(earlier.args[theirs])
+                };
                 let mut new = call.clone();
                 match (source[first].op.intrinsic(), aliasing.footprint(first).read_locations()) {
-                    (Some(Kind::Memset), _) if same_type(0, 0) && same_type(2, 2) && !undefs.may_be(earlier.args[1]) && proposal.may(context, "copy-of-fill", copy) => {
-                        (new.callee, new.signature, new.args[1]) = (earlier.callee.clone(), earlier.signature.clone(), earlier.args[1]);
+                    (Some(Kind::Memset), _)
+                        if same_type(0, 0)
+                            && same_type(2, 2)
+                            && !undefs.may_be(earlier.args[1])
+                            && proposal.may(context, "copy-of-fill", copy) =>
+                    {
+                        (new.callee, new.signature, new.args[1]) =
+                            (earlier.callee.clone(), earlier.signature.clone(), earlier.args[1]);
                         new.attributes.params.truncate(1);
                     }
                     (Some(Kind::Memcpy), [origin])
                         if same_type(1, 1)
                             && origin.overlap(written) == Overlap::None
-                            && between.iter().all(|&it| !aliasing.footprint(it).is_event && !aliasing.may_change(it, origin))
-                            && !between.iter().any(|&it| matches!(source[it].op.intrinsic(), Some(Kind::LifetimeStart | Kind::LifetimeEnd)) && aliasing.footprint(it).pieces().any(|piece| piece.0.is_none_or(|it| it.private_object().is_none())))
+                            && between.iter().all(|&it| {
+                                !aliasing.footprint(it).is_event && !aliasing.may_change(it, origin)
+                            })
+                            && !between.iter().any(|&it| {
+                                matches!(
+                                    source[it].op.intrinsic(),
+                                    Some(Kind::LifetimeStart | Kind::LifetimeEnd)
+                                ) && aliasing
+                                    .footprint(it)
+                                    .pieces()
+                                    .any(|piece| piece.0.is_none_or(|it| it.private_object().is_none()))
+                            })
                             && proposal.may(context, "copy-of-copy", copy) =>
                     {
                         let mut builder = Builder::new(function, copy);
@@ -76,7 +101,9 @@ impl Pass for MemcpyOpt {
                 // Under a new id, since it is no longer the call that its attributes were written for.
                 let mut builder = Builder::new(function, copy);
                 new.attributes.function = Default::default();
-                new.attributes.params.iter_mut().for_each(|set| *set = set.filtered(|it| matches!(it, Attribute::Int(name, _) if **name == *"align")));
+                new.attributes.params.iter_mut().for_each(|set| {
+                    *set = set.filtered(|it| matches!(it, Attribute::Int(name, _) if **name == *"align"))
+                });
                 builder.redefine(Op::Call(new));
                 edits.append(&mut builder.edits);
             }

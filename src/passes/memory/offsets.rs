@@ -59,7 +59,9 @@ impl Splitter<'_> {
     fn parts(&self, term: Term, fuel: usize) -> Option<Sum> {
         let number = |value| {
             let bits = self.function.as_int(value)?;
-            (if term.is_signed { bits.sresize(64) } else { bits.resize(64) }).to_i64().filter(|it| it.abs_diff(0) < MAX_BYTES as u64)
+            (if term.is_signed { bits.sresize(64) } else { bits.resize(64) })
+                .to_i64()
+                .filter(|it| it.abs_diff(0) < MAX_BYTES as u64)
         };
         if let Some(number) = number(term.value) {
             return Some(Sum { terms: Vec::new(), offset: number * term.scale, is_gain: true });
@@ -75,16 +77,25 @@ impl Splitter<'_> {
         match data.op {
             Op::Cast { op: CastOp::SExt, value } if term.is_signed => scaled(value, 1),
             Op::Cast { op: CastOp::ZExt, value } => {
-                let signed = data.flags.contains(Flags::NNEG).then(|| self.split(Term { value, is_signed: true, ..term }, fuel));
-                signed.filter(|it| it.is_gain).or_else(|| Some(self.split(Term { value, is_signed: false, ..term }, fuel)))
+                let signed = data
+                    .flags
+                    .contains(Flags::NNEG)
+                    .then(|| self.split(Term { value, is_signed: true, ..term }, fuel));
+                signed
+                    .filter(|it| it.is_gain)
+                    .or_else(|| Some(self.split(Term { value, is_signed: false, ..term }, fuel)))
             }
             Op::Binary { op: BinaryOp::Mul, lhs, rhs } if is_exact => scaled(lhs, number(rhs)?),
-            Op::Binary { op: BinaryOp::Shl, lhs, rhs } if is_exact => scaled(lhs, 1i64.checked_shl(number(rhs)?.try_into().ok()?)?),
+            Op::Binary { op: BinaryOp::Shl, lhs, rhs } if is_exact => {
+                scaled(lhs, 1i64.checked_shl(number(rhs)?.try_into().ok()?)?)
+            }
             Op::Binary { op: BinaryOp::Sub, lhs, rhs } if is_exact => {
                 let (offset, sum) = (number(rhs)? * term.scale, scaled(lhs, 1)?);
                 Some(Sum { offset: sum.offset - offset, is_gain: true, ..sum })
             }
-            Op::Binary { op, lhs, rhs } if (op == BinaryOp::Add && is_exact) || data.flags.contains(Flags::DISJOINT) => {
+            Op::Binary { op, lhs, rhs }
+                if (op == BinaryOp::Add && is_exact) || data.flags.contains(Flags::DISJOINT) =>
+            {
                 let (a, b) = (scaled(lhs, 1)?, scaled(rhs, 1)?);
                 let is_gain = a.is_gain || b.is_gain || self.depth(lhs) != self.depth(rhs);
                 Some(Sum { terms: [a.terms, b.terms].concat(), offset: a.offset + b.offset, is_gain })
@@ -96,7 +107,10 @@ impl Splitter<'_> {
     /// The base of `gep` and what is added to it, if that is better written anew.
     fn address(&self, gep: Inst) -> Option<(Value, Sum)> {
         let (function, layout) = (self.function, &self.module.layout);
-        let (Op::Gep { element, base, indices }, &Type::Ptr(space)) = (&function[gep].op, &function[gep].ty) else { return None };
+        let (Op::Gep { element, base, indices }, &Type::Ptr(space)) = (&function[gep].op, &function[gep].ty)
+        else {
+            return None;
+        };
         let (root, offset) = constant_offset(layout, function, *base);
         let mut sum = Sum { terms: Vec::new(), offset, is_gain: root != *base };
         let steps = layout.gep_steps(element, indices.iter().map(|&it| function.as_int(it)?.to_u64()))?;
@@ -124,8 +138,11 @@ impl Splitter<'_> {
 fn depths(function: &Function, flow: &Flow) -> SecondaryMap<Inst, usize> {
     let mut depths = SecondaryMap::<Inst, usize>::new();
     let depth_of = |block: Block| flow.cycles.enclosing(block).count();
-    for (block, &inst) in flow.blocks().iter().flat_map(|&block| function[block].insts.iter().map(move |it| (block, it))) {
-        let operands = crate::analysis::uses::operand_insts(function, inst).map(|it| depths[it]).max().unwrap_or(0);
+    for (block, &inst) in
+        flow.blocks().iter().flat_map(|&block| function[block].insts.iter().map(move |it| (block, it)))
+    {
+        let operands =
+            crate::analysis::uses::operand_insts(function, inst).map(|it| depths[it]).max().unwrap_or(0);
         let is_movable = crate::analysis::cost::is_speculatable(function, inst);
         depths[inst] = if is_movable { operands.min(depth_of(block)) } else { depth_of(block) };
     }
@@ -141,13 +158,17 @@ impl Pass for SeparateOffsets {
         let (mut proposal, flow) = (Proposal::default(), context.flow(function));
         let splitter = Splitter { module: context.module, function, depths: depths(function, &flow) };
         let undefs = Undefs::new(context.module, function);
-        let plans = reachable_insts(function, &flow.cfg).filter_map(|gep| Some((gep, splitter.address(gep)?)));
-        let plans: Vec<_> = plans.filter(|it| !undefs.may_be(it.0.into()) && proposal.may(context, "separated", it.0)).collect();
+        let plans =
+            reachable_insts(function, &flow.cfg).filter_map(|gep| Some((gep, splitter.address(gep)?)));
+        let plans: Vec<_> = plans
+            .filter(|it| !undefs.may_be(it.0.into()) && proposal.may(context, "separated", it.0))
+            .collect();
         let mut edits = Vec::new();
         for (gep, (mut pointer, sum)) in plans {
             let (ty, mut builder) = (function[gep].ty.clone(), Builder::new(function, gep));
             for Term { value, is_signed, scale } in sum.terms {
-                let indices = vec![builder.cast(if is_signed { CastOp::SExt } else { CastOp::ZExt }, value, Type::I64)];
+                let indices =
+                    vec![builder.cast(if is_signed { CastOp::SExt } else { CastOp::ZExt }, value, Type::I64)];
                 let element = if scale == 1 { Type::I8 } else { Type::array(scale as u64, Type::I8) };
                 pointer = builder.insert(Op::Gep { element, base: pointer, indices }, ty.clone()).into();
             }

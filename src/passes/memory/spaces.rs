@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use cranelift_entity::SecondaryMap;
 use veriptx_ir::analysis::{Escapes, underlying_object};
-use veriptx_ir::{AddrSpace, CastOp, Constant, ConstantExpr, ConstantKind, Flags, Function, Inst, InstData, Module, Op, OrderedMap, Type, Value};
+use veriptx_ir::{
+    AddrSpace, CastOp, Constant, ConstantExpr, ConstantKind, Flags, Function, Inst, InstData, Module, Op,
+    OrderedMap, Type, Value,
+};
 
 use crate::analysis::flow::Flow;
 use crate::analysis::uses::reachable_insts;
@@ -22,12 +25,15 @@ fn own_space(module: &Module, ty: &Type) -> Option<AddrSpace> {
 
 /// A generic constant as a pointer into the space that it was cast from.
 fn uncast(module: &Module, constant: &Constant) -> Option<Constant> {
-    let (ConstantKind::Expr(expr), Type::Ptr(AddrSpace::GENERIC)) = (&constant.kind, &constant.ty) else { return None };
+    let (ConstantKind::Expr(expr), Type::Ptr(AddrSpace::GENERIC)) = (&constant.kind, &constant.ty) else {
+        return None;
+    };
     match &expr.op {
         Op::Cast { op: CastOp::AddrSpaceCast, value } => own_space(module, &value.ty).map(|_| value.clone()),
         Op::Gep { element, base, indices } => {
             let base = uncast(module, base)?;
-            let (ty, op) = (base.ty.clone(), Op::Gep { element: element.clone(), base, indices: indices.clone() });
+            let (ty, op) =
+                (base.ty.clone(), Op::Gep { element: element.clone(), base, indices: indices.clone() });
             Some(Constant { ty, kind: ConstantKind::Expr(Arc::new(ConstantExpr { op, flags: Flags::NONE })) })
         }
         _ => None,
@@ -48,16 +54,24 @@ impl Spaces {
                 let common = |values: Vec<Value>| {
                     let mut spaces = values.into_iter().map(|it| this.of(module, function, it));
                     // The validator sees the space of a choice only if both are in one object.
-                    spaces.next()?.filter(|&first| spaces.all(|it| it == Some(first)) && escapes.root(function, inst.into()).is_some())
+                    spaces.next()?.filter(|&first| {
+                        spaces.all(|it| it == Some(first)) && escapes.root(function, inst.into()).is_some()
+                    })
                 };
                 this.0[inst] = match &function[inst].op {
-                    Op::Cast { op: CastOp::AddrSpaceCast, value } => own_space(module, function.type_of(*value)),
+                    Op::Cast { op: CastOp::AddrSpaceCast, value } => {
+                        own_space(module, function.type_of(*value))
+                    }
                     Op::Gep { base, .. } => this.of(module, function, *base),
                     Op::Select { then, otherwise, .. } => common(vec![*then, *otherwise]),
                     Op::Phi { incoming } => {
-                        let (back, forward): (Vec<_>, Vec<_>) = incoming.iter().partition(|it| flow.cycles.is_back_edge(it.0, block));
-                        let steps = |value| offsets_only(function, value) && underlying_object(function, value) == inst.into();
-                        common(forward.into_iter().map(|it: &(_, Value)| it.1).collect()).filter(|_| back.iter().all(|it| steps(it.1)))
+                        let (back, forward): (Vec<_>, Vec<_>) =
+                            incoming.iter().partition(|it| flow.cycles.is_back_edge(it.0, block));
+                        let steps = |value| {
+                            offsets_only(function, value) && underlying_object(function, value) == inst.into()
+                        };
+                        common(forward.into_iter().map(|it: &(_, Value)| it.1).collect())
+                            .filter(|_| back.iter().all(|it| steps(it.1)))
                     }
                     _ => None,
                 };
@@ -76,7 +90,9 @@ impl Spaces {
 
 /// Whether nothing but `getelementptr`s stand between `pointer` and its object.
 fn offsets_only(function: &Function, pointer: Value) -> bool {
-    let base = |&it: &Value| if let Some(&Op::Gep { base, .. }) = function.definition(it) { Some(base) } else { None };
+    let base = |&it: &Value| {
+        if let Some(&Op::Gep { base, .. }) = function.definition(it) { Some(base) } else { None }
+    };
     std::iter::successors(Some(pointer), base).take(64).last() == Some(underlying_object(function, pointer))
 }
 
@@ -93,12 +109,16 @@ impl Pass for InferAddressSpaces {
             Op::Store { pointer, access, .. } if access.is_plain() => Some((inst, 1, pointer)),
             _ => None,
         });
-        let is_inferred = |it: &(Inst, usize, Value)| spaces.of(module, function, it.2).is_some_and(|space| it.1 == 0 || space != AddrSpace::CONSTANT);
-        let accesses: Vec<_> = plain.filter(is_inferred).filter(|it| proposal.may(context, "specific", it.0)).collect();
+        let is_inferred = |it: &(Inst, usize, Value)| {
+            spaces.of(module, function, it.2).is_some_and(|space| it.1 == 0 || space != AddrSpace::CONSTANT)
+        };
+        let accesses: Vec<_> =
+            plain.filter(is_inferred).filter(|it| proposal.may(context, "specific", it.0)).collect();
 
         // Each pointer on the way to those gets a twin in its space, which the original is then cast from.
         let (mut twins, places) = (OrderedMap::<Inst, Value>::default(), Places::new(function));
-        let (mut pending, mut edits): (Vec<Value>, _) = (accesses.iter().map(|it| it.2).collect(), Vec::new());
+        let (mut pending, mut edits): (Vec<Value>, _) =
+            (accesses.iter().map(|it| it.2).collect(), Vec::new());
         let mut made = Vec::new();
         while let Some(pointer) = pending.pop() {
             let Some(inst) = pointer.as_inst().filter(|inst| !twins.contains_key(inst)) else { continue };
@@ -109,11 +129,21 @@ impl Pass for InferAddressSpaces {
             pending.extend(pointer_operands(function, inst));
             let (ty, old) = (Type::Ptr(spaces.0[inst].unwrap_or_default()), function[inst].clone());
             let twin = function.create_inst(InstData { ty, flags: Flags::NONE, records: Vec::new(), ..old });
-            let cast = function.create_inst(InstData::new(Op::Cast { op: CastOp::AddrSpaceCast, value: twin.into() }, Type::PTR));
-            let after = if matches!(function[inst].op, Op::Phi { .. }) { places.after(inst.into()) } else { inst };
+            let cast = function.create_inst(InstData::new(
+                Op::Cast { op: CastOp::AddrSpaceCast, value: twin.into() },
+                Type::PTR,
+            ));
+            let after =
+                if matches!(function[inst].op, Op::Phi { .. }) { places.after(inst.into()) } else { inst };
             // The casts of phis come first, since what stands after the phis may use them.
-            edits.insert(if after == inst { edits.len() } else { 0 }, Edit::Insert { inst: twin, before: inst });
-            edits.insert(if after == inst { edits.len() } else { 1 }, Edit::Insert { inst: cast, before: after });
+            edits.insert(
+                if after == inst { edits.len() } else { 0 },
+                Edit::Insert { inst: twin, before: inst },
+            );
+            edits.insert(
+                if after == inst { edits.len() } else { 1 },
+                Edit::Insert { inst: cast, before: after },
+            );
             edits.push(Edit::Replace { inst, with: cast.into() });
             proposal.hints.stands_for(twin, inst);
             twins.insert(inst, twin.into());
@@ -128,7 +158,11 @@ impl Pass for InferAddressSpaces {
             op.operands_mut().into_iter().for_each(|operand| *operand = twin_of(function, *operand));
             function[twin].op = op;
         }
-        edits.extend(accesses.into_iter().map(|(inst, position, it)| Edit::SetOperand { inst, position, to: twin_of(function, it) }));
+        edits.extend(accesses.into_iter().map(|(inst, position, it)| Edit::SetOperand {
+            inst,
+            position,
+            to: twin_of(function, it),
+        }));
         rewrite::edit(function, &edits);
         graph::remove_unused(context, function);
         proposal

@@ -30,7 +30,11 @@ struct Group {
 fn lane_size(function: &Function, inst: Inst) -> Option<u64> {
     let data = &function[inst];
     let is_plain = matches!(data.op, Op::Load { access, .. } if access.is_plain())
-        && data.metadata.0.iter().all(|(kind, _)| ["dbg", "tbaa", "alias.scope", "noalias"].contains(&kind.as_str()));
+        && data
+            .metadata
+            .0
+            .iter()
+            .all(|(kind, _)| ["dbg", "tbaa", "alias.scope", "noalias"].contains(&kind.as_str()));
     let width = match data.ty {
         Type::Int(width) => width,
         Type::Float(kind) => kind.width(),
@@ -40,22 +44,36 @@ fn lane_size(function: &Function, inst: Inst) -> Option<u64> {
 }
 
 /// The widest group that `first` can lead, among the accesses after it.
-fn group(clobbers: Clobbers<'_>, alignments: &Alignments<'_>, first: Inst, later: &[Inst], taken: &[Inst]) -> Option<Group> {
+fn group(
+    clobbers: Clobbers<'_>,
+    alignments: &Alignments<'_>,
+    first: Inst,
+    later: &[Inst],
+    taken: &[Inst],
+) -> Option<Group> {
     let (function, size) = (clobbers.function, lane_size(clobbers.function, first)?);
     let alignment = alignments.of(clobbers.place(first)?.1, first);
     let (mut neighbours, mut writes) = (vec![(0, first)], Vec::new());
     for &inst in later.iter().take(MAX_STEPS).take_while(|&&it| !clobbers.aliasing.footprint(it).is_event) {
         if lane_size(function, inst).is_none() {
             writes.push(inst);
-        } else if function[inst].ty == function[first].ty && !taken.contains(&inst) && writes.iter().all(|&it| clobbers.misses(it, inst)) {
+        } else if function[inst].ty == function[first].ty
+            && !taken.contains(&inst)
+            && writes.iter().all(|&it| clobbers.misses(it, inst))
+        {
             neighbours.extend(clobbers.distance(first, inst).map(|distance| (distance, inst)));
         }
     }
     let widths = std::iter::successors(Some(WIDEST.min(alignment.modulus)), |width| Some(width / 2));
     widths.take_while(|&width| width > size).find_map(|width| {
         let offset = -((alignment.residue % width) as i64);
-        let at = |lane: u64| neighbours.iter().find(|it| it.0 == offset + (lane * size) as i64).map(|it| it.1);
-        Some(Group { first, offset, lanes: (0..width / size).map(at).collect::<Option<Vec<_>>>().filter(|it| it.contains(&first))? })
+        let at =
+            |lane: u64| neighbours.iter().find(|it| it.0 == offset + (lane * size) as i64).map(|it| it.1);
+        Some(Group {
+            first,
+            offset,
+            lanes: (0..width / size).map(at).collect::<Option<Vec<_>>>().filter(|it| it.contains(&first))?,
+        })
     })
 }
 
@@ -66,15 +84,25 @@ impl Pass for LoadStoreVectorizer {
 
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
         let (mut proposal, flow, module) = (Proposal::default(), context.flow(function), context.module);
-        let aliasing = Aliasing::new(module, context.effects, function, &flow.cfg, &Escapes::new(module, function));
-        let (clobbers, alignments) = (Clobbers { module, function, aliasing: &aliasing }, Alignments::new(module, function, &aliasing));
+        let aliasing =
+            Aliasing::new(module, context.effects, function, &flow.cfg, &Escapes::new(module, function));
+        let (clobbers, alignments) = (
+            Clobbers { module, function, aliasing: &aliasing },
+            Alignments::new(module, function, &aliasing),
+        );
         let (undefs, mut groups) = (Undefs::new(module, function), Vec::new());
         for &block in flow.blocks() {
-            let accesses: Vec<Inst> = function[block].insts.iter().copied().filter(|&it| aliasing.footprint(it).matters()).collect();
+            let accesses: Vec<Inst> = function[block]
+                .insts
+                .iter()
+                .copied()
+                .filter(|&it| aliasing.footprint(it).matters())
+                .collect();
             let mut taken = Vec::new();
             for (position, &first) in accesses.iter().enumerate() {
                 if !taken.contains(&first)
-                    && let Some(group) = group(clobbers, &alignments, first, &accesses[position + 1..], &taken)
+                    && let Some(group) =
+                        group(clobbers, &alignments, first, &accesses[position + 1..], &taken)
                     && !undefs.may_be(first.into())
                     && proposal.may(context, "vector-load", first)
                 {
@@ -92,9 +120,14 @@ impl Pass for LoadStoreVectorizer {
         }
         let mut edits = Vec::new();
         for Group { first, offset, lanes } in groups {
-            let (Op::Load { pointer, .. }, lane) = (function[first].op.clone(), function[first].ty.clone()) else { continue };
-            let (ty, mut builder) = (Type::vector(lanes.len() as u64, lane.clone()), Builder::new(function, first));
-            let (pointer, access) = (builder.offset(pointer, offset), Access::plain(module.layout.store_size(&ty)));
+            let (Op::Load { pointer, .. }, lane) = (function[first].op.clone(), function[first].ty.clone())
+            else {
+                continue;
+            };
+            let (ty, mut builder) =
+                (Type::vector(lanes.len() as u64, lane.clone()), Builder::new(function, first));
+            let (pointer, access) =
+                (builder.offset(pointer, offset), Access::plain(module.layout.store_size(&ty)));
             let vector = builder.insert(Op::Load { pointer, access }, ty).into();
             for (position, inst) in (0..).zip(lanes) {
                 let index = builder.int(32, position);

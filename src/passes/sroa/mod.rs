@@ -28,8 +28,10 @@ impl Pass for Sroa {
                 Err(unfit) => unfit,
                 Ok(slicing) => {
                     proposal.made.clear();
-                    let refused = objects.keys().copied().filter(|&alloca| !proposal.may(context, "promoted", alloca));
-                    let refused: Vec<(Inst, &str)> = refused.map(|alloca| (alloca, "it is not proved")).collect();
+                    let refused =
+                        objects.keys().copied().filter(|&alloca| !proposal.may(context, "promoted", alloca));
+                    let refused: Vec<(Inst, &str)> =
+                        refused.map(|alloca| (alloca, "it is not proved")).collect();
                     if refused.is_empty() {
                         break slicing;
                     }

@@ -5,7 +5,9 @@ use std::ops::Range;
 use cranelift_entity::{EntityRef, SecondaryMap};
 use smallvec::SmallVec;
 use veriptx_ir::ssa::{Register, Registers};
-use veriptx_ir::{Access, BinaryOp, Bits, Block, CastOp, Constant, ConstantKind, Function, Inst, Module, Op, Type, Value};
+use veriptx_ir::{
+    Access, BinaryOp, Bits, Block, CastOp, Constant, ConstantKind, Function, Inst, Module, Op, Type, Value,
+};
 use veriptx_verify::Hints;
 
 use super::slices::Slicing;
@@ -21,6 +23,7 @@ struct Promoter<'a> {
     registers: Registers,
     builder: Builder<'a>,
     block: Block,
+    hints: &'a mut Hints,
 }
 
 /// `None` if that takes too many phis. `function` is then of no use.
@@ -32,7 +35,8 @@ pub(super) fn promote(
     slicing: &Slicing,
     hints: &mut Hints,
 ) -> Option<()> {
-    let (mut touches, mut registers) = (SecondaryMap::<Inst, SmallVec<[(Inst, Touch); 1]>>::new(), Registers::default());
+    let (mut touches, mut registers) =
+        (SecondaryMap::<Inst, SmallVec<[(Inst, Touch); 1]>>::new(), Registers::default());
     for (&alloca, object) in objects {
         object.touches.iter().for_each(|&touch| touches[touch.inst].push((alloca, touch)));
         let slices = slicing.slices[slicing.within(alloca, 0..u64::MAX)].iter().map(|it| {
@@ -45,22 +49,29 @@ pub(super) fn promote(
         registers.declare_typed(slice.ty.clone(), function[slice.alloca].name.clone());
     }
     let (block, start) = (function.entry(), function[function.entry()].insts[0]);
-    let mut this = Promoter { module, slicing, registers, builder: Builder::new(function, start), block };
+    let mut this =
+        Promoter { module, slicing, registers, builder: Builder::new(function, start), block, hints };
     this.fill(0..slicing.slices.len(), 0);
 
     let mut loaded = SecondaryMap::<Inst, Option<Value>>::new();
     for &block in flow.blocks() {
-        for inst in this.builder.function[block].insts.clone().into_iter().filter(|&it| !touches[it].is_empty()) {
+        for inst in
+            this.builder.function[block].insts.clone().into_iter().filter(|&it| !touches[it].is_empty())
+        {
             (this.block, this.builder.before) = (block, inst);
             for operand in this.builder.function[inst].op.operands_mut() {
                 *operand = operand.as_inst().and_then(|it| loaded[it]).unwrap_or(*operand);
             }
             loaded[inst] = this.replace(inst, &touches[inst]);
-            this.builder.edits.push(loaded[inst].map_or(Edit::Erase(inst), |with| Edit::Replace { inst, with }));
+            this.builder
+                .edits
+                .push(loaded[inst].map_or(Edit::Erase(inst), |with| Edit::Replace { inst, with }));
         }
     }
-    let Promoter { registers, builder: Builder { function, mut edits, .. }, .. } = this;
-    edits.extend(objects.iter().flat_map(|(alloca, it)| it.addresses.iter().chain([alloca])).copied().map(Edit::Erase));
+    let Promoter { registers, hints, builder: Builder { function, mut edits, .. }, .. } = this;
+    edits.extend(
+        objects.iter().flat_map(|(alloca, it)| it.addresses.iter().chain([alloca])).copied().map(Edit::Erase),
+    );
     rewrite::edit(function, &edits);
     for (register, phi) in registers.resolve(function)? {
         let slice = &slicing.slices[register.index()];
@@ -83,11 +94,14 @@ impl Promoter<'_> {
             }
             (Manner::Fill(byte), _) => self.fill(self.slicing.of(alloca, &touch), byte),
             (_, Op::Call(call)) => {
-                let end = |manner| touches.iter().find(|it| it.1.manner == manner).map(|it| self.slicing.of(it.0, &it.1));
+                let end = |manner| {
+                    touches.iter().find(|it| it.1.manner == manner).map(|it| self.slicing.of(it.0, &it.1))
+                };
                 let (to, from) = (end(Manner::CopyIn), end(Manner::CopyOut));
                 let slices = &self.slicing.slices[self.slicing.of(alloca, &touch)];
                 let outside = |this: &mut Self, side: usize, offset: u64| {
-                    let align = call.attributes.param(side).int("align").unwrap_or(1) | (offset - touch.offset);
+                    let align =
+                        call.attributes.param(side).int("align").unwrap_or(1) | (offset - touch.offset);
                     let pointer = this.builder.offset(call.args[side], (offset - touch.offset) as i64);
                     (pointer, Access::plain(1 << align.trailing_zeros()))
                 };
@@ -109,7 +123,8 @@ impl Promoter<'_> {
                             let (pointer, access) = outside(self, 0, slice.bytes.start);
                             let is_odd = slice.ty.int_width().is_some();
                             let value = if is_odd { self.convert(value, &slice.as_integer()) } else { value };
-                            self.builder.insert(Op::Store { value, pointer, access }, Type::Void);
+                            let store = self.builder.insert(Op::Store { value, pointer, access }, Type::Void);
+                            self.hints.stands_for(store, inst);
                         }
                     }
                 }
@@ -150,9 +165,18 @@ impl Promoter<'_> {
             return value;
         }
         let (old, new) = (layout.scalar_width(&from), layout.scalar_width(ty));
-        let number = self.builder.cast(if from.holds_pointer() { CastOp::PtrToInt } else { CastOp::Bitcast }, value, Type::Int(old));
-        let resized = self.builder.cast(if new < old { CastOp::Trunc } else { CastOp::ZExt }, number, Type::Int(new));
-        self.builder.cast(if ty.holds_pointer() { CastOp::IntToPtr } else { CastOp::Bitcast }, resized, ty.clone())
+        let number = self.builder.cast(
+            if from.holds_pointer() { CastOp::PtrToInt } else { CastOp::Bitcast },
+            value,
+            Type::Int(old),
+        );
+        let resized =
+            self.builder.cast(if new < old { CastOp::Trunc } else { CastOp::ZExt }, number, Type::Int(new));
+        self.builder.cast(
+            if ty.holds_pointer() { CastOp::IntToPtr } else { CastOp::Bitcast },
+            resized,
+            ty.clone(),
+        )
     }
 
     fn member_offset(&self, ty: &Type, index: u64) -> u64 {
@@ -170,11 +194,16 @@ impl Promoter<'_> {
     fn load(&mut self, alloca: Inst, offset: u64, ty: &Type) -> Value {
         if ty.is_aggregate() || ty.vector_len().is_some() {
             let mut whole = self.builder.poison(ty.clone());
-            for (index, member) in (0..ty.member_count()).filter_map(|index| Some((index, ty.member(index)?))) {
+            for (index, member) in (0..ty.member_count()).filter_map(|index| Some((index, ty.member(index)?)))
+            {
                 let member = self.load(alloca, offset + self.member_offset(ty, index), member);
                 let op = match ty.is_aggregate() {
                     true => Op::InsertValue { aggregate: whole, member, path: vec![index as u32] },
-                    false => Op::InsertElement { vector: whole, element: member, index: self.builder.int(32, index) },
+                    false => Op::InsertElement {
+                        vector: whole,
+                        element: member,
+                        index: self.builder.int(32, index),
+                    },
                 };
                 whole = self.builder.insert(op, ty.clone()).into();
             }
@@ -195,7 +224,8 @@ impl Promoter<'_> {
     fn store(&mut self, alloca: Inst, offset: u64, value: Value) {
         let ty = self.builder.function.type_of(value).clone();
         if ty.is_aggregate() || ty.vector_len().is_some() {
-            for (index, member) in (0..ty.member_count()).filter_map(|index| Some((index, ty.member(index)?))) {
+            for (index, member) in (0..ty.member_count()).filter_map(|index| Some((index, ty.member(index)?)))
+            {
                 let op = match ty.is_aggregate() {
                     true => Op::ExtractValue { aggregate: value, path: vec![index as u32] },
                     false => Op::ExtractElement { vector: value, index: self.builder.int(32, index) },

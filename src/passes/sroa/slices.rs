@@ -34,7 +34,8 @@ type End = (Inst, Touch);
 /// The copies between two of `objects`: the destination, and the source.
 fn inner_copies(objects: &Objects) -> Vec<[End; 2]> {
     let ends = |manner| {
-        let all = objects.iter().flat_map(|(&alloca, it)| it.touches.iter().map(move |&touch| (alloca, touch)));
+        let all =
+            objects.iter().flat_map(|(&alloca, it)| it.touches.iter().map(move |&touch| (alloca, touch)));
         all.filter(move |end| end.1.manner == manner)
     };
     let sources: FxHashMap<Inst, End> = ends(Manner::CopyOut).map(|end| (end.1.inst, end)).collect();
@@ -44,21 +45,32 @@ fn inner_copies(objects: &Objects) -> Vec<[End; 2]> {
 /// The scalars that a load or a store moves, by their bytes in the alloca.
 fn typed_parts(module: &Module, function: &Function, touch: &Touch) -> Vec<(Range<u64>, Type)> {
     let ty = matches!(touch.manner, Manner::Load | Manner::Store).then(|| moved_type(function, touch.inst));
-    let place = |(offset, ty): (u64, Type)| (touch.offset + offset..touch.offset + offset + module.layout.store_size(&ty), ty);
+    let place = |(offset, ty): (u64, Type)| {
+        (touch.offset + offset..touch.offset + offset + module.layout.store_size(&ty), ty)
+    };
     ty.into_iter().flat_map(|ty| scalars(module, ty)).map(place).collect()
 }
 
-fn cuts(module: &Module, function: &Function, objects: &Objects, copies: &[[End; 2]]) -> FxHashMap<Inst, BTreeSet<u64>> {
+fn cuts(
+    module: &Module,
+    function: &Function,
+    objects: &Objects,
+    copies: &[[End; 2]],
+) -> FxHashMap<Inst, BTreeSet<u64>> {
     let mut cuts: FxHashMap<Inst, BTreeSet<u64>> = FxHashMap::default();
     for (&alloca, object) in objects {
-        let typed = object.touches.iter().flat_map(|touch| typed_parts(module, function, touch)).map(|it| it.0);
+        let typed =
+            object.touches.iter().flat_map(|touch| typed_parts(module, function, touch)).map(|it| it.0);
         let runs = object.touches.iter().map(|touch| touch.offset..touch.offset + touch.len).chain(typed);
         cuts.insert(alloca, runs.flat_map(|run| [run.start, run.end]).collect());
     }
     let spread = |cuts: &mut FxHashMap<Inst, BTreeSet<u64>>| loop {
         let mut has_grown = false;
         for [(a, ours), (b, theirs)] in copies.iter().flat_map(|&[to, from]| [[to, from], [from, to]]) {
-            let moved: Vec<u64> = cuts[&a].range(ours.offset..ours.offset + ours.len).map(|it| it - ours.offset + theirs.offset).collect();
+            let moved: Vec<u64> = cuts[&a]
+                .range(ours.offset..ours.offset + ours.len)
+                .map(|it| it - ours.offset + theirs.offset)
+                .collect();
             moved.into_iter().for_each(|cut| has_grown |= cuts.entry(b).or_default().insert(cut));
         }
         if !has_grown {
@@ -68,7 +80,8 @@ fn cuts(module: &Module, function: &Function, objects: &Objects, copies: &[[End;
     spread(&mut cuts);
     // What is left between the scalars is padding, or is only copied. It is cut into words.
     for (&alloca, object) in objects {
-        let typed: Vec<_> = object.touches.iter().flat_map(|it| typed_parts(module, function, it)).map(|it| it.0).collect();
+        let typed: Vec<_> =
+            object.touches.iter().flat_map(|it| typed_parts(module, function, it)).map(|it| it.0).collect();
         let own = cuts.entry(alloca).or_default();
         let runs: Vec<_> = own.iter().zip(own.iter().skip(1)).map(|(&from, &to)| from..to).collect();
         for mut run in runs.into_iter().filter(|run| !typed.contains(run)) {
@@ -85,24 +98,27 @@ fn cuts(module: &Module, function: &Function, objects: &Objects, copies: &[[End;
 impl Slicing {
     pub fn new(module: &Module, function: &Function, objects: &Objects) -> Result<Self, Unfit> {
         let copies = inner_copies(objects);
-        let (cuts, mut this) = (cuts(module, function, objects, &copies), Self { slices: Vec::new(), of_alloca: FxHashMap::default() });
+        let (cuts, mut this) = (
+            cuts(module, function, objects, &copies),
+            Self { slices: Vec::new(), of_alloca: FxHashMap::default() },
+        );
         for &alloca in objects.keys() {
             let first = this.slices.len();
-            this.slices.extend(cuts[&alloca].iter().zip(cuts[&alloca].iter().skip(1)).map(|(&from, &to)| Slice {
-                alloca,
-                bytes: from..to,
-                ty: Type::Void,
-                content: Content::Number,
+            this.slices.extend(cuts[&alloca].iter().zip(cuts[&alloca].iter().skip(1)).map(|(&from, &to)| {
+                Slice { alloca, bytes: from..to, ty: Type::Void, content: Content::Number }
             }));
             this.of_alloca.insert(alloca, first..this.slices.len());
         }
         let is_inner: rustc_hash::FxHashSet<Inst> = copies.iter().map(|copy| copy[0].1.inst).collect();
-        let ends = || objects.iter().flat_map(|(&alloca, it)| it.touches.iter().map(move |touch| (alloca, touch)));
+        let ends =
+            || objects.iter().flat_map(|(&alloca, it)| it.touches.iter().map(move |touch| (alloca, touch)));
         let (mut unfit, mut delicate) = (Unfit::new(), Vec::new());
         for (alloca, touch) in ends() {
             for (bytes, ty) in typed_parts(module, function, touch) {
                 match this.within(alloca, bytes) {
-                    one if one.len() == 1 => unfit.extend(this.slices[one.start].meet(&ty, Content::Number).err()),
+                    one if one.len() == 1 => {
+                        unfit.extend(this.slices[one.start].meet(&ty, Content::Number).err())
+                    }
                     _ if ty.holds_pointer() => unfit.push((alloca, "a pointer in it is accessed in parts")),
                     _ => delicate.push(alloca),
                 }
@@ -115,9 +131,12 @@ impl Slicing {
         }
         this.unify(&copies, &mut unfit);
 
-        for (alloca, touch) in ends().filter(|it| it.1.manner == Manner::CopyOut && !is_inner.contains(&it.1.inst)) {
+        for (alloca, touch) in
+            ends().filter(|it| it.1.manner == Manner::CopyOut && !is_inner.contains(&it.1.inst))
+        {
             // A register would spread the poison of one byte to the others, and lose a pointer among them.
-            let passes_bytes = this.of(alloca, touch).any(|index| this.slices[index].content == Content::Bytes);
+            let passes_bytes =
+                this.of(alloca, touch).any(|index| this.slices[index].content == Content::Bytes);
             unfit.extend(passes_bytes.then_some((alloca, "bytes are copied into it and out again")));
         }
         if unfit.is_empty() && !delicate.is_empty() {
@@ -134,8 +153,13 @@ impl Slicing {
         while std::mem::take(&mut has_changed) && unfit.is_empty() {
             for &(to, from) in &pairs {
                 // Bytes flow with the copy, and types both ways.
-                for (here, there, content) in [(to, from, self.slices[from].content), (from, to, Content::Number)] {
-                    let (before, ty) = ((self.slices[here].ty.clone(), self.slices[here].content), self.slices[there].ty.clone());
+                for (here, there, content) in
+                    [(to, from, self.slices[from].content), (from, to, Content::Number)]
+                {
+                    let (before, ty) = (
+                        (self.slices[here].ty.clone(), self.slices[here].content),
+                        self.slices[there].ty.clone(),
+                    );
                     unfit.extend(self.slices[here].meet(&ty, content).err());
                     has_changed |= before != (self.slices[here].ty.clone(), self.slices[here].content);
                 }
@@ -149,7 +173,8 @@ impl Slicing {
     /// The slices that make up some bytes.
     pub fn within(&self, alloca: Inst, bytes: Range<u64>) -> Range<usize> {
         let own = self.of_alloca[&alloca].clone();
-        let position = |offset| own.start + self.slices[own.clone()].partition_point(|it| it.bytes.start < offset);
+        let position =
+            |offset| own.start + self.slices[own.clone()].partition_point(|it| it.bytes.start < offset);
         position(bytes.start)..position(bytes.end)
     }
 
@@ -180,7 +205,13 @@ impl Slice {
 }
 
 /// Those of `delicate` that may hold `undef`. The validator lets no such value be split, joined or stored anew.
-fn with_undef(module: &Module, function: &Function, objects: &Objects, copies: &[[End; 2]], delicate: Vec<Inst>) -> Unfit {
+fn with_undef(
+    module: &Module,
+    function: &Function,
+    objects: &Objects,
+    copies: &[[End; 2]],
+    delicate: Vec<Inst>,
+) -> Unfit {
     let tainted = may_be_undef(module, function, &objects.keys().copied().collect::<Vec<_>>());
     let is_tainted = |touch: &Touch| match function[touch.inst].op {
         Op::Store { value, .. } => value.as_inst().map_or_else(
@@ -189,7 +220,12 @@ fn with_undef(module: &Module, function: &Function, objects: &Objects, copies: &
         ),
         _ => tainted.contains(touch.inst),
     };
-    let mut holders: BTreeSet<Inst> = objects.iter().filter(|it| it.1.touches.iter().any(is_tainted)).map(|it| *it.0).collect();
+    let mut holders: BTreeSet<Inst> =
+        objects.iter().filter(|it| it.1.touches.iter().any(is_tainted)).map(|it| *it.0).collect();
     while copies.iter().any(|[to, from]| holders.contains(&from.0) && holders.insert(to.0)) {}
-    delicate.into_iter().filter(|it| holders.contains(it)).map(|it| (it, "it may hold `undef`, in parts")).collect()
+    delicate
+        .into_iter()
+        .filter(|it| holders.contains(it))
+        .map(|it| (it, "it may hold `undef`, in parts"))
+        .collect()
 }

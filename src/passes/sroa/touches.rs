@@ -53,14 +53,21 @@ pub(super) fn moved_type(function: &Function, inst: Inst) -> &Type {
     if let Op::Store { value, .. } = function[inst].op { function.type_of(value) } else { &function[inst].ty }
 }
 
-pub(super) fn survey(context: Context<'_>, function: &Function, flow: &Flow, proposal: &mut Proposal) -> Objects {
+pub(super) fn survey(
+    context: Context<'_>,
+    function: &Function,
+    flow: &Flow,
+    proposal: &mut Proposal,
+) -> Objects {
     let entry = function[function.entry()].insts.iter().copied();
     let allocas: Vec<Inst> = entry.filter(|&inst| matches!(function[inst].op, Op::Alloca { .. })).collect();
     if allocas.is_empty() {
         return Objects::default();
     }
-    let (users, parents, mut objects) = (Users::new(function, &flow.cfg), function.parents(), Objects::default());
-    let is_tangled = |touch: &Touch| parents[touch.inst].is_some_and(|block| flow.is_in_irreducible_cycle(block));
+    let (users, parents, mut objects) =
+        (Users::new(function, &flow.cfg), function.parents(), Objects::default());
+    let is_tangled =
+        |touch: &Touch| parents[touch.inst].is_some_and(|block| flow.is_in_irreducible_cycle(block));
     for alloca in allocas {
         match follow(context.module, function, &users, alloca) {
             Ok(object) if object.touches.iter().any(is_tangled) => {
@@ -75,18 +82,24 @@ pub(super) fn survey(context: Context<'_>, function: &Function, flow: &Flow, pro
 
 fn follow(module: &Module, function: &Function, users: &Users, alloca: Inst) -> Result<Object, &'static str> {
     let Op::Alloca { element, count, .. } = &function[alloca].op else { return Err("it is no alloca") };
-    let size = function.as_int(*count).and_then(|it| it.to_u64()?.checked_mul(module.layout.alloc_size(element)));
+    let size =
+        function.as_int(*count).and_then(|it| it.to_u64()?.checked_mul(module.layout.alloc_size(element)));
     let size = size.filter(|&size| size <= MAX_SIZE).ok_or("it is too large")?;
-    let number = |value: Value| function.as_int(value).and_then(|it| it.to_u64()).ok_or("a length or a byte varies");
+    let number =
+        |value: Value| function.as_int(value).and_then(|it| it.to_u64()).ok_or("a length or a byte varies");
     let (mut object, mut pending) = (Object::default(), vec![(alloca, 0)]);
     while let Some((pointer, offset)) = pending.pop() {
         for &inst in users.of(pointer) {
             let op = &function[inst].op;
             let (manner, len) = match (op, op.intrinsic()) {
-                (Op::Store { value, .. }, _) if *value == pointer.into() => return Err("its address escapes"),
+                (Op::Store { value, .. }, _) if *value == pointer.into() => {
+                    return Err("its address escapes");
+                }
                 (Op::Load { access, .. } | Op::Store { access, .. }, _) if access.is_plain() => {
                     let ty = moved_type(function, inst);
-                    let is_packed = |(_, it): &(u64, Type)| it.vector_len().is_some() && !module.layout.scalar_width(it).is_multiple_of(8);
+                    let is_packed = |(_, it): &(u64, Type)| {
+                        it.vector_len().is_some() && !module.layout.scalar_width(it).is_multiple_of(8)
+                    };
                     let len = module.layout.store_size(ty);
                     if len > size || module.layout.leaves(ty).iter().any(is_packed) {
                         return Err("an access has an unusual type");
@@ -94,7 +107,9 @@ fn follow(module: &Module, function: &Function, users: &Users, alloca: Inst) -> 
                     (if matches!(op, Op::Load { .. }) { Manner::Load } else { Manner::Store }, len)
                 }
                 (_, Some(Kind::LifetimeStart | Kind::LifetimeEnd)) => (Manner::Fill(0), size),
-                (Op::Call(call), Some(kind @ (Kind::Memset | Kind::Memcpy | Kind::Memmove))) if number(call.args[3])? == 0 => {
+                (Op::Call(call), Some(kind @ (Kind::Memset | Kind::Memcpy | Kind::Memmove)))
+                    if number(call.args[3])? == 0 =>
+                {
                     let manner = match kind {
                         Kind::Memset => Manner::Fill(number(call.args[1])? as u8),
                         _ if call.args[0] == call.args[1] => return Err("it is copied onto itself"),
@@ -114,7 +129,12 @@ fn follow(module: &Module, function: &Function, users: &Users, alloca: Inst) -> 
                 },
             };
             let offset = u64::try_from(offset).ok().filter(|it| it.saturating_add(len) <= size);
-            object.touches.push(Touch { inst, manner, offset: offset.ok_or("an access is out of bounds")?, len });
+            object.touches.push(Touch {
+                inst,
+                manner,
+                offset: offset.ok_or("an access is out of bounds")?,
+                len,
+            });
         }
     }
     Ok(object)

@@ -6,8 +6,8 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use veriptx_ir::{BinaryOp, OrderedSet};
 use veriptx_ir::semantics::{Domain, Sign};
+use veriptx_ir::{BinaryOp, OrderedSet};
 
 use super::holes::{Hole, Holes};
 use super::lemmas::Lemmas;
@@ -59,86 +59,104 @@ impl Fact {
 pub(super) struct Facts {
     all: Vec<Fact>,
     by_condition: FxHashSet<(Term, Point)>,
-at_point: FxHashMap<Point, Vec<Term>>,
+    at_point: FxHashMap<Point, Vec<Term>>,
 
-literals: RefCell<FxHashMap<Point, Literals>>,
+    literals: RefCell<FxHashMap<Point, Literals>>,
     /// The facts about each term, in order. Most functions never need it.
     by_subject: OnceCell<FxHashMap<Term, SmallVec<[u32; 2]>>>,
 }
 
 /// What the facts at one point plainly say.
 struct Literals {
-known: FxHashSet<(Term, bool)>,
-/// The runs of bytes that are within their objects, by [`anchor`].
-in_bounds: FxHashMap<[Option<Term>; 2], Vec<Extent>>,
+    known: FxHashSet<(Term, bool)>,
+    /// The runs of bytes that are within their objects, by [`anchor`].
+    in_bounds: FxHashMap<[Option<Term>; 2], Vec<Extent>>,
 }
 
 /// What runs at a constant distance have in common.
 fn anchor(t: &Terms, extent: Extent) -> [Option<Term>; 2] {
-let base = if let Extent::Bytes { start, .. } = extent { t.split_offset(start.address).0 } else { None };
-[extent.provenance(), base]
+    let base = if let Extent::Bytes { start, .. } = extent { t.split_offset(start.address).0 } else { None };
+    [extent.provenance(), base]
 }
 
 /// Truth values that together say what `term` having the value `truth` does. None if it cannot be taken apart.
 fn parts(t: &Terms, (term, truth): (Term, bool)) -> SmallVec<[(Term, bool); 2]> {
-if let Some([inner, Term::TRUE]) = t.operands_of(BinaryOp::Xor, term) {
-return [(inner, !truth)].into_iter().collect();
-}
-t.operands_of(if truth { BinaryOp::And } else { BinaryOp::Or }, term).into_iter().flatten().map(|it| (it, truth)).collect()
+    if let Some([inner, Term::TRUE]) = t.operands_of(BinaryOp::Xor, term) {
+        return [(inner, !truth)].into_iter().collect();
+    }
+    t.operands_of(if truth { BinaryOp::And } else { BinaryOp::Or }, term)
+        .into_iter()
+        .flatten()
+        .map(|it| (it, truth))
+        .collect()
 }
 
 impl Facts {
     pub fn add(&mut self, at: Point, place: Place, condition: Term) {
         if self.by_condition.insert((condition, at)) {
             self.all.push(Fact { at, place, condition });
-self.at_point.entry(at).or_default().push(condition);
+            self.at_point.entry(at).or_default().push(condition);
         }
     }
 
     /// `condition`, without the conjuncts that the source plainly needs at exactly this point.
-pub fn remainder(&self, world: &World<'_>, at: Point, condition: Term) -> Term {
-let (t, bounded) = (world.terms, world.bounded.borrow());
-if self.by_condition.contains(&(condition, at)) { return Term::TRUE; }
-let mut literals = self.literals.borrow_mut();
-let Literals { known, in_bounds } = literals.entry(at).or_insert_with(|| {
-let mut in_bounds: FxHashMap<_, Vec<_>> = FxHashMap::default();
-let (mut known, facts) = (FxHashSet::default(), self.at_point.get(&at).into_iter().flatten());
-let mut pending: Vec<_> = facts.map(|&fact| (fact, true)).collect();
-while let Some(literal) = pending.pop() {
-if known.insert(literal) {
-pending.extend(parts(t, literal));
-if let Some(&extent) = bounded.get(&literal.0).filter(|_| literal.1) { in_bounds.entry(anchor(t, extent)).or_default().push(extent); }
-} }
-Literals { known, in_bounds } });
-// Runs that touch or overlap are within their object together.
-let is_in_bounds = |term| {
-let Some((&extent, runs)) = bounded.get(&term).and_then(|it| Some((it, in_bounds.get(&anchor(t, *it))?))) else { return false };
-let all = Holes::default().with(t, [Hole { extent, place: Place::default() }]);
-extent.as_run(t).is_some_and(|run| run.1 > 0) && runs.iter().fold(all, |left, &run| left.without(t, run)).is_empty()
-};
-let is_known = |conjunct| {
-let mut pending = vec![(conjunct, true)];
-(0..MAX_PARTS).map_while(|_| match pending.pop()? {
-literal if known.contains(&literal) => Some(true),
-literal => {
-let parts = parts(t, literal);
-pending.extend(&parts);
-Some(!parts.is_empty())
-}
-}).all(|is_known| is_known) && pending.is_empty()
-};
-let (mut conjuncts, mut left) = (vec![condition], Vec::new());
-while let Some(conjunct) = conjuncts.pop() {
-match t.operands_of(BinaryOp::And, conjunct) {
-_ if is_in_bounds(conjunct) || is_known(conjunct) => {}
-Some(both) if conjuncts.len() + left.len() < MAX_CONJUNCTS => conjuncts.extend(both),
-_ => left.push(conjunct),
-}
-}
-t.all(left)
-}
+    pub fn remainder(&self, world: &World<'_>, at: Point, condition: Term) -> Term {
+        let (t, bounded) = (world.terms, world.bounded.borrow());
+        if self.by_condition.contains(&(condition, at)) {
+            return Term::TRUE;
+        }
+        let mut literals = self.literals.borrow_mut();
+        let Literals { known, in_bounds } = literals.entry(at).or_insert_with(|| {
+            let mut in_bounds: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            let (mut known, facts) = (FxHashSet::default(), self.at_point.get(&at).into_iter().flatten());
+            let mut pending: Vec<_> = facts.map(|&fact| (fact, true)).collect();
+            while let Some(literal) = pending.pop() {
+                if known.insert(literal) {
+                    pending.extend(parts(t, literal));
+                    if let Some(&extent) = bounded.get(&literal.0).filter(|_| literal.1) {
+                        in_bounds.entry(anchor(t, extent)).or_default().push(extent);
+                    }
+                }
+            }
+            Literals { known, in_bounds }
+        });
+        // Runs that touch or overlap are within their object together.
+        let is_in_bounds = |term| {
+            let Some((&extent, runs)) =
+                bounded.get(&term).and_then(|it| Some((it, in_bounds.get(&anchor(t, *it))?)))
+            else {
+                return false;
+            };
+            let all = Holes::default().with(t, [Hole { extent, place: Place::default() }]);
+            extent.as_run(t).is_some_and(|run| run.1 > 0)
+                && runs.iter().fold(all, |left, &run| left.without(t, run)).is_empty()
+        };
+        let is_known = |conjunct| {
+            let mut pending = vec![(conjunct, true)];
+            (0..MAX_PARTS)
+                .map_while(|_| match pending.pop()? {
+                    literal if known.contains(&literal) => Some(true),
+                    literal => {
+                        let parts = parts(t, literal);
+                        pending.extend(&parts);
+                        Some(!parts.is_empty())
+                    }
+                })
+                .all(|is_known| is_known)
+                && pending.is_empty()
+        };
+        let (mut conjuncts, mut left) = (vec![condition], Vec::new());
+        while let Some(conjunct) = conjuncts.pop() {
+            match t.operands_of(BinaryOp::And, conjunct) {
+                _ if is_in_bounds(conjunct) || is_known(conjunct) => {}
+                Some(both) if conjuncts.len() + left.len() < MAX_CONJUNCTS => conjuncts.extend(both),
+                _ => left.push(conjunct),
+            }
+        }
+        t.all(left)
+    }
 
-/// The facts about `term` that are nearest to `place`.
+    /// The facts about `term` that are nearest to `place`.
     fn about(&self, terms: &Terms, term: Term, place: Place) -> &[u32] {
         let facts =
             self.by_subject.get_or_init(|| self.index(terms)).get(&term).map_or(&[][..], |facts| facts);

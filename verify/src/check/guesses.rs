@@ -7,10 +7,10 @@ use veriptx_ir::{Block, Inst, Op, OrderedSet};
 use super::context::{Context, Fact};
 use super::prover::{Effort, Prover};
 use super::source::{Loop, Trace};
-use crate::{Hints, Solver};
 use crate::execute::{Head, Partition, Side, Site, World};
 use crate::model::{Lane, Pointer};
 use crate::term::Term;
+use crate::{Hints, Solver};
 
 const MAX_GUESSES_PER_LOOP: usize = 32;
 const MAX_LOOPS: usize = 12;
@@ -52,7 +52,8 @@ impl Quantity {
 enum Guess {
     Unchanged(Quantity),
     Equal(Quantity, Quantity),
-    NonNegative(Quantity), NotBelowStart(Quantity),
+    NonNegative(Quantity),
+    NotBelowStart(Quantity),
     Below { value: Quantity, sign: Sign, bound: Term, or_equal: bool },
 }
 
@@ -73,8 +74,10 @@ impl Guess {
             Self::Unchanged(value) => same(value.at(world, head), value.at(world, &cycle.first)),
             Self::Equal(a, b) => same(a.at(world, head), b.at(world, head)),
             Self::NonNegative(value) => unless_poison(value, &|bits| t.not(t.is_negative(bits))),
-            Self::NotBelowStart(value) => unless_poison(value, &|bits| t.at_most(Sign::Signed, value.at(world, &cycle.first).bits, bits)),
-Self::Below { value, sign, bound, or_equal: true } => {
+            Self::NotBelowStart(value) => unless_poison(value, &|bits| {
+                t.at_most(Sign::Signed, value.at(world, &cycle.first).bits, bits)
+            }),
+            Self::Below { value, sign, bound, or_equal: true } => {
                 unless_poison(value, &|bits| t.at_most(sign, bits, bound))
             }
             Self::Below { value, sign, bound, or_equal: false } => {
@@ -141,11 +144,11 @@ fn guesses(world: &World<'_>, trace: &Trace, source: &Side<'_>, header: Block) -
     }
     for (index, &phi) in phis.iter().enumerate() {
         let alike = phis[..index].iter().chain(&cells).filter(|&&other| width(other) == width(phi));
-        guesses.extend(
-            alike
-                .map(|&other| Guess::Equal(other, phi))
-                .chain([Guess::Unchanged(phi), Guess::NonNegative(phi), Guess::NotBelowStart(phi)]),
-        );
+        guesses.extend(alike.map(|&other| Guess::Equal(other, phi)).chain([
+            Guess::Unchanged(phi),
+            Guess::NonNegative(phi),
+            Guess::NotBelowStart(phi),
+        ]));
     }
     guesses.truncate(MAX_GUESSES_PER_LOOP);
     guesses
@@ -156,7 +159,8 @@ pub(super) fn source_invariants<'a>(
     world: &'a World<'a>,
     trace: &'a Trace,
     source: &Side<'_>,
-    hints: &Hints, guards: &Guards,
+    hints: &Hints,
+    guards: &Guards,
     solver: &Solver,
 ) -> Vec<Fact> {
     let claim = |header, guess: Guess, head| {
@@ -169,7 +173,8 @@ pub(super) fn source_invariants<'a>(
         .filter_map(|site| if let Site::Head(header) = *site { Some(header) } else { None });
     let each_guess =
         |header| guesses(world, trace, source, header).into_iter().map(move |guess| (header, guess));
-    let mut standing: Vec<(Block, Guess)> = headers.filter(|&it| hints.searches(it)).take(MAX_LOOPS).flat_map(each_guess).collect();
+    let mut standing: Vec<(Block, Guess)> =
+        headers.filter(|&it| hints.searches(it)).take(MAX_LOOPS).flat_map(each_guess).collect();
     loop {
         let assumed = |&(header, guess): &(Block, Guess)| {
             let cycle = &trace.loops[&header];

@@ -11,7 +11,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{Data, Extent, Memories, Memory, MemoryNode, Place};
-use crate::term::Terms;
+use crate::term::{Term, Terms};
 
 /// Past this, holes are merged into one that holds everything.
 const MAX_HOLES: usize = 256;
@@ -92,6 +92,17 @@ fn place_of(node: &MemoryNode) -> Option<Place> {
         MemoryNode::Arbitrary(_) => None,
         MemoryNode::Write { place, .. } | MemoryNode::Merge { place, .. } => Some(*place),
     }
+}
+
+/// The arms of two merges, by their conditions. Those of a join exclude each other, so their order does not matter.
+fn paired(ours: &[(Term, Memory)], theirs: &[(Term, Memory)]) -> Option<Vec<(Memory, Memory)>> {
+    let [mut ours, mut theirs] = [ours, theirs].map(<[_]>::to_vec);
+    if [&ours, &theirs].iter().all(|arms| arms.iter().all(|arm| arm.0 != Term::TRUE)) {
+        ours.sort_by_key(|arm| arm.0);
+        theirs.sort_by_key(|arm| arm.0);
+    }
+    let are_alike = ours.iter().map(|arm| arm.0).eq(theirs.iter().map(|arm| arm.0));
+    are_alike.then(|| ours.iter().zip(&theirs).map(|(ours, theirs)| (ours.1, theirs.1)).collect())
 }
 
 /// Whether `part` writes some of the bytes of `whole`, and the same to them.
@@ -179,9 +190,9 @@ impl<'a> Differences<'a> {
                 }
             }
             (Merge { arms, .. }, Merge { arms: others, .. }, Ordering::Equal)
-                if arms.iter().map(|arm| arm.0).eq(others.iter().map(|arm| arm.0)) =>
+                if paired(&arms, &others).is_some() =>
             {
-                self.union(arms.iter().zip(others.iter()).map(|(arm, other)| (arm.1, other.1)))
+                self.union(paired(&arms, &others).into_iter().flatten())
             }
             (Write { place, before, extent, .. }, _, Ordering::Greater | Ordering::Equal) => {
                 match self.between(before, target) {

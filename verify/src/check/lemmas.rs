@@ -136,8 +136,8 @@ impl<'a> Lemmas<'a> {
             let mut state = self.state.borrow_mut();
             // A test of one use of an `undef` says nothing of the next.
             // A phi that the loop leaves as it enters has no unknown of its own.
-let is_entering = trace.loops[header].first.phis[*position].1 == *lanes;
-if state.banned.contains(&inst) || is_entering || lanes.iter().any(|lane| lane.undef != 0) {
+            let is_entering = trace.loops[header].first.phis[*position].1 == *lanes;
+            if state.banned.contains(&inst) || is_entering || lanes.iter().any(|lane| lane.undef != 0) {
                 return None;
             }
             state.unconfirmed.push(inst);

@@ -75,12 +75,25 @@ impl Effort {
         Self::alone(0).with_floats(2),
     ];
     /// For a claim about path conditions, with nothing assumed.
-pub const PATHS: &[Self] = &[Self::alone(4).without_lemmas(), Self::alone(24).without_lemmas()];
+    pub const PATHS: &[Self] = &[Self::alone(4).without_lemmas(), Self::alone(24).without_lemmas()];
 
-/// For two ways to add up an address.
-pub const SUMS: &[Self] = &[Self::alone(1).without_lemmas(), Self::alone(2).without_lemmas(), Self::alone(3).without_lemmas(), Self::alone(6).without_lemmas()];
+    /// For a phi whose edges have changed, which is the same only on the paths that get to it.
+    pub const CHOICE: &[Self] = &[
+        Self::in_context(1, 1500),
+        Self::in_context(3, 1500),
+        Self::in_context(8, 1500),
+        Self::in_context(8, 1500).with_floats(2),
+    ];
 
-/// For showing that two accesses are apart.
+    /// For two ways to add up an address.
+    pub const SUMS: &[Self] = &[
+        Self::alone(1).without_lemmas(),
+        Self::alone(2).without_lemmas(),
+        Self::alone(3).without_lemmas(),
+        Self::alone(6).without_lemmas(),
+    ];
+
+    /// For showing that two accesses are apart.
     pub const ADDRESSES: &[Self] = &[Self::alone(2).without_lemmas(), Self::in_context(8, 1500)];
     /// For an obligation.
     pub const FULL: &[Self] = &[

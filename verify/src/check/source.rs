@@ -49,8 +49,8 @@ pub(super) struct Trace {
     pub steps: SecondaryMap<Inst, Step>,
     pub sightings: FxHashMap<Site, Sighting>,
     pub loops: FxHashMap<Block, Loop>,
-/// Where paths meet, if the target has other edges.
-pub states: FxHashMap<Site, State>,
+    /// Where paths meet, if the target has other edges.
+    pub states: FxHashMap<Site, State>,
     pub facts: Facts,
     pub places: FxHashMap<Site, Place>,
     /// The site at each place.
@@ -65,7 +65,8 @@ struct Recorder<'a> {
     /// Writes that the target leaves out and that nothing can read. The source may as well not make them.
     unread: FxHashSet<Inst>,
     /// Whether the target has an access somewhere that the source has not. If not, claims would go unused.
-    notes_claims: bool, notes_states: bool,
+    notes_claims: bool,
+    notes_states: bool,
     checkpoints: u64,
     /// The age when the latest site began.
     began: Age,
@@ -88,8 +89,13 @@ impl Trace {
             is_access && source.has_moved(inst, target)
         };
         let notes_claims = guesses || target.function.insts().any(has_moved);
-        let notes_states = source.cfg.reverse_postorder().iter().any(|&it| source.cfg.successors(it) != target.cfg.successors(it));
-let mut recorder = Recorder { notes_states,
+        let notes_states = source
+            .cfg
+            .reverse_postorder()
+            .iter()
+            .any(|&it| source.cfg.successors(it) != target.cfg.successors(it));
+        let mut recorder = Recorder {
+            notes_states,
             terms: world.terms,
             trace: Self::default(),
             unread,
@@ -138,10 +144,10 @@ impl Role for Recorder<'_> {
     }
 
     fn arrive(&mut self, site: Site, state: &mut State) {
-self.trace.states.extend(self.notes_states.then(|| (site, state.clone())));
-}
+        self.trace.states.extend(self.notes_states.then(|| (site, state.clone())));
+    }
 
-fn require(&mut self, at: Point, _: Site, condition: Term) -> Outcome {
+    fn require(&mut self, at: Point, _: Site, condition: Term) -> Outcome {
         self.trace.facts.add(at, self.place_now(), condition);
         Ok(())
     }

@@ -37,35 +37,45 @@ impl Piece {
 impl World<'_> {
     /// `len` bytes, as a load gives them.
     pub fn read(&self, partition: Partition, memory: Memory, start: Pointer, len: u32) -> Lane {
-        if self.slices.has(partition) { return self.read_slices(partition, memory, start, len); }
-match self.memories.read(memory, start, len) {
-(lane, true) => lane,
-(lane, false) => self.with_undef_of(partition, start, len, lane),
-}
-}
+        if self.slices.has(partition) {
+            return self.read_slices(partition, memory, start, len);
+        }
+        match self.memories.read(memory, start, len) {
+            (lane, true) => lane,
+            (lane, false) => self.with_undef_of(partition, start, len, lane),
+        }
+    }
 
-/// The same, for bytes of `partition` that no write is seen to have made.
-pub(super) fn read_unwritten(&self, partition: Partition, memory: Memory, start: Pointer, len: u32) -> Lane {
-self.with_undef_of(partition, start, len, self.memories.opaque(memory, start, len))
-}
+    /// The same, for bytes of `partition` that no write is seen to have made.
+    pub(super) fn read_unwritten(
+        &self,
+        partition: Partition,
+        memory: Memory,
+        start: Pointer,
+        len: u32,
+    ) -> Lane {
+        self.with_undef_of(partition, start, len, self.memories.opaque(memory, start, len))
+    }
 
-fn with_undef_of(&self, partition: Partition, start: Pointer, len: u32, lane: Lane) -> Lane {
-if !self.may_be_undef_in(partition) { return lane; }
-// Two loads of one `undef` need not agree, so the solver must not see that they read the same bytes.
-let veiled = Lane { bits: self.terms.veil(lane.bits), ..lane };
-let is_private = self.partitions.is_private_alloca(partition);
-match is_private && lane == self.memories.opaque(self.initial_memory(partition), start, len) {
-true => self.as_wholly_undef(Lane { poison: Term::FALSE, ..veiled }),
-false => self.as_origin(veiled),
-}
-}
+    fn with_undef_of(&self, partition: Partition, start: Pointer, len: u32, lane: Lane) -> Lane {
+        if !self.may_be_undef_in(partition) {
+            return lane;
+        }
+        // Two loads of one `undef` need not agree, so the solver must not see that they read the same bytes.
+        let veiled = Lane { bits: self.terms.veil(lane.bits), ..lane };
+        let is_private = self.partitions.is_private_alloca(partition);
+        match is_private && lane == self.memories.opaque(self.initial_memory(partition), start, len) {
+            true => self.as_wholly_undef(Lane { poison: Term::FALSE, ..veiled }),
+            false => self.as_origin(veiled),
+        }
+    }
 
-pub(super) fn may_be_undef_in(&self, partition: Partition) -> bool {
-match self.slices.has(partition) {
-true => self.undef_slices.contains(&partition),
-false => self.may_hold_undef || self.partitions.is_private_alloca(partition),
-}
-}
+    pub(super) fn may_be_undef_in(&self, partition: Partition) -> bool {
+        match self.slices.has(partition) {
+            true => self.undef_slices.contains(&partition),
+            false => self.may_hold_undef || self.partitions.is_private_alloca(partition),
+        }
+    }
 }
 
 impl<R: Role> Machine<'_, R> {
@@ -80,9 +90,11 @@ impl<R: Role> Machine<'_, R> {
         Target { partition, space, lane, start }
     }
 
-    fn is_constant(&self, target: Target) -> bool { self.terms.is_in_space(target.start.provenance, AddrSpace::CONSTANT) == Term::TRUE }
+    fn is_constant(&self, target: Target) -> bool {
+        self.terms.is_in_space(target.start.provenance, AddrSpace::CONSTANT) == Term::TRUE
+    }
 
-/// Whether `len` bytes may be read, or written.
+    /// Whether `len` bytes may be read, or written.
     pub(super) fn is_accessible(&self, target: Target, len: Term, writes: bool) -> Term {
         let t = self.terms;
         let provenance = t.settle(target.lane, target.space).provenance;
@@ -90,14 +102,18 @@ impl<R: Role> Machine<'_, R> {
         let is_immortal =
             t.is_constant(life) || self.objects.get(&provenance).is_some_and(|object| object.is_immortal);
         let in_bounds = self.in_bounds(provenance, target.start.address, len);
-self.world.bounded.borrow_mut().insert(in_bounds, Extent::Bytes { start: Pointer { provenance, ..target.start }, len });
+        self.world
+            .bounded
+            .borrow_mut()
+            .insert(in_bounds, Extent::Bytes { start: Pointer { provenance, ..target.start }, len });
         // A dead alloca may be read but not written, so a read must not excuse a write.
-let permission = Name::Model(if writes { "may be written" } else { "may be read" });
+        let permission = Name::Model(if writes { "may be written" } else { "may be read" });
         t.all([
             t.truth(!(writes && self.is_constant(target))),
             self.world.is_well_defined(target.lane),
             t.is_in_space(provenance, target.space),
-            in_bounds, if is_immortal { Term::TRUE } else { t.apply(permission, 1, &[life, provenance]) },
+            in_bounds,
+            if is_immortal { Term::TRUE } else { t.apply(permission, 1, &[life, provenance]) },
         ])
     }
 
@@ -175,11 +191,15 @@ let permission = Name::Model(if writes { "may be written" } else { "may be read"
     }
 
     /// Contents that the semantics leave open.
-fn unspecified(&mut self, partition: Partition) -> Data {
-if self.world.slices.has(partition) { self.world.zeros() } else { Data::Same(self.new_contents(partition)) }
-}
+    fn unspecified(&mut self, partition: Partition) -> Data {
+        if self.world.slices.has(partition) {
+            self.world.zeros()
+        } else {
+            Data::Same(self.new_contents(partition))
+        }
+    }
 
-pub(super) fn overwrite(&mut self, partition: Partition, extent: Extent, data: Data) {
+    pub(super) fn overwrite(&mut self, partition: Partition, extent: Extent, data: Data) {
         let memory = &mut self.state.cell_mut(partition).memory;
         *memory = self.world.memories.write(self.place, *memory, extent, data);
     }
@@ -220,23 +240,28 @@ pub(super) fn overwrite(&mut self, partition: Partition, extent: Extent, data: D
         let filled: u64 = self.pieces(ty).iter().map(|piece| u64::from(piece.len())).sum();
         let has_padding = filled < self.world.surroundings.module.layout.store_size(ty);
         let padding = has_padding.then(|| (extent, self.unspecified(target.partition)));
-let writes = self.writes_of(target.start, ty, value, self.world.slices.has(target.partition));
-        self.write(
-            inst,
-            target.partition,
-            extent,
-            padding.into_iter().chain(writes),
-        )
+        let writes = self.writes_of(target.start, ty, value, self.world.slices.has(target.partition));
+        self.write(inst, target.partition, extent, padding.into_iter().chain(writes))
     }
 
     /// The writes that put a value at `start`, padding aside.
-    pub(super) fn writes_of(&self, start: Pointer, ty: &Type, mut value: &[Lane], spares_zeros: bool) -> Vec<(Extent, Data)> {
+    pub(super) fn writes_of(
+        &self,
+        start: Pointer,
+        ty: &Type,
+        mut value: &[Lane],
+        spares_zeros: bool,
+    ) -> Vec<(Extent, Data)> {
         let t = self.terms;
         let write = |piece: Piece| {
             let lane = self
                 .regroup(value.split_off(..piece.lanes).expect("a lane for each piece"), piece.width())[0];
-            let bits = if spares_zeros { t.resize(Sign::Unsigned, lane.bits, 8 * piece.len()) } else { self.with_spare_bits(lane.bits) };
-let lane = Lane { bits, ..lane };
+            let bits = if spares_zeros {
+                t.resize(Sign::Unsigned, lane.bits, 8 * piece.len())
+            } else {
+                self.with_spare_bits(lane.bits)
+            };
+            let lane = Lane { bits, ..lane };
             (t.bytes(t.offset(start, piece.offset), piece.len().into()), Data::Value(lane))
         };
         self.pieces(ty).into_iter().map(write).collect()
@@ -273,12 +298,17 @@ let lane = Lane { bits, ..lane };
             self.require(t.or(t.eq(to.start.address, from.start.address), t.not(overlap)))?;
         }
         let memory = self.memory_for(inst, from, read)?;
-        if self.world.partitions.is_private_alloca(from.partition) { self.world.slices.note_copy(from.partition, from.start); }
-let writes = match written.as_run(t).filter(|_| self.world.slices.has(from.partition)) {
-Some((_, len)) => self.world.copy_slices(from.partition, memory, [to.start, from.start], len),
-None => vec![(written, Data::Copy(memory, from.start))],
-};
-self.write(inst, to.partition, written, writes)
+        if self.world.partitions.is_private_alloca(from.partition) {
+            self.world.slices.note_copy(from.partition, from.start);
+        }
+        let writes = match written.as_run(t).filter(|_| self.world.slices.has(from.partition)) {
+            Some((_, len)) => self.world.copy_slices(from.partition, memory, [to.start, from.start], len),
+            None => vec![(
+                written,
+                self.world.memories.copy_of(memory, from.start, t.resize(Sign::Unsigned, len.bits, 64)),
+            )],
+        };
+        self.write(inst, to.partition, written, writes)
     }
 
     /// `lifetime.start` and `lifetime.end` both leave the object with no contents to rely on.
@@ -290,6 +320,6 @@ self.write(inst, to.partition, written, writes)
         let life = &mut self.state.cell_mut(self.world.partitions.keeper(object.partition)).life;
         *life = self.terms.apply(Name::Model(marker), 32, &[*life, object.start.provenance]);
         let contents = self.unspecified(object.partition);
-self.write(inst, object.partition, extent, [(extent, contents)])
+        self.write(inst, object.partition, extent, [(extent, contents)])
     }
 }

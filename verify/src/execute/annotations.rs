@@ -9,7 +9,8 @@ use veriptx_ir::analysis::LoopMark;
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
 use veriptx_ir::{
-    Attribute, AttributeList, Block, Call, Convention, Function, Inst, Metadata, Module, Op, Symbol, Type, Value,
+    Attribute, AttributeList, Block, Call, Convention, Function, Inst, Metadata, Module, Op, Symbol, Type,
+    Value,
 };
 
 use super::{Machine, Outcome, Purpose, Role, Side};
@@ -121,14 +122,24 @@ fn unmodelled(function: &Function, inst: Inst) -> Vec<Annotation<'_>> {
 
 /// Whether `mark`, in `block` of the target, says nothing of its loops that the source does not say of its own.
 /// The two run in lockstep, so one spins for ever only if the other does.
-fn is_true_of_loops(module: &Module, source: &Side<'_>, target: &Side<'_>, block: Block, mark: &Metadata) -> bool {
-let must_progress = |&header: &Block| {
-let mark = source.cycles.entered_at(header).and_then(|it| LoopMark::of(source.function, &source.cfg, &source.cycles, it));
-source.function.attributes.function.has("mustprogress") || mark.is_some_and(|it| LoopMark::new(module, it).must_progress())
-};
-let mut closed = target.cfg.successors(block).iter().filter(|&&to| target.cycles.is_back_edge(block, to));
-let mark = LoopMark::new(module, mark);
-mark.is_otherwise_advice() && (!mark.must_progress() || closed.all(must_progress))
+fn is_true_of_loops(
+    module: &Module,
+    source: &Side<'_>,
+    target: &Side<'_>,
+    block: Block,
+    mark: &Metadata,
+) -> bool {
+    let must_progress = |&header: &Block| {
+        let mark = source
+            .cycles
+            .entered_at(header)
+            .and_then(|it| LoopMark::of(source.function, &source.cfg, &source.cycles, it));
+        source.function.attributes.function.has("mustprogress")
+            || mark.is_some_and(|it| LoopMark::new(module, it).must_progress())
+    };
+    let mut closed = target.cfg.successors(block).iter().filter(|&&to| target.cycles.is_back_edge(block, to));
+    let mark = LoopMark::new(module, mark);
+    mark.is_otherwise_advice() && (!mark.must_progress() || closed.all(must_progress))
 }
 
 /// The instructions that have such annotations in the target.
@@ -143,7 +154,7 @@ impl Annotations {
         let mut this = Self::default();
         for (inst, block) in target.parents.iter().filter_map(|(inst, block)| Some((inst, (*block)?))) {
             let mut kept = unmodelled(target.function, inst);
-kept.retain(|it| !matches!(it, Annotation::Metadata(kind, mark) if ***kind == *LoopMark::KIND && is_true_of_loops(module, source, target, block, mark)));
+            kept.retain(|it| !matches!(it, Annotation::Metadata(kind, mark) if ***kind == *LoopMark::KIND && is_true_of_loops(module, source, target, block, mark)));
             if kept.is_empty() {
                 continue;
             }

@@ -30,7 +30,8 @@ struct Frontier {
     back: FxHashMap<Cycle, Vec<Edge>>,
     /// The start of each entry of the cycles that are open.
     entries: FxHashMap<Block, State>,
-    returns: Vec<(State, Lanes)>, slices: FxHashMap<Cycle, Vec<Assumed>>,
+    returns: Vec<(State, Lanes)>,
+    slices: FxHashMap<Cycle, Vec<Assumed>>,
 }
 
 impl<R: Role> Machine<'_, R> {
@@ -47,8 +48,9 @@ impl<R: Role> Machine<'_, R> {
                         cycle,
                         &frontier.back.remove(&cycle).unwrap_or_default(),
                     );
-                    self.world.confirm_slices(&next.state, &frontier.slices.remove(&cycle).unwrap_or_default())?;
-self.role.repeat_cycle(header, &next)?;
+                    self.world
+                        .confirm_slices(&next.state, &frontier.slices.remove(&cycle).unwrap_or_default())?;
+                    self.role.repeat_cycle(header, &next)?;
                 }
             }
         }
@@ -66,12 +68,12 @@ self.role.repeat_cycle(header, &next)?;
 
     /// The state of whichever of `states` is reached. At most one is.
     fn join(&mut self, states: &[&State]) -> State {
-let mut state = self.merge(states);
-self.role.arrive(self.site, &mut state);
-state
-}
+        let mut state = self.merge(states);
+        self.role.arrive(self.site, &mut state);
+        state
+    }
 
-fn merge(&self, states: &[&State]) -> State {
+    fn merge(&self, states: &[&State]) -> State {
         let t = self.terms;
         let arms = || states.iter().map(|state| (state.at.reach, state));
         // Branches nest, so neighbours are the most likely to be two sides of one.
@@ -209,23 +211,35 @@ fn merge(&self, states: &[&State]) -> State {
         self.state = first.state.clone();
         frontier.slices.insert(cycle, self.forget_what_changes_in(cycle));
         let any_value = |(phi, entering): &(Inst, Lanes)| {
-let any_lane = |(ty, entering): (Type, &Lane)| {
-let mut lane = self.arbitrary_lane(&ty, t.unknown(Terms::packed_width(self.width_of(&ty))));
-// Offsets keep a pointer in its object.
-if self.comes_round(cycle, *phi, |it| offset_base(self.function, it)) && t.has_provenance(entering.provenance) == Term::TRUE {
-lane.provenance = entering.provenance;
-}
-if self.undef.may_be_undef(*phi) { self.world.as_origin(lane) } else { lane }
-};
-// What enters by every edge is not the loop's to change.
-let is_entering = |value| matches!(&self.function[*phi].op, Op::Phi { incoming } if incoming.iter().all(|it| it.1 == value || self.side.cycles.contains(cycle, it.0)));
-match self.comes_round(cycle, *phi, |it| if is_entering(it) { (*phi).into() } else { it }) {
-true => (*phi, entering.clone()),
-false => (*phi, self.function[*phi].ty.lane_types().into_iter().zip(entering).map(any_lane).collect()),
-}
-};
-let phis = first.phis.iter().map(any_value).collect();
-let mut any = Head {
+            let any_lane = |(ty, entering): (Type, &Lane)| {
+                let mut lane = self.arbitrary_lane(&ty, t.unknown(Terms::packed_width(self.width_of(&ty))));
+                // Offsets keep a pointer in its object.
+                if self.comes_round(cycle, *phi, |it| offset_base(self.function, it))
+                    && t.has_provenance(entering.provenance) == Term::TRUE
+                {
+                    lane.provenance = entering.provenance;
+                }
+                if self.undef.may_be_undef(*phi) { self.world.as_origin(lane) } else { lane }
+            };
+            // A value from before the loop may be what enters it, under another name.
+            let is_entering = |value: Value| match value {
+                Value::Inst(inst) => {
+                    self.side.parents[inst].is_some_and(|it| !self.side.cycles.contains(cycle, it))
+                        && self.values[inst] == *entering
+                }
+                Value::Param(index) => self.params[index as usize] == *entering,
+                Value::Const(constant) => self.constants.get(&constant) == Some(entering),
+            };
+            match self.comes_round(cycle, *phi, |it| if is_entering(it) { (*phi).into() } else { it }) {
+                true => (*phi, entering.clone()),
+                false => (
+                    *phi,
+                    self.function[*phi].ty.lane_types().into_iter().zip(entering).map(any_lane).collect(),
+                ),
+            }
+        };
+        let phis = first.phis.iter().map(any_value).collect();
+        let mut any = Head {
             state: self.state.clone(),
             phis,
             entry: if entries.len() > 1 { entry } else { first.entry },
@@ -245,16 +259,18 @@ let mut any = Head {
     }
 
     /// Whether `origin` makes `phi` itself of what each back edge gives it.
-fn comes_round(&self, cycle: Cycle, phi: Inst, origin: impl Fn(Value) -> Value) -> bool {
-let (data, cycles) = (&self.function[phi], &self.side.cycles);
-let Op::Phi { incoming } = &data.op else { return false };
-let mut back = incoming.iter().filter(|edge| cycles.contains(cycle, edge.0));
-cycles[cycle].entries.len() == 1 && data.flags.is_empty() && back.all(|edge| origin(edge.1) == phi.into())
-}
+    fn comes_round(&self, cycle: Cycle, phi: Inst, origin: impl Fn(Value) -> Value) -> bool {
+        let (data, cycles) = (&self.function[phi], &self.side.cycles);
+        let Op::Phi { incoming } = &data.op else { return false };
+        let mut back = incoming.iter().filter(|edge| cycles.contains(cycle, edge.0));
+        cycles[cycle].entries.len() == 1
+            && data.flags.is_empty()
+            && back.all(|edge| origin(edge.1) == phi.into())
+    }
 
-/// Gives arbitrary contents to all the memory that some iteration of `cycle` may change.
+    /// Gives arbitrary contents to all the memory that some iteration of `cycle` may change.
     fn forget_what_changes_in(&mut self, cycle: Cycle) -> Vec<Assumed> {
-let mut in_slices: OrderedMap<Partition, Vec<Inst>> = OrderedMap::default();
+        let mut in_slices: OrderedMap<Partition, Vec<Inst>> = OrderedMap::default();
         let (function, side, partitions) = (self.function, self.side, &self.world.partitions);
         let Surroundings { module, effects, .. } = self.world.surroundings;
         let mut written: OrderedMap<Partition, Option<OrderedSet<Extent>>> = OrderedMap::default();
@@ -275,15 +291,16 @@ let mut in_slices: OrderedMap<Partition, Vec<Inst>> = OrderedMap::default();
             };
             for &&pointer in pointers.iter().filter(|&&&value| function.type_of(value).holds_pointer()) {
                 let partition = partitions.of(side, pointer);
-if self.world.slices.has(partition) {
-in_slices.entry(partition).or_default().push(inst);
-continue;
-}
-let extents = written.entry(partition).or_insert_with(|| Some(OrderedSet::default()));
-let extent = self.written_in(cycle, inst, pointer, partition);
-extents.take_if(|all| extent.is_none_or(|it| all.insert(it) && all.len() > MAX_WRITTEN_EXTENTS));
-}
-if !matches!(effects.changes, Region::Nothing | Region::Operands) {
+                if self.world.slices.has(partition) {
+                    in_slices.entry(partition).or_default().push(inst);
+                    continue;
+                }
+                let extents = written.entry(partition).or_insert_with(|| Some(OrderedSet::default()));
+                let extent = self.written_in(cycle, inst, pointer, partition);
+                extents
+                    .take_if(|all| extent.is_none_or(|it| all.insert(it) && all.len() > MAX_WRITTEN_EXTENTS));
+            }
+            if !matches!(effects.changes, Region::Nothing | Region::Operands) {
                 let others = partitions.restricted().filter(|_| effects.changes != Region::Escaped);
                 written.extend(others.chain([Partition::OPEN]).map(|partition| (partition, None)));
             }
@@ -295,45 +312,65 @@ if !matches!(effects.changes, Region::Nothing | Region::Operands) {
         }
 
         for (partition, extents) in written {
-let contents = self.new_contents(partition);
-let extents = extents.unwrap_or_else(|| OrderedSet::from_iter([Extent::All]));
-extents.into_iter().for_each(|extent| self.overwrite(partition, extent, Data::Same(contents)));
-}
-for partition in synchronised {
+            let contents = self.new_contents(partition);
+            let extents = extents.unwrap_or_else(|| OrderedSet::from_iter([Extent::All]));
+            extents.into_iter().for_each(|extent| self.overwrite(partition, extent, Data::Same(contents)));
+        }
+        for partition in synchronised {
             self.state.cell_mut(partition).span = self.terms.unknown(32);
         }
-        for partition in mortal { self.state.cell_mut(partition).life = self.terms.unknown(32); }
-in_slices.into_iter().flat_map(|(partition, writes)| self.forget_slices(partition, &writes)).collect()
-}
+        for partition in mortal {
+            self.state.cell_mut(partition).life = self.terms.unknown(32);
+        }
+        in_slices.into_iter().flat_map(|(partition, writes)| self.forget_slices(partition, &writes)).collect()
+    }
 
-/// All that `inst` can change through `pointer` in any iteration of `cycle`, if that is less than its partition.
-fn written_in(&mut self, cycle: Cycle, inst: Inst, pointer: Value, partition: Partition) -> Option<Extent> {
-let (t, function, side) = (self.terms, self.function, self.side);
-let layout = &self.world.surroundings.module.layout;
-let &Type::Ptr(space) = function.type_of(pointer) else { return None };
-let is_fixed = |value: Value| value.as_inst().and_then(|it| side.parents[it]).is_none_or(|it| !side.cycles.contains(cycle, it));
-if let Op::Store { value, access, .. } = &function[inst].op && access.is_plain() && is_fixed(pointer) {
-let lane = self.operand(pointer)[0];
-if lane.undef == 0 {
-return Some(t.bytes(self.target_in(partition, space, lane).start, layout.store_size(function.type_of(*value))));
-}
-}
-if partition != Partition::OPEN { return None; }
-let object = underlying_object(function, pointer);
-if let (&Type::Ptr(home), true) = (function.type_of(object), is_fixed(object)) {
-let lane = self.operand(object)[0];
-// With no provenance, the object would depend on the casts between here and the access.
-if t.has_provenance(lane.provenance) == Term::TRUE {
-return Some(Extent::Object(t.settle(lane, home).provenance));
-}
-}
-(space.is_exclusive() && function[inst].op.access().is_some()).then_some(Extent::Space(space))
-}
+    /// All that `inst` can change through `pointer` in any iteration of `cycle`, if that is less than its partition.
+    fn written_in(
+        &mut self,
+        cycle: Cycle,
+        inst: Inst,
+        pointer: Value,
+        partition: Partition,
+    ) -> Option<Extent> {
+        let (t, function, side) = (self.terms, self.function, self.side);
+        let layout = &self.world.surroundings.module.layout;
+        let &Type::Ptr(space) = function.type_of(pointer) else { return None };
+        let is_fixed = |value: Value| {
+            value.as_inst().and_then(|it| side.parents[it]).is_none_or(|it| !side.cycles.contains(cycle, it))
+        };
+        if let Op::Store { value, access, .. } = &function[inst].op
+            && access.is_plain()
+            && is_fixed(pointer)
+        {
+            let lane = self.operand(pointer)[0];
+            if lane.undef == 0 {
+                return Some(t.bytes(
+                    self.target_in(partition, space, lane).start,
+                    layout.store_size(function.type_of(*value)),
+                ));
+            }
+        }
+        if partition != Partition::OPEN {
+            return None;
+        }
+        let object = underlying_object(function, pointer);
+        if let (&Type::Ptr(home), true) = (function.type_of(object), is_fixed(object)) {
+            let lane = self.operand(object)[0];
+            // With no provenance, the object would depend on the casts between here and the access.
+            if t.has_provenance(lane.provenance) == Term::TRUE {
+                return Some(Extent::Object(t.settle(lane, home).provenance));
+            }
+        }
+        (space.is_exclusive() && function[inst].op.access().is_some()).then_some(Extent::Space(space))
+    }
 }
 
 /// `pointer` with its offsets taken off.
 fn offset_base(function: &Function, pointer: Value) -> Value {
-const MAX_STEPS: usize = 64;
-let base = |&it: &Value| if let Some(&Op::Gep { base, .. }) = function.definition(it) { Some(base) } else { None };
-std::iter::successors(Some(pointer), base).take(MAX_STEPS).last().unwrap_or(pointer)
+    const MAX_STEPS: usize = 64;
+    let base = |&it: &Value| {
+        if let Some(&Op::Gep { base, .. }) = function.definition(it) { Some(base) } else { None }
+    };
+    std::iter::successors(Some(pointer), base).take(MAX_STEPS).last().unwrap_or(pointer)
 }

@@ -33,16 +33,16 @@ use veriptx_ir::{Block, Const, Function, Inst, Module, Op, OrderedSet, Symbol, V
 pub(crate) use self::annotations::{ALIAS_METADATA, Annotations};
 use self::floats::Choices;
 pub(crate) use self::floats::Nans;
+pub use self::floats::is_ieee;
 pub(crate) use self::partitions::{Partition, Partitions};
 use self::secrets::Secrets;
 use self::slices::Slices;
 pub(crate) use self::undef::Sampling;
 use self::undef::UndefFlow;
 pub use self::undef::may_be_undef;
-pub use self::floats::is_ieee;
-use crate::{Failure, Hints};
 use crate::model::{Extent, Lanes, Memories, Memory, Origins, Place};
 use crate::term::{Term, Terms};
+use crate::{Failure, Hints};
 
 pub(crate) type Outcome<T = ()> = Result<T, Failure>;
 
@@ -89,11 +89,12 @@ impl<'a> Side<'a> {
     }
 
     /// Whether `inst` of this source is somewhere else in `target`. It is not if its whole block went there.
-pub fn has_moved(&self, inst: Inst, target: &Self) -> bool {
-self.parents[inst] != target.parents[inst] && self.parents[inst].is_none_or(|block| target.cfg.is_reachable(block))
-}
+    pub fn has_moved(&self, inst: Inst, target: &Self) -> bool {
+        self.parents[inst] != target.parents[inst]
+            && self.parents[inst].is_none_or(|block| target.cfg.is_reachable(block))
+    }
 
-/// The first entry of the innermost cycle round `block`, which names that cycle on both sides.
+    /// The first entry of the innermost cycle round `block`, which names that cycle on both sides.
     pub fn header_of(&self, block: Block) -> Option<Block> {
         self.cycles.innermost(block).map(|cycle| self.cycles[cycle].entries[0])
     }
@@ -121,18 +122,19 @@ pub(crate) struct World<'a> {
     pub memories: Memories<'a>,
     pub surroundings: Surroundings<'a>,
     pub partitions: Partitions,
-    pub choices: Choices, pub slices: Slices,
+    pub choices: Choices,
+    pub slices: Slices,
     annotations: Annotations,
     secrets: Secrets,
     /// Whether memory other than private allocas may come to hold `undef`.
     may_hold_undef: bool,
-/// Those of `slices` that may.
-undef_slices: FxHashSet<Partition>,
+    /// Those of `slices` that may.
+    undef_slices: FxHashSet<Partition>,
     tied: RefCell<FxHashMap<(Inst, Purpose, usize, u32), Term>>,
     origins: RefCell<FxHashMap<Term, Origins>>,
     globals: RefCell<OrderedSet<Option<Symbol>>>,
-/// The bytes that a term says are within their object.
-pub bounded: RefCell<FxHashMap<Term, Extent>>,
+    /// The bytes that a term says are within their object.
+    pub bounded: RefCell<FxHashMap<Term, Extent>>,
     /// The values that are `undef` in every bit.
     wholly_undef: RefCell<FxHashSet<Term>>,
     /// Each object that has been mentioned, under the terms that mention it.
@@ -145,15 +147,19 @@ impl<'a> World<'a> {
         surroundings: Surroundings<'a>,
         sides: [&Side<'_>; 2],
         annotations: Annotations,
-        nans: Nans, hints: &Hints) -> Self {
-let partitions = Partitions::new(sides);
-let slices = Slices::new(sides, &partitions, hints);
-let flow = |side, leaked| UndefFlow::new(surroundings.module, side, &partitions, &|it| slices.has(it), leaked);
-let flows = sides.map(|side| flow(side, false));
-let may_hold_undef = flows.iter().any(|flow| flow.leaks);
-let [of_source, _] = flows;
-let undef_slices = if may_hold_undef { flow(sides[0], true) } else { of_source }.zeroed;
-let (tied, origins, globals, wholly_undef, objects) = Default::default();
+        nans: Nans,
+        hints: &Hints,
+    ) -> Self {
+        let partitions = Partitions::new(sides);
+        let slices = Slices::new(sides, &partitions, hints);
+        let flow = |side, leaked| {
+            UndefFlow::new(surroundings.module, side, &partitions, &|it| slices.has(it), leaked)
+        };
+        let flows = sides.map(|side| flow(side, false));
+        let may_hold_undef = flows.iter().any(|flow| flow.leaks);
+        let [of_source, _] = flows;
+        let undef_slices = if may_hold_undef { flow(sides[0], true) } else { of_source }.zeroed;
+        let (tied, origins, globals, wholly_undef, objects) = Default::default();
         Self {
             terms,
             memories: Memories::new(terms),
@@ -161,7 +167,10 @@ let (tied, origins, globals, wholly_undef, objects) = Default::default();
             secrets: Secrets::new(sides, &partitions),
             partitions,
             choices: Choices::new(surroundings.module, sides, nans),
-            slices, undef_slices, bounded: RefCell::default(), annotations,
+            slices,
+            undef_slices,
+            bounded: RefCell::default(),
+            annotations,
             may_hold_undef,
             tied,
             origins,
@@ -263,9 +272,9 @@ pub(crate) trait Role {
     /// Called once for each site, in order.
     fn place(&mut self, site: Site) -> Place;
     /// Paths have met at `site`.
-fn arrive(&mut self, site: Site, state: &mut State);
+    fn arrive(&mut self, site: Site, state: &mut State);
 
-/// Behaviour is undefined unless `condition` holds.
+    /// Behaviour is undefined unless `condition` holds.
     fn require(&mut self, at: Point, site: Site, condition: Term) -> Outcome;
     fn operands(&mut self, at: Point, inst: Inst, operands: &mut [Lanes]);
     fn result(&mut self, at: Point, inst: Inst, result: &mut Lanes);
@@ -312,7 +321,13 @@ pub(crate) fn execute<'a>(world: &'a World<'a>, side: &'a Side<'a>, role: &'a mu
         terms,
         side,
         function,
-        undef: UndefFlow::new(world.surroundings.module, side, &world.partitions, &|it| world.slices.has(it), world.may_hold_undef),
+        undef: UndefFlow::new(
+            world.surroundings.module,
+            side,
+            &world.partitions,
+            &|it| world.slices.has(it),
+            world.may_hold_undef,
+        ),
         state: State { at, cells: Rc::new(world.initial_cells(side)) },
         site: Site::Entry,
         place: role.place(Site::Entry),

@@ -79,8 +79,11 @@ impl<R: Role> Machine<'_, R> {
             self.require(t.eq(size, t.apply(Name::Numbered("size of alloca", number), 64, &[])))?;
         }
         let base = t.to_generic(bits, ty.address_space().unwrap_or_default());
-        self.world.slices.note_start(self.world.partitions.of(self.side, inst.into()), Pointer { provenance, address: base });
-let is_immortal = !self.side.marked.contains(&inst);
+        self.world.slices.note_start(
+            self.world.partitions.of(self.side, inst.into()),
+            Pointer { provenance, address: base },
+        );
+        let is_immortal = !self.side.marked.contains(&inst);
         self.add_object(provenance, bits, Object { is_immortal, ..Object::mortal(base, size) });
         Ok(smallvec![Lane { provenance, ..t.plain(bits) }])
     }

@@ -42,7 +42,7 @@ pub(super) type Assumed = (Partition, Pointer, Slice);
 impl Slices {
     pub(super) fn new([source, target]: [&Side<'_>; 2], partitions: &Partitions, hints: &Hints) -> Self {
         let placed = target.function.parents();
-let object = |(alloca, slices): (Inst, &[Slice])| {
+        let object = |(alloca, slices): (Inst, &[Slice])| {
             let is_gone = source.parents[alloca].is_some() && placed[alloca].is_none();
             let is_alloca = is_gone && matches!(source.function[alloca].op, Op::Alloca { .. });
             let partition = is_alloca.then(|| partitions.of(source, alloca.into()))?;
@@ -78,12 +78,15 @@ impl World<'_> {
     /// `len` bytes from `start`, cut wherever a slice starts or ends: each part's offset and length.
     fn parts(&self, partition: Partition, start: Pointer, len: u64) -> Vec<(u64, u64)> {
         let object = &self.slices.objects[&partition];
-        let offset = object.start.get().and_then(|it| self.terms.distance(it.address, start.address)?.to_u64());
+        let offset =
+            object.start.get().and_then(|it| self.terms.distance(it.address, start.address)?.to_u64());
         let mut cuts = vec![0, len];
         if let Some(offset) = offset {
             let slices = &object.slices[object.slices.partition_point(|slice| slice.end() <= offset)..];
             let inside = slices.iter().take_while(|slice| slice.offset < offset.saturating_add(len));
-            cuts.extend(inside.flat_map(|it| [it.offset, it.end()]).map(|cut| cut.saturating_sub(offset).min(len)));
+            cuts.extend(
+                inside.flat_map(|it| [it.offset, it.end()]).map(|cut| cut.saturating_sub(offset).min(len)),
+            );
         }
         cuts.sort_unstable();
         cuts.dedup();
@@ -95,7 +98,12 @@ impl World<'_> {
         let read = |(offset, len)| self.read_slice(partition, memory, t.offset(start, offset), len as u32).0;
         let mut parts: Vec<Lane> = self.parts(partition, start, len.into()).into_iter().map(read).collect();
         let undef = self.decorrelate(&mut parts, Sampling::Lanes);
-        let join = |low: Lane, high: Lane| Lane { bits: t.concat(high.bits, low.bits), poison: t.or(low.poison, high.poison), undef, ..low };
+        let join = |low: Lane, high: Lane| Lane {
+            bits: t.concat(high.bits, low.bits),
+            poison: t.or(low.poison, high.poison),
+            undef,
+            ..low
+        };
         parts.into_iter().reduce(join).expect("a read has a byte")
     }
 
@@ -105,28 +113,41 @@ impl World<'_> {
             Found::At(memory, found) => (memory, found),
         };
         // The bytes may have been copied from elsewhere, and are then what a load would have given there.
-        let copied = || self.slices.copied.borrow().get(&found.provenance).copied().unwrap_or(Partition::OPEN);
+        let copied =
+            || self.slices.copied.borrow().get(&found.provenance).copied().unwrap_or(Partition::OPEN);
         let home = if found.provenance == start.provenance { partition } else { copied() };
-        let (MemoryNode::Merge { arms, .. }, true) = (self.memories.node(memory), self.slices.has(home)) else {
+        let (MemoryNode::Merge { arms, .. }, true) = (self.memories.node(memory), self.slices.has(home))
+        else {
             return (self.read_unwritten(home, memory, found, len), false);
         };
         if let Some(&known) = self.slices.merged.borrow().get(&(memory, found, len)) {
             return known;
         }
-        let read = |arm: Memory| stacker::maybe_grow(64 << 10, 1 << 20, || self.read_slice(home, arm, found, len));
-        let (lanes, are_whole): (Vec<_>, Vec<_>) =
-            arms.iter().map(|&(condition, arm)| (condition, read(arm))).map(|(when, it)| ((when, it.0), it.1)).unzip();
+        let read =
+            |arm: Memory| stacker::maybe_grow(64 << 10, 1 << 20, || self.read_slice(home, arm, found, len));
+        let (lanes, are_whole): (Vec<_>, Vec<_>) = arms
+            .iter()
+            .map(|&(condition, arm)| (condition, read(arm)))
+            .map(|(when, it)| ((when, it.0), it.1))
+            .unzip();
         let reading = (self.terms.lane_cases(&lanes), !are_whole.contains(&false));
         self.slices.merged.borrow_mut().insert((memory, found, len), reading);
         reading
     }
 
     /// The writes of a copy out of slices. Those that hold one value are written as that value.
-    pub(super) fn copy_slices(&self, partition: Partition, memory: Memory, [to, from]: [Pointer; 2], len: u64) -> Vec<(Extent, Data)> {
+    pub(super) fn copy_slices(
+        &self,
+        partition: Partition,
+        memory: Memory,
+        [to, from]: [Pointer; 2],
+        len: u64,
+    ) -> Vec<(Extent, Data)> {
         let t = self.terms;
         let write = |(offset, len): (u64, u64)| {
             let from = t.offset(from, offset);
-            let reading = (len <= Slice::MAX_LEN.into()).then(|| self.read_slice(partition, memory, from, len as u32));
+            let reading =
+                (len <= Slice::MAX_LEN.into()).then(|| self.read_slice(partition, memory, from, len as u32));
             let data = reading.filter(|it| it.1).map_or(Data::Copy(memory, from), |it| Data::Value(it.0));
             (t.bytes(t.offset(to, offset), len), data)
         };
@@ -156,14 +177,21 @@ impl<R: Role> Machine<'_, R> {
     fn written_bytes(&self, object: &Sliced, write: Inst) -> Option<(u64, u64)> {
         let (layout, op) = (&self.world.surroundings.module.layout, &self.function[write].op);
         let (pointer, len) = match (op, op.intrinsic()) {
-            (&Op::Store { value, pointer, .. }, _) => (pointer, layout.store_size(self.function.type_of(value))),
+            (&Op::Store { value, pointer, .. }, _) => {
+                (pointer, layout.store_size(self.function.type_of(value)))
+            }
             (Op::Call(call), Some(Kind::Memset | Kind::Memcpy | Kind::Memmove)) => {
                 (call.args[0], self.function.as_int(call.args[2])?.to_u64()?)
             }
             _ => return None,
         };
         // A volatile copy may change its source too.
-        let is_plain = !self.world.surroundings.effects.of(self.world.surroundings.module, self.function, write).is_event;
+        let is_plain = !self
+            .world
+            .surroundings
+            .effects
+            .of(self.world.surroundings.module, self.function, write)
+            .is_event;
         let (base, offset) = constant_offset(layout, self.function, pointer);
         (is_plain && base == object.alloca.into() && len < 1 << 32).then_some((offset.try_into().ok()?, len))
     }
@@ -179,9 +207,15 @@ impl<R: Role> Machine<'_, R> {
             return Vec::new();
         };
         let changes = |slice: &&Slice| {
-            runs.as_ref().is_none_or(|runs| runs.iter().any(|&(from, len)| from < slice.end() && slice.offset < from + len))
+            runs.as_ref().is_none_or(|runs| {
+                runs.iter().any(|&(from, len)| from < slice.end() && slice.offset < from + len)
+            })
         };
-        let changing = object.slices.iter().filter(changes).map(|&slice| (partition, t.offset(start, slice.offset), slice));
+        let changing = object
+            .slices
+            .iter()
+            .filter(changes)
+            .map(|&slice| (partition, t.offset(start, slice.offset), slice));
         let assumed: Vec<Assumed> = changing.filter(|&it| world.is_as_claimed(&self.state, it)).collect();
 
         let extent = |&(offset, len): &(u64, u64)| t.bytes(t.offset(start, offset), len);

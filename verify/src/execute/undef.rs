@@ -21,13 +21,18 @@ pub(super) struct UndefFlow {
     tainted: EntitySet<Inst>,
     /// Whether `undef` may get into memory other than private allocas.
     pub leaks: bool,
-/// The zeroed allocas that it may get into.
-pub zeroed: FxHashSet<Partition>,
+    /// The zeroed allocas that it may get into.
+    pub zeroed: FxHashSet<Partition>,
 }
 
 /// Something that `undef` flows through.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Holder { Origin, Value(Inst), Zeroed(Partition), OpenMemory }
+enum Holder {
+    Origin,
+    Value(Inst),
+    Zeroed(Partition),
+    OpenMemory,
+}
 
 /// A store leaves `undef` in padding.
 fn may_have_padding(ty: &Type) -> bool {
@@ -36,61 +41,76 @@ fn may_have_padding(ty: &Type) -> bool {
 
 impl UndefFlow {
     /// `is_zeroed` tells the private allocas that hold no `undef` until one is put there.
-pub fn new(module: &Module, side: &Side<'_>, partitions: &Partitions, is_zeroed: &dyn Fn(Partition) -> bool, memory_holds_undef: bool) -> Self {
-let function = side.function;
-let is_private = |pointer: Value| partitions.is_private_alloca(partitions.of(side, pointer));
-let of_value = |value: Value| match value {
-Value::Inst(inst) => Some(Holder::Value(inst)),
-_ => function.as_constant(value).is_some_and(Constant::has_undef).then_some(Holder::Origin),
-};
-let behind = |pointer: Value| match partitions.of(side, pointer) {
-partition if is_zeroed(partition) => Some(Holder::Zeroed(partition)),
-_ => (memory_holds_undef || is_private(pointer)).then_some(Holder::Origin),
-};
-let into = |pointer: Value| match partitions.of(side, pointer) {
-partition if is_zeroed(partition) => Some(Holder::Zeroed(partition)),
-_ => (!is_private(pointer)).then_some(Holder::OpenMemory),
-};
-let mut flows: FxHashMap<Holder, SmallVec<[Holder; 2]>> = FxHashMap::default();
-let mut flow = |from: Option<Holder>, to: Option<Holder>| from.zip(to).into_iter().for_each(|(from, to)| flows.entry(from).or_default().push(to));
-let origin_if = |holds: bool| holds.then_some(Holder::Origin);
-for inst in function.insts() {
-let (data, result) = (&function[inst], Some(Holder::Value(inst)));
-let is_noundef = data.metadata.get("noundef").is_some() || data.op.as_call().is_some_and(|call| call.attributes.result.has("noundef"));
-match data.op.access() {
-_ if is_noundef || matches!(data.op, Op::Freeze { .. }) => {}
-Some((&pointer, _)) => flow(behind(pointer), result),
-None => data.op.operands().into_iter().for_each(|&operand| flow(of_value(operand), result)),
-}
-match (&data.op, data.op.intrinsic()) {
-(Op::Alloca { .. }, _) => flow(origin_if(!is_private(inst.into())), Some(Holder::OpenMemory)),
-(Op::Call(call), None) => {
-flow(origin_if(Allocator::of(module, call) == Some(Allocator::Malloc)), Some(Holder::OpenMemory));
-}
-(&(Op::Store { value, pointer, .. } | Op::AtomicRmw { value, pointer, .. }), _) | (&Op::CmpXchg { new: value, pointer, .. }, _) => {
-let is_padded = may_have_padding(function.type_of(value)) && !is_private(pointer);
-flow(origin_if(is_padded).or(of_value(value)), into(pointer));
-}
-(Op::Call(call), Some(Kind::Memset)) => flow(of_value(call.args[1]), into(call.args[0])),
-(Op::Call(call), Some(Kind::Memcpy | Kind::Memmove)) => flow(behind(call.args[1]), into(call.args[0])),
-_ => {}
-}
-}
-let mut this = Self { tainted: EntitySet::new(), zeroed: FxHashSet::default(), leaks: false };
-let mut pending = vec![Holder::Origin];
-while let Some(holder) = pending.pop() {
-match holder {
-Holder::Origin => {}
-Holder::Value(inst) => _ = this.tainted.insert(inst),
-Holder::Zeroed(partition) => _ = this.zeroed.insert(partition),
-Holder::OpenMemory => this.leaks = true,
-}
-pending.extend(flows.remove(&holder).into_iter().flatten());
-}
-this
-}
+    pub fn new(
+        module: &Module,
+        side: &Side<'_>,
+        partitions: &Partitions,
+        is_zeroed: &dyn Fn(Partition) -> bool,
+        memory_holds_undef: bool,
+    ) -> Self {
+        let function = side.function;
+        let is_private = |pointer: Value| partitions.is_private_alloca(partitions.of(side, pointer));
+        let of_value = |value: Value| match value {
+            Value::Inst(inst) => Some(Holder::Value(inst)),
+            _ => function.as_constant(value).is_some_and(Constant::has_undef).then_some(Holder::Origin),
+        };
+        let behind = |pointer: Value| match partitions.of(side, pointer) {
+            partition if is_zeroed(partition) => Some(Holder::Zeroed(partition)),
+            _ => (memory_holds_undef || is_private(pointer)).then_some(Holder::Origin),
+        };
+        let into = |pointer: Value| match partitions.of(side, pointer) {
+            partition if is_zeroed(partition) => Some(Holder::Zeroed(partition)),
+            _ => (!is_private(pointer)).then_some(Holder::OpenMemory),
+        };
+        let mut flows: FxHashMap<Holder, SmallVec<[Holder; 2]>> = FxHashMap::default();
+        let mut flow = |from: Option<Holder>, to: Option<Holder>| {
+            from.zip(to).into_iter().for_each(|(from, to)| flows.entry(from).or_default().push(to))
+        };
+        let origin_if = |holds: bool| holds.then_some(Holder::Origin);
+        for inst in function.insts() {
+            let (data, result) = (&function[inst], Some(Holder::Value(inst)));
+            let is_noundef = data.metadata.get("noundef").is_some()
+                || data.op.as_call().is_some_and(|call| call.attributes.result.has("noundef"));
+            match data.op.access() {
+                _ if is_noundef || matches!(data.op, Op::Freeze { .. }) => {}
+                Some((&pointer, _)) => flow(behind(pointer), result),
+                None => data.op.operands().into_iter().for_each(|&operand| flow(of_value(operand), result)),
+            }
+            match (&data.op, data.op.intrinsic()) {
+                (Op::Alloca { .. }, _) => flow(origin_if(!is_private(inst.into())), Some(Holder::OpenMemory)),
+                (Op::Call(call), None) => {
+                    flow(
+                        origin_if(Allocator::of(module, call) == Some(Allocator::Malloc)),
+                        Some(Holder::OpenMemory),
+                    );
+                }
+                (&(Op::Store { value, pointer, .. } | Op::AtomicRmw { value, pointer, .. }), _)
+                | (&Op::CmpXchg { new: value, pointer, .. }, _) => {
+                    let is_padded = may_have_padding(function.type_of(value)) && !is_private(pointer);
+                    flow(origin_if(is_padded).or(of_value(value)), into(pointer));
+                }
+                (Op::Call(call), Some(Kind::Memset)) => flow(of_value(call.args[1]), into(call.args[0])),
+                (Op::Call(call), Some(Kind::Memcpy | Kind::Memmove)) => {
+                    flow(behind(call.args[1]), into(call.args[0]))
+                }
+                _ => {}
+            }
+        }
+        let mut this = Self { tainted: EntitySet::new(), zeroed: FxHashSet::default(), leaks: false };
+        let mut pending = vec![Holder::Origin];
+        while let Some(holder) = pending.pop() {
+            match holder {
+                Holder::Origin => {}
+                Holder::Value(inst) => _ = this.tainted.insert(inst),
+                Holder::Zeroed(partition) => _ = this.zeroed.insert(partition),
+                Holder::OpenMemory => this.leaks = true,
+            }
+            pending.extend(flows.remove(&holder).into_iter().flatten());
+        }
+        this
+    }
 
-pub fn may_be_undef(&self, inst: Inst) -> bool {
+    pub fn may_be_undef(&self, inst: Inst) -> bool {
         self.tainted.contains(inst)
     }
 }
@@ -100,15 +120,15 @@ pub fn may_be_undef(&self, inst: Inst) -> bool {
 ///
 /// `dissolved` are the allocas that [`crate::Hints::dissolves`] will name.
 pub fn may_be_undef(module: &Module, function: &Function, dissolved: &[Inst]) -> EntitySet<Inst> {
-let side = Side::new(module, function);
-let partitions = Partitions::new([&side; 2]);
-let zeroed = dissolved.iter().map(|&alloca| partitions.of(&side, alloca.into()));
-let zeroed: FxHashSet<_> = zeroed.filter(|&it| partitions.is_private_alloca(it)).collect();
-let flow = |leaked| UndefFlow::new(module, &side, &partitions, &|it| zeroed.contains(&it), leaked);
-match flow(false) {
-UndefFlow { leaks: true, .. } => flow(true).tainted,
-UndefFlow { tainted, .. } => tainted,
-}
+    let side = Side::new(module, function);
+    let partitions = Partitions::new([&side; 2]);
+    let zeroed = dissolved.iter().map(|&alloca| partitions.of(&side, alloca.into()));
+    let zeroed: FxHashSet<_> = zeroed.filter(|&it| partitions.is_private_alloca(it)).collect();
+    let flow = |leaked| UndefFlow::new(module, &side, &partitions, &|it| zeroed.contains(&it), leaked);
+    match flow(false) {
+        UndefFlow { leaks: true, .. } => flow(true).tainted,
+        UndefFlow { tainted, .. } => tainted,
+    }
 }
 
 /// Why a value is sampled anew. Only separate uses give the source a real choice, so the other samples must not be

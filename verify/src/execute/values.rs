@@ -174,6 +174,9 @@ impl<R: Role> Machine<'_, R> {
 
     fn gep(&self, element: &Type, flags: Flags, ty: &Type, lanes: &[Lane]) -> Lane {
         let (t, base, indices) = (self.terms, lanes[0], &lanes[1..]);
+        if indices.iter().all(|index| *index == t.plain(t.like(index.bits, 0))) {
+            return base;
+        }
         let space = ty.address_space().unwrap_or_default();
         let provenance = t.settle(base, space).provenance;
         let constants = indices.iter().map(|index| t.value(index.bits)?.to_u64());

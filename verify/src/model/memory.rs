@@ -18,6 +18,9 @@ use crate::term::{Age, Operator, Term, Terms};
 /// How many writes a read looks through when it is made.
 const FORWARDING_STEPS: usize = 128;
 
+/// The longest copy whose source is looked for.
+const MAX_TRACED_BYTES: u64 = 256;
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Memory(u32);
 entity_impl!(Memory, "m");
@@ -74,15 +77,15 @@ pub(crate) enum MemoryNode {
 /// Where some bytes come from.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Found {
-/// They are plainly one value that was written.
-Value(Lane),
-/// They are those of an earlier memory.
-At(Memory, Pointer),
+    /// They are plainly one value that was written.
+    Value(Lane),
+    /// They are those of an earlier memory.
+    At(Memory, Pointer),
 }
 
 pub(crate) struct Memories<'t> {
-/// So two reads with nothing between them that matters are one term, however far each could look.
-found: RefCell<FxHashMap<(Memory, Pointer, u32), Found>>,
+    /// So two reads with nothing between them that matters are one term, however far each could look.
+    found: RefCell<FxHashMap<(Memory, Pointer, u32), Found>>,
     pub terms: &'t Terms,
     nodes: RefCell<OrderedSet<MemoryNode>>,
     ages: RefCell<Vec<Age>>,
@@ -226,60 +229,84 @@ impl<'t> Memories<'t> {
 
     /// `len` bytes as one lane, and whether they are plainly one value that was written.
     pub fn read(&self, memory: Memory, pointer: Pointer, len: u32) -> (Lane, bool) {
-match self.find(memory, pointer, len, FORWARDING_STEPS) {
-Found::Value(lane) => (lane, true),
-Found::At(memory, pointer) => (self.opaque(memory, pointer, len), false),
-}
-}
+        match self.find(memory, pointer, len, FORWARDING_STEPS) {
+            Found::Value(lane) => (lane, true),
+            Found::At(memory, pointer) => (self.opaque(memory, pointer, len), false),
+        }
+    }
 
-/// Looks back past the writes that plainly miss the bytes, and the merges whose arms agree on them.
-pub fn find(&self, memory: Memory, pointer: Pointer, len: u32, mut steps: usize) -> Found {
-self.find_within(memory, pointer, len, &mut steps)
-}
+    /// What a copy of some bytes writes. It names the earliest memory that has those bytes, so a copy of a copy is the
+    /// same as a copy of the original.
+    pub fn copy_of(&self, memory: Memory, start: Pointer, len: Term) -> Data {
+        let short = self
+            .terms
+            .value(len)
+            .and_then(|len| len.to_u64())
+            .filter(|len| (1..=MAX_TRACED_BYTES).contains(len));
+        match short.map(|len| self.find(memory, start, len as u32, FORWARDING_STEPS)) {
+            Some(Found::At(memory, start)) => Data::Copy(memory, start),
+            _ => Data::Copy(memory, start),
+        }
+    }
 
-fn find_within(&self, memory: Memory, pointer: Pointer, len: u32, steps: &mut usize) -> Found {
-let found = stacker::maybe_grow(64 << 10, 1 << 20, || self.look_back(memory, pointer, len, steps));
-self.found.borrow_mut().insert((memory, pointer, len), found);
-found
-}
+    /// Looks back past the writes that plainly miss the bytes, and the merges whose arms agree on them.
+    pub fn find(&self, memory: Memory, pointer: Pointer, len: u32, mut steps: usize) -> Found {
+        self.find_within(memory, pointer, len, &mut steps)
+    }
 
-fn look_back(&self, mut memory: Memory, pointer: Pointer, len: u32, steps: &mut usize) -> Found {
-let (t, wanted) = (self.terms, self.terms.bytes(pointer, len.into()));
-loop {
-if let Some(&known) = self.found.borrow().get(&(memory, pointer, len)) { return known; }
-let here = Found::At(memory, pointer);
-let Some(left) = steps.checked_sub(1) else { return here };
-*steps = left;
-let (extent, data) = match self.node(memory) {
-MemoryNode::Write { before, extent, .. } if t.plainly_apart(extent, wanted) => { memory = before; continue; }
-MemoryNode::Write { extent, data, .. } if t.plainly_covers(extent, wanted) => (extent, data),
-MemoryNode::Merge { arms, .. } => {
-let mut found = arms.iter().map(|arm| self.find_within(arm.1, pointer, len, steps));
-return found.next().filter(|&first| found.all(|other| other == first)).unwrap_or(here);
-}
-_ => return here,
-};
-return match (data, t.relative_span(extent, wanted)) {
-(Data::Value(value), Some((from, ..))) => {
-let bits = t.extract(value.bits, 8 * from as u32, 8 * len);
-let provenance = if from == 0 { value.provenance } else { t.plain(bits).provenance };
-Found::Value(Lane { bits, provenance, ..value })
-}
-(Data::Splat(byte), _) if byte.undef == 0 => Found::Value(Lane { bits: (1..len).fold(byte.bits, |low, _| t.concat(byte.bits, low)), ..byte }),
-(Data::Copy(other, start), Some((from, ..))) => self.find_within(other, t.offset(start, from as u64), len, steps),
-(Data::Same(other), _) => self.find_within(other, pointer, len, steps),
-_ => here,
-};
-}
-}
+    fn find_within(&self, memory: Memory, pointer: Pointer, len: u32, steps: &mut usize) -> Found {
+        let found = stacker::maybe_grow(64 << 10, 1 << 20, || self.look_back(memory, pointer, len, steps));
+        self.found.borrow_mut().insert((memory, pointer, len), found);
+        found
+    }
 
-/// `len` bytes, with no write looked through yet.
-pub fn opaque(&self, memory: Memory, pointer: Pointer, len: u32) -> Lane {
-let (t, operator) = (self.terms, Operator::Read(memory, self.ages.borrow()[memory.index()]));
-t.unpack(t.make(operator, Terms::packed_width(8 * len), &[pointer.provenance, pointer.address]))
-}
+    fn look_back(&self, mut memory: Memory, pointer: Pointer, len: u32, steps: &mut usize) -> Found {
+        let (t, wanted) = (self.terms, self.terms.bytes(pointer, len.into()));
+        loop {
+            if let Some(&known) = self.found.borrow().get(&(memory, pointer, len)) {
+                return known;
+            }
+            let here = Found::At(memory, pointer);
+            let Some(left) = steps.checked_sub(1) else { return here };
+            *steps = left;
+            let (extent, data) = match self.node(memory) {
+                MemoryNode::Write { before, extent, .. } if t.plainly_apart(extent, wanted) => {
+                    memory = before;
+                    continue;
+                }
+                MemoryNode::Write { extent, data, .. } if t.plainly_covers(extent, wanted) => (extent, data),
+                MemoryNode::Merge { arms, .. } => {
+                    let mut found = arms.iter().map(|arm| self.find_within(arm.1, pointer, len, steps));
+                    return found.next().filter(|&first| found.all(|other| other == first)).unwrap_or(here);
+                }
+                _ => return here,
+            };
+            return match (data, t.relative_span(extent, wanted)) {
+                (Data::Value(value), Some((from, ..))) => {
+                    let bits = t.extract(value.bits, 8 * from as u32, 8 * len);
+                    let provenance = if from == 0 { value.provenance } else { t.plain(bits).provenance };
+                    Found::Value(Lane { bits, provenance, ..value })
+                }
+                (Data::Splat(byte), _) if byte.undef == 0 => Found::Value(Lane {
+                    bits: (1..len).fold(byte.bits, |low, _| t.concat(byte.bits, low)),
+                    ..byte
+                }),
+                (Data::Copy(other, start), Some((from, ..))) => {
+                    self.find_within(other, t.offset(start, from as u64), len, steps)
+                }
+                (Data::Same(other), _) => self.find_within(other, pointer, len, steps),
+                _ => here,
+            };
+        }
+    }
 
-/// A term that stands for the bytes of `extent`. Two are equal only if they are one term.
+    /// `len` bytes, with no write looked through yet.
+    pub fn opaque(&self, memory: Memory, pointer: Pointer, len: u32) -> Lane {
+        let (t, operator) = (self.terms, Operator::Read(memory, self.ages.borrow()[memory.index()]));
+        t.unpack(t.make(operator, Terms::packed_width(8 * len), &[pointer.provenance, pointer.address]))
+    }
+
+    /// A term that stands for the bytes of `extent`. Two are equal only if they are one term.
     pub fn snapshot(&self, mut memory: Memory, extent: Extent) -> Term {
         let t = self.terms;
         for _ in 0..FORWARDING_STEPS {
@@ -294,9 +321,11 @@ t.unpack(t.make(operator, Terms::packed_width(8 * len), &[pointer.provenance, po
         t.veil(t.pack(self.byte(memory, nowhere)))
     }
 
-    pub fn byte(&self, memory: Memory, pointer: Pointer) -> Lane { self.opaque(memory, pointer, 1) }
+    pub fn byte(&self, memory: Memory, pointer: Pointer) -> Lane {
+        self.opaque(memory, pointer, 1)
+    }
 
-/// One step of what a read of `len` bytes means, packed.
+    /// One step of what a read of `len` bytes means, packed.
     pub fn unfold_read(&self, memory: Memory, pointer: Pointer, len: u32) -> Term {
         let t = self.terms;
         if len > 1 {

@@ -127,11 +127,11 @@ impl Terms {
         match align.trailing_zeros().min(self.width(address)) {
             0 => Term::TRUE,
             bits => {
-// So all the aligned offsets from one pointer ask the same.
-let (base, offset) = self.split_offset(address);
-let rest = self.constant(offset.resize(bits).resize(offset.width()));
-self.is_zero(self.extract(base.map_or(rest, |base| self.add(base, rest)), 0, bits))
-}
+                // So all the aligned offsets from one pointer ask the same.
+                let (base, offset) = self.split_offset(address);
+                let rest = self.constant(offset.resize(bits).resize(offset.width()));
+                self.is_zero(self.extract(base.map_or(rest, |base| self.add(base, rest)), 0, bits))
+            }
         }
     }
 }

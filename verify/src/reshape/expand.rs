@@ -10,8 +10,8 @@ use rustc_hash::FxHashSet;
 use veriptx_ir::analysis::{Cfg, Cycles, LoopMark, ModuleEffects};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{
-    Attachments, Attribute, AttributeList, Attributes, Bits, Block, Call, Callee, Constant, Convention, Function, Inst,
-    InstData, Metadata, MetadataNode, Module, Op, Signature, Type, Value,
+    Attachments, Attribute, AttributeList, Attributes, Bits, Block, Call, Callee, Constant, Convention,
+    Function, Inst, InstData, Metadata, MetadataNode, Module, Op, Signature, Type, Value,
 };
 
 use super::tidy::rename_predecessor;
@@ -24,7 +24,8 @@ const MAX_LOCATION_DEPTH: usize = 24;
 fn modes(function: &Function) -> Vec<&Attribute> {
     let is_mode = |attribute: &&Attribute| match attribute {
         Attribute::Text(key, value) => {
-            (key.contains("fp-math") || key.contains("ftz")) && !["ieee", "ieee,ieee", "false"].contains(&value.as_str())
+            (key.contains("fp-math") || key.contains("ftz"))
+                && !["ieee", "ieee,ieee", "false"].contains(&value.as_str())
         }
         Attribute::Flag(name) | Attribute::Other(name, _) => {
             ["strictfp", "null_pointer_is_valid", "denormal_fpenv", "naked"].contains(&name.as_str())
@@ -57,34 +58,50 @@ pub fn expansion<'m>(
         ensure(agree && !is_odd(ours) && !is_odd(theirs), "an argument is passed in an unusual way")?;
     }
     let (ours, theirs) = (modes(caller), modes(callee));
-    ensure(ours.len() == theirs.len() && ours.iter().all(|it| theirs.contains(it)), "its arithmetic has another mode")?;
+    ensure(
+        ours.len() == theirs.len() && ours.iter().all(|it| theirs.contains(it)),
+        "its arithmetic has another mode",
+    )?;
     ensure(check::unmodelled(module, callee).is_none(), "it has something with no model")?;
 
     let cfg = Cfg::new(callee);
     let returns = |block: &Block| matches!(callee.terminator(*block), Op::Return { .. });
     let returning: Vec<Block> = cfg.reverse_postorder().iter().copied().filter(returns).collect();
     ensure(!returning.is_empty(), "it never returns")?;
-    let goes_on: FxHashSet<Block> = cfg.reachable_before(returning.clone()).into_iter().chain(returning).collect();
-    for (block, inst) in callee.layout.iter().flat_map(|&block| callee[block].insts.iter().map(move |&it| (block, it))) {
+    let goes_on: FxHashSet<Block> =
+        cfg.reachable_before(returning.clone()).into_iter().chain(returning).collect();
+    for (block, inst) in
+        callee.layout.iter().flat_map(|&block| callee[block].insts.iter().map(move |&it| (block, it)))
+    {
         let op = &callee[inst].op;
         if let Op::Alloca { count, .. } = op {
             ensure(block == callee.entry() && callee.as_int(*count).is_some(), "it has a dynamic alloca")?;
         }
         if let Op::Call(inner) = op {
             let name = inner.callee.name().map_or("", |name| name.as_str());
-            let is_unknown = name.starts_with("llvm.") && !name.starts_with("llvm.nvvm.") && op.intrinsic().is_none();
-            let depends_on_frame = is_unknown || name.starts_with("llvm.stacksave") || inner.tail == Some("musttail");
+            let is_unknown =
+                name.starts_with("llvm.") && !name.starts_with("llvm.nvvm.") && op.intrinsic().is_none();
+            let depends_on_frame =
+                is_unknown || name.starts_with("llvm.stacksave") || inner.tail == Some("musttail");
             ensure(!depends_on_frame, "it may depend on having a frame of its own")?;
         }
         // Such a block would be outside the caller's loop, where threads from different iterations meet.
         let leaves_loop = repeats && !goes_on.contains(&block) && op.intrinsic() != Some(Kind::Exit);
-        ensure(!(leaves_loop && effects.of(module, callee, inst).convergent), "a convergent operation would leave a loop")?;
+        ensure(
+            !(leaves_loop && effects.of(module, callee, inst).convergent),
+            "a convergent operation would leave a loop",
+        )?;
     }
     Ok(callee)
 }
 
 /// `None` if one of `calls` cannot be expanded.
-pub(super) fn expand(module: &Module, effects: &ModuleEffects, function: &Function, calls: &[Inst]) -> Option<Function> {
+pub(super) fn expand(
+    module: &Module,
+    effects: &ModuleEffects,
+    function: &Function,
+    calls: &[Inst],
+) -> Option<Function> {
     let cycles = Cycles::new(&Cfg::new(function));
     let wanted: FxHashSet<&Inst> = calls.iter().collect();
     let mut this = Expander { module, result: function.clone(), allocas: Vec::new() };
@@ -131,23 +148,37 @@ impl Expander<'_> {
                 let copy = self.result.create_inst(data);
                 self.allocas.push(copy);
                 let aligns = [align, call.attributes.param(index).int("align").unwrap_or(1)];
-                copies.push((copy, std::mem::replace(arg, copy.into()), self.module.layout.alloc_size(ty), aligns));
+                copies.push((
+                    copy,
+                    std::mem::replace(arg, copy.into()),
+                    self.module.layout.alloc_size(ty),
+                    aligns,
+                ));
             }
         }
         let rest = self.result.create_block(None);
         let (entry, incoming, started) = self.copy_body(callee, &args, &site, rest);
 
         // One slot serves every iteration, so each has to find it with nothing left in it.
-        let fresh: Vec<Inst> = self.allocas[first_alloca..].iter().copied().filter(|it| !started.contains(*it)).collect();
+        let fresh: Vec<Inst> =
+            self.allocas[first_alloca..].iter().copied().filter(|it| !started.contains(*it)).collect();
         fresh.iter().filter(|_| repeats).for_each(|&alloca| self.mark_lifetime(block, "start", alloca));
         for (copy, original, size, aligns) in copies {
-            let [size, volatile] = [Bits::new(64, size), Bits::zero(1)].map(|it| self.result.constant(Constant::int(it)));
-            let params = aligns.map(|align| Attributes::from_iter([Attribute::Int("align".into(), align)])).into();
-            self.call_intrinsic(block, "llvm.memcpy.p0.p0.i64".into(), vec![copy.into(), original, size, volatile], params);
+            let [size, volatile] =
+                [Bits::new(64, size), Bits::zero(1)].map(|it| self.result.constant(Constant::int(it)));
+            let params =
+                aligns.map(|align| Attributes::from_iter([Attribute::Int("align".into(), align)])).into();
+            self.call_intrinsic(
+                block,
+                "llvm.memcpy.p0.p0.i64".into(),
+                vec![copy.into(), original, size, volatile],
+                params,
+            );
         }
         self.result.append(block, InstData::new(Op::Jump { target: entry }, Type::Void));
         if site.ty != Type::Void {
-            self.result[inst] = InstData { name: site.name, line: site.line, ..InstData::new(Op::Phi { incoming }, site.ty) };
+            self.result[inst] =
+                InstData { name: site.name, line: site.line, ..InstData::new(Op::Phi { incoming }, site.ty) };
             self.result[rest].insts.push(inst);
         }
         fresh.iter().filter(|_| repeats).for_each(|&alloca| self.mark_lifetime(rest, "end", alloca));
@@ -169,7 +200,8 @@ impl Expander<'_> {
         site: &InstData,
         rest: Block,
     ) -> (Block, Vec<(Block, Value)>, EntitySet<Inst>) {
-        let (mut blocks, mut insts) = (SecondaryMap::with_default(rest), SecondaryMap::<Inst, Option<Inst>>::new());
+        let (mut blocks, mut insts) =
+            (SecondaryMap::with_default(rest), SecondaryMap::<Inst, Option<Inst>>::new());
         for &block in &callee.layout {
             blocks[block] = self.result.create_block(callee[block].name.clone());
             self.result.layout.push(blocks[block]);
@@ -212,7 +244,12 @@ impl Expander<'_> {
 
     fn mark_lifetime(&mut self, block: Block, edge: &str, alloca: Inst) {
         let space = self.result[alloca].ty.address_space().unwrap_or_default();
-        self.call_intrinsic(block, format!("llvm.lifetime.{edge}.p{}", space.0), vec![alloca.into()], Vec::new());
+        self.call_intrinsic(
+            block,
+            format!("llvm.lifetime.{edge}.p{}", space.0),
+            vec![alloca.into()],
+            Vec::new(),
+        );
     }
 
     fn call_intrinsic(&mut self, block: Block, name: String, args: Vec<Value>, params: Vec<Attributes>) {
@@ -255,7 +292,8 @@ impl Expander<'_> {
     fn inlined_at(&self, location: &Metadata, site: &Metadata, depth: usize) -> Option<Metadata> {
         let depth_of_site = std::iter::successors(Some(site), |it| self.module.node(it)?.field("inlinedAt"));
         let node = self.module.node(location).filter(|_| depth_of_site.take(depth).count() < depth)?;
-        let outer = node.field("inlinedAt").map_or(Some(site.clone()), |it| self.inlined_at(it, site, depth - 1))?;
+        let outer =
+            node.field("inlinedAt").map_or(Some(site.clone()), |it| self.inlined_at(it, site, depth - 1))?;
         let own = node.fields.iter().filter(|field| field.0.as_deref() != Some("inlinedAt")).cloned();
         let fields = own.chain([(Some("inlinedAt".into()), outer)]).collect();
         Some(Metadata::Inline(Arc::new(MetadataNode { distinct: false, kind: node.kind.clone(), fields })))

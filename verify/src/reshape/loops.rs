@@ -194,12 +194,17 @@ impl Loop<'_> {
             start = split.split_edge(test, start)?;
         }
         // The test will close the loop, so it takes the loop's mark, unless that would speak of another loop too.
-let is_alone = self.cfg.successors(test).iter().all(|&to| self.contains(to) || self.cycles.entered_at(to).is_none());
-let mark = LoopMark::of(&self.variant.function, &self.cfg, &self.cycles, self.cycle).filter(|_| is_alone);
-let branch = *split.function[test].insts.last()?;
-split.function[branch].metadata.remove(&[LoopMark::KIND]);
-split.function[branch].metadata.0.extend(mark.map(|mark| (LoopMark::KIND.into(), mark.clone())));
-let outer = split.loop_at(self.header)?;
+        let is_alone = self
+            .cfg
+            .successors(test)
+            .iter()
+            .all(|&to| self.contains(to) || self.cycles.entered_at(to).is_none());
+        let mark =
+            LoopMark::of(&self.variant.function, &self.cfg, &self.cycles, self.cycle).filter(|_| is_alone);
+        let branch = *split.function[test].insts.last()?;
+        split.function[branch].metadata.remove(&[LoopMark::KIND]);
+        split.function[branch].metadata.0.extend(mark.map(|mark| (LoopMark::KIND.into(), mark.clone())));
+        let outer = split.loop_at(self.header)?;
         let within = outer.by_iteration(1, Route::Copy);
         let rotated = split
             .unfold(|copy, from, to| if to == start { Route::Copy(0) } else { within(copy, from, to) })?;

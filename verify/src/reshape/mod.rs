@@ -16,10 +16,10 @@ use veriptx_ir::analysis::ModuleEffects;
 use veriptx_ir::{Block, Function, Module, wellformed};
 
 pub use self::expand::expansion;
-pub use self::steps::{Guard, Reshaping};
 use self::loops::Beyond;
 use self::progress::without_loop_metadata;
 use self::search::{MAX_FAILURES, Search};
+pub use self::steps::{Guard, Reshaping};
 use self::variant::Variant;
 use crate::Failure;
 
@@ -53,7 +53,10 @@ impl Reshaper<'_> {
     }
 
     fn pair(self, source: &Function, target: &Function) -> Option<[Variant; 2]> {
-        self.variants(source, &without_loop_metadata(self.module, target, progress::always_progresses(self.module, source))?)
+        self.variants(
+            source,
+            &without_loop_metadata(self.module, target, progress::always_progresses(self.module, source))?,
+        )
     }
 
     /// Proves the executions in which no loop starts more than some number of iterations, and gives that number.

@@ -16,21 +16,29 @@ use super::variant::Variant;
 
 /// Whether it is undefined for `function` to run for ever with no event.
 pub(super) fn always_progresses(module: &Module, function: &Function) -> bool {
-let cfg = Cfg::new(function);
-let cycles = Cycles::new(&cfg);
-let is_marked = |cycle| LoopMark::of(function, &cfg, &cycles, cycle).is_some_and(|it| LoopMark::new(module, it).must_progress());
-function.attributes.function.has("mustprogress") || cycles.iter().all(|(cycle, _)| is_marked(cycle))
+    let cfg = Cfg::new(function);
+    let cycles = Cycles::new(&cfg);
+    let is_marked = |cycle| {
+        LoopMark::of(function, &cfg, &cycles, cycle)
+            .is_some_and(|it| LoopMark::new(module, it).must_progress())
+    };
+    function.attributes.function.has("mustprogress") || cycles.iter().all(|(cycle, _)| is_marked(cycle))
 }
 
 /// `target` with nothing said of its loops. `None` if that would hide a promise which it has to keep.
-pub(super) fn without_loop_metadata(module: &Module, target: &Function, progress_is_given: bool) -> Option<Function> {
-let mut copy = target.clone();
-for inst in target.insts() {
-let mark = target[inst].metadata.get(LoopMark::KIND).map(|mark| LoopMark::new(module, mark));
-mark.is_none_or(|it| it.is_otherwise_advice() && (progress_is_given || !it.must_progress())).then_some(())?;
-copy[inst].metadata.remove(&[LoopMark::KIND]);
-}
-Some(copy)
+pub(super) fn without_loop_metadata(
+    module: &Module,
+    target: &Function,
+    progress_is_given: bool,
+) -> Option<Function> {
+    let mut copy = target.clone();
+    for inst in target.insts() {
+        let mark = target[inst].metadata.get(LoopMark::KIND).map(|mark| LoopMark::new(module, mark));
+        mark.is_none_or(|it| it.is_otherwise_advice() && (progress_is_given || !it.must_progress()))
+            .then_some(())?;
+        copy[inst].metadata.remove(&[LoopMark::KIND]);
+    }
+    Some(copy)
 }
 
 /// Whether leaving `op` out can do no more than take away undefined behaviour.
@@ -81,13 +89,18 @@ impl Loop<'_> {
     /// Whether the loop, which has no event, ends or is undefined.
     fn ends(&self) -> bool {
         let Variant { function, progressing, .. } = self.variant;
-let must_progress = |cycle| LoopMark::of(function, &self.cfg, &self.cycles, cycle).is_some_and(|mark| progressing.contains(mark));
-let is_counted = |header| self.variant.loop_at(header).is_some_and(|it| it.is_counted());
-let mut nest = self.cycles.iter().filter(|it| self.contains(it.1.entries[0]));
-function.attributes.function.has("mustprogress") || must_progress(self.cycle) || nest.all(|(cycle, it)| must_progress(cycle) || is_counted(it.entries[0]))
-}
+        let must_progress = |cycle| {
+            LoopMark::of(function, &self.cfg, &self.cycles, cycle)
+                .is_some_and(|mark| progressing.contains(mark))
+        };
+        let is_counted = |header| self.variant.loop_at(header).is_some_and(|it| it.is_counted());
+        let mut nest = self.cycles.iter().filter(|it| self.contains(it.1.entries[0]));
+        function.attributes.function.has("mustprogress")
+            || must_progress(self.cycle)
+            || nest.all(|(cycle, it)| must_progress(cycle) || is_counted(it.entries[0]))
+    }
 
-/// The source without this loop, if all that the loop does is end. The result may be more defined.
+    /// The source without this loop, if all that the loop does is end. The result may be more defined.
     pub fn remove_from_source(&self) -> Option<Variant> {
         let function = &self.variant.function;
         let mut exits =

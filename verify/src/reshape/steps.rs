@@ -4,7 +4,10 @@
 //! where and how far to unfold, and has no say in what an unfolding is.
 
 use veriptx_ir::analysis::ModuleEffects;
-use veriptx_ir::{Attribute, Block, CastOp, Constant, DebugOperand, Function, Inst, InstData, Module, Op, Type, Value, wellformed};
+use veriptx_ir::{
+    Attribute, Block, CastOp, Constant, DebugOperand, Function, Inst, InstData, Module, Op, Type, Value,
+    wellformed,
+};
 
 use super::expand::expand;
 use super::loops::Loop;
@@ -53,7 +56,10 @@ impl Reshaping {
             return None;
         }
         let unfolded = |change: &dyn Fn(Variant) -> Option<Variant>| {
-            let variant = Variant { room: MAX_GROWTH, ..Variant::new(module, effects, &without_recorded_values(function))? };
+            let variant = Variant {
+                room: MAX_GROWTH,
+                ..Variant::new(module, effects, &without_recorded_values(function))?
+            };
             change(variant).filter(Variant::keeps_meetings).map(|variant| variant.function)
         };
         let of_loop = |header: Block, change: &dyn Fn(Loop<'_>) -> Option<Variant>| {
@@ -80,7 +86,8 @@ impl Reshaping {
 
 /// Copying renames values, which debug records would go on naming. An alloca is never copied.
 fn without_recorded_values(function: &Function) -> Function {
-    let is_stable = |value: &Value| function.definition(*value).is_none_or(|op| matches!(op, Op::Alloca { .. }));
+    let is_stable =
+        |value: &Value| function.definition(*value).is_none_or(|op| matches!(op, Op::Alloca { .. }));
     let mut result = function.clone();
     for inst in function.insts() {
         result[inst].records.retain(|record| {
@@ -99,8 +106,12 @@ impl Variant {
         let (function, cycles) = (&self.function, self.cycles());
         // Which copy runs depends on the thread's path, so none may be a meeting, or start an iteration.
         let may_be_copied = |block: Block| {
-            let is_unique = |inst: &Inst| self.convergent.contains_key(inst) || matches!(function[*inst].op, Op::Alloca { .. });
-            function.owns_block(block) && cycles.entered_at(block).is_none() && !function[block].insts.iter().any(is_unique)
+            let is_unique = |inst: &Inst| {
+                self.convergent.contains_key(inst) || matches!(function[*inst].op, Op::Alloca { .. })
+            };
+            function.owns_block(block)
+                && cycles.entered_at(block).is_none()
+                && !function[block].insts.iter().any(is_unique)
         };
         edges.iter().all(|edge| may_be_copied(edge.1)).then_some(())?;
         let copies: rustc_hash::FxHashMap<_, _> = edges.iter().copied().zip(1..).collect();
@@ -111,11 +122,14 @@ impl Variant {
 impl Loop<'_> {
     /// Both ways lead to the same code, so the guard may be anything that is safe to compute and to branch on.
     fn version(&self, module: &Module, guard: &Guard) -> Option<Variant> {
-        let mut entering = self.cfg.predecessors(self.header).iter().copied().filter(|&from| !self.contains(from));
+        let mut entering =
+            self.cfg.predecessors(self.header).iter().copied().filter(|&from| !self.contains(from));
         let before = entering.next().filter(|_| entering.next().is_none())?;
         let is_safe = |op: &Op| match op {
             Op::Binary { op, .. } => !op.is_division(),
-            Op::Cast { op, .. } => matches!(op, CastOp::Trunc | CastOp::ZExt | CastOp::SExt | CastOp::PtrToInt),
+            Op::Cast { op, .. } => {
+                matches!(op, CastOp::Trunc | CastOp::ZExt | CastOp::SExt | CastOp::PtrToInt)
+            }
             _ => matches!(op, Op::IntCompare { .. } | Op::Gep { .. } | Op::Select { .. }),
         };
         let is_convergent = self.insts().any(|inst| self.variant.convergent.contains_key(&inst));
@@ -125,11 +139,13 @@ impl Loop<'_> {
         // Looking at an address captures it. Nothing calls a kernel, so no one has relied on its promise.
         let captures = |it: &Attribute| matches!(it, Attribute::Other(name, _) if **name == *"captures");
         let params = &mut split.function.attributes.params;
-        (self.variant.function.is_kernel() || !params.iter().any(|set| set.iter().any(captures))).then_some(())?;
+        (self.variant.function.is_kernel() || !params.iter().any(|set| set.iter().any(captures)))
+            .then_some(())?;
         params.iter_mut().for_each(|set| *set = set.filtered(|it| !captures(it)));
 
         guard.constants.iter().for_each(|constant| _ = split.function.constant(constant.clone()));
-        let create = |(op, ty): &(Op, Type)| split.function.create_inst(InstData::new(op.clone(), ty.clone()));
+        let create =
+            |(op, ty): &(Op, Type)| split.function.create_inst(InstData::new(op.clone(), ty.clone()));
         let mut code: Vec<Inst> = guard.code.iter().map(create).collect();
         let fork = split.split_edge(before, self.header)?;
         let entry = split.split_edge(fork, self.header)?;
@@ -138,7 +154,8 @@ impl Loop<'_> {
         let detour = function.create_block(None);
         function.layout.push(detour);
         function.append(detour, InstData::new(Op::Jump { target: entry }, Type::Void));
-        let condition = function.create_inst(InstData::new(Op::Freeze { value: (*code.last()?).into() }, Type::BOOL));
+        let condition =
+            function.create_inst(InstData::new(Op::Freeze { value: (*code.last()?).into() }, Type::BOOL));
         code.push(condition);
         function[fork].insts = code;
         let branch = Op::Branch { condition: condition.into(), then: entry, otherwise: detour };

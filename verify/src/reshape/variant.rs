@@ -24,10 +24,10 @@ pub(super) struct Variant {
     /// Whether some instances of a convergent operation go by another id or iteration than in the original.
     pub renames_instances: bool,
     /// The most instructions that an unfolding may add.
-pub room: usize,
-/// The marks of the loops that have to make progress.
-pub progressing: FxHashSet<Metadata>,
-pub mortal: FxHashSet<Value>,
+    pub room: usize,
+    /// The marks of the loops that have to make progress.
+    pub progressing: FxHashSet<Metadata>,
+    pub mortal: FxHashSet<Value>,
 }
 
 /// The objects that are dead until their lifetime starts.
@@ -55,12 +55,14 @@ impl Variant {
         // Which threads meet in an irreducible cycle depends on the order of its edges.
         let has_named_instances = convergent.is_empty() || cycles.iter().all(|(_, it)| it.entries.len() == 1);
         let marks = function.layout.iter().filter_map(|&block| LoopMark::at(function, block));
-(has_named_instances && cycles.iter().count() <= MAX_LOOPS).then(|| Self {
+        (has_named_instances && cycles.iter().count() <= MAX_LOOPS).then(|| Self {
             function: function.clone(),
             halt: None,
             convergent,
             renames_instances: false,
-            room: MAX_COPIED, progressing: marks.filter(|mark| LoopMark::new(module, mark).must_progress()).cloned().collect(), mortal: mortal_objects(function),
+            room: MAX_COPIED,
+            progressing: marks.filter(|mark| LoopMark::new(module, mark).must_progress()).cloned().collect(),
+            mortal: mortal_objects(function),
         })
     }
 
@@ -86,12 +88,13 @@ impl Variant {
 
     /// Whether nothing was lost with the edges that were taken away.
     pub fn is_faithful(&self) -> bool {
-self.keeps_meetings() && self.mortal.is_subset(&mortal_objects(&self.function))
-}
+        self.keeps_meetings() && self.mortal.is_subset(&mortal_objects(&self.function))
+    }
 
-/// That is enough for a result that may be more defined than the original.
-pub fn keeps_meetings(&self) -> bool {
-let is_in_place = |(inst, depth)| self.convergent.get(&inst).is_none_or(|&expected| expected == depth);
-depths(&self.function, &self.cycles()).all(is_in_place)
-}
+    /// That is enough for a result that may be more defined than the original.
+    pub fn keeps_meetings(&self) -> bool {
+        let is_in_place =
+            |(inst, depth)| self.convergent.get(&inst).is_none_or(|&expected| expected == depth);
+        depths(&self.function, &self.cycles()).all(is_in_place)
+    }
 }

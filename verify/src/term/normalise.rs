@@ -225,8 +225,10 @@ impl Terms {
     }
 
     fn normalise_overflow(&self, op: BinaryOp, sign: Sign, a: Term, b: Term) -> Rewritten {
-        if op.is_commutative() && self.is_out_of_order(a, b) { return Some((Commute, self.overflows(op, sign, b, a))); }
-match (self.value(a), self.value(b)) {
+        if op.is_commutative() && self.is_out_of_order(a, b) {
+            return Some((Commute, self.overflows(op, sign, b, a)));
+        }
+        match (self.value(a), self.value(b)) {
             (Some(_), Some(_)) => Some((FoldOverflow, overflow_by_widening(self, op, sign, a, b))),
             (_, Some(b)) if b.is_zero() => Some((NoOverflow, Term::FALSE)),
             (Some(a), _) if a.is_zero() && op != Sub => Some((NoOverflow, Term::FALSE)),

@@ -121,9 +121,11 @@ impl Rule {
             [Add, Sub, Mul].into_iter().flat_map(|op| SIGNS.map(|it| Operator::Overflows(op, it))).collect();
         let (xc, yd) = (t.add(x, c), t.add(y, d));
         match self {
-            Self::Commute => {
-                [each(BinaryOp::ALL, &[[y, x], [c, x]]), tests(&[&[Operator::Eq], &overflows[..]].concat(), &[[y, x], [c, x]])].concat()
-            }
+            Self::Commute => [
+                each(BinaryOp::ALL, &[[y, x], [c, x]]),
+                tests(&[&[Operator::Eq], &overflows[..]].concat(), &[[y, x], [c, x]]),
+            ]
+            .concat(),
             Self::SameOperands => each(BinaryOp::ALL, &[[x, x], [x, y], [x, xc]]),
             Self::Complements => each(BinaryOp::ALL, &[[x, t.xor(x, c)], [x, t.xor(y, c)]]),
             Self::Rejoin => {

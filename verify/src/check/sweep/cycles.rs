@@ -46,8 +46,8 @@ enum Relation {
     Phi(usize, Sign, Vec<Bits>),
     /// What a cell holds, unless another thread may write it.
     Cell(FixedCell),
-/// What a dissolved alloca holds, from this byte on.
-Slices(Partition, Pointer),
+    /// What a dissolved alloca holds, from this byte on.
+    Slices(Partition, Pointer),
 }
 
 /// One lane of a relation, at one head: if `applies`, the phi refines `old` in the bits of `mask`.
@@ -74,11 +74,18 @@ impl<'a> Checker<'a> {
 
     /// What `phi` may be, the likeliest first.
     fn relations(&self, header: Block, source: &Loop, phi: Inst, lanes: &Lanes) -> Vec<Relation> {
-        if let Some((alloca, offset)) = self.hints.held_by(phi).filter(|it| self.source.parents[it.0].is_some()) {
-let partition = self.world.partitions.of(self.source, alloca.into());
-return Vec::from_iter(self.world.slices.locate(partition).map(|it| Relation::Slices(partition, self.terms.offset(it, offset))));
-}
-let widths = || lanes.iter().map(|lane| self.terms.width(lane.bits));
+        if let Some((alloca, offset)) =
+            self.hints.held_by(phi).filter(|it| self.source.parents[it.0].is_some())
+        {
+            let partition = self.world.partitions.of(self.source, alloca.into());
+            return Vec::from_iter(
+                self.world
+                    .slices
+                    .locate(partition)
+                    .map(|it| Relation::Slices(partition, self.terms.offset(it, offset))),
+            );
+        }
+        let widths = || lanes.iter().map(|lane| self.terms.width(lane.bits));
         let whole = |position, sign| Relation::Phi(position, sign, widths().map(Bits::ones).collect());
         let positions =
             (0..source.any.phis.len()).filter(|&position| source.any.phis[position].1.len() == lanes.len());
@@ -144,7 +151,9 @@ let widths = || lanes.iter().map(|lane| self.terms.width(lane.bits));
         let t = self.terms;
         match relation {
             Relation::Phi(position, sign, masks) => {
-                let resized = |&old: &Lane, mask: &Bits| self.converted((source.phis[*position].0, old), phi, *sign, mask.width());
+                let resized = |&old: &Lane, mask: &Bits| {
+                    self.converted((source.phis[*position].0, old), phi, *sign, mask.width())
+                };
                 let lanes = source.phis[*position].1.iter().zip(masks);
                 lanes
                     .map(|(old, mask)| Bond {
@@ -155,18 +164,24 @@ let widths = || lanes.iter().map(|lane| self.terms.width(lane.bits));
                     .collect()
             }
             &Relation::Slices(partition, start) => {
-let (ty, memory) = (&self.target.function[phi].ty, source.state.cell(partition).memory);
-let bond = |(index, ty): (u64, Type)| {
-let width = self.world.surroundings.module.layout.scalar_width(&ty);
-let len = width.div_ceil(8);
-let lane = self.world.read(partition, memory, t.offset(start, index * u64::from(len)), len);
-let bits = t.extract(lane.bits, 0, width);
-let provenance = if ty.holds_pointer() { lane.provenance } else { t.plain(bits).provenance };
-Bond { applies: Term::TRUE, old: Lane { bits, provenance, ..lane }, mask: Bits::ones(width) }
-};
-(0..).zip(ty.lane_types()).map(bond).collect()
-}
-&Relation::Cell(cell @ FixedCell { partition, start, len }) => {
+                let (ty, memory) = (&self.target.function[phi].ty, source.state.cell(partition).memory);
+                let bond = |(index, ty): (u64, Type)| {
+                    let width = self.world.surroundings.module.layout.scalar_width(&ty);
+                    let len = width.div_ceil(8);
+                    let lane =
+                        self.world.read(partition, memory, t.offset(start, index * u64::from(len)), len);
+                    let bits = t.extract(lane.bits, 0, width);
+                    let provenance =
+                        if ty.holds_pointer() { lane.provenance } else { t.plain(bits).provenance };
+                    Bond {
+                        applies: Term::TRUE,
+                        old: Lane { bits, provenance, ..lane },
+                        mask: Bits::ones(width),
+                    }
+                };
+                (0..).zip(ty.lane_types()).map(bond).collect()
+            }
+            &Relation::Cell(cell @ FixedCell { partition, start, len }) => {
                 let (state, mut old) =
                     (source.state.cell(partition), Quantity::Cell(cell).at(self.world, source));
                 if !self.target.function[phi].ty.holds_pointer() {

@@ -56,7 +56,8 @@ pub(super) struct Checker<'a> {
     assumed: FxHashMap<Block, Vec<(Partition, Holes)>>,
     /// The target's value that each of the source's choices of a NaN is settled as.
     settled_nans: FxHashMap<Term, Term>,
-    selectors: Selectors, keeps_alias_metadata: bool,
+    selectors: Selectors,
+    keeps_alias_metadata: bool,
     /// Whether a write that the target lacks, or has otherwise, was excused by what the bytes hold.
     compared_contents: bool,
     /// Whether no pointer was taken for one of another origin, and no access is new.
@@ -119,7 +120,8 @@ impl<'a> Checker<'a> {
             assumed: FxHashMap::default(),
             settled_nans: FxHashMap::default(),
             keeps_alias_metadata: leaves_alias_metadata(source, target),
-            selectors: Selectors::default(), compared_contents: false,
+            selectors: Selectors::default(),
+            compared_contents: false,
             keeps_bases: Cell::new(true),
         }
     }
@@ -180,18 +182,23 @@ impl Role for Checker<'_> {
     }
 
     fn place(&mut self, site: Site) -> Place {
-        let has_moved =
-            matches!(site, Site::Inst(inst) if self.source.has_moved(inst, self.target));
-        self.place = self.trace.places.get(&site).copied().filter(|_| !has_moved).unwrap_or(self.place);
+        let has_moved = matches!(site, Site::Inst(inst) if self.source.has_moved(inst, self.target));
+        let original =
+            if let Site::Inst(inst) = site { self.hints.original(inst).map(Site::Inst) } else { None };
+        let is_write = |it: &Site| matches!(*it, Site::Inst(inst) if self.trace.steps[inst].write.is_some());
+        let partner = original.filter(is_write).or((!has_moved).then_some(site));
+        self.place = partner.and_then(|it| self.trace.places.get(&it)).copied().unwrap_or(self.place);
         while let Some((place, write)) = self.idle_claims.pop_if(|claim| claim.0 < self.place) {
             self.check_idle_claim(place, write);
         }
         self.place
     }
 
-    fn arrive(&mut self, site: Site, state: &mut State) { self.rejoin(site, state); }
+    fn arrive(&mut self, site: Site, state: &mut State) {
+        self.rejoin(site, state);
+    }
 
-fn require(&mut self, at: Point, site: Site, condition: Term) -> Outcome {
+    fn require(&mut self, at: Point, site: Site, condition: Term) -> Outcome {
         let condition = self.trace.facts.remainder(self.world, at, condition);
         let what = "the target has no undefined behaviour that the source lacks";
         self.prover

@@ -100,14 +100,16 @@ impl Checker<'_> {
     }
 
     /// A lane of the source's `inst`, as one of the target's `new`: in its address space, or else of its `width`.
-pub(super) fn converted(&self, (inst, lane): (Inst, Lane), new: Inst, sign: Sign, width: u32) -> Lane {
-match (&self.source.function[inst].ty, &self.target.function[new].ty) {
-(&Type::Ptr(from), &Type::Ptr(to)) if from != to => self.terms.cast_pointer(lane, from, to, width),
-_ => Lane { bits: self.terms.resize(sign, lane.bits, width), ..lane },
-}
-}
+    pub(super) fn converted(&self, (inst, lane): (Inst, Lane), new: Inst, sign: Sign, width: u32) -> Lane {
+        match (&self.source.function[inst].ty, &self.target.function[new].ty) {
+            (&Type::Ptr(from), &Type::Ptr(to)) if from != to => {
+                self.terms.cast_pointer(lane, from, to, width)
+            }
+            _ => Lane { bits: self.terms.resize(sign, lane.bits, width), ..lane },
+        }
+    }
 
-pub(super) fn have_one_shape(&self, old: &Lanes, new: &Lanes) -> bool {
+    pub(super) fn have_one_shape(&self, old: &Lanes, new: &Lanes) -> bool {
         old.len() == new.len()
             && old.iter().zip(new).all(|(old, new)| self.terms.width(old.bits) == self.terms.width(new.bits))
     }
@@ -148,7 +150,11 @@ pub(super) fn have_one_shape(&self, old: &Lanes, new: &Lanes) -> bool {
         }
         // With equal bits only poison is at stake, and no bit needs to be given up.
         let mask = if old.bits == new.bits { Bits::ones(self.terms.width(old.bits)) } else { mask() };
-        let is_proved = self.is_same_address((at, inst), old, *new) || self.prover.prove(at, self.place, self.refines(old, *new, Some(&mask)), Effort::LOCAL).is_ok();
+        let is_choice =
+            matches!(self.source.function[inst].op, Op::Phi { .. }) && !self.trace.states.is_empty();
+        let efforts = if is_choice { Effort::CHOICE } else { Effort::LOCAL };
+        let is_proved = self.is_same_address((at, inst), old, *new)
+            || self.prover.prove(at, self.place, self.refines(old, *new, Some(&mask)), efforts).is_ok();
         if is_proved {
             *new = self.blend(old, *new, &mask);
         }
@@ -156,17 +162,21 @@ pub(super) fn have_one_shape(&self, old: &Lanes, new: &Lanes) -> bool {
     }
 
     /// Whether `new` is the address that the source's `getelementptr` gives, unless an index is poison. That spares
-/// the solver the rest of the address's poison, which is most of the work.
-fn is_same_address(&self, (at, inst): (Point, Inst), old: Lane, new: Lane) -> bool {
-let (t, step) = (self.terms, &self.trace.steps[inst]);
-let is_result = matches!(self.source.function[inst].op, Op::Gep { .. }) && matches!(step.result[..], [it] if it.poison == old.poison);
-if !is_result || old.provenance != new.provenance { return false; }
-let excuse = t.any(step.operands[1..].iter().flatten().map(|index| index.poison));
-let goal = t.or(excuse, t.eq(old.bits, new.bits));
-self.plainly_implies(new.poison, old.poison) && self.prover.prove(at, self.place, goal, Effort::SUMS).is_ok()
-}
+    /// the solver the rest of the address's poison, which is most of the work.
+    fn is_same_address(&self, (at, inst): (Point, Inst), old: Lane, new: Lane) -> bool {
+        let (t, step) = (self.terms, &self.trace.steps[inst]);
+        let is_result = matches!(self.source.function[inst].op, Op::Gep { .. })
+            && matches!(step.result[..], [it] if it.poison == old.poison);
+        if !is_result || old.provenance != new.provenance {
+            return false;
+        }
+        let excuse = t.any(step.operands[1..].iter().flatten().map(|index| index.poison));
+        let goal = t.or(excuse, t.eq(old.bits, new.bits));
+        self.plainly_implies(new.poison, old.poison)
+            && self.prover.prove(at, self.place, goal, Effort::SUMS).is_ok()
+    }
 
-/// Cuts at the operands of an instruction that is likely to need all their bits. A cut at its result would
+    /// Cuts at the operands of an instruction that is likely to need all their bits. A cut at its result would
     /// show the solver the whole operation, and some have no result.
     pub(super) fn match_operands(&mut self, at: Point, inst: Inst, operands: &mut [Lanes]) {
         let op = &self.target.function[inst].op;
@@ -183,14 +193,21 @@ self.plainly_implies(new.poison, old.poison) && self.prover.prove(at, self.place
         let before = &self.trace.steps[inst].operands;
         // A lifetime marker is the one instruction that does more with a pointer than with poison.
         let is_marker = matches!(op.intrinsic(), Some(Kind::LifetimeStart | Kind::LifetimeEnd));
-        if is_marker || before[..] == *operands || (is_left_alone && !self.hints.guesses) || before.len() != operands.len()
+        if is_marker
+            || before[..] == *operands
+            || (is_left_alone && !self.hints.guesses)
+            || before.len() != operands.len()
             || !self.is_in_the_past(at, inst)
         {
             return;
         }
         let (source, target) = (self.source.function, self.target.function);
-for (((old, new), value), was) in before.iter().zip(operands).zip(op.operands()).zip(source[inst].op.operands()) {
-if old == new || source.type_of(*was).address_space() != target.type_of(*value).address_space() { continue; }
+        for (((old, new), value), was) in
+            before.iter().zip(operands).zip(op.operands()).zip(source[inst].op.operands())
+        {
+            if old == new || source.type_of(*was).address_space() != target.type_of(*value).address_space() {
+                continue;
+            }
             // A constant has to stay one, since it may pick a field.
             let is_candidate = match *value {
                 Value::Inst(operand) => !self.diverged.contains(operand),
@@ -229,9 +246,11 @@ if old == new || source.type_of(*was).address_space() != target.type_of(*value).
         let original = self.hints.original(inst);
         let before = &match original {
             Some(old) => {
-let convert = |(&lane, new): (&Lane, &Lane)| self.converted((old, lane), inst, Sign::Unsigned, self.terms.width(new.bits));
-self.trace.steps[old].result.iter().zip(result.iter()).map(convert).collect()
-}
+                let convert = |(&lane, new): (&Lane, &Lane)| {
+                    self.converted((old, lane), inst, Sign::Unsigned, self.terms.width(new.bits))
+                };
+                self.trace.steps[old].result.iter().zip(result.iter()).map(convert).collect()
+            }
             None => self.trace.steps[inst].result.clone(),
         };
         // With no hints, the target's value may also stand for another that is less often poison. So it is kept,
