@@ -96,7 +96,8 @@ fn the_generator_makes_every_rule_fire() {
     let (mut rng, mut tally) = (fastrand::Rng::with_seed(1), Tally::default());
     for name in tally.silent_rules() {
         let (pass, rule) = name.split_once('/').unwrap();
-        let mut pipeline = Pipeline::parse(pass).unwrap();
+        // Some rules have work only once other passes have run.
+        let mut pipeline = Pipeline::parse(&format!("{pass},globalopt,sroa,{pass}")).unwrap();
         pipeline.debug("simplify-rules").unwrap();
         let fires = |_| {
             let bytes: Vec<u8> = (0..400).map(|_| rng.u8(..)).collect();

@@ -30,3 +30,19 @@ define i32 @from_the_host() {
   %r = load i32, ptr @filled
   ret i32 %r
 }
+
+; check: @once
+; check-not: phi
+define i32 @once(i32 %x) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 1, %entry ], [ %next, %loop ]
+  %sum = phi i32 [ 0, %entry ], [ %new, %loop ]
+  %new = add i32 %sum, %x
+  %next = add i32 %i, 1
+  %more = icmp slt i32 %next, 2
+  br i1 %more, label %loop, label %done
+done:
+  ret i32 %new
+}

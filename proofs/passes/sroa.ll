@@ -1,5 +1,5 @@
 ; passes: sroa
-; rewrites: promoted promoted promoted promoted promoted promoted promoted
+; rewrites: zeroed promoted promoted promoted promoted promoted promoted promoted
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
 declare void @use(ptr)
 
@@ -87,4 +87,10 @@ define void @escaping() {
   store i32 1, ptr %v
   call void @use(ptr %v)
   ret void
+}
+
+; check: insertvalue { i32, i32 } zeroinitializer, i32 %x, 0
+define { i32, i32 } @built(i32 %x) {
+  %r = insertvalue { i32, i32 } undef, i32 %x, 0
+  ret { i32, i32 } %r
 }

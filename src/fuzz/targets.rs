@@ -155,10 +155,13 @@ fn soundness(
     let validator = Validator::new(&source, &solver);
     let (mut mutant, mut hints) = (source.functions["k"].clone(), Hints::default());
     // A mutation among real rewrites gets the help of their hints.
-    if let Some(pass) = passes::all().get(choose.below(5) as usize) {
+    if let Some(pass) = passes::all().get(choose.below(24) as usize) {
+        let mut draft = mutant.clone();
         let proposal =
-            pass.propose(Context::new(&source, validator.effects(), validator.shared()), &mut mutant);
-        (mutant, hints) = (rewrite::apply(&mutant, &proposal.rewrites), proposal.hints);
+            pass.propose(Context::new(&source, validator.effects(), validator.shared()), &mut draft);
+        if !proposal.made.is_empty() || !proposal.rewrites.is_empty() {
+            (mutant, hints) = (rewrite::apply(&draft, &proposal.rewrites), proposal.hints);
+        }
     }
     let is_unaided = choose.chance(8);
     let mut target = Module::clone(&source);

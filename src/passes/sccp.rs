@@ -6,6 +6,8 @@ use rustc_hash::FxHashSet;
 use veriptx_ir::analysis::constant_offset;
 use veriptx_ir::{Bits, Block, CastOp, Constant, ConstantKind, Function, GepStep, Inst, Module, Op, Value};
 
+use veriptx_verify::Reshaping;
+
 use super::{Context, Pass};
 use crate::analysis::flow::Flow;
 use crate::analysis::fold;
@@ -146,12 +148,35 @@ impl Pass for Sccp {
 
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
         let (mut proposal, flow) = (Proposal::default(), context.flow(function));
+        // The phis of a loop that never comes round are constant for want of a second iteration.
+        let mut brief = flow.loops().filter(|it| it.trip_count(function, 1).is_some());
+        if let Some((header, site)) = brief.next().map(|it| (it.header, it.site(function)))
+            && proposal.reshape(
+                context,
+                function,
+                "one-iteration",
+                site,
+                Reshaping::Peel { header, count: 1 },
+            )
+        {
+            return proposal;
+        }
         let (levels, edges, reached, pending) = Default::default();
         let mut solver = Solver { function, levels, edges, reached, pending };
         solver.solve(&flow);
         let constant = |inst: Inst| Some((inst, "constant", Constant::int(solver.known(inst.into())?)));
 
         // What a loop keeps constant takes an induction. Once that is in place, the rest is plain arithmetic.
+        let comes_round = |block: Block| {
+            flow.cfg
+                .predecessors(block)
+                .iter()
+                .any(|&from| flow.cycles.is_back_edge(from, block) && solver.edges.contains(&(from, block)))
+        };
+        let is_open =
+            |block: Block| flow.starts_cycle(block) && solver.reached.contains(block) && !comes_round(block);
+        let is_decided = !flow.blocks().iter().any(|&block| is_open(block));
+        let constant = |inst: Inst| constant(inst).filter(|_| is_decided);
         let headers = flow.blocks().iter().filter(|&&block| flow.starts_cycle(block));
         let mut found: Vec<_> =
             headers.flat_map(|&block| function.phis(block)).filter_map(constant).collect();
@@ -178,10 +203,14 @@ impl Pass for Sccp {
     }
 
     fn rules(&self) -> Vec<&'static str> {
-        vec!["constant", "float", "load"]
+        vec!["constant", "float", "load", "one-iteration"]
+    }
+
+    fn keeps_control_flow(&self) -> bool {
+        false
     }
 
     fn rounds(&self) -> usize {
-        6
+        16
     }
 }

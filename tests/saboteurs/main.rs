@@ -1,16 +1,17 @@
 //! Deliberately wrong variants of the real passes, which the validator must stop.
 //!
-//! A saboteur is a real pass that misreads its input, or whose proposal is then tampered with. `victims.ll` has a
+//! A saboteur is a real pass that misreads its input, or whose proposal is then tampered with. The victims have a
 //! function of each one's name, which it gets wrong.
 
 mod blindness;
+mod carelessness;
 mod tampering;
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use veriptx::ir::{Function, Module, text};
 use veriptx::passes::{self, Context, Pass};
 use veriptx::pipeline::Pipeline;
-use veriptx::rewrite::Proposal;
+use veriptx::rewrite::{ModuleRewrite, Proposal};
 use veriptx::verify::{Comparer, Solver, Verdict};
 
 #[derive(Clone, Copy)]
@@ -18,6 +19,8 @@ enum Flaw {
     /// Makes the function into the one that the pass believes it sees.
     Misreads(fn(&mut Function)),
     Tampers(fn(&mut Function, &mut Proposal)),
+    /// Proposes an edit of the module whose condition does not hold.
+    Overreaches(fn(&Module) -> ModuleRewrite),
 }
 
 #[derive(Clone, Copy)]
@@ -32,10 +35,19 @@ impl Pass for Saboteur {
         self.pass
     }
 
+    fn propose_for_module(&self, module: &Module) -> Vec<ModuleRewrite> {
+        if let Flaw::Overreaches(propose) = self.flaw { vec![propose(module)] } else { Vec::new() }
+    }
+
+    fn rounds(&self) -> usize {
+        if self.pass == "early-cse" { 2 } else { 1 }
+    }
+
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
         let honest =
             passes::all().into_iter().find(|pass| pass.name() == self.pass).expect("a built-in pass");
         match self.flaw {
+            Flaw::Overreaches(_) => Proposal::default(),
             Flaw::Misreads(misread) => {
                 let original = function.clone();
                 misread(function);
@@ -57,8 +69,18 @@ impl Pass for Saboteur {
 
 impl Saboteur {
     fn is_stopped(self) -> Result<(), Failed> {
-        let mut victim = text::parse(include_str!("victims.ll"))?;
-        victim.functions.retain(|name, function| **name == *self.victim || !function.is_definition());
+        let is_ours = |text: &&str| text.contains(&format!("@{}(", self.victim));
+        let victims = [include_str!("victims.ll")].into_iter().find(is_ours);
+        let mut victim = text::parse(victims.unwrap_or(include_str!("pipeline-victims.ll")))?;
+        if let Flaw::Overreaches(_) = self.flaw {
+            let (output, report) = Pipeline::new(vec![Box::new(self)]).run(victim.clone())?;
+            let is_dropped = report.rewrites().map(|it| it.1.applied).eq([false])
+                && output.to_string() == victim.to_string();
+            return if is_dropped { Ok(()) } else { Err(format!("it got through:\n{}", *output).into()) };
+        }
+        victim
+            .functions
+            .retain(|name, it| **name == *self.victim || name.starts_with("callee.") || !it.is_definition());
         let verdict = |output: &Module| -> Result<_, Failed> {
             Ok(Comparer::new(&victim, output, &Solver::default())?.judge(self.victim, self.victim))
         };
@@ -73,7 +95,9 @@ impl Saboteur {
         let (wrong, _) = pipeline.run_unproved(victim.clone())?;
         let judgement = verdict(&wrong)?;
         expect(
-            judgement.verdict == Verdict::Refuted,
+            // To `check`, a call is an event, so an inlined one is never refuted.
+            judgement.verdict == Verdict::Refuted
+                || (self.pass.ends_with("inline") && judgement.verdict != Verdict::Proved),
             format!("left alone, it is not refuted: {judgement:?}\n{wrong}"),
         )?;
 
@@ -87,7 +111,11 @@ impl Saboteur {
 }
 
 fn main() {
-    let all = blindness::SABOTEURS.iter().chain(tampering::SABOTEURS);
+    let all = blindness::SABOTEURS
+        .iter()
+        .chain(tampering::SABOTEURS)
+        .chain(carelessness::SABOTEURS)
+        .chain(carelessness::OF_MODULES);
     let trials = all.map(|&it| Trial::test(format!("{}/{}", it.pass, it.victim), move || it.is_stopped()));
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit()
 }

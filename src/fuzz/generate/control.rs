@@ -10,7 +10,7 @@ use crate::analysis::bits::LaneOp;
 const BARRIER: &str = "call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)";
 
 impl Writer<'_, '_> {
-    fn start(&mut self, label: &str) {
+    pub(super) fn start(&mut self, label: &str) {
         self.body += &format!("{label}:\n");
         self.block = label.into();
     }

@@ -7,6 +7,7 @@
 
 mod choices;
 mod control;
+mod idioms;
 mod memory;
 mod values;
 
@@ -125,12 +126,14 @@ impl<'u, 'a> Writer<'u, 'a> {
         }
         self.close_slots();
         format!(
-            "target triple = \"nvptx64-nvidia-cuda\"\n\n{}\n\
+            "target triple = \"nvptx64-nvidia-cuda\"\n\n{}\n{}\n\
              define ptx_kernel void @k(ptr {aligned} %own, ptr addrspace(1) noalias {aligned} %restricted, \
              ptr noalias readonly %input, ptr addrspace(1) noalias %log, ptr %counters, i32 %n, i64 %m) {bounds} {{\n\
-             entry:\n{}  ret void\n}}\n",
+             entry:\n{}  ret void\n}}\n\n{}",
             memory::DEFINITIONS,
-            self.body
+            idioms::DEFINITIONS,
+            self.body,
+            idioms::METADATA
         )
     }
 
@@ -140,7 +143,7 @@ impl<'u, 'a> Writer<'u, 'a> {
 
     fn statement(&mut self, depth: usize) {
         self.statements += 1;
-        match self.choose.below(16) {
+        match self.choose.below(19) {
             0..=3 => self.arithmetic(),
             4..=6 => {
                 let index = self.choose.below(1 << 16);
@@ -148,6 +151,7 @@ impl<'u, 'a> Writer<'u, 'a> {
             }
             7..=12 => self.access(),
             13 => self.communicate(),
+            16.. => self.idiom(),
             14 if depth < 3 => self.branch(depth + 1),
             15 if depth < 2 => self.repeat(depth + 1),
             _ => self.log_recent(),

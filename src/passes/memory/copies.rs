@@ -2,7 +2,7 @@
 
 use veriptx_ir::analysis::Escapes;
 use veriptx_ir::intrinsics::Kind;
-use veriptx_ir::{Attribute, Call, Function, Inst, Op};
+use veriptx_ir::{Attribute, Call, Function, Inst, Op, Type};
 
 use crate::analysis::alias::{Aliasing, Location, Overlap};
 use crate::analysis::undef::Undefs;
@@ -104,11 +104,12 @@ impl Pass for MemcpyOpt {
                 new.attributes.params.iter_mut().for_each(|set| {
                     *set = set.filtered(|it| matches!(it, Attribute::Int(name, _) if **name == *"align"))
                 });
-                builder.redefine(Op::Call(new));
+                proposal.hints.stands_for(builder.insert(Op::Call(new), Type::Void), copy);
+                builder.edits.push(Edit::Erase(copy));
                 edits.append(&mut builder.edits);
             }
         }
-        rewrite::edit(function, &edits as &[Edit]);
+        rewrite::edit(function, &edits);
         proposal
     }
 

@@ -7,13 +7,27 @@ mod promote;
 mod slices;
 mod touches;
 
-use veriptx_ir::{Function, Inst};
+use veriptx_ir::{Constant, ConstantKind, Function, Inst, Op};
 
 use self::slices::Slicing;
 use super::{Context, Pass, graph};
 use crate::rewrite::Proposal;
 
 pub struct Sroa;
+
+/// Front ends build an aggregate by inserting into `undef`, which makes the validator doubt all its members.
+fn fill_aggregates(context: Context<'_>, function: &mut Function, proposal: &mut Proposal) -> bool {
+    for inst in function.insts().collect::<Vec<_>>() {
+        if let Op::InsertValue { aggregate, .. } = function[inst].op
+            && function.as_constant(aggregate).is_some_and(|it| it.kind == ConstantKind::Undef)
+            && proposal.may(context, "zeroed", inst)
+        {
+            let to = function.constant(Constant::zero(function[inst].ty.clone()));
+            *function[inst].op.operands_mut()[0] = to;
+        }
+    }
+    !proposal.made.is_empty()
+}
 
 impl Pass for Sroa {
     fn name(&self) -> &'static str {
@@ -22,6 +36,9 @@ impl Pass for Sroa {
 
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
         let (mut proposal, flow) = (Proposal::default(), context.flow(function));
+        if fill_aggregates(context, function, &mut proposal) {
+            return proposal;
+        }
         let mut objects = touches::survey(context, function, &flow, &mut proposal);
         let slicing = loop {
             let unfit = match Slicing::new(context.module, function, &objects) {
@@ -54,7 +71,7 @@ impl Pass for Sroa {
     }
 
     fn rules(&self) -> Vec<&'static str> {
-        vec!["promoted"]
+        vec!["promoted", "zeroed"]
     }
 
     /// An alloca whose address was kept in another no longer escapes once that one is gone.

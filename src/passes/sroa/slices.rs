@@ -114,7 +114,11 @@ impl Slicing {
             || objects.iter().flat_map(|(&alloca, it)| it.touches.iter().map(move |touch| (alloca, touch)));
         let (mut unfit, mut delicate) = (Unfit::new(), Vec::new());
         for (alloca, touch) in ends() {
-            for (bytes, ty) in typed_parts(module, function, touch) {
+            let parts = typed_parts(module, function, touch);
+            // One that holds a pointer may be all that makes another alloca escape, and so the cause of the doubt.
+            delicate
+                .extend((parts.len() > 1 && !parts.iter().any(|it| it.1.holds_pointer())).then_some(alloca));
+            for (bytes, ty) in parts {
                 match this.within(alloca, bytes) {
                     one if one.len() == 1 => {
                         unfit.extend(this.slices[one.start].meet(&ty, Content::Number).err())

@@ -9,7 +9,7 @@ use super::prover::{Effort, Prover};
 use super::source::{Loop, Trace};
 use crate::execute::{Head, Partition, Side, Site, World};
 use crate::model::{Lane, Pointer};
-use crate::term::Term;
+use crate::term::{Term, Terms};
 use crate::{Hints, Solver};
 
 const MAX_GUESSES_PER_LOOP: usize = 32;
@@ -54,7 +54,7 @@ enum Guess {
     Equal(Quantity, Quantity),
     NonNegative(Quantity),
     NotBelowStart(Quantity),
-    Below { value: Quantity, sign: Sign, bound: Term, or_equal: bool },
+    Below { value: Quantity, sign: Sign, bound: Lane, or_equal: bool },
 }
 
 impl Guess {
@@ -77,11 +77,9 @@ impl Guess {
             Self::NotBelowStart(value) => unless_poison(value, &|bits| {
                 t.at_most(Sign::Signed, value.at(world, &cycle.first).bits, bits)
             }),
-            Self::Below { value, sign, bound, or_equal: true } => {
-                unless_poison(value, &|bits| t.at_most(sign, bits, bound))
-            }
-            Self::Below { value, sign, bound, or_equal: false } => {
-                unless_poison(value, &|bits| t.less(sign, bits, bound))
+            Self::Below { value, sign, bound, or_equal } => {
+                let test = if or_equal { Terms::at_most } else { Terms::less };
+                t.or(bound.poison, unless_poison(value, &|bits| test(t, sign, bits, bound.bits)))
             }
         }
     }
@@ -134,9 +132,9 @@ fn guesses(world: &World<'_>, trace: &Trace, source: &Side<'_>, header: Block) -
             .operands
             .iter()
             .flatten()
-            .filter(|lane| lane.undef == 0 && t.age(lane.bits) <= cycle.born);
-        for bound in bounds.map(|lane| lane.bits) {
-            let values = phis.iter().filter(|&&value| width(value) == t.width(bound));
+            .filter(|lane| lane.undef == 0 && t.age(t.pack(**lane)) <= cycle.born);
+        for &bound in bounds {
+            let values = phis.iter().filter(|&&value| width(value) == t.width(bound.bits));
             guesses.extend(values.flat_map(|&value| {
                 [false, true].map(|or_equal| Guess::Below { value, sign, bound, or_equal })
             }));

@@ -1,0 +1,135 @@
+//! Code as front ends write it: variables in allocas, calls of small functions, flags, and loops tested at the top.
+//!
+//! Each idiom is a template that leaves an `i32` in `%r`. `A` and `B` stand for values that are not poison, `K` for a
+//! small number, `OWN` and `TILE` for the thread's slots, and `INPUT` for memory that nothing writes. Local names
+//! start with `%_` or `_`, and are made unique.
+
+use super::values::Operand;
+use super::{SLOT, Writer};
+
+pub(super) const DEFINITIONS: &str = "\
+@limit = internal addrspace(1) global i32 9
+@pairs = internal addrspace(3) global [8 x i32] undef, align 4
+
+define internal i32 @mix(i32 %unused, i32 %x, i32 %y) noinline {
+  %r = xor i32 %x, %y
+  ret i32 %r
+}
+
+define internal i32 @clamp(i32 %x) {
+  %over = icmp ugt i32 %x, 1000
+  br i1 %over, label %high, label %low
+high:
+  ret i32 1000
+low:
+  ret i32 %x
+}
+
+define internal i32 @swap_halves(ptr byval([2 x i16]) align 4 %pair) alwaysinline {
+  %high = getelementptr i16, ptr %pair, i64 1
+  %a = load i16, ptr %pair
+  %b = load i16, ptr %high
+  store i16 %a, ptr %high
+  store i16 %b, ptr %pair
+  %r = load i32, ptr %pair
+  ret i32 %r
+}
+";
+
+/// The lines of an idiom are parted by `;`. Its allocas go to the entry.
+const IDIOMS: &[&str] = &[
+    "%_v = alloca i32; store i32 A, ptr %_v; %_c = icmp slt i32 A, B; br i1 %_c, label %_set, label %_end; _set:; \
+     store i32 B, ptr %_v; br label %_end; _end:; %r = load i32, ptr %_v",
+    "%_i = alloca i32; %_s = alloca i32; store i32 0, ptr %_i; store i32 A, ptr %_s; br label %_head; _head:; \
+     %_at = load i32, ptr %_i; %_c = icmp slt i32 %_at, K; br i1 %_c, label %_body, label %_end; _body:; \
+     %_old = load i32, ptr %_s; %_new = mul i32 %_old, B; store i32 %_new, ptr %_s; %_next = add nsw i32 %_at, 1; \
+     store i32 %_next, ptr %_i; br label %_head; _end:; %r = load i32, ptr %_s",
+    "%_a = alloca i64, align 8; %_b = alloca i64, align 8; \
+     call void @llvm.memcpy.p0.p0.i64(ptr align 8 %_a, ptr align 8 INPUT, i64 8, i1 false); \
+     call void @llvm.memcpy.p0.p0.i64(ptr align 8 %_b, ptr align 8 %_a, i64 8, i1 false); \
+     %_high = getelementptr i8, ptr %_b, i64 4; %r = load i32, ptr %_high",
+    "%_a = alloca i32; call void @llvm.memset.p0.i64(ptr %_a, i8 K, i64 4, i1 false); \
+     call void @llvm.memcpy.p0.p0.i64(ptr OWN, ptr %_a, i64 4, i1 false); %r = load i32, ptr %_a",
+    "%_a = alloca i32; store i32 A, ptr %_a; %_s = call i32 @swap_halves(ptr byval([2 x i16]) align 4 %_a); \
+     %_t = call i32 @clamp(i32 %_s); %r = call i32 @mix(i32 B, i32 %_t, i32 A)",
+    "%_l = load i32, ptr addrspace(1) @limit; %_t = load i32, ptr addrspace(4) @table; %_f = fadd float 1.0, K.0; \
+     %_n = fptosi float %_f to i32; %_s = add i32 %_l, %_t; %r = add i32 %_s, %_n",
+    "%_c = icmp ult i32 A, K; br i1 %_c, label %_yes, label %_no; _yes:; store i32 B, ptr OWN; br label %_test; _no:; \
+     br label %_test; _test:; %_flag = phi i32 [ 1, %_yes ], [ 0, %_no ]; %_twin = phi i32 [ 1, %_yes ], [ 0, %_no ]; \
+     switch i32 %_flag, label %_end [ i32 1, label %_again ]; _again:; %_d = icmp ult i32 A, 9; br label %_end; _end:; \
+     %_e = phi i1 [ %_d, %_again ], [ false, %_test ]; %r = select i1 %_e, i32 %_twin, i32 B",
+    "%_c = icmp sgt i32 A, K; br i1 %_c, label %_second, label %_end; _second:; %_d = icmp sgt i32 A, -1; \
+     br i1 %_d, label %_both, label %_end; _both:; %_q = sdiv i32 A, 3; %_e = select i1 %_c, i32 %_q, i32 B; \
+     store i32 %_e, ptr OWN; br i1 true, label %_end, label %_never; _never:; br i1 %_d, label %_end, label %_end; \
+     _dead:; br label %_end; _end:; %r = load i32, ptr OWN",
+    "%_n = and i32 A, 7; br label %_before; _before:; br label %_loop; _loop:; \
+     %_i = phi i32 [ 0, %_before ], [ %_next, %_loop ]; %_j = phi i32 [ 0, %_before ], [ %_step, %_loop ]; \
+     %_p = getelementptr i32, ptr INPUT, i32 %_i; %_x = load i32, ptr %_p; %_old = load i32, ptr OWN; \
+     %_new = add i32 %_old, %_x; store i32 %_new, ptr OWN; %r = mul i32 %_j, B; %_step = add nsw i32 %_j, 1; \
+     %_next = add nsw i32 %_i, 1; %_c = icmp slt i32 %_next, %_n; br i1 %_c, label %_loop, label %_end; _end:",
+    "%_n = and i32 A, 7; %_q = getelementptr i32, ptr OWN, i32 %_n; \
+     br label %_before; _before:; br label %_loop; _loop:; %_i = phi i32 [ 0, %_before ], [ %_next, %_loop ]; \
+     %r = load i32, ptr %_q; %_k = add i32 B, K; %_v = add i32 %r, %_k; %_p = getelementptr i32, ptr OWN, i32 %_i; \
+     store i32 %_v, ptr %_p; %_next = add nsw i32 %_i, 1; %_c = icmp slt i32 %_next, K; \
+     br i1 %_c, label %_loop, label %_end, !llvm.loop !0; _end:",
+    "%_n = and i32 A, 7; %_q = getelementptr i32, ptr OWN, i32 %_n; br label %_before; _before:; br label %_loop; _loop:; \
+     %_i = phi i32 [ 0, %_before ], [ %_next, %_loop ]; %_p = getelementptr i32, ptr OWN, i32 %_i; %_x = load i32, ptr %_p; \
+     %_in = load i32, ptr INPUT; %r = add i32 %_x, %_in; store i32 %r, ptr %_q; %_next = add nsw i32 %_i, 1; \
+     %_c = icmp slt i32 %_next, 6; br i1 %_c, label %_loop, label %_end; _end:",
+    "%_c = icmp eq i32 A, B; br label %_before; _before:; br i1 %_c, label %_end, label %_loop; _loop:; \
+     %_i = phi i32 [ 0, %_before ], [ %_next, %_loop ], [ %_next, %_rest ]; %_next = add nsw i32 %_i, 1; \
+     %_d = icmp slt i32 %_next, 2; br i1 %_d, label %_loop, label %_rest; _rest:; %_e = icmp slt i32 %_next, K; \
+     br i1 %_e, label %_loop, label %_end; _end:; %r = add i32 A, 1",
+    "%_n = and i32 A, 3; %_i = add i32 %_n, K; %_p = getelementptr i32, ptr TILE, i32 %_i; store i32 B, ptr %_p; \
+     %_x = add nsw i32 %_n, %_i; %_y = add i32 %_i, %_n; %_z = or i32 %_y, 0; %_l = load i32, ptr %_p; \
+     %_w = xor i32 %_x, %_z; %r = add i32 %_w, %_l",
+    "%_c = icmp eq i32 A, K; br i1 %_c, label %_then, label %_end; _then:; %_unused = add i32 A, B; br label %_end; _end:; \
+     %_three = add i32 1, 2; %r = sub i32 A, %_three",
+    "%_half = insertvalue { i32, i32 } undef, i32 A, 0; %_both = insertvalue { i32, i32 } %_half, i32 B, 1; \
+     %r = extractvalue { i32, i32 } %_both, 0",
+    "%_p = getelementptr i32, ptr INPUT, i64 1; %_a = load i32, ptr INPUT, align 8; %_b = load i32, ptr %_p; \
+     %_c = load i32, ptr %_p; %_s = mul i32 %_a, %_b; %r = sub i32 %_s, %_c",
+];
+
+/// What `!llvm.loop !0` says.
+pub(super) const METADATA: &str = "!0 = distinct !{!0, !1}\n!1 = !{!\"llvm.loop.unroll.count\", i32 2}\n";
+
+impl Writer<'_, '_> {
+    pub(super) fn idiom(&mut self) {
+        let (template, suffix) = (self.choose.pick(IDIOMS), self.name(""));
+        let [a, b] = [(); 2].map(|()| self.variable(32, false).text);
+        let count = (1 + self.choose.below(5)).to_string();
+        let own = self.slots[0].pointer.clone();
+        let tile = format!(
+            "getelementptr [{SLOT} x i8], ptr addrspacecast (ptr addrspace(3) @tile to ptr), i32 %tid"
+        );
+        let tile = if template.contains("TILE") { self.compute(tile) } else { String::new() };
+        let result = self.name("%v");
+        let fill = |word: &str| match word {
+            "A" => a.clone(),
+            "B" => b.clone(),
+            "K" => count.clone(),
+            "OWN" => own.clone(),
+            "TILE" => tile.clone(),
+            "INPUT" => "%input".into(),
+            "%r" => result.clone(),
+            _ if word.starts_with("%_") || word.starts_with('_') => format!("{word}{suffix}"),
+            _ => word.into(),
+        };
+        let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '%';
+        for line in template.split("; ") {
+            let pieces = line.split_inclusive(|c| !is_in_word(c)).map(|piece| {
+                let word = piece.trim_end_matches(|c| !is_in_word(c));
+                fill(word) + &piece[word.len()..]
+            });
+            let line: String = pieces.collect();
+            match line.strip_suffix(':') {
+                Some(label) => self.start(label),
+                None if line.contains("= alloca") => self.body.insert_str(0, &format!("  {line}\n")),
+                None => self.line(line),
+            }
+        }
+        self.values.push(Operand::defined(result, 32));
+        self.log_recent();
+    }
+}
