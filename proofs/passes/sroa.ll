@@ -1,5 +1,5 @@
 ; passes: sroa
-; rewrites: zeroed promoted promoted promoted promoted promoted promoted promoted
+; rewrites: zeroed promoted promoted promoted promoted promoted promoted promoted promoted
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
 declare void @use(ptr)
 
@@ -93,4 +93,25 @@ define void @escaping() {
 define { i32, i32 } @built(i32 %x) {
   %r = insertvalue { i32, i32 } undef, i32 %x, 0
   ret { i32, i32 } %r
+}
+
+; check: @two_entries
+; check-not: alloca
+define i32 @two_entries(i1 %c, i32 %n) {
+  %v = alloca i32
+  store i32 1, ptr %v
+  br i1 %c, label %double, label %step
+double:
+  %a = load i32, ptr %v
+  %twice = shl i32 %a, 1
+  store i32 %twice, ptr %v
+  br label %step
+step:
+  %b = load i32, ptr %v
+  %next = add i32 %b, 1
+  store i32 %next, ptr %v
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %double, label %done
+done:
+  ret i32 %next
 }

@@ -15,6 +15,7 @@ mod options;
 mod sccp;
 pub mod simplify;
 mod simplifycfg;
+mod sink;
 mod sroa;
 mod threading;
 
@@ -36,6 +37,7 @@ pub use self::options::{OptionVisitor, PassOption};
 pub use self::sccp::Sccp;
 pub use self::simplify::Simplify;
 pub use self::simplifycfg::SimplifyCfg;
+pub use self::sink::Sink;
 pub use self::sroa::Sroa;
 pub use self::threading::JumpThreading;
 use crate::analysis::cache::{FunctionAnalyses, ModuleAnalyses};
@@ -99,6 +101,12 @@ impl<'m> Context<'m> {
         matches!(function[inst].op, Op::Alloca { .. })
             || self.forbids_copies(function, inst)
             || self.effects.of(self.module, function, inst).convergent
+    }
+
+    /// Which threads meet in an irreducible cycle depends on every edge of the function.
+    pub(crate) fn must_keep_edges(&self, function: &Function, flow: &Flow) -> bool {
+        flow.cycles.iter().any(|(_, cycle)| cycle.entries.len() > 1)
+            && function.insts().any(|inst| self.effects.of(self.module, function, inst).convergent)
     }
 
     pub(crate) fn is_for_size(&self, function: &Function) -> bool {
@@ -182,6 +190,7 @@ pub fn all() -> Vec<Box<dyn Pass>> {
         Box::new(CorrelatedPropagation),
         Box::new(Sccp),
         Box::new(JumpThreading::default()),
+        Box::new(Sink),
         Box::new(Dce),
         Box::new(Adce),
         Box::new(LoopSimplify),

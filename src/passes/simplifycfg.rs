@@ -60,7 +60,8 @@ impl Pass for SimplifyCfg {
             return proposal;
         }
         let (marks, source) = (LoopMarks::new(function, &flow), function.clone());
-        let undefs = Undefs::new(context.module, &source);
+        let (undefs, keeps_edges) =
+            (Undefs::new(context.module, &source), context.must_keep_edges(&source, &flow));
         graph::remove_unreachable(function);
         for _ in 0..MAX_SWEEPS {
             let before = proposal.made.len();
@@ -71,6 +72,7 @@ impl Pass for SimplifyCfg {
                 function,
                 flow: &flow,
                 undefs: &undefs,
+                keeps_edges,
                 proposal: &mut proposal,
                 busy,
                 edits,
@@ -126,6 +128,7 @@ struct Sweep<'a> {
     /// As it was when the sweep began.
     flow: &'a Flow,
     undefs: &'a Undefs<'a>,
+    keeps_edges: bool,
     proposal: &'a mut Proposal,
     /// The blocks whose edges have changed since.
     busy: EntitySet<Block>,
@@ -146,8 +149,7 @@ impl Sweep<'_> {
                 self.busy.insert(block);
             }
         }
-        // Which threads meet in an irreducible cycle depends on every edge of the function.
-        if self.flow.cycles.iter().any(|(_, cycle)| cycle.entries.len() > 1) {
+        if self.keeps_edges {
             return;
         }
         let rules: [fn(&mut Self, Block) -> Option<()>; 5] =

@@ -39,7 +39,7 @@ const PIPELINE: &[(u8, &str)] = &[
     (3, "loop-versioning-licm"),
     (2, "gvn,dse,sroa,simplifycfg,bdce,simplify"),
     (1, "dce"),
-    (2, "adce,simplifycfg,globaldce"),
+    (2, "adce,simplifycfg,sink,globaldce"),
     (3, "load-store-vectorizer"),
 ];
 

@@ -25,7 +25,8 @@ saboteurs! {
     "jump-threading": threads_to_the_wrong_block,
     "dce": drops_a_volatile_load,
     "adce": drops_a_store_with_the_branch,
-    "loop-simplify": merges_the_latches_wrongly,
+    "sink": sinks_past_a_store,
+"loop-simplify": merges_the_latches_wrongly,
     "loop-rotate": enters_with_no_test,
     "licm": hoists_past_a_store,
     "loop-versioning-licm": guards_with_a_signed_test,
@@ -151,6 +152,13 @@ fn drops_a_volatile_load(function: &mut Function, proposal: &mut Proposal) {
 
 fn drops_a_store_with_the_branch(function: &mut Function, proposal: &mut Proposal) {
     lose_last(function, proposal, None, is_store);
+}
+
+fn sinks_past_a_store(function: &mut Function, proposal: &mut Proposal) {
+    let entry = function.entry();
+    if !proposal.made.is_empty() {
+        function[entry].insts.swap(0, 1);
+    }
 }
 
 fn merges_the_latches_wrongly(function: &mut Function, proposal: &mut Proposal) {

@@ -220,3 +220,15 @@ define i32 @overstates_a_vector(ptr %p) {
   %r = sub i32 %a, %b
   ret i32 %r
 }
+
+define i32 @sinks_past_a_store(i1 %c, ptr %p, i32 %y) {
+  %x = load i32, ptr %p
+  store i32 77, ptr %p
+  %square = mul i32 %y, %y
+  br i1 %c, label %then, label %else
+then:
+  %r = add i32 %square, %x
+  ret i32 %r
+else:
+  ret i32 0
+}

@@ -2,7 +2,7 @@
 //!
 //! A load may be reused or moved past any number of those.
 
-use veriptx_ir::analysis::{constant_offset, underlying_object};
+use veriptx_ir::analysis::{Cfg, Escapes, ModuleEffects, constant_offset, underlying_object};
 use veriptx_ir::{AddrSpace, Function, Inst, Module, Op, Value};
 
 use super::location::Object;
@@ -13,6 +13,20 @@ pub struct Clobbers<'f> {
     pub module: &'f Module,
     pub function: &'f Function,
     pub aliasing: &'f Aliasing,
+}
+
+impl Clobbers<'_> {
+    /// Calls `work` with those of `function`.
+    pub fn with<T>(
+        module: &Module,
+        effects: &ModuleEffects,
+        function: &Function,
+        cfg: &Cfg,
+        work: impl FnOnce(Clobbers<'_>) -> T,
+    ) -> T {
+        let aliasing = Aliasing::new(module, effects, function, cfg, &Escapes::new(module, function));
+        work(Clobbers { module, function, aliasing: &aliasing })
+    }
 }
 
 impl<'f> Clobbers<'f> {

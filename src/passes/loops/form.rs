@@ -12,7 +12,7 @@ use crate::rewrite::Proposal;
 pub struct LoopSimplify;
 
 /// The edges of `it` that have to go through a new block: the rule, where they lead, and where they come from.
-fn flaw(it: &Loop<'_>) -> Vec<(&'static str, Block, Vec<Block>)> {
+pub(super) fn flaws(it: &Loop<'_>) -> Vec<(&'static str, Block, Vec<Block>)> {
     let from_inside = |exit: Block| {
         it.flow.cfg.predecessors(exit).iter().copied().filter(|&from| it.contains(from)).collect()
     };
@@ -34,15 +34,14 @@ impl Pass for LoopSimplify {
 
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
         let (mut proposal, mut flow) = (Proposal::default(), context.flow(function));
-        // Which threads meet in an irreducible cycle depends on every edge of the function.
-        if flow.cycles.iter().any(|(_, cycle)| cycle.entries.len() > 1) {
+        if context.must_keep_edges(function, &flow) {
             return proposal;
         }
         let marks = LoopMarks::new(function, &flow);
         for header in flow.loops().map(|it| it.header).collect::<Vec<_>>() {
             let Some(it) = flow.loop_at(header) else { continue };
             let (site, before) = (it.site(function), proposal.made.len());
-            for (rule, block, sources) in flaw(&it) {
+            for (rule, block, sources) in flaws(&it) {
                 if proposal.may(context, rule, site) {
                     graph::split_predecessors(function, block, &sources, rule);
                 }

@@ -1,14 +1,14 @@
 //! Loop-invariant code motion: hoisting, sinking, and promotion of a location to a register.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
-use veriptx_ir::analysis::Escapes;
+
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{Block, Function, Inst, Op, Value};
 
 use super::promotion;
-use crate::analysis::alias::{Aliasing, Clobbers};
+use crate::analysis::alias::Clobbers;
 use crate::analysis::cost;
-use crate::analysis::flow::{Flow, Loop};
+use crate::analysis::flow::Loop;
 use crate::analysis::uses::Users;
 use crate::passes::graph::last_of;
 use crate::passes::{Context, Pass};
@@ -30,6 +30,8 @@ pub(super) struct Motion<'a> {
     pub sure: EntitySet<Inst>,
     /// Those that touch memory or are events.
     pub accesses: Vec<Inst>,
+    /// All that it had before anything moved.
+    members: EntitySet<Inst>,
 }
 
 impl<'a> Motion<'a> {
@@ -59,8 +61,20 @@ impl<'a> Motion<'a> {
                 }
             }
         }
+        let mut members = EntitySet::new();
+        members.extend(it.insts(clobbers.function));
         let accesses = it.insts(function).filter(|&inst| footprint(inst).matters()).collect();
-        Some(Self { context, clobbers, it, preheader: it.preheader()?, parents, tested: &[], sure, accesses })
+        Some(Self {
+            context,
+            clobbers,
+            it,
+            preheader: it.preheader()?,
+            parents,
+            tested: &[],
+            sure,
+            accesses,
+            members,
+        })
     }
 
     pub fn is_fixed(&self, value: Value) -> bool {
@@ -81,14 +95,13 @@ impl<'a> Motion<'a> {
 
     /// Whether the validator sees `value` outside the loop, in the source.
     fn was_fixed(&self, value: Value) -> bool {
-        value.as_inst().is_none_or(|inst| !self.it.insts(self.clobbers.function).any(|other| other == inst))
+        value.as_inst().is_none_or(|inst| !self.members.contains(inst))
     }
 
     /// The rule under which `inst`, whose operands are all outside the loop, goes there too. Else why it stays.
     fn may_hoist(&self, function: &Function, inst: Inst) -> Result<&'static str, Option<String>> {
         let stays = |why: String| Err(Some(format!("in its loop: {why}")));
         match function[inst].op {
-            // An access takes a constant offset for nothing.
             _ if cost::is_speculatable(function, inst) => Ok("hoisted"),
             Op::Load { access, .. } if access.is_plain() => match self.clobbers_of(inst).next() {
                 Some(write) => {
@@ -152,18 +165,6 @@ impl<'a> Motion<'a> {
     }
 }
 
-/// Calls `work` with what is known of the memory of `function` as it is now.
-pub(super) fn with_clobbers<T>(
-    context: Context<'_>,
-    source: &Function,
-    flow: &Flow,
-    work: impl FnOnce(Clobbers<'_>) -> T,
-) -> T {
-    let escapes = Escapes::new(context.module, source);
-    let aliasing = Aliasing::new(context.module, context.effects, source, &flow.cfg, &escapes);
-    work(Clobbers { module: context.module, function: source, aliasing: &aliasing })
-}
-
 impl Pass for Licm {
     fn name(&self) -> &'static str {
         "licm"
@@ -176,7 +177,7 @@ impl Pass for Licm {
         }
         let (source, users, mut parents) =
             (function.clone(), Users::new(function, &flow.cfg), function.parents());
-        with_clobbers(context, &source, &flow, |clobbers| {
+        Clobbers::with(context.module, context.effects, &source, &flow.cfg, |clobbers| {
             for it in flow.loops() {
                 match Motion::new(context, clobbers, function, &it, &mut parents) {
                     Some(mut motion) => {

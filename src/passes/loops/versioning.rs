@@ -4,19 +4,19 @@
 use cranelift_entity::EntityRef;
 use veriptx_ir::analysis::constant_offset;
 use veriptx_ir::{
-    BinaryOp, Bits, Block, CastOp, Constant, Flags, Function, Inst, InstData, IntPredicate, Op, OrderedSet,
-    Type, Value,
+    BinaryOp, Bits, CastOp, Constant, Function, Inst, InstData, IntPredicate, Op, OrderedSet, Type, Value,
 };
 use veriptx_verify::{Guard, Reshaping};
 
-use super::licm::{Motion, with_clobbers};
-use super::promotion;
+use super::licm::Motion;
+use super::{form, promotion};
+use crate::analysis::alias::Clobbers;
 use crate::analysis::cost;
 use crate::analysis::flow::{Flow, Loop};
 use crate::analysis::induction::Counter;
 use crate::analysis::undef::Undefs;
 use crate::analysis::uniformity::Uniformity;
-use crate::passes::graph::LoopMarks;
+use crate::passes::graph::{self, LoopMarks};
 use crate::passes::{Context, OptionVisitor, Pass, PassOption};
 use crate::rewrite::Proposal;
 
@@ -214,7 +214,7 @@ struct Writer {
 impl Writer {
     fn push(&mut self, op: Op, ty: Type) -> Value {
         self.guard.code.push((op.clone(), ty.clone()));
-        self.draft.create_inst(InstData { flags: Flags::NONE, ..InstData::new(op, ty) }).into()
+        self.draft.create_inst(InstData::new(op, ty)).into()
     }
 
     fn binary(&mut self, op: BinaryOp, lhs: Value, rhs: Value) -> Value {
@@ -279,21 +279,10 @@ impl LoopVersioning {
                 .keep(context, it.site(function), || "one loop: a test would capture a parameter".into());
         }
         proposal.hints.needs_invariants(header);
-        let mut marks = LoopMarks::new(function, &Flow::new(function));
-        for exit in Flow::new(function)
-            .loop_at(header)
-            .map(|fast| {
-                let inside = |exit: Block| {
-                    fast.flow.cfg.predecessors(exit).iter().copied().filter(|&it| fast.contains(it)).collect()
-                };
-                fast.exits()
-                    .into_iter()
-                    .map(|exit| (exit, inside(exit)))
-                    .collect::<Vec<(Block, Vec<Block>)>>()
-            })
-            .unwrap_or_default()
-        {
-            crate::passes::graph::split_predecessors(function, exit.0, &exit.1, "exit");
+        let flow = Flow::new(function);
+        let mut marks = LoopMarks::new(function, &flow);
+        for (rule, block, sources) in flow.loop_at(header).iter().flat_map(form::flaws) {
+            graph::split_predecessors(function, block, &sources, rule);
         }
         let (flow, source, mut parents) = (Flow::new(function), function.clone(), function.parents());
         for copy in flow.loops().filter(|it| it.header == header || Some(it.header.index()) > old_blocks) {
@@ -301,7 +290,7 @@ impl LoopVersioning {
         }
         marks.restore(context.module, function);
         let Some(fast) = flow.loop_at(header) else { return };
-        with_clobbers(context, &source, &flow, |clobbers| {
+        Clobbers::with(context.module, context.effects, &source, &flow.cfg, |clobbers| {
             if let Some(mut motion) = Motion::new(context, clobbers, function, &fast, &mut parents) {
                 motion.tested = &plan.tested;
                 motion.hoist(function, proposal);
@@ -327,7 +316,7 @@ impl Pass for LoopVersioning {
             return proposal;
         }
         let mut parents = function.parents();
-        let chosen = with_clobbers(context, function, &flow, |clobbers| {
+        let chosen = Clobbers::with(context.module, context.effects, function, &flow.cfg, |clobbers| {
             flow.loops().find_map(|it| {
                 match self.plan(&Motion::new(context, clobbers, function, &it, &mut parents)?)? {
                     Ok(plan) => Some((it, plan)),

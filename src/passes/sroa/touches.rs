@@ -64,15 +64,9 @@ pub(super) fn survey(
     if allocas.is_empty() {
         return Objects::default();
     }
-    let (users, parents, mut objects) =
-        (Users::new(function, &flow.cfg), function.parents(), Objects::default());
-    let is_tangled =
-        |touch: &Touch| parents[touch.inst].is_some_and(|block| flow.is_in_irreducible_cycle(block));
+    let (users, mut objects) = (Users::new(function, &flow.cfg), Objects::default());
     for alloca in allocas {
         match follow(context.module, function, &users, alloca) {
-            Ok(object) if object.touches.iter().any(is_tangled) => {
-                proposal.keep(context, alloca, || "in memory: a loop with several entries uses it".into())
-            }
             Ok(object) => _ = objects.insert(alloca, object),
             Err(why) => proposal.keep(context, alloca, || format!("in memory: {why}")),
         }

@@ -98,7 +98,12 @@ fn unmodelled_inst(module: &Module, function: &Function, inst: Inst, in_cycle: b
 }
 
 /// Checks what the two functions must have in common for their executions to be compared.
-pub(super) fn compare(module: &Module, source: &Side<'_>, target: &Side<'_>) -> Outcome {
+pub(super) fn compare(
+    module: &Module,
+    effects: &ModuleEffects,
+    source: &Side<'_>,
+    target: &Side<'_>,
+) -> Outcome {
     let (old, new) = (source.function, target.function);
     let face = |f: &'_ Function| {
         (
@@ -163,7 +168,12 @@ pub(super) fn compare(module: &Module, source: &Side<'_>, target: &Side<'_>) -> 
         });
         // Which threads meet in an irreducible cycle depends on the order of its edges.
         let same_edges = |&block| source.cfg.successors(block) == target.cfg.successors(block);
-        if !alike || (cycle.entries.len() > 1 && !target.cfg.reverse_postorder().iter().all(same_edges)) {
+        let has_meetings = || new.insts().any(|inst| effects.of(module, new, inst).convergent);
+        if !alike
+            || (cycle.entries.len() > 1
+                && !target.cfg.reverse_postorder().iter().all(same_edges)
+                && has_meetings())
+        {
             return Err(Failure::unknown("a loop of the target is not a loop of the source"));
         }
     }

@@ -110,7 +110,7 @@ fn refines_with(
     }
     let source = Side { halt: surroundings.halts[0], ..Side::new(module, source) };
     let target = Side { halt: surroundings.halts[1], ..Side::new(module, target) };
-    interface::compare(module, &source, &target)?;
+    interface::compare(module, surroundings.effects, &source, &target)?;
     let annotations = Annotations::new(module, &source, &target)?;
 
     let terms = Terms::new(solver.options().normalise);

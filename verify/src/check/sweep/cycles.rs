@@ -206,8 +206,13 @@ impl<'a> Checker<'a> {
 
     fn holds(&self, relation: &Relation, old: &Head, new: &Head, position: usize) -> bool {
         let (phi, lanes) = &new.phis[position];
+        // A phi counts only in the iterations that start at its own entry, but a slice is there in all.
+        let home = self.target.parents[*phi].filter(|_| matches!(relation, Relation::Slices(..)));
+        let is_taken =
+            home.map_or(Term::TRUE, |it| self.terms.eq(new.entry, self.terms.int(32, it.as_u32().into())));
         self.bonds(relation, old, *phi).into_iter().zip(lanes).all(|(Bond { applies, old, mask }, &lane)| {
-            let goal = self.terms.implies(applies, self.refines(old, lane, Some(&mask)));
+            let goal =
+                self.terms.implies(self.terms.and(applies, is_taken), self.refines(old, lane, Some(&mask)));
             self.prover
                 .prove(
                     new.state.at,
