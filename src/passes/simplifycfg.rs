@@ -180,7 +180,7 @@ impl Sweep<'_> {
                 let mut others = cases.iter().filter(|case| case.1 != *default).cloned();
                 let (case, then) = others.next().filter(|_| others.next().is_none())?;
                 drop(others);
-                let (lhs, otherwise) = (*value, *default);
+                let (lhs, otherwise) = (Some(*value).filter(|&it| !self.undefs.may_be(it))?, *default);
                 self.claim("one-case", &self.around(block))?;
                 let rhs = self.function.constant(Constant::int(case));
                 let condition =
@@ -372,7 +372,7 @@ impl Sweep<'_> {
         else {
             return None;
         };
-        self.may_choose(first, [second; 2]).then_some(())?;
+        (!self.undefs.may_be(first) && !self.undefs.may_be(second)).then_some(())?;
         self.claim("common-destination", &[block, next, on_true, on_false])?;
         self.hoist(block, next);
         // A select, since the second condition may be poison where the first decides.

@@ -241,7 +241,9 @@ impl Writer {
             Op::IntCompare { predicate: IntPredicate::Slt, lhs: counter.start, rhs: counter.bound },
             Type::BOOL,
         );
-        let mut all = self.binary(And, is_natural, runs);
+        // Each part is frozen alone, so that one which is poison does not cast doubt on the others.
+        let counts = self.binary(And, is_natural, runs);
+        let mut all = self.push(Op::Freeze { value: counts }, Type::BOOL);
         let [start, bound] = [counter.start, counter.bound]
             .map(|value| self.push(Op::Cast { op: CastOp::SExt, value }, Type::I64));
         let count = self.binary(Sub, bound, start);
@@ -256,6 +258,7 @@ impl Writer {
             let rhs =
                 self.with_number(Add, length, (moving.size + fixed.size) as i64 - moving.stride as i64 - 1);
             let is_apart = self.push(Op::IntCompare { predicate: IntPredicate::Uge, lhs, rhs }, Type::BOOL);
+            let is_apart = self.push(Op::Freeze { value: is_apart }, Type::BOOL);
             all = self.binary(And, all, is_apart);
         }
         self.guard

@@ -33,6 +33,8 @@ pub(super) struct Effort {
     with_lemmas: bool,
     horizon: Horizon,
     floats: Floats,
+    /// Whether to show only choices and their conditions, with all arithmetic as variables.
+    is_logic: bool,
     max_terms: usize,
 }
 
@@ -45,6 +47,7 @@ impl Effort {
             horizon: Horizon::Relevant,
             floats: Floats::Uninterpreted,
             max_terms: 1500,
+            is_logic: false,
         }
     }
 
@@ -54,6 +57,10 @@ impl Effort {
 
     const fn without_lemmas(self) -> Self {
         Self { with_lemmas: false, ..self }
+    }
+
+    const fn as_logic(self) -> Self {
+        Self { is_logic: true, with_lemmas: false, max_terms: 6000, ..self }
     }
 
     const fn widened(self, horizon: Horizon) -> Self {
@@ -75,11 +82,12 @@ impl Effort {
         Self::alone(0).with_floats(2),
     ];
     /// For a claim about path conditions, with nothing assumed.
-    pub const PATHS: &[Self] = &[Self::alone(4).without_lemmas(), Self::alone(24).without_lemmas()];
+    pub const PATHS: &[Self] = &[Self::alone(2).as_logic(), Self::alone(64).as_logic()];
 
-    /// For a phi whose edges have changed, which is the same only on the paths that get to it.
+    /// For a claim that turns on the path: that a phi with other edges is the same, or that the source comes here too.
     pub const CHOICE: &[Self] = &[
-        Self::in_context(1, 1500),
+        Self::in_context(2, 0).as_logic(),
+        Self::in_context(64, 0).as_logic(),
         Self::in_context(3, 1500),
         Self::in_context(8, 1500),
         Self::in_context(8, 1500).with_floats(2),
@@ -108,6 +116,7 @@ impl Effort {
     /// For an obligation that the first iteration of a loop ahead may discharge. The goal must hold whichever
     /// iteration that loop's unknowns stand for, so it cannot be one that a value is replaced by.
     pub const HOISTED: &[Self] = &[
+        Self::in_context(16, 0).as_logic().widened(Horizon::FirstIterations),
         Self::alone(4),
         Self::in_context(6, 3000).widened(Horizon::FirstIterations),
         Self::in_context(u32::MAX, 12_000).widened(Horizon::FirstIterations),
@@ -250,7 +259,8 @@ impl<'a> Prover<'a> {
             if slice.contains_key(&term) {
                 continue;
             }
-            let shape = self.shape(term);
+            let shape =
+                if effort.is_logic && !self.is_logic(term) { Shape::Variable } else { self.shape(term) };
             slice.insert(term, shape);
             let node = self.terms.node(term);
             let below = match &shape {
@@ -262,6 +272,12 @@ impl<'a> Prover<'a> {
                 if self.is_a_step(operand) { next.push_back(operand) } else { level.push_back(operand) }
             }
         }
+    }
+
+    fn is_logic(&self, term: Term) -> bool {
+        let node = self.terms.node(term);
+        matches!(node.operator, Operator::Const(_) | Operator::Ite | Operator::Eq)
+            || (node.width == 1 && matches!(node.operator, Operator::Binary(_)))
     }
 
     fn is_a_step(&self, term: Term) -> bool {

@@ -130,7 +130,7 @@ impl Loop<'_> {
             Op::Cast { op, .. } => {
                 matches!(op, CastOp::Trunc | CastOp::ZExt | CastOp::SExt | CastOp::PtrToInt)
             }
-            _ => matches!(op, Op::IntCompare { .. } | Op::Gep { .. } | Op::Select { .. }),
+            _ => matches!(op, Op::IntCompare { .. } | Op::Gep { .. } | Op::Select { .. } | Op::Freeze { .. }),
         };
         let is_convergent = self.insts().any(|inst| self.variant.convergent.contains_key(&inst));
         (!is_convergent && guard.code.iter().all(|it| is_safe(&it.0))).then_some(())?;

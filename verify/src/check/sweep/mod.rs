@@ -160,7 +160,8 @@ impl<'a> Checker<'a> {
     /// What the source did at `inst`, if it certainly goes there too.
     fn partner(&self, at: Point, inst: Inst) -> Option<&'a Step> {
         let step = &self.trace.steps[inst];
-        self.prover.prove(at, self.place, self.is_with(at, step.at?), Effort::LOCAL).is_ok().then_some(step)
+        let efforts = if self.hints.guesses { Effort::LOCAL } else { Effort::CHOICE };
+        self.prover.prove(at, self.place, self.is_with(at, step.at?), efforts).is_ok().then_some(step)
     }
 }
 

@@ -193,6 +193,16 @@ impl Checker<'_> {
         let before = &self.trace.steps[inst].operands;
         // A lifetime marker is the one instruction that does more with a pointer than with poison.
         let is_marker = matches!(op.intrinsic(), Some(Kind::LifetimeStart | Kind::LifetimeEnd));
+        // A branch that has a new condition and other edges is another branch.
+        let is_new = |value: &&Value| value.as_inst().is_some_and(|it| self.source.parents[it].is_none());
+        if !self.hints.guesses
+            && op.is_terminator()
+            && self.source.parents[inst].is_some()
+            && self.source.function[inst].op.successors() != op.successors()
+            && op.operands().iter().any(is_new)
+        {
+            return;
+        }
         if is_marker
             || before[..] == *operands
             || (is_left_alone && !self.hints.guesses)
