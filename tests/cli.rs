@@ -30,7 +30,7 @@ fn the_readme_shows_what_the_example_prints() {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("examples")).unwrap();
     fs::write(folder.path().join("examples/particles.ll"), EXAMPLE).unwrap();
-    let command = "opt examples/particles.ll --validate --emit=ptx -o particles.ptx";
+    let command = "opt examples/particles.ll --passes=dse,bdce -o particles.ptx";
     let output = veriptx(folder.path(), command, b"");
     assert!(output.status.success());
     assert!(
@@ -45,7 +45,7 @@ fn the_readme_shows_what_the_example_prints() {
 
 #[test]
 fn the_report_lists_every_rewrite() {
-    let output = in_scratch("opt - -o out.ptx --atomics=cuda --report -", EXAMPLE);
+    let output = in_scratch("opt - -o out.ptx --passes=dse,bdce --atomics=cuda --report -", EXAMPLE);
     let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(report["schema"], 1);
     assert_eq!(report["assumptions"][0], "atomics=cuda");

@@ -19,6 +19,8 @@ define void @neighbours(ptr align 8 %out) {
 define float @next_element(i32 %i) {
   %j = add nsw i32 %i, 1
   %p = getelementptr float, ptr addrspacecast (ptr addrspace(3) @tile to ptr), i32 %j
+  %q = getelementptr float, ptr addrspacecast (ptr addrspace(3) @tile to ptr), i32 %i
+  store float 0.0, ptr %q
   %r = load float, ptr %p
   ret float %r
 }

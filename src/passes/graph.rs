@@ -156,7 +156,9 @@ impl LoopMarks {
                 flow.cfg.successors(block).iter().filter(|&&to| flow.cycles.is_back_edge(block, to));
             let mark =
                 closed.next().filter(|_| closed.next().is_none()).and_then(|header| self.0.get(header));
-            let mark = mark.filter(|mark| LoopMark::new(module, mark).is_otherwise_advice());
+            let mark = mark.filter(|mark| {
+                LoopMark::new(module, mark).is_otherwise_advice() && !flow.is_in_irreducible_cycle(block)
+            });
             let last = last_of(function, block);
             function[last].metadata.remove(&[LoopMark::KIND]);
             function[last].metadata.0.extend(mark.map(|mark| (LoopMark::KIND.into(), mark.clone())));

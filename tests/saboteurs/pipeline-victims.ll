@@ -202,6 +202,8 @@ define void @forgets_to_scale_the_offset(ptr %p, i64 %i) {
   %j = add i64 %i, 1
   %q = getelementptr i32, ptr %p, i64 %j
   store i8 77, ptr %q
+  %r = getelementptr i32, ptr %p, i64 %i
+  store i8 78, ptr %r
   ret void
 }
 

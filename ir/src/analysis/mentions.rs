@@ -15,6 +15,15 @@ pub struct Mentions<'m> {
     in_operands: FxHashSet<&'m Symbol>,
 }
 
+/// Whether assembly, or a function that is kept as text, may name `name`.
+pub(super) fn may_name(text: &str, name: &str) -> bool {
+    // PTX spells any other character with a `$`, and IR may spell any character at all with a `\`.
+    let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        && !name.starts_with(|c: char| c.is_ascii_digit());
+    let is_respelled = !is_plain && ["_$", "__unnamed", "@\""].iter().any(|mark| text.contains(mark));
+    text.contains(name) || is_respelled || (text.contains("@\"") && text.contains('\\'))
+}
+
 fn globals_in<'m>(constants: impl IntoIterator<Item = &'m Constant>) -> Vec<&'m Symbol> {
     let mut names = Vec::new();
     constants.into_iter().for_each(|constant| constant.for_each_global(|name| names.push(name)));
@@ -77,12 +86,7 @@ impl<'m> Mentions<'m> {
             }
         }
         this.hidden.extend(globals_in(metadata.into_iter().flat_map(constants_of)));
-        // A name with other characters is spelled otherwise in text.
-        let is_plain = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        let has_verbatim = module.functions.values().any(|it| it.verbatim.is_some());
-        let may_be_named = |name: &&Symbol| {
-            (has_verbatim && !is_plain(name)) || texts.iter().any(|text| text.contains(name.as_str()))
-        };
+        let may_be_named = |name: &&Symbol| texts.iter().any(|text| may_name(text, name));
         this.hidden.extend(module.globals.keys().chain(module.functions.keys()).filter(may_be_named));
         this
     }

@@ -6,6 +6,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::mentions::may_name;
 use super::{Cfg, Dominators, Escapes, Root};
 use crate::intrinsics::Kind;
 use crate::{AddrSpace, Function, Inst, Module, Op, Symbol, Value};
@@ -85,18 +86,22 @@ impl SharedObjects {
                 }
             }
         }
-        readers.retain(|name, _| !texts.iter().any(|text| text.contains(name.as_str())));
+        readers.retain(|name, _| !texts.iter().any(|text| may_name(text, name)));
         Self { readers, called }
     }
 
     /// The plain writes in `function` that nothing can read.
     pub fn unread_writes(&self, module: &Module, function: &Function, escapes: &Escapes) -> FxHashSet<Inst> {
+        // `function` may be a later version than the one that the readers were found in.
+        let is_in_sight = |name: &Symbol| {
+            self.readers.contains_key(name) && !escapes.has_escaped(&Root::Global(name.clone()))
+        };
         let mut writes: FxHashMap<Symbol, Vec<Inst>> = FxHashMap::default();
         for inst in function.insts().filter(|_| !self.readers.is_empty()) {
             let op = &function[inst].op;
             let pointer = written_operand(function, op).map(|position| *op.operands()[position]);
             let name = pointer.and_then(|pointer| global_behind(function, escapes, pointer));
-            if let Some(name) = name.filter(|name| self.readers.contains_key(name)) {
+            if let Some(name) = name.filter(is_in_sight) {
                 writes.entry(name).or_default().push(inst);
             }
         }

@@ -4,6 +4,7 @@
 //! nothing in `[register+offset]`. What stays in the loop is one `mad.wide`.
 
 use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
 use veriptx_ir::analysis::constant_offset;
 use veriptx_ir::{BinaryOp, Block, CastOp, Flags, Function, GepStep, Inst, Module, Op, Type, Value};
 
@@ -23,7 +24,7 @@ const MAX_BYTES: i64 = 1 << 23;
 pub struct SeparateOffsets;
 
 /// An integer, extended to the width of a pointer, times some bytes.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Term {
     value: Value,
     is_signed: bool,
@@ -104,7 +105,7 @@ impl Splitter<'_> {
         }
     }
 
-    /// The base of `gep` and what is added to it, if that is better written anew.
+    /// The base of `gep`, and what is added to it.
     fn address(&self, gep: Inst) -> Option<(Value, Sum)> {
         let (function, layout) = (self.function, &self.module.layout);
         let (Op::Gep { element, base, indices }, &Type::Ptr(space)) = (&function[gep].op, &function[gep].ty)
@@ -131,7 +132,7 @@ impl Splitter<'_> {
         sum.is_gain |= !sum.terms.is_empty() && (sum.offset != 0 || has_parts);
         sum.terms.sort_by_key(|term| self.depth(term.value));
         let fits = layout.pointer_width(space) == 64 && sum.offset.abs_diff(0) < MAX_BYTES as u64;
-        (sum.is_gain && fits).then_some((root, sum))
+        fits.then_some((root, sum))
     }
 }
 
@@ -158,11 +159,19 @@ impl Pass for SeparateOffsets {
         let (mut proposal, flow) = (Proposal::default(), context.flow(function));
         let splitter = Splitter { module: context.module, function, depths: depths(function, &flow) };
         let undefs = Undefs::new(context.module, function);
-        let plans =
-            reachable_insts(function, &flow.cfg).filter_map(|gep| Some((gep, splitter.address(gep)?)));
-        let plans: Vec<_> = plans
-            .filter(|it| !undefs.may_be(it.0.into()) && proposal.may(context, "separated", it.0))
-            .collect();
+        let plans = reachable_insts(function, &flow.cfg)
+            .filter_map(|gep| Some((gep, splitter.address(gep).filter(|it| it.1.is_gain)?)));
+        let mut plans: Vec<_> = plans.filter(|it| !undefs.may_be(it.0.into())).collect();
+        // The emitter folds a constant by itself. It is worth a rewrite where that shows two addresses to be neighbours.
+        let mut sharers: FxHashMap<(Value, Vec<Term>), usize> = FxHashMap::default();
+        let plain = reachable_insts(function, &flow.cfg).filter_map(|gep| splitter.address(gep));
+        plain.for_each(|(root, sum)| *sharers.entry((root, sum.terms)).or_default() += 1);
+        plans.retain(|(gep, (root, sum))| {
+            let leaves_loop =
+                sum.terms.iter().any(|it| splitter.depth(it.value) != splitter.depth(sum.terms[0].value));
+            let is_shared = sum.terms.is_empty() || sharers[&(*root, sum.terms.clone())] > 1;
+            (leaves_loop || is_shared) && proposal.may(context, "separated", *gep)
+        });
         let mut edits = Vec::new();
         for (gep, (mut pointer, sum)) in plans {
             let (ty, mut builder) = (function[gep].ty.clone(), Builder::new(function, gep));

@@ -10,6 +10,7 @@ use veriptx_ir::{
 };
 
 use crate::analysis::flow::Flow;
+use crate::analysis::undef::Undefs;
 use crate::analysis::uses::reachable_insts;
 use crate::passes::builder::Places;
 use crate::passes::{Context, Pass, graph};
@@ -112,8 +113,12 @@ impl Pass for InferAddressSpaces {
         let is_inferred = |it: &(Inst, usize, Value)| {
             spaces.of(module, function, it.2).is_some_and(|space| it.1 == 0 || space != AddrSpace::CONSTANT)
         };
-        let accesses: Vec<_> =
-            plain.filter(is_inferred).filter(|it| proposal.may(context, "specific", it.0)).collect();
+        let undefs = Undefs::new(module, function);
+        let accesses: Vec<_> = plain
+            .filter(is_inferred)
+            .filter(|it| !undefs.may_be(it.2))
+            .filter(|it| proposal.may(context, "specific", it.0))
+            .collect();
 
         // Each pointer on the way to those gets a twin in its space, which the original is then cast from.
         let (mut twins, places) = (OrderedMap::<Inst, Value>::default(), Places::new(function));

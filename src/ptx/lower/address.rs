@@ -202,24 +202,6 @@ impl Code {
         Memory { base: register.to_string(), register: Some(register), offset }
     }
 
-    /// Like [`Self::add_scaled`], for an address in `space`. ptxas makes one instruction of `mul.wide` and `add`, but
-    /// up to four of `mad.wide`, unless it has no use for the upper half.
-    pub fn index(
-        &mut self,
-        space: Space,
-        base: Operand,
-        sign: Sign,
-        width: u32,
-        count: Operand,
-        scale: u64,
-    ) -> Operand {
-        if matches!(space, Space::Generic | Space::Global) && width <= 32 {
-            let distance = self.add_scaled(Operand::immediate(base.class(), 0), sign, width, count, scale);
-            return self.add(base, distance);
-        }
-        self.add_scaled(base, sign, width, count, scale)
-    }
-
     /// `base + count * scale`, where `count` has `width` bits and is extended by `sign`.
     pub fn add_scaled(
         &mut self,

@@ -119,7 +119,7 @@ impl Selector<'_> {
                     let multiple = scale.unbounded_shl(Bounds::of(self.function, value).zeros);
                     self.code
                         .advance(&address, multiple, |code, base| {
-                            code.index(address.space, base, sign, width, count, scale)
+                            code.add_scaled(base, sign, width, count, scale)
                         })
                         .plus(offset)
                 }

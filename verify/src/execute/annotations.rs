@@ -139,7 +139,9 @@ fn is_true_of_loops(
     };
     let mut closed = target.cfg.successors(block).iter().filter(|&&to| target.cycles.is_back_edge(block, to));
     let mark = LoopMark::new(module, mark);
-    mark.is_otherwise_advice() && (!mark.must_progress() || closed.all(must_progress))
+    // In an irreducible cycle, any edge becomes a back edge once others are folded.
+    let is_settled = target.cycles.enclosing(block).all(|cycle| target.cycles[cycle].entries.len() == 1);
+    mark.is_otherwise_advice() && (!mark.must_progress() || (is_settled && closed.all(must_progress)))
 }
 
 /// The instructions that have such annotations in the target.

@@ -14,6 +14,7 @@ use veriptx_ir::{
     Function, Inst, InstData, Metadata, MetadataNode, Module, Op, Signature, Type, Value,
 };
 
+use super::progress::always_progresses;
 use super::tidy::rename_predecessor;
 use crate::check;
 
@@ -57,6 +58,15 @@ pub fn expansion<'m>(
         let agree = ours.typed("byval") == theirs.typed("byval") && (!is_copy || *ty == Type::PTR);
         ensure(agree && !is_odd(ours) && !is_odd(theirs), "an argument is passed in an unusual way")?;
     }
+    // For `float`, `ieee` is not nothing: it overrides the mode of all types.
+    let single = |it: &'_ Function| {
+        let set = &it.attributes.function;
+        set.text("denormal-fp-math-f32")
+            .or(set.text("denormal-fp-math"))
+            .filter(|it| !["ieee", "ieee,ieee"].contains(it))
+            .map(String::from)
+    };
+    ensure(single(caller) == single(callee), "its arithmetic has another mode")?;
     let (ours, theirs) = (modes(caller), modes(callee));
     ensure(
         ours.len() == theirs.len() && ours.iter().all(|it| theirs.contains(it)),
@@ -104,7 +114,7 @@ pub(super) fn expand(
 ) -> Option<Function> {
     let cycles = Cycles::new(&Cfg::new(function));
     let wanted: FxHashSet<&Inst> = calls.iter().collect();
-    let mut this = Expander { module, result: function.clone(), allocas: Vec::new() };
+    let mut this = Expander { module, result: function.clone(), allocas: Vec::new(), may_spin: false };
     this.result.layout.clear();
     for &block in &function.layout {
         let (mut current, repeats) = (block, cycles.innermost(block).is_some());
@@ -123,6 +133,20 @@ pub(super) fn expand(
             rename_predecessor(&mut this.result, next, block, current);
         }
     }
+    if this.may_spin {
+        let attributes = &mut this.result.attributes.function;
+        *attributes = attributes.filtered(|it| *it != Attribute::Flag("mustprogress".into()));
+        let promises = |inst: &Inst| {
+            function[*inst]
+                .metadata
+                .get(LoopMark::KIND)
+                .is_some_and(|it| LoopMark::new(module, it).must_progress())
+        };
+        function
+            .insts()
+            .filter(promises)
+            .for_each(|inst| this.result[inst].metadata.remove(&[LoopMark::KIND]));
+    }
     this.result[function.entry()].insts.splice(0..0, this.allocas);
     Some(this.result)
 }
@@ -132,6 +156,8 @@ struct Expander<'m> {
     result: Function,
     /// Those that go to the start of the function.
     allocas: Vec<Inst>,
+    /// Whether a callee has a loop that is allowed to run for ever.
+    may_spin: bool,
 }
 
 impl Expander<'_> {
@@ -184,11 +210,7 @@ impl Expander<'_> {
         fresh.iter().filter(|_| repeats).for_each(|&alloca| self.mark_lifetime(rest, "end", alloca));
         self.result.layout.push(rest);
 
-        // The callee's loops may be allowed to spin for ever.
-        if !callee.attributes.function.has("mustprogress") && !Cycles::new(&Cfg::new(callee)).is_empty() {
-            let attributes = &mut self.result.attributes.function;
-            *attributes = attributes.filtered(|it| *it != Attribute::Flag("mustprogress".into()));
-        }
+        self.may_spin |= !always_progresses(self.module, callee);
         rest
     }
 

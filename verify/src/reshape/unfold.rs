@@ -52,6 +52,8 @@ impl Variant {
         let (mut index, mut room) = (0, self.size() + self.room);
         while let Some((&(block, copy), _)) = nodes.get_index(index) {
             room = room.checked_sub(original[block].insts.len())?;
+            (copy == 0 || !original[block].insts.iter().any(|inst| self.unique.contains(inst)))
+                .then_some(())?;
             for to in original.terminator(block).successors() {
                 let node = nodes.entry(match route(copy, block, to) {
                     Route::Copy(copy) if to != halt => (to, copy),

@@ -25,6 +25,8 @@ pub(super) struct Variant {
     pub renames_instances: bool,
     /// The most instructions that an unfolding may add.
     pub room: usize,
+    /// The calls that are `noduplicate`.
+    pub unique: FxHashSet<Inst>,
     /// The marks of the loops that have to make progress.
     pub progressing: FxHashSet<Metadata>,
     pub mortal: FxHashSet<Value>,
@@ -54,6 +56,13 @@ impl Variant {
             .collect();
         // Which threads meet in an irreducible cycle depends on the order of its edges.
         let has_named_instances = convergent.is_empty() || cycles.iter().all(|(_, it)| it.entries.len() == 1);
+        let is_unique = |inst: &Inst| {
+            function[*inst].op.as_call().is_some_and(|call| {
+                let callee = call.callee.name().and_then(|name| module.functions.get(name));
+                call.attributes.function.has("noduplicate")
+                    || callee.is_some_and(|it| it.attributes.function.has("noduplicate"))
+            })
+        };
         let marks = function.layout.iter().filter_map(|&block| LoopMark::at(function, block));
         (has_named_instances && cycles.iter().count() <= MAX_LOOPS).then(|| Self {
             function: function.clone(),
@@ -61,6 +70,7 @@ impl Variant {
             convergent,
             renames_instances: false,
             room: MAX_COPIED,
+            unique: function.insts().filter(is_unique).collect(),
             progressing: marks.filter(|mark| LoopMark::new(module, mark).must_progress()).cloned().collect(),
             mortal: mortal_objects(function),
         })
