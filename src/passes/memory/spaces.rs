@@ -116,7 +116,7 @@ impl Pass for InferAddressSpaces {
         let undefs = Undefs::new(module, function);
         let accesses: Vec<_> = plain
             .filter(is_inferred)
-            .filter(|it| !undefs.may_be(it.2))
+            .filter(|it| !function[it.0].op.operands().into_iter().any(|&operand| undefs.may_be(operand)))
             .filter(|it| proposal.may(context, "specific", it.0))
             .collect();
 
