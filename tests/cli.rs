@@ -153,3 +153,30 @@ fn check_reports_counterexamples_and_unpaired_functions() {
     assert_eq!(report["functions"][1]["verdict"], "unknown");
     assert_eq!([&report["only_in_source"][0], &report["only_in_target"][0]], ["old", "new"]);
 }
+
+#[test]
+fn the_printed_pipeline_does_what_its_level_does() {
+    let printed = in_scratch("opt -O3 --print-pipeline", "");
+    let list = String::from_utf8_lossy(&printed.stdout);
+    assert!(
+        list.contains("loop-unroll")
+            && !String::from_utf8_lossy(&in_scratch("opt --print-pipeline", "").stdout)
+                .contains("loop-unroll")
+    );
+    let [by_level, by_list] = ["-O3", &format!("--passes={list}")]
+        .map(|it| in_scratch(&format!("opt - --no-validate {}", it.trim()), EXAMPLE));
+    assert!(by_level.status.success() && by_level.stdout == by_list.stdout);
+}
+
+#[test]
+fn a_run_can_be_cut_short_watched_and_timed() {
+    let run = |flags: &str| in_scratch(&format!("opt - --no-validate {flags}"), EXAMPLE);
+    let output = run("--passes=dse,bdce -opt-bisect-limit=1 -print-after=dse -time-passes");
+    for line in
+        ["BISECT: running pass (1) dse", "BISECT: NOT running pass (2) bdce", "IR Dump After dse", "wall ms"]
+    {
+        assert!(stderr(&output).contains(line), "{}", stderr(&output));
+    }
+    assert_eq!(output.stdout, run("--passes=dse,bdce --disable-pass=bdce").stdout);
+    assert_ne!(output.stdout, run("--passes=dse,bdce").stdout);
+}

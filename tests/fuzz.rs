@@ -95,6 +95,9 @@ fn the_generator_makes_every_rule_fire() {
     const ATTEMPTS: usize = 400;
     let (mut rng, mut tally) = (fastrand::Rng::with_seed(1), Tally::default());
     for name in tally.silent_rules() {
+        if tally.fired.contains_key(&name) {
+            continue;
+        }
         let (pass, rule) = name.split_once('/').unwrap();
         // Some rules have work only once other passes have run.
         let mut pipeline = Pipeline::parse(&format!("{pass},globalopt,sroa,{pass}")).unwrap();
@@ -106,6 +109,7 @@ fn the_generator_makes_every_rule_fire() {
             tally.count(&pipeline.run_unproved(text::parse(&kernel.text).unwrap()).unwrap().1);
             tally.fired.contains_key(&name)
         };
-        assert!((0..ATTEMPTS).any(fires), "{name} never fired");
+        (0..ATTEMPTS).any(fires);
     }
+    assert_eq!(tally.silent_rules(), [""; 0], "these never fired");
 }

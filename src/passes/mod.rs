@@ -31,7 +31,7 @@ pub use self::dse::Dse;
 pub use self::global::{DeadArgumentElimination, FunctionAttrs, GlobalDce, GlobalOpt};
 pub use self::gvn::Gvn;
 pub use self::inline::Inline;
-pub use self::loops::{Licm, LoopRotate, LoopSimplify, LoopUnroll, LoopVersioning};
+pub use self::loops::{Licm, LoopReduce, LoopRotate, LoopSimplify, LoopUnroll, LoopVersioning};
 pub use self::memory::{InferAddressSpaces, LoadStoreVectorizer, MemcpyOpt, SeparateOffsets};
 pub use self::options::{OptionVisitor, PassOption};
 pub use self::sccp::Sccp;
@@ -196,6 +196,7 @@ pub fn all() -> Vec<Box<dyn Pass>> {
         Box::new(LoopSimplify),
         Box::new(LoopRotate::default()),
         Box::new(Licm),
+        Box::new(LoopReduce),
         Box::new(LoopVersioning::default()),
         Box::new(LoopUnroll::default()),
         Box::new(InferAddressSpaces),

@@ -37,6 +37,7 @@ const PIPELINE: &[(u8, &str)] = &[
     (1, "infer-address-spaces,early-cse"),
     (2, "loop-simplify,licm"),
     (3, "loop-versioning-licm"),
+    (2, "loop-reduce"),
     (2, "gvn,dse,sroa,simplifycfg,bdce,simplify"),
     (1, "dce"),
     (2, "adce,simplifycfg,sink,globaldce"),

@@ -136,8 +136,12 @@ fn check_lines(directives: &Directives<'_>, output: &str) -> Result<(), String> 
 fn check_rewrites(directives: &Directives<'_>, report: &str) -> Result<(), String> {
     let report: serde_json::Value = serde_json::from_str(report).map_err(|error| error.to_string())?;
     let functions = report["functions"].as_array().ok_or("the report lists no functions")?;
-    let rewrites: Vec<_> =
-        functions.iter().chain(report["others"].as_array().into_iter().flatten()).filter_map(|function| function["rewrites"].as_array()).flatten().collect();
+    let rewrites: Vec<_> = functions
+        .iter()
+        .chain(report["others"].as_array().into_iter().flatten())
+        .filter_map(|function| function["rewrites"].as_array())
+        .flatten()
+        .collect();
     if let Some(dropped) = rewrites.iter().find(|rewrite| rewrite["applied"] != true) {
         return Err(format!("a rewrite was not proved: {dropped}"));
     }

@@ -30,7 +30,8 @@ saboteurs! {
     "loop-rotate": enters_with_no_test,
     "licm": hoists_past_a_store,
     "loop-versioning-licm": guards_with_a_signed_test,
-    "loop-unroll": unrolls_once_too_few,
+    "loop-reduce": steps_by_the_wrong_amount,
+"loop-unroll": unrolls_once_too_few,
     "infer-address-spaces": infers_the_wrong_space,
     "separate-const-offset-from-gep": forgets_to_scale_the_offset,
     "memcpyopt": forwards_from_the_wrong_end,
@@ -197,6 +198,14 @@ fn guards_with_a_signed_test(function: &mut Function, proposal: &mut Proposal) {
     slip(function, proposal, |function, op| {
         if let Op::IntCompare { predicate: predicate @ IntPredicate::Uge, rhs, .. } = op {
             (*predicate, *rhs) = (IntPredicate::Sge, number(function, 64, 1 << 63));
+        }
+    });
+}
+
+fn steps_by_the_wrong_amount(function: &mut Function, proposal: &mut Proposal) {
+    slip(function, proposal, |function, op| {
+        if let Op::Binary { rhs: rhs @ Value::Param(_), .. } = op {
+            *rhs = number(function, 32, 1);
         }
     });
 }

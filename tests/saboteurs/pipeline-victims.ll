@@ -56,13 +56,13 @@ define i32 @leaves_nsw_on_the_leader(i32 %x) {
   ret i32 %b
 }
 
-define i32 @reuses_a_load_across_a_barrier(ptr addrspace(3) %p) {
-  %a = load i32, ptr addrspace(3) %p
-  %again = load i32, ptr addrspace(3) %p
+define i32 @reuses_a_load_across_a_barrier(ptr %p) {
+  %a = load i32, ptr %p
+  %again = load i32, ptr %p
   call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
-  %b = load i32, ptr addrspace(3) %p
-  %r = sub i32 %again, %b
-  ret i32 %r
+  %b = load i32, ptr %p
+  store volatile i32 %again, ptr %p
+  ret i32 %b
 }
 
 define i32 @decides_a_comparison_wrongly(i32 %x) {
@@ -233,4 +233,19 @@ then:
   ret i32 %r
 else:
   ret i32 0
+}
+
+define void @steps_by_the_wrong_amount(ptr %p, i32 %width, i32 %x) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %row = mul i32 %i, %width
+  %at = add i32 %row, %x
+  store volatile i32 %at, ptr %p
+  %next = add nsw i32 %i, 1
+  %more = icmp slt i32 %next, 3
+  br i1 %more, label %loop, label %done
+done:
+  ret void
 }

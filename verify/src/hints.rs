@@ -18,6 +18,7 @@ pub struct Hints {
     reshapings: Vec<Reshaping>,
     dissolved: OrderedMap<Inst, Vec<Slice>>,
     holders: FxHashMap<Inst, (Inst, u64)>,
+    trackers: FxHashMap<Inst, Inst>,
     /// The loops whose invariants have to be found. With none, all loops are searched if `guesses` is set.
     searched: Vec<Block>,
     /// Whether the validator has to find everything out for itself.
@@ -106,6 +107,16 @@ impl Hints {
     /// Claims that a loop's new `phi` has what the source has in a dissolved `alloca`, from `offset` on.
     pub fn holds(&mut self, phi: Inst, alloca: Inst, offset: u64) {
         self.holders.insert(phi, (alloca, offset));
+    }
+
+    /// Claims that a loop's new `phi` has the value that the source computes at `old` in the same iteration, from the
+    /// loop's phis and from what the loop does not change.
+    pub fn tracks(&mut self, phi: Inst, old: Inst) {
+        self.trackers.insert(phi, old);
+    }
+
+    pub(crate) fn tracked_by(&self, phi: Inst) -> Option<Inst> {
+        self.trackers.get(&phi).copied()
     }
 
     /// Says that the proof needs invariants of the loop at `header`, which the validator is to find: bounds on its

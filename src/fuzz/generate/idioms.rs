@@ -87,6 +87,14 @@ const IDIOMS: &[&str] = &[
      %_three = add i32 1, 2; %r = sub i32 A, %_three",
     "%_half = insertvalue { i32, i32 } undef, i32 A, 0; %_both = insertvalue { i32, i32 } %_half, i32 B, 1; \
      %r = extractvalue { i32, i32 } %_both, 0",
+    "%_c = icmp ult i32 A, B; br i1 %_c, label %_next, label %_next; _next:; br label %_loop; _loop:; \
+     %_i = phi i32 [ 0, %_next ], [ %_step, %_loop ]; %_step = add i32 %_i, 1; %_d = icmp ult i32 %_step, 1; \
+     br i1 %_d, label %_loop, label %_end; _end:; %r = add i32 %_i, A",
+    "%_n = and i32 A, 1; br label %_before; _before:; br label %_loop; _loop:; %_i = phi i32 [ 0, %_before ], [ %_next, %_loop ]; \
+     %_row = mul nsw i32 %_i, %_n; %_p = getelementptr i32, ptr INPUT, i32 %_row; %r = load i32, ptr %_p; \
+     store i32 %r, ptr OWN; %_next = add nsw i32 %_i, 1; %_c = icmp slt i32 %_next, K; br i1 %_c, label %_loop, label %_end; _end:",
+    "br label %_before; _before:; br label %_loop; _loop:; %_i = phi i32 [ 0, %_before ], [ %_next, %_loop ]; \
+     %_next = add nsw i32 %_i, 1; %_c = icmp slt i32 %_next, K; br i1 %_c, label %_loop, label %_end; _end:; %r = add i32 A, B",
     "%_p = getelementptr i32, ptr INPUT, i64 1; %_a = load i32, ptr INPUT, align 8; %_b = load i32, ptr %_p; \
      %_c = load i32, ptr %_p; %_s = mul i32 %_a, %_b; %r = sub i32 %_s, %_c",
 ];

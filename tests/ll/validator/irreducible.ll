@@ -52,7 +52,10 @@ entry:
 one:
   br i1 %again, label %two, label %exit ; dropped: br i1 %done, label %exit, label %two ; because: not a loop of the source
 two:
+  call void @meet()
   br i1 %again, label %one, label %exit
 exit:
   ret void
 }
+
+declare void @meet() convergent

@@ -11,6 +11,7 @@ mod tests;
 use std::cell::{Cell, RefCell};
 
 use cranelift_entity::{EntityRef, entity_impl};
+use rustc_hash::FxHashMap;
 use veriptx_ir::semantics::{Domain, Sign};
 use veriptx_ir::{BinaryOp, Bits, OrderedSet};
 
@@ -173,6 +174,34 @@ impl Terms {
 
     pub fn veil(&self, term: Term) -> Term {
         self.intern(Node::new(Operator::Veil, self.width(term), &[term]))
+    }
+
+    /// `term` with other terms in place of some that are newer than `age`. `None` if it has any other that is, or is
+    /// more than `depth` operations above them.
+    pub fn substitute(
+        &self,
+        term: Term,
+        age: Age,
+        meanings: &mut FxHashMap<Term, Term>,
+        depth: u32,
+    ) -> Option<Term> {
+        let node = self.node(term);
+        if let Some(&known) = meanings.get(&term).or((self.age(term) <= age).then_some(&term)) {
+            return Some(known);
+        }
+        let is_arithmetic = !matches!(
+            node.operator,
+            Operator::Unknown(_) | Operator::Read(..) | Operator::Veil | Operator::IsUndef
+        );
+        let below = depth.checked_sub(1).filter(|_| is_arithmetic)?;
+        let operands: Vec<Term> = node
+            .operands()
+            .iter()
+            .map(|&it| self.substitute(it, age, meanings, below))
+            .collect::<Option<_>>()?;
+        let result = self.make(node.operator, node.width, &operands);
+        meanings.insert(term, result);
+        Some(result)
     }
 
     /// `term` without its outermost veil.

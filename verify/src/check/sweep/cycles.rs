@@ -22,6 +22,7 @@ use crate::model::{Extent, Lane, Lanes, Pointer};
 use crate::term::Term;
 
 const MAX_GUESSED_MASKS: usize = 4;
+const MAX_FORMULA_DEPTH: u32 = 32;
 
 /// What earlier sweeps found cannot be assumed.
 #[derive(Default)]
@@ -48,6 +49,8 @@ enum Relation {
     Cell(FixedCell),
     /// What a dissolved alloca holds, from this byte on.
     Slices(Partition, Pointer),
+    /// What the source computes at an instruction of the loop with this header, from its phis.
+    Formula(Block, Inst),
 }
 
 /// One lane of a relation, at one head: if `applies`, the phi refines `old` in the bits of `mask`.
@@ -83,6 +86,13 @@ impl<'a> Checker<'a> {
                     .slices
                     .locate(partition)
                     .map(|it| Relation::Slices(partition, self.terms.offset(it, offset))),
+            );
+        }
+        if let Some(old) = self.hints.tracked_by(phi) {
+            let is_alike = self.have_one_shape(&self.trace.steps[old].result, lanes) && lanes.len() == 1;
+            return Vec::from_iter(
+                (is_alike && self.formula(header, old, &source.first).is_some())
+                    .then_some(Relation::Formula(header, old)),
             );
         }
         let widths = || lanes.iter().map(|lane| self.terms.width(lane.bits));
@@ -147,6 +157,25 @@ impl<'a> Checker<'a> {
         masks.into_iter().take(MAX_GUESSED_MASKS).collect()
     }
 
+    /// The scalar that `inst` gives in the iteration that starts as `head` does, if only the loop's phis bear on that.
+    fn formula(&self, header: Block, inst: Inst, head: &Head) -> Option<Lane> {
+        let (t, source) = (self.terms, self.trace.loops.get(&header)?);
+        let lane = *self.trace.steps[inst].result.first().filter(|lane| lane.undef == 0)?;
+        let lanes = source.any.phis.iter().zip(&head.phis).flat_map(|(any, now)| any.1.iter().zip(&now.1));
+        let parts = lanes.filter(|(any, _)| any.undef == 0).flat_map(|(any, now)| {
+            [(any.bits, now.bits), (any.poison, now.poison), (any.provenance, now.provenance)]
+        });
+
+        let mut meanings: FxHashMap<Term, Term> = parts.filter(|part| t.age(part.0) > source.born).collect();
+        let mut moved = |term| t.substitute(term, source.born, &mut meanings, MAX_FORMULA_DEPTH);
+        Some(Lane {
+            bits: moved(lane.bits)?,
+            poison: moved(lane.poison)?,
+            provenance: moved(lane.provenance)?,
+            undef: 0,
+        })
+    }
+
     fn bonds(&self, relation: &Relation, source: &Head, phi: Inst) -> Vec<Bond> {
         let t = self.terms;
         match relation {
@@ -162,6 +191,13 @@ impl<'a> Checker<'a> {
                         mask: mask.clone(),
                     })
                     .collect()
+            }
+            &Relation::Formula(header, inst) => {
+                Vec::from_iter(self.formula(header, inst, source).map(|old| Bond {
+                    applies: Term::TRUE,
+                    old,
+                    mask: Bits::ones(t.width(old.bits)),
+                }))
             }
             &Relation::Slices(partition, start) => {
                 let (ty, memory) = (&self.target.function[phi].ty, source.state.cell(partition).memory);
@@ -210,18 +246,21 @@ impl<'a> Checker<'a> {
         let home = self.target.parents[*phi].filter(|_| matches!(relation, Relation::Slices(..)));
         let is_taken =
             home.map_or(Term::TRUE, |it| self.terms.eq(new.entry, self.terms.int(32, it.as_u32().into())));
-        self.bonds(relation, old, *phi).into_iter().zip(lanes).all(|(Bond { applies, old, mask }, &lane)| {
-            let goal =
-                self.terms.implies(self.terms.and(applies, is_taken), self.refines(old, lane, Some(&mask)));
-            self.prover
-                .prove(
-                    new.state.at,
-                    self.place,
-                    goal,
-                    if self.hints.guesses { Effort::FULL } else { Effort::LOCAL },
-                )
-                .is_ok()
-        })
+        let bonds = self.bonds(relation, old, *phi);
+        bonds.len() == lanes.len()
+            && bonds.into_iter().zip(lanes).all(|(Bond { applies, old, mask }, &lane)| {
+                let goal = self
+                    .terms
+                    .implies(self.terms.and(applies, is_taken), self.refines(old, lane, Some(&mask)));
+                self.prover
+                    .prove(
+                        new.state.at,
+                        self.place,
+                        goal,
+                        if self.hints.guesses { Effort::FULL } else { Effort::LOCAL },
+                    )
+                    .is_ok()
+            })
     }
 
     pub(super) fn assume_invariant(&mut self, header: Block, first: &Head, any: &mut Head) -> Outcome {
