@@ -76,3 +76,16 @@ join:
   %r = phi i32 [ 0, %then ], [ %q, %else ]
   ret i32 %r
 }
+
+; check: @same_either_way
+; check: ret i32 %x
+define i32 @same_either_way(i1 %c, i32 %x, ptr %p) {
+entry:
+  br i1 %c, label %write, label %done
+write:
+  store i32 1, ptr %p
+  br label %done
+done:
+  %r = phi i32 [ %x, %entry ], [ %x, %write ]
+  ret i32 %r
+}

@@ -235,9 +235,10 @@ fn forgets_to_scale_the_offset(function: &mut Function, proposal: &mut Proposal)
 }
 
 fn forwards_from_the_wrong_end(function: &mut Function, proposal: &mut Proposal) {
-    slip(function, proposal, |function, op| match op {
-        Op::Gep { base: Value::Param(_), indices, .. } => indices[0] = number(function, 64, 0),
-        _ => {}
+    slip(function, proposal, |function, op| {
+        if let Op::Gep { base: Value::Param(_), indices, .. } = op {
+            indices[0] = number(function, 64, 0);
+        }
     });
 }
 

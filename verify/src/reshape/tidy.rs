@@ -146,6 +146,7 @@ fn fold(function: &mut Function) {
             constants.destination(function, block).zip(function[block].insts.last())
         {
             function[last].op = Op::Jump { target };
+            function[last].metadata.remove(&["prof", "unpredictable"]);
         }
     }
     for phi in blocks.iter().flat_map(|&block| function.phis(block)).collect::<Vec<_>>() {
