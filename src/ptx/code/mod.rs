@@ -1,13 +1,15 @@
 //! The body of one PTX function, as it is being written.
 //!
 //! Selection is generous: it computes every value, even one that its users fold into themselves. Finishing
-//! then drops the instructions whose results nothing reads, moves some to other blocks, joins accesses, and removes copies.
+//! then drops the instructions whose results nothing reads, moves some to other blocks, joins accesses, removes copies,
+//! and guards short blocks.
 
 mod access;
 mod available;
 mod blocks;
 mod copies;
 mod dead;
+mod guards;
 mod operand;
 mod placement;
 mod print;
@@ -64,6 +66,8 @@ pub struct Facts {
     pub extended: FxHashMap<Operand, (Sign, u32)>,
     /// The register's low part is this narrower operand.
     pub widened: FxHashMap<Operand, Operand>,
+    /// The 32-bit register that its low bytes were taken from, and the first of them there.
+    pub bytes: FxHashMap<Operand, (Operand, u32)>,
     /// The low and the high half that the register was made of.
     pub halves: FxHashMap<Operand, [Operand; 2]>,
     /// The high half that was taken from a register along with this low one.
@@ -164,6 +168,7 @@ impl Code {
         placement::place(&mut self.instructions, &self.blocks, &self.joined);
         vectors::join(&mut self.instructions);
         copies::coalesce(&mut self.instructions, &self.carried);
+        guards::predicate(&mut self.instructions);
     }
 
     pub fn block_label(position: usize) -> Label {

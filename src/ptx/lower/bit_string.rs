@@ -52,6 +52,9 @@ impl BitString {
         let first = self.fields.partition_point(|field| field.start + field.width <= start);
         let count = self.fields[first..].partition_point(|field| field.start < end);
         let fields = &self.fields[first..first + count];
+        if let Some(word) = Self::permute(code, fields, start, end) {
+            return word;
+        }
         let low_width = match fields {
             [field] => return field.part(code, start, width),
             _ if width > 64 => 64,
@@ -64,6 +67,39 @@ impl BitString {
             code.resize(half, Class::fitting(low_width))
         });
         code.pack(halves)
+    }
+
+    /// One `prmt`, if the bits are whole bytes of two words, and would otherwise take more instructions.
+    fn permute(code: &mut Code, fields: &[Field], start: u32, end: u32) -> Option<Operand> {
+        const IN_PLACE: u32 = 0x3210;
+        if fields.len() < 2 || end - start > 32 || fields.iter().all(|field| field.value.known().is_some()) {
+            return None;
+        }
+        let (mut words, mut selector, mut replaced) = (Lanes::new(), IN_PLACE, fields.len() - 1);
+        for field in fields {
+            let (from, to) = (field.start.max(start), (field.start + field.width).min(end));
+            if !(start | field.start | to).is_multiple_of(8) {
+                return None;
+            }
+            let (word, first) = field.origin(code)?;
+            let side = words.iter().position(|&it| it == word).unwrap_or_else(|| {
+                words.push(word);
+                words.len() - 1
+            });
+            for bit in (from..to).step_by(8) {
+                let (byte, nibble) = (4 * side as u32 + first + (bit - field.start) / 8, (bit - start) / 2);
+                selector = selector & !(0xf << nibble) | byte << nibble;
+            }
+            // It would be shifted down, or moved to a 16-bit register.
+            replaced += usize::from(word != field.value || from != field.start || to - from == 16);
+        }
+        match words[..] {
+            [word] if selector == IN_PLACE => Some(word),
+            [low @ high] | [low, high] if replaced > 1 => {
+                Some(code.compute(Class::B32, "prmt.b32", &[low, high, Operand::u32(selector)]))
+            }
+            _ => None,
+        }
     }
 
     fn merge(code: &mut Code, fields: &[Field], start: u32, end: u32) -> Operand {
@@ -85,6 +121,14 @@ impl BitString {
 }
 
 impl Field {
+    /// A 32-bit operand that holds the field, and the byte at which it starts there.
+    fn origin(self, code: &Code) -> Option<(Operand, u32)> {
+        let narrow = code.facts.widened.get(&self.value).filter(|narrow| narrow.bits() >= self.width);
+        let taken = code.facts.bytes.get(narrow.unwrap_or(&self.value)).copied();
+        let own = (self.value.class() == Class::B32).then_some((self.value, 0));
+        taken.filter(|&(_, first)| 8 * first + self.width <= 32).or(own)
+    }
+
     fn part(self, code: &mut Code, start: u32, width: u32) -> Operand {
         let skipped = start - self.start;
         if matches!(width, 16 | 32)

@@ -206,6 +206,9 @@ impl Code {
                     let known = self.facts.extended.get(&value).filter(|known| known.0 == sign);
                     let width = known.map_or(bits, |known| known.1);
                     self.note_extended(result, sign, width.saturating_sub(count as u32).max(1));
+                    if class == Class::B32 && count.is_multiple_of(8) {
+                        self.facts.bytes.insert(result, (value, count as u32 / 8));
+                    }
                 }
                 result
             }

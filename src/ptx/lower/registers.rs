@@ -46,6 +46,9 @@ impl Code {
             let halves = [code.register(class), code.register(class)];
             code.value(format!("mov.{} {{{}}}, {whole};", whole.class(), List(&halves)), &halves, &[whole]);
             code.facts.wholes.insert(halves, whole);
+            if class == Class::B16 {
+                code.facts.bytes.extend([(halves[0], (whole, 0)), (halves[1], (whole, 2))]);
+            }
             code.facts.uppers.insert(halves[0], halves[1]);
             halves[0]
         });

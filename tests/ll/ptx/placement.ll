@@ -2,10 +2,9 @@
 
 ; Two detours need one base, so it is computed above both.
 ; check: .func shared_base(
-; check: mul.wide.s32
-; check: add.s64
-; check: bra
-; check-not: mul.wide
+; check: mad.wide.s32
+; check: @%p
+; check-not: mad.wide
 ; check: ret;
 define void @shared_base(ptr %p, i32 %i, i1 %a, i1 %b) {
 entry:
