@@ -86,7 +86,11 @@ impl ModuleEdit {
                 let global = variable(name)?;
                 let is_ours = global.linkage.is_local() && global.placement.section.is_none();
                 ensure(is_ours && global.initializer.is_some(), "another module may lay it out")?;
-                let now = global.placement.align.unwrap_or_else(|| module.layout.preferred_align(&global.ty));
+                // LLVM may give 16 bytes to a variable that states no alignment, and count on them.
+                let now = global
+                    .placement
+                    .align
+                    .unwrap_or_else(|| module.layout.preferred_align(&global.ty).max(16));
                 ensure(
                     to.is_power_of_two() && (now..=MAX_ALIGN).contains(to),
                     "that is not a larger alignment",

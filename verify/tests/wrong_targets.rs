@@ -1,7 +1,7 @@
 //! Wrong targets that a scripted file test cannot spell.
 
 use veriptx_ir::text::parse;
-use veriptx_verify::{Hints, Solver, Validated, Validator};
+use veriptx_verify::{Hints, ModuleEdit, Solver, Validated, Validator};
 
 /// A proof about `@one` says nothing of `@two`, whose body a commit would replace.
 #[test]
@@ -83,4 +83,14 @@ define i32 @f(ptr %p) {
         proved.insts().any(|inst| proved[inst].metadata.get("tbaa").is_some())
     };
     assert_eq!([0, 1, 2].map(keeps_metadata_without), [true, true, false]);
+}
+
+/// LLVM takes a large variable with no stated alignment to have 16 bytes of it.
+#[test]
+fn an_alignment_is_never_lowered() {
+    let aligns = |to| {
+        let module = parse("@table = internal global [16 x i32] zeroinitializer").unwrap();
+        Validated::new(module).unwrap().edit(&ModuleEdit::Align { variable: "table".into(), to }).is_ok()
+    };
+    assert_eq!([4, 8, 16, 32].map(aligns), [false, false, true, true]);
 }

@@ -47,5 +47,8 @@ fn detour(
     };
     let length = rest.iter().take(MAX_GUARDED).take_while(is_plain).count();
     let meets = matches!(rest.get(length)?.role, Role::Label(next) if next == targets[0]);
-    (meets && length > 0 && label.part == Part::Head && !jumps.contains_key(entry)).then_some(length)
+    // The proof reads each guard as a branch of its own.
+    let has_one_guard = rest[..length].iter().filter(|it| !it.floats).count() <= 1;
+    (meets && has_one_guard && length > 0 && label.part == Part::Head && !jumps.contains_key(entry))
+        .then_some(length)
 }

@@ -35,11 +35,11 @@ exit:
   ret i32 %result
 }
 
-; A volatile access keeps its branch, and so does a longer block.
+; A volatile access keeps its branch, and so does a block with two accesses.
 ; check: kept(
 ; check: bra $L2;
 ; check: bra $L4;
-define void @kept(ptr %p, ptr %q, ptr %r, i1 %a, i1 %b) {
+define void @kept(ptr %p, ptr %q, i1 %a, i1 %b) {
 entry:
   br i1 %a, label %volatile, label %between
 volatile:
@@ -50,7 +50,6 @@ between:
 long:
   store i32 1, ptr %p
   store i32 2, ptr %q
-  store i32 3, ptr %r
   br label %exit
 exit:
   ret void

@@ -59,3 +59,20 @@ exit:
 }
 
 declare void @meet() convergent
+
+; So it may on the path that each thread takes.
+define void @inner_branch_changed(i1 noundef %left, i1 noundef %again, i1 noundef %other) {
+entry:
+  br i1 %left, label %one, label %two
+one:
+  br label %two
+two:
+  call void @meet()
+  br i1 %again, label %inner, label %latch ; dropped: br i1 %other, label %inner, label %latch ; because: a branch changed
+inner:
+  br label %latch
+latch:
+  br i1 %again, label %one, label %exit
+exit:
+  ret void
+}

@@ -166,18 +166,28 @@ pub(super) fn compare(
         let alike = partner.is_some_and(|it| {
             it.entries == cycle.entries && parent(source, it.parent) == parent(target, cycle.parent)
         });
-        // Which threads meet in an irreducible cycle depends on the order of its edges.
-        let same_edges = |&block| source.cfg.successors(block) == target.cfg.successors(block);
-        let has_meetings = || new.insts().any(|inst| effects.of(module, new, inst).convergent);
-        if !alike
-            || (cycle.entries.len() > 1
-                && !target.cfg.reverse_postorder().iter().all(same_edges)
-                && has_meetings())
-        {
+        if !alike {
             return Err(Failure::unknown("a loop of the target is not a loop of the source"));
         }
     }
+    if has_tangled_meetings(module, effects, target) {
+        let same_edges = |&block| source.cfg.successors(block) == target.cfg.successors(block);
+        if !target.cfg.reverse_postorder().iter().all(same_edges) {
+            return Err(Failure::unknown("a loop of the target is not a loop of the source"));
+        }
+        let meets = |inst| effects.of(module, new, inst).convergent;
+        if let Some(inst) = new.insts().find(|&inst| meets(inst) && source.has_moved(inst, target)) {
+            return refuse(inst, "a convergent operation moved, in a function with an irreducible cycle");
+        }
+    }
     Ok(())
+}
+
+/// Whether threads meet in a function with an irreducible cycle. LLVM finds loops inside such a cycle that we do not,
+/// by the order of its edges, so only the same paths through the same blocks are sure to meet alike.
+pub(super) fn has_tangled_meetings(module: &Module, effects: &ModuleEffects, side: &Side<'_>) -> bool {
+    side.cycles.iter().any(|(_, cycle)| cycle.entries.len() > 1)
+        && side.function.insts().any(|inst| effects.of(module, side.function, inst).convergent)
 }
 
 /// The operands through which a parameter with a `captures` attribute may be kept. Poison may become any value,

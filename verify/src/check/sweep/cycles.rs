@@ -282,9 +282,20 @@ impl<'a> Checker<'a> {
                 self.suspects.push(*phi);
                 continue;
             };
-            for (Bond { applies, old, mask }, new) in
+            // A `noundef` that cleared the source's mark says nothing on a path that does not pass it.
+            let may_be_elsewhere = match *relation {
+                Relation::Phi(position, ..) => {
+                    self.source.parents[source.any.phis[position].0] != self.target.parents[*phi]
+                }
+                Relation::Formula(..) => true,
+                Relation::Cell(_) | Relation::Slices(..) => false,
+            };
+            for (Bond { applies, mut old, mask }, new) in
                 self.bonds(relation, &source.any, *phi).into_iter().zip(lanes)
             {
+                if may_be_elsewhere {
+                    old.undef |= new.undef;
+                }
                 let related = self.blend(old, *new, &mask);
                 *new = if applies == Term::TRUE {
                     related
@@ -315,7 +326,23 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
+    /// Notes a branch in a cycle that may not go where the source's does, if paths have to be kept.
+    pub(super) fn note_branch(&mut self, inst: Inst, operands: &[Lanes]) {
+        let (old, new) = (self.source.function, self.target.function);
+        let is_in_cycle = || self.target.parents[inst].and_then(|it| self.target.header_of(it)).is_some();
+        if self.keeps_paths && new[inst].op.is_terminator() && is_in_cycle() {
+            let bits = |operands: &[Lanes]| Vec::from_iter(operands.iter().flatten().map(|lane| lane.bits));
+            let is_same = !self.source.has_moved(inst, self.target)
+                && old[inst].op == new[inst].op
+                && bits(&self.trace.steps[inst].operands) == bits(operands);
+            self.has_strayed |= !is_same;
+        }
+    }
+
     pub(super) fn restore_invariant(&mut self, header: Block, next: &Head) -> Outcome {
+        if self.has_strayed {
+            return Err(Failure::unknown("a branch changed, and threads meet in an irreducible cycle"));
+        }
         let (t, source, site) = (self.terms, self.source_loop(header)?, Site::Latch(header));
         let source_next =
             source.next.as_ref().ok_or_else(|| Failure::unknown("the source's loop has no back edge"))?;

@@ -22,7 +22,7 @@ use self::memory::Unseen;
 use super::context::Context;
 use super::guesses::Guards;
 use super::holes::{Differences, Holes};
-use super::interface::same_event;
+use super::interface::{has_tangled_meetings, same_event};
 use super::prover::{Effort, Prover};
 use super::source::{Step, Trace};
 use super::{ALIAS_METADATA, Proof};
@@ -57,6 +57,9 @@ pub(super) struct Checker<'a> {
     /// The target's value that each of the source's choices of a NaN is settled as.
     settled_nans: FxHashMap<Term, Term>,
     selectors: Selectors,
+    /// Whether each branch in a cycle must go as the source's does, and whether one may not.
+    keeps_paths: bool,
+    has_strayed: bool,
     keeps_alias_metadata: bool,
     /// Whether a write that the target lacks, or has otherwise, was excused by what the bytes hold.
     compared_contents: bool,
@@ -121,6 +124,8 @@ impl<'a> Checker<'a> {
             settled_nans: FxHashMap::default(),
             keeps_alias_metadata: leaves_alias_metadata(source, target),
             selectors: Selectors::default(),
+            keeps_paths: has_tangled_meetings(world.surroundings.module, world.surroundings.effects, target),
+            has_strayed: false,
             compared_contents: false,
             keeps_bases: Cell::new(true),
         }
@@ -213,6 +218,7 @@ impl Role for Checker<'_> {
         self.settle_nans_of_operands(at, inst, operands);
         self.match_operands(at, inst, operands);
         self.resample_stored(inst, operands);
+        self.note_branch(inst, operands);
     }
 
     fn result(&mut self, at: Point, inst: Inst, result: &mut Lanes) {
