@@ -60,6 +60,7 @@ define i32 @reuses_a_load_across_a_barrier(ptr %p) {
   %a = load i32, ptr %p
   %again = load i32, ptr %p
   call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
   %b = load i32, ptr %p
   store volatile i32 %again, ptr %p
   ret i32 %b
