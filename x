@@ -4,7 +4,7 @@
 #   ./x build        build target/release/veriptx
 #   ./x test         run every test
 #   ./x lint         rustfmt and clippy, with warnings denied
-#   ./x bench        run the benchmarks
+#   ./x bench        run the benchmarks, and compare with LLVM if it is installed
 #   ./x fuzz ARGS    run a fuzzing campaign: [TARGET]... [--minutes N] [-j N]
 #   ./x cargo ARGS   cargo, set up to find Z3 and ptxas
 #   ./x ARGS         build, then run `veriptx ARGS`
@@ -67,7 +67,7 @@ case ${1:-} in
     cd "$root" && cargo test --workspace --exclude veriptx-fuzz --locked "${@:2}"
     ;;
   lint) cd "$root" && cargo fmt --all --check && cargo clippy --workspace --all-targets --locked -- -D warnings ;;
-  bench) cd "$root" && cargo bench --locked "${@:2}" ;;
+  bench) use_ptxas && cd "$root" && cargo bench --locked "${@:2}" ;;
   fuzz) exec "$root/fuzz/campaign" "${@:2}" ;;
   cargo) use_ptxas && cargo "${@:2}" ;;
   *)

@@ -16,7 +16,7 @@ const SGEMM: &str = r#"{"kernel": "sgemm", "grid": [4, 4], "block": [16, 16], "a
 fn kernels(criterion: &mut Criterion) {
     let kernels = [
         ("particles", include_str!("../examples/particles.ll"), PARTICLES),
-        ("sgemm", include_str!("sgemm.ll"), SGEMM),
+        ("sgemm", include_str!("kernels/sgemm.ll"), SGEMM),
     ];
     for (name, text, launch) in kernels {
         let (module, launch) = (parse(text).unwrap(), LaunchFile::parse(launch).unwrap().launch);

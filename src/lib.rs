@@ -25,6 +25,7 @@ pub mod fuzz;
 pub mod gate;
 pub mod launch;
 pub mod link;
+mod parallel;
 pub mod passes;
 pub mod pipeline;
 pub mod ptx;

@@ -180,3 +180,14 @@ fn a_run_can_be_cut_short_watched_and_timed() {
     assert_eq!(output.stdout, run("--passes=dse,bdce --disable-pass=bdce").stdout);
     assert_ne!(output.stdout, run("--passes=dse,bdce").stdout);
 }
+
+#[test]
+fn times_are_split_and_name_the_slowest_proofs() {
+    let printed = stderr(&in_scratch("opt - -q --passes=dse,bdce --emit=ptx --time-passes --stats", EXAMPLE));
+    let row = |end: &str| Vec::from_iter(printed.lines().find(|it| it.ends_with(end)).unwrap().split_whitespace());
+    let queries = |pass: &str| row(pass)[3].parse::<u64>().unwrap();
+    assert!(queries("  bdce") > 0);
+    assert_eq!(queries("  dse") + queries("  bdce") + queries("  ptx"), queries("  total"));
+    assert_eq!(row(" queries")[0], row("  total")[3]);
+    assert!(printed.contains("ptx in @spawn") && printed.contains("bdce in @spawn: "), "{printed}");
+}

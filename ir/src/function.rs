@@ -115,6 +115,11 @@ impl Function {
         !self.layout.is_empty()
     }
 
+    /// How many instructions it has.
+    pub fn size(&self) -> usize {
+        self.layout.iter().map(|&block| self[block].insts.len()).sum()
+    }
+
     /// Whether it has a body, if only as text.
     pub fn is_definition(&self) -> bool {
         self.has_body() || self.verbatim.as_ref().is_some_and(|verbatim| verbatim.text.contains('{'))

@@ -9,7 +9,7 @@ use veriptx::report::{CheckReport, FunctionVerdict};
 use veriptx::verify::{self, Comparer, PtxComparer, PtxError, Solver};
 
 use super::files::{self, Input};
-use super::solver::SolverArguments;
+use super::solver::{CacheArguments, SolverArguments};
 use super::{Atomics, Diagnostic, Status};
 
 #[derive(clap::Args)]
@@ -30,6 +30,8 @@ pub struct Arguments {
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
     solver: SolverArguments,
+    #[command(flatten)]
+    cache: CacheArguments,
 }
 
 fn definition<'m>(module: &'m Module, name: &str) -> Option<&'m Function> {
@@ -113,7 +115,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     let source = input.parse_ir()?;
     let target = arguments.target.as_deref().map(Input::read).transpose()?;
     super::start_threads(arguments.jobs, source.functions.len())?;
-    let solver = arguments.solver.solver();
+    let solver = arguments.cache.solver(&arguments.solver);
     let report = match target {
         Some(target) if target.is_ptx() => check_ptx(&source, &target, arguments.atomics, &solver)?,
         _ => check_ir(&input, &source, target.map(|it| it.parse_ir()).transpose()?.as_ref(), &solver)?,

@@ -11,6 +11,7 @@ mod reduce;
 mod run;
 mod solver;
 mod summary;
+mod times;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;

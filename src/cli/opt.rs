@@ -13,8 +13,8 @@ use veriptx::verify::{Solver, Validated};
 use super::files::{self, Input};
 use super::link::LinkArguments;
 use super::pass_options::PassOptions;
-use super::solver::SolverArguments;
-use super::{Atomics, Diagnostic, Status, summary};
+use super::solver::{CacheArguments, SolverArguments};
+use super::{Atomics, Diagnostic, Status, summary, times};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example: veriptx opt kernel.ll --emit=ptx --arch=sm_80 -o kernel.ptx")]
@@ -40,7 +40,7 @@ pub struct Arguments {
     /// Print the module after each run of these passes, or of all
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     print_after: Vec<String>,
-    /// Print the time that each pass takes
+    /// Print each pass's time in transforming and in proving, and the slowest proofs
     #[arg(long)]
     time_passes: bool,
     /// Number each run of a pass on a function, and skip those after the Nth. -1 skips none
@@ -68,6 +68,8 @@ pub struct Arguments {
     no_validate: bool,
     #[command(flatten)]
     solver: SolverArguments,
+    #[command(flatten)]
+    cache: CacheArguments,
     /// Write every rewrite and its verdict as JSON
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
@@ -114,11 +116,10 @@ impl Arguments {
         let mut options = ptx::Options::default();
         options.arch = self.arch;
         options.cuda_atomics = self.atomics == Atomics::Cuda;
-        let output = ptx::emit(module, &options)
+        let output = ptx::emit_proved(module, &options, solver, report)
             .map_err(|error| input.locate(Diagnostic::error(&error), error.line()))?;
         output.warnings.iter().for_each(|warning| Diagnostic::warning(warning).print());
-        report.assumptions.extend(options.cuda_atomics.then(|| "atomics=cuda".into()));
-        report.add_ptx_verdicts(ptx::prove(module, &output.text, &options, solver));
+
         Ok(output.text)
     }
 
@@ -139,7 +140,7 @@ impl Arguments {
             .assuming(self.assume.clone())
             .with_remarks(self.remarks)
             .with_bisect_limit(self.opt_bisect_limit.map(|limit| limit.try_into().unwrap_or(usize::MAX)))
-            .with_solver(self.solver.solver()))
+            .with_solver(self.cache.solver(&self.solver)))
     }
 
     fn write_report(&self, report: &Report) -> Result<(), Diagnostic> {
@@ -205,7 +206,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
         summary::print(&input, &arguments.output, &report);
     }
     if arguments.time_passes {
-        summary::print_times(&report);
+        times::print(&report);
     }
     if arguments.stats {
         summary::print_statistics(&report, &pipeline.solver().statistics());

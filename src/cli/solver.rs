@@ -30,6 +30,22 @@ pub struct SolverArguments {
     no_normaliser: bool,
 }
 
+/// Apart from the others, since the gate must prove everything anew.
+#[derive(clap::Args)]
+pub struct CacheArguments {
+    /// Keep proofs in this folder, and reuse those of earlier runs
+    #[arg(long, value_name = "DIR", conflicts_with = "dump_smt", value_parser = PathBufValueParser::new().try_map(folder))]
+    cache: Option<PathBuf>,
+}
+
+impl CacheArguments {
+    pub fn solver(&self, others: &SolverArguments) -> Solver {
+        let mut options = others.options();
+        options.cache = self.cache.clone();
+        Solver::new(options)
+    }
+}
+
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let positive = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0);
     positive

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::time::Duration;
 
 use veriptx::report::Report;
 use veriptx::verify::{SolverStatistics, Verdict};
@@ -103,21 +102,6 @@ pub fn print(input: &Input, output: &Path, report: &Report) {
     }
 }
 
-pub fn print_times(report: &Report) {
-    let mut sums: BTreeMap<&str, (Duration, Duration, usize)> = BTreeMap::new();
-    for time in &report.times {
-        let sum = sums.entry(time.pass).or_default();
-        *sum = (sum.0 + time.total, sum.1 + time.proving, sum.2 + 1);
-    }
-    let mut rows: Vec<_> = sums.into_iter().collect();
-    rows.sort_by_key(|row| std::cmp::Reverse(row.1.0));
-    tell(&format!("{:>10} {:>10} {:>5}  pass", "wall ms", "proof ms", "runs"));
-    for (pass, (total, proving, runs)) in rows {
-        let [total, proving] = [total, proving].map(|it| 1e3 * it.as_secs_f64());
-        tell(&format!("{total:>10.1} {proving:>10.1} {runs:>5}  {pass}"));
-    }
-}
-
 pub fn print_statistics(report: &Report, solver: &SolverStatistics) {
     let mut counts: BTreeMap<_, usize> = BTreeMap::new();
     for (_, rewrite) in report.rewrites() {
@@ -135,8 +119,9 @@ pub fn print_statistics(report: &Report, solver: &SolverStatistics) {
     }
     tell(&format!("{:>8} {:<8} queries", solver.queries, "z3"));
     tell(&format!("{:>8} {:<8} queries answered from the cache", solver.cache_hits, "z3"));
+    tell(&format!("{:>8} {:<8} whole proofs reused", solver.reused_proofs, "cache"));
 }
 
-fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

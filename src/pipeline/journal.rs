@@ -30,6 +30,7 @@ impl Journal {
             remarks,
             counters,
             debug,
+            obligations: Vec::new(),
             ptx: None,
             ptx_reason: None,
             ptx_counterexample: None,

@@ -10,6 +10,7 @@ use super::admit;
 use super::journal::Journal;
 use crate::analysis::cache::FunctionAnalyses;
 use crate::passes::{Context, Pass};
+use crate::report::Obligation;
 use crate::rewrite::{self, Permit, Proposal};
 
 /// How many changes of one round may fail before the rest is given up. Each costs a search.
@@ -23,14 +24,16 @@ pub(super) struct Unit {
     pub idle: FxHashSet<&'static str>,
     /// The changes that were not proved, by their passes. They are not made again.
     pub refused: Vec<(&'static str, (&'static str, Inst))>,
-    /// The time in the validator, since it was last collected.
+    /// The time in passes and in the validator, since it was last collected.
+    pub working: Duration,
+    /// The part of that in the validator.
     pub proving: Duration,
 }
 
 impl Unit {
     pub fn new(journal: Journal) -> Self {
-        let (analyses, idle, refused, proving) = Default::default();
-        Self { journal, analyses, idle, refused, proving }
+        let (analyses, idle, refused, working, proving) = Default::default();
+        Self { journal, analyses, idle, refused, working, proving }
     }
 
     fn propose(
@@ -76,12 +79,16 @@ impl Unit {
                 proved: changed.as_ref(),
             };
             let (draft, proposal) = self.propose(pass, context, round.source, usize::MAX);
-            let started = Instant::now();
+            let (started, first) = (Instant::now(), self.journal.report.rewrites.len());
             let (result, may_go_on) = match proposal.made.is_empty() {
                 true => round.admit_edits(self, &draft, proposal),
                 false => (round.admit_changes(self, draft, proposal), true),
             };
-            self.proving += started.elapsed();
+            let (time, rewrites) = (started.elapsed(), first..self.journal.report.rewrites.len());
+            if !rewrites.is_empty() {
+                self.proving += time;
+                self.journal.report.obligations.push(Obligation { pass: pass.name(), rewrites, time });
+            }
             let Some(proved) = result else {
                 self.idle.insert(pass.name());
                 break;

@@ -1,8 +1,8 @@
 //! One run of a pipeline over a module.
 
-use std::time::{Duration, Instant};
+use std::mem::take;
+use std::time::Instant;
 
-use rayon::prelude::*;
 use veriptx_ir::analysis::{ModuleEffects, SharedObjects};
 use veriptx_ir::{Assumption, Function, Module, OrderedMap, Symbol, wellformed};
 use veriptx_verify::{Failure, Validated, Validator};
@@ -11,8 +11,9 @@ use super::journal::Journal;
 use super::rounds::Unit;
 use super::{Error, Pipeline};
 use crate::analysis::cache::ModuleAnalyses;
+use crate::parallel::map_largest_first;
 use crate::passes::{Context, Pass};
-use crate::report::{PassTime, Report};
+use crate::report::{PassTime, Report, Start};
 use crate::rewrite::ModuleRewrite;
 
 pub(super) struct Run<'p> {
@@ -42,7 +43,7 @@ impl<'p> Run<'p> {
             let (validator, analyses) = (Validator::new(&module, solver), ModuleAnalyses::default());
             let (pass, started, changed, rewrites) = loop {
                 let Some(pass) = passes.next() else { return Ok(self.finish(module)) };
-                let started = Instant::now();
+                let started = Start::now(&self.pipeline.solver);
                 let facts = (validator.effects(), validator.shared(), &analyses);
                 let changed = self.for_each_function(pass, &module, facts, |unit, context, function| {
                     if let Some(construct) = validator.unmodelled(function) {
@@ -72,7 +73,7 @@ impl<'p> Run<'p> {
 
     pub fn unproved(mut self, mut module: Module) -> Result<(Module, Report), Error> {
         for pass in self.pipeline.enabled() {
-            let started = Instant::now();
+            let started = Start::now(&self.pipeline.solver);
             let facts =
                 (&ModuleEffects::new(&module), &SharedObjects::new(&module), &ModuleAnalyses::default());
             let changed = self.for_each_function(pass, &module, facts, |unit, context, it| {
@@ -131,12 +132,18 @@ impl<'p> Run<'p> {
                 module_analyses: Some(analyses),
                 ..context
             };
-            work(unit, context, &module.functions[name])
+            let started = Instant::now();
+            let changed = work(unit, context, &module.functions[name]);
+            unit.working += started.elapsed();
+            changed
         };
-        jobs.into_par_iter()
-            .with_min_len(if *is_sequential { usize::MAX } else { 1 })
-            .filter_map(job)
-            .collect()
+        match is_sequential {
+            true => jobs.into_iter().filter_map(job).collect(),
+            false => map_largest_first(jobs, |job| module.functions[job.0].size(), job)
+                .into_iter()
+                .flatten()
+                .collect(),
+        }
     }
 
     /// What a call does is worked out from its callee, so a function that calls a body may have new work.
@@ -171,9 +178,13 @@ impl<'p> Run<'p> {
         self.units.values_mut().for_each(|unit| unit.idle.clear());
     }
 
-    fn end_pass(&mut self, pass: &dyn Pass, module: &Module, started: Instant) {
-        let proving: Duration = self.units.values_mut().map(|unit| std::mem::take(&mut unit.proving)).sum();
-        self.times.push(PassTime { pass: pass.name(), total: started.elapsed(), proving });
+    fn end_pass(&mut self, pass: &dyn Pass, module: &Module, started: Start) {
+        let mut time = PassTime::since(started, pass.name(), &self.pipeline.solver);
+        for unit in self.units.values_mut() {
+            time.transforming += take(&mut unit.working).saturating_sub(unit.proving);
+            time.proving += take(&mut unit.proving);
+        }
+        self.times.push(time);
         if self.pipeline.print_after.iter().any(|name| name == pass.name() || name == "all") {
             self.log.push(format!("; *** IR Dump After {} ***\n{module}", pass.name()));
         }

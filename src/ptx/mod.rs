@@ -22,12 +22,13 @@ mod module;
 mod select;
 mod symbols;
 
-use rayon::prelude::*;
 use veriptx_ir::Module;
 use veriptx_verify::{Atomics, Judgement, PtxComparer, Solver, Validated};
 
 pub use self::arch::{Arch, UnknownArch};
 pub use self::error::Error;
+use crate::parallel::map_largest_first;
+use crate::report::{PTX, PassTime, Report, Start};
 
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -83,6 +84,23 @@ pub fn prove(module: &Module, text: &str, options: &Options, solver: &Solver) ->
         Ok(comparer) => comparer.judge(name),
         Err(error) => Judgement::unknown(format!("the PTX cannot be read back: {error}")),
     };
-    let names: Vec<_> = module.definitions().map(|function| function.name.as_str()).collect();
-    names.into_par_iter().map(|name| (name.into(), judge(name))).collect()
+    map_largest_first(module.definitions(), |it| it.size(), |it| (it.name.to_string(), judge(&it.name)))
+}
+
+/// [`emit`] and [`prove`] in one. The verdicts, the time and what was assumed go into `report`.
+pub fn emit_proved(
+    module: &Validated<Module>,
+    options: &Options,
+    solver: &Solver,
+    report: &mut Report,
+) -> Result<Output, Error> {
+    let start = Start::now(solver);
+    let output = emit(module, options)?;
+    let transforming = PassTime::since(start, PTX, solver).total;
+    let verdicts = prove(module, &output.text, options, solver);
+    let proving = verdicts.iter().map(|(_, judgement)| judgement.time).sum();
+    report.times.push(PassTime { transforming, proving, ..PassTime::since(start, PTX, solver) });
+    report.assumptions.extend(options.cuda_atomics.then(|| "atomics=cuda".into()));
+    report.add_ptx_verdicts(verdicts);
+    Ok(output)
 }

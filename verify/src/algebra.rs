@@ -36,7 +36,7 @@ impl<'s> Algebra<'s> {
             return Ok(truth == Term::TRUE);
         }
         let _clock = self.solver.start_clock();
-        match self.solver.decide(&self.terms, truth, |_| Shape::Itself, true) {
+        match self.solver.decide(&self.terms, &[truth], |_| Shape::Itself, true) {
             Answer::Unsatisfiable => Ok(false),
             Answer::Satisfiable(_) => Ok(true),
             Answer::Undecided(limit) => Err(Failure::unknown(limit.to_string())),

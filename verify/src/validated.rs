@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Deref;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use veriptx_ir::analysis::{ModuleEffects, SharedObjects};
@@ -10,6 +11,7 @@ use veriptx_ir::{Function, Module};
 
 use crate::check::{self, Surroundings};
 use crate::refute::{self, Subject};
+use crate::solver::Digest;
 use crate::{Failure, Hints, ModuleEdit, Solver, Verdict};
 
 /// A well-formed module, or a function of one, that is proved to refine what it began as.
@@ -84,11 +86,13 @@ pub struct Validator<'m> {
     solver: &'m Solver,
     effects: ModuleEffects,
     shared: SharedObjects,
+    digest: OnceLock<Digest>,
 }
 
 impl<'m> Validator<'m> {
     pub fn new(module: &'m Validated<Module>, solver: &'m Solver) -> Self {
-        Self { module, solver, effects: ModuleEffects::new(module), shared: SharedObjects::new(module) }
+        let (effects, shared) = (ModuleEffects::new(module), SharedObjects::new(module));
+        Self { module, solver, effects, shared, digest: OnceLock::new() }
     }
 
     pub fn effects(&self) -> &ModuleEffects {
@@ -174,11 +178,19 @@ impl<'m> Validator<'m> {
             halts: [None; 2],
         };
         let _clock = self.solver.start_clock();
-        let proof = check::refines(surroundings, &source, &target, hints, self.solver)?;
-        if !proof.keeps_alias_metadata {
+        let obligation = || {
+            let module = self.digest.get_or_init(|| Digest::of(&[&**self.module]));
+            Digest::of(&[&"rewrite", module, &source, &target])
+        };
+        let prove = || {
+            let proof = check::refines(surroundings, &source, &target, hints, self.solver)?;
+            Ok(u8::from(proof.keeps_alias_metadata) | u8::from(proof.keeps_initializes) << 1)
+        };
+        let kept = self.solver.reusing::<u8, Failure>(obligation, prove)?;
+        if kept & 1 == 0 {
             drop_alias_metadata(&mut target);
         }
-        if !proof.keeps_initializes {
+        if kept & 2 == 0 {
             check::drop_initializes(&mut target);
         }
         Ok(Validated { value: target, state: self.module.state })

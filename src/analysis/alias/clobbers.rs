@@ -7,12 +7,14 @@ use veriptx_ir::{AddrSpace, Function, Inst, Module, Op, Value};
 
 use super::location::Object;
 use super::{Aliasing, Location, Overlap};
+use crate::analysis::undef::Undefs;
 
 #[derive(Clone, Copy)]
 pub struct Clobbers<'f> {
     pub module: &'f Module,
     pub function: &'f Function,
     pub aliasing: &'f Aliasing,
+    pub undefs: &'f Undefs<'f>,
 }
 
 impl Clobbers<'_> {
@@ -25,7 +27,7 @@ impl Clobbers<'_> {
         work: impl FnOnce(Clobbers<'_>) -> T,
     ) -> T {
         let aliasing = Aliasing::new(module, effects, function, cfg, &Escapes::new(module, function));
-        work(Clobbers { module, function, aliasing: &aliasing })
+        work(Clobbers { module, function, aliasing: &aliasing, undefs: &Undefs::new(module, function) })
     }
 }
 

@@ -17,6 +17,7 @@ use super::{Context, Pass, graph};
 use crate::analysis::alias::{Aliasing, Clobbers};
 use crate::analysis::flow::Flow;
 use crate::analysis::memory_ssa::{Access, MemorySsa};
+use crate::analysis::undef::Undefs;
 use crate::analysis::{cost, fold};
 use crate::rewrite::{self, Edit, Proposal};
 
@@ -181,8 +182,9 @@ impl Pass for Gvn {
         let aliasing =
             Aliasing::new(module, context.effects, &source, &flow.cfg, &Escapes::new(module, &source));
         let ssa = MemorySsa::new(&source, &flow.cfg, &flow.dominators, &aliasing);
+        let undefs = Undefs::new(module, &source);
         let loads = Loads::new(
-            Clobbers { module, function: &source, aliasing: &aliasing },
+            Clobbers { module, function: &source, aliasing: &aliasing, undefs: &undefs },
             &flow,
             &ssa,
             self.is_early,

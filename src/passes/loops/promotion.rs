@@ -7,7 +7,6 @@ use veriptx_ir::ssa::Registers;
 use veriptx_ir::{Function, Inst, Op, Type, Value};
 
 use super::licm::Motion;
-use crate::analysis::undef::Undefs;
 use crate::passes::builder::Builder;
 use crate::passes::graph::{self, last_of};
 use crate::rewrite::{self, Edit, Proposal};
@@ -38,7 +37,7 @@ impl Motion<'_> {
     }
 
     /// Whether all but aliasing allows the place of `store` to be kept in a register.
-    pub fn is_promotable(&self, store: Inst, undefs: &Undefs<'_>) -> bool {
+    pub fn is_promotable(&self, store: Inst) -> bool {
         let function = self.clobbers.function;
         let Op::Store { value, pointer, .. } = function[store].op else { return false };
         let is_scalar = match function.type_of(value) {
@@ -53,16 +52,16 @@ impl Motion<'_> {
         let moved =
             |&it: &Inst| if let Op::Store { value, .. } = function[it].op { value } else { it.into() };
         (loads.peek().is_none() || loads.any(|&load| self.sure.contains(load)))
-            && !twins.iter().map(moved).any(|value| undefs.may_be(value))
+            && !twins.iter().map(moved).any(|value| self.clobbers.undefs.may_be(value))
             && !self.accesses.iter().any(|&inst| self.clobbers.aliasing.footprint(inst).is_event)
             && self.it.exits().into_iter().all(|exit| self.it.owns_exit(exit))
     }
 }
 
 pub(super) fn promote(motion: &Motion<'_>, function: &mut Function, proposal: &mut Proposal) {
-    let (context, undefs) = (motion.context, Undefs::new(motion.context.module, motion.clobbers.function));
+    let context = motion.context;
     let mut done = Vec::new();
-    for &store in motion.accesses.iter().filter(|&&inst| motion.is_promotable(inst, &undefs)) {
+    for &store in motion.accesses.iter().filter(|&&inst| motion.is_promotable(inst)) {
         if done.contains(&store) {
             continue;
         }

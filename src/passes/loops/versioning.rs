@@ -14,7 +14,6 @@ use crate::analysis::alias::Clobbers;
 use crate::analysis::cost;
 use crate::analysis::flow::{Flow, Loop};
 use crate::analysis::induction::Counter;
-use crate::analysis::undef::Undefs;
 use crate::analysis::uniformity::Uniformity;
 use crate::passes::graph::{self, LoopMarks};
 use crate::passes::{Context, OptionVisitor, Pass, PassOption};
@@ -106,8 +105,7 @@ struct Plan {
 impl LoopVersioning {
     /// `None` if aliasing keeps nothing in the loop.
     fn plan(&self, motion: &Motion<'_>) -> Option<Result<Plan, String>> {
-        let (function, undefs) =
-            (motion.clobbers.function, Undefs::new(motion.context.module, motion.clobbers.function));
+        let Clobbers { function, undefs, .. } = motion.clobbers;
         let rivals = |inst: Inst| match function[inst].op {
             Op::Load { pointer, access }
                 if access.is_plain() && motion.is_fixed(pointer) && motion.sure.contains(inst) =>
@@ -116,7 +114,7 @@ impl LoopVersioning {
                 let is_written = twins.iter().any(|&it| matches!(function[it].op, Op::Store { .. }));
                 motion.clobbers_of(inst).filter(|_| !is_written && !undefs.may_be(inst.into())).collect()
             }
-            _ if motion.is_promotable(inst, &undefs) => motion.rivals_of(inst),
+            _ if motion.is_promotable(inst) => motion.rivals_of(inst),
             _ => Vec::new(),
         };
         let pairs =

@@ -86,11 +86,11 @@ impl Pass for LoadStoreVectorizer {
         let (mut proposal, flow, module) = (Proposal::default(), context.flow(function), context.module);
         let aliasing =
             Aliasing::new(module, context.effects, function, &flow.cfg, &Escapes::new(module, function));
+        let (undefs, mut groups) = (Undefs::new(module, function), Vec::new());
         let (clobbers, alignments) = (
-            Clobbers { module, function, aliasing: &aliasing },
+            Clobbers { module, function, aliasing: &aliasing, undefs: &undefs },
             Alignments::new(module, function, &aliasing),
         );
-        let (undefs, mut groups) = (Undefs::new(module, function), Vec::new());
         for &block in flow.blocks() {
             let accesses: Vec<Inst> = function[block]
                 .insts

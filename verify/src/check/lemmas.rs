@@ -9,22 +9,25 @@ use std::cell::RefCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use veriptx_ir::semantics::{Domain, Sign};
-use veriptx_ir::{Block, Function, Inst};
+use veriptx_ir::{Block, Function, Inst, OrderedSet};
 
 use super::context::{Context, Fact};
 use super::prover::{Effort, Prover};
 use crate::execute::{Head, Point, Site};
-use crate::model::{Lane, Lanes};
+use crate::model::{Lane, Lanes, Place};
 use crate::term::{Operator, Term};
 use crate::{Hints, Solver};
 
-/// Facts about one term.
-pub(super) type Relevant = SmallVec<[Fact; 1]>;
+/// What a hint says of one instruction. It may not be proved yet.
+#[derive(Clone, Copy)]
+pub(super) struct Claim {
+    inst: Inst,
+    pub condition: Term,
+}
 
 pub(super) struct Lemmas<'a> {
     /// For it, every value of the source is a step.
     prover: Prover<'a>,
-    source: &'a Function,
     hints: &'a Hints,
     /// The instructions with a claim, under the bits of each of their lanes, and under what those are a piece of.
     subjects: FxHashMap<Term, SmallVec<[Inst; 1]>>,
@@ -45,7 +48,7 @@ struct State {
 impl<'a> Lemmas<'a> {
     pub fn new(context: Context<'a>, source: &'a Function, hints: &'a Hints, solver: &'a Solver) -> Self {
         let (subjects, phis, state) = Default::default();
-        let mut this = Self { prover: Prover::new(context, solver), source, hints, subjects, phis, state };
+        let mut this = Self { prover: Prover::new(context, solver), hints, subjects, phis, state };
         for (&header, cycle) in &context.trace.loops {
             this.phis
                 .extend(cycle.any.phis.iter().enumerate().map(|(position, it)| (it.0, (header, position))));
@@ -99,33 +102,28 @@ impl<'a> Lemmas<'a> {
         t.all(lanes.iter().enumerate().map(of_lane))
     }
 
-    /// The claims about `term` that hold.
-    pub fn about(&self, term: Term) -> Relevant {
-        self.subjects.get(&term).into_iter().flatten().for_each(|&inst| self.settle(inst));
-        self.settled_about(term)
+    /// The claims about `terms` that have not failed. A proof of a claim gets only those `before` it, which need not
+    /// wait for it.
+    pub fn about(&self, terms: impl Iterator<Item = Term>, before: Option<Place>) -> Vec<Claim> {
+        let (state, places) = (self.state.borrow(), &self.prover.context.trace.places);
+        let is_early =
+            |inst| before.is_none_or(|it| places.get(&Site::Inst(inst)).is_none_or(|&place| place < it));
+        let is_open = |inst: &Inst| state.settled.get(inst).map_or_else(|| is_early(*inst), Option::is_some);
+        let insts: OrderedSet<Inst> =
+            terms.flat_map(|term| self.subjects.get(&term)).flatten().copied().filter(is_open).collect();
+        insts.into_iter().map(|inst| Claim { inst, condition: self.claim(inst, self.lanes(inst)) }).collect()
     }
 
-    fn settled_about(&self, term: Term) -> Relevant {
-        let state = self.state.borrow();
-        self.subjects.get(&term).into_iter().flatten().filter_map(|inst| *state.settled.get(inst)?).collect()
-    }
-
-    /// Decides the claim about `root`, after those that it may rest on.
-    fn settle(&self, root: Inst) {
-        let mut pending = vec![(root, false)];
-        while let Some((inst, has_operands)) = pending.pop() {
-            if has_operands {
-                let fact = self.decide(inst);
-                self.state.borrow_mut().settled.insert(inst, fact);
-            } else if self.hints.claims_of(inst).is_some() && !self.state.borrow().settled.contains_key(&inst)
-            {
-                self.state.borrow_mut().settled.insert(inst, None);
-                pending.push((inst, true));
-                let operands =
-                    self.source[inst].op.operands().into_iter().filter(|_| !self.phis.contains_key(&inst));
-                pending.extend(operands.filter_map(|operand| Some((operand.as_inst()?, false))));
-            }
+    /// The claim as a fact, if it is proved.
+    pub fn settle(&self, Claim { inst, .. }: Claim) -> Option<Fact> {
+        if let Some(&settled) = self.state.borrow().settled.get(&inst) {
+            return settled;
         }
+        self.state.borrow_mut().settled.insert(inst, None);
+        // Input decides how long a chain of claims is.
+        let fact = stacker::maybe_grow(256 << 10, 4 << 20, || self.decide(inst));
+        self.state.borrow_mut().settled.insert(inst, fact);
+        fact
     }
 
     fn decide(&self, inst: Inst) -> Option<Fact> {
@@ -146,7 +144,7 @@ impl<'a> Lemmas<'a> {
         }
         let (at, place) = (trace.steps[inst].at?, *trace.places.get(&Site::Inst(inst))?);
         let holds = |&(at, efforts): &(Point, _)| {
-            self.prover.prove_given(at, place, condition, efforts, &|term| self.settled_about(term)).is_ok()
+            self.prover.prove_given(at, place, condition, efforts, Some((self, Some(place)))).is_ok()
         };
         let (at, _) =
             [(everywhere, Effort::LEMMA), (at, Effort::LEMMA_IN_CONTEXT)].into_iter().find(holds)?;
@@ -163,9 +161,7 @@ impl<'a> Lemmas<'a> {
             let holds_at = |site, head: &Head| {
                 let goal = self.claim(phi, &head.phis[position].1);
                 let (at, place) = (head.state.at, trace.places[&site]);
-                self.prover
-                    .prove_given(at, place, goal, Effort::LEMMA_IN_CONTEXT, &|term| self.about(term))
-                    .is_ok()
+                self.prover.prove_given(at, place, goal, Effort::LEMMA_IN_CONTEXT, Some((self, None))).is_ok()
             };
             let cycle = &trace.loops[&header];
             let is_inductive = holds_at(Site::Head(header), &cycle.first)

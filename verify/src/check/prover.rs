@@ -13,12 +13,13 @@ use veriptx_ir::{BinaryOp, OrderedMap};
 
 use super::context::{Context, Horizon};
 use super::floats::{self, Floats};
-use super::lemmas::Relevant;
+use super::lemmas::{Claim, Lemmas};
 use super::suggest::suggest;
 use crate::Solver;
 use crate::execute::Point;
 use crate::model::{Lane, Memories, Place, Pointer};
 use crate::refute::Suggestion;
+use crate::solver::sample::{self, Sample};
 use crate::solver::{Answer, Limit, Shape};
 use crate::term::{Operator, Term, Terms};
 
@@ -150,6 +151,16 @@ pub(super) struct Prover<'a> {
 /// The terms that a query shows, nearest first.
 pub(super) type Slice = OrderedMap<Term, Shape>;
 
+struct Attempt {
+    at: Point,
+    effort: Effort,
+    /// That the goal is false, and what may be assumed.
+    formulas: [Term; 2],
+    slice: Slice,
+    /// Whether the proof cannot do without the goal.
+    is_needed: bool,
+}
+
 impl<'a> Prover<'a> {
     pub fn new(context: Context<'a>, solver: &'a Solver) -> Self {
         Self {
@@ -172,18 +183,17 @@ impl<'a> Prover<'a> {
 
     /// Proves that `goal` holds when the target is at `at`. `place` only guides the choice of facts.
     pub fn prove(&self, at: Point, place: Place, goal: Term, efforts: &[Effort]) -> Result<(), Doubt> {
-        let lemmas = |term| self.context.lemmas.map(|lemmas| lemmas.about(term)).unwrap_or_default();
-        self.prove_given(at, place, goal, efforts, &lemmas)
+        self.prove_given(at, place, goal, efforts, self.context.lemmas.map(|lemmas| (lemmas, None)))
     }
 
-    /// The same, with `lemmas` for what is known of a term.
+    /// The same, with the claims of `lemmas`: all of them, or those before a place.
     pub fn prove_given(
         &self,
         at: Point,
         place: Place,
         goal: Term,
         efforts: &[Effort],
-        lemmas: &dyn Fn(Term) -> Relevant,
+        lemmas: Option<(&Lemmas<'_>, Option<Place>)>,
     ) -> Result<(), Doubt> {
         let t = self.terms;
         if goal == Term::TRUE || at.reach == Term::FALSE {
@@ -195,37 +205,88 @@ impl<'a> Prover<'a> {
             if effort.floats != Floats::Uninterpreted && !has_floats {
                 break;
             }
-            let mut formula = t.and(t.not(goal), if effort.in_context { at.reach } else { Term::TRUE });
+            let (denial, mut context) = (t.not(goal), if effort.in_context { at.reach } else { Term::TRUE });
             let depth = if effort.in_context { effort.depth.min(8) } else { effort.depth };
-            let mut slice = self.slice(formula, Effort { depth, ..effort });
-            let known = slice.keys().filter(|_| effort.with_lemmas).flat_map(|&term| lemmas(term));
-            let known = t.all(known.map(|fact| fact.seen_from(t, at)));
+            let mut slice = self.slice(t.and(denial, context), Effort { depth, ..effort });
+            let lemmas = lemmas.filter(|_| effort.with_lemmas);
+            let claims = lemmas.map(|(lemmas, before)| lemmas.about(slice.keys().copied(), before));
             if effort.in_context {
-                formula =
-                    t.and(formula, self.context.about(slice.keys().copied(), at, place, effort.horizon));
-                let shown = self.slice(formula, effort);
-                let axioms = shown.keys().filter_map(|&term| self.context.world.axiom_about(term));
-                formula = t.and(formula, t.all(axioms));
-                slice = self.slice(formula, effort);
+                context =
+                    t.and(context, self.context.about(slice.keys().copied(), at, place, effort.horizon));
+                let shown = self.slice(t.and(denial, context), effort);
+                context = t.and(
+                    context,
+                    t.all(shown.keys().filter_map(|&term| self.context.world.axiom_about(term))),
+                );
+                slice = self.slice(t.and(denial, context), effort);
             }
-            formula = t.and(formula, known);
-            // A lemma is there so that the solver need not see below its value.
-            self.extend(&mut slice, formula, Effort { depth: 0, max_terms: 2 * effort.max_terms, ..effort });
-            let slice = floats::interpreted(t, slice, effort.floats);
             has_floats = has_floats || floats::are_in(t, &slice);
-            let shape = |term| slice.get(&term).copied().unwrap_or(Shape::Variable);
-            let is_needed = efforts.iter().any(|effort| effort.depth == u32::MAX);
-            doubt = match self.solver.decide(t, formula, shape, is_needed) {
-                Answer::Unsatisfiable => return Ok(()),
-                Answer::Satisfiable(_) => {
-                    self.candidate.set(Some((formula, effort)));
-                    Doubt::Candidate
+            let attempt = Attempt {
+                at,
+                effort,
+                formulas: [denial, context],
+                slice,
+                is_needed: efforts.iter().any(|effort| effort.depth == u32::MAX),
+            };
+            let answer = match lemmas.zip(claims) {
+                Some(((lemmas, _), claims)) if !claims.is_empty() => {
+                    self.ask_with_claims(&attempt, lemmas, &claims)
                 }
+                _ => self.ask(&attempt, &[]),
+            };
+            doubt = match answer {
+                Answer::Unsatisfiable => return Ok(()),
+                Answer::Satisfiable(_) => Doubt::Candidate,
                 Answer::Undecided(limit) if effort.in_context => return Err(Doubt::Limit(limit)),
                 Answer::Undecided(limit) => Doubt::Limit(limit),
             };
         }
         Err(doubt)
+    }
+
+    /// The attempt's formulas with `known` among them, and the terms to show of them.
+    fn with(&self, attempt: &Attempt, known: &[Term]) -> (Vec<Term>, Slice) {
+        let (effort, [denial, context], mut slice) =
+            (attempt.effort, attempt.formulas, attempt.slice.clone());
+        // A lemma is there so that the solver need not see below its value.
+        for &fact in known {
+            self.extend(&mut slice, fact, Effort { depth: 0, max_terms: 2 * effort.max_terms, ..effort });
+        }
+        ([&[denial], known, &[context]].concat(), floats::interpreted(self.terms, slice, effort.floats))
+    }
+
+    fn ask(&self, attempt: &Attempt, known: &[Term]) -> Answer {
+        let (formulas, slice) = self.with(attempt, known);
+        let shape = |term| slice.get(&term).copied().unwrap_or(Shape::Variable);
+        let answer = self.solver.decide(self.terms, &formulas, shape, attempt.is_needed);
+        if let Answer::Satisfiable(_) = answer {
+            self.candidate.set(Some((self.terms.all(formulas), attempt.effort)));
+        }
+        answer
+    }
+
+    /// A claim costs a proof of its own, and that of those which it rests on. So those that seem to matter go first.
+    fn ask_with_claims(&self, attempt: &Attempt, lemmas: &Lemmas<'_>, claims: &[Claim]) -> Answer {
+        let t = self.terms;
+        let (formulas, slice) =
+            self.with(attempt, &Vec::from_iter(claims.iter().map(|claim| claim.condition)));
+        let shape = |term| slice.get(&term).copied().unwrap_or(Shape::Variable);
+        let mut literals = sample::literals(t, &attempt.formulas, shape);
+        let kept = literals.len();
+        literals.extend(claims.iter().map(|claim| (claim.condition, true)));
+        let Sample::Conflicts(mut choices) = sample::search(t, &literals, kept, shape) else {
+            self.candidate.set(Some((t.all(formulas), attempt.effort)));
+            return Answer::Satisfiable(Vec::new());
+        };
+        let proved = |choice: &[usize]| -> Vec<Term> {
+            let facts = choice[kept..].iter().filter_map(|&literal| lemmas.settle(claims[literal - kept]));
+            facts.map(|fact| fact.seen_from(t, attempt.at)).collect()
+        };
+        choices.retain(|choice| choice.len() < literals.len());
+        match choices.iter().any(|choice| self.ask(attempt, &proved(choice)) == Answer::Unsatisfiable) {
+            true => Answer::Unsatisfiable,
+            false => self.ask(attempt, &proved(&Vec::from_iter(0..literals.len()))),
+        }
     }
 
     /// Inputs that may break the latest goal, which was not proved.

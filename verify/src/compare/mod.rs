@@ -3,32 +3,18 @@
 mod import;
 mod pairing;
 
+use std::sync::OnceLock;
+
 use veriptx_ir::analysis::{ModuleEffects, SharedObjects};
 use veriptx_ir::wellformed::{self, Malformed};
 use veriptx_ir::{Block, Function, Module};
 
 use self::pairing::Guide;
 use crate::check::{self, Surroundings};
-use crate::refute::{self, Counterexample, Subject};
+use crate::refute::{self, Subject};
 use crate::reshape::{Lockstep, Reshaper};
-use crate::{Failure, Hints, Solver, Verdict};
-
-/// What is known of one pair of functions.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Judgement {
-    pub verdict: Verdict,
-    /// Why the verdict is not [`Verdict::Proved`].
-    pub reason: Option<String>,
-    /// There is one exactly when the verdict is [`Verdict::Refuted`].
-    pub counterexample: Option<Counterexample>,
-}
-
-impl Judgement {
-    pub fn unknown(reason: impl Into<String>) -> Self {
-        Self { verdict: Verdict::Unknown, reason: Some(reason.into()), counterexample: None }
-    }
-}
+use crate::solver::Digest;
+use crate::{Failure, Hints, Judgement, Solver, Verdict};
 
 /// Judges functions of one module against those of another, which may be the same. Threads may share it.
 ///
@@ -42,6 +28,7 @@ pub struct Comparer<'m> {
     joint: Module,
     effects: ModuleEffects,
     shared: SharedObjects,
+    digest: OnceLock<Digest>,
 }
 
 impl<'m> Comparer<'m> {
@@ -56,16 +43,23 @@ impl<'m> Comparer<'m> {
             effects: ModuleEffects::new(&joint),
             shared: SharedObjects::new(&joint),
             joint,
+            digest: OnceLock::new(),
         })
     }
 
     /// Whether the target module's function `target` refines the source module's `source`.
     pub fn judge(&self, source: &str, target: &str) -> Judgement {
-        let undecided = |Failure { verdict, reason, .. }| Judgement {
-            verdict,
-            reason: Some(reason),
-            counterexample: None,
+        let obligation = || {
+            let modules = self.digest.get_or_init(|| Digest::of(&[self.source, self.target]));
+            // That is not in a function's text.
+            let is_weakened = self.target.functions.get(target).is_some_and(|it| it.lost_assumptions);
+            Digest::of(&[&"check", modules, &source, &target, &is_weakened])
         };
+        Judgement::reach(self.solver, obligation, || self.prove(source, target))
+    }
+
+    fn prove(&self, source: &str, target: &str) -> Result<(), Box<Judgement>> {
+        let undecided = |failure: Failure| Err(Box::new(failure.into()));
         let (old, new) = match (self.source.functions.get(source), self.target.functions.get(target)) {
             (Some(old), Some(new)) if old.signature == new.signature => (old, new),
             (Some(_), Some(_)) => {
@@ -75,31 +69,28 @@ impl<'m> Comparer<'m> {
             (_, None) => return undecided(Failure::unknown("the target has no such function")),
         };
         let clock = self.solver.start_clock();
-        let proved = Judgement { verdict: Verdict::Proved, reason: None, counterexample: None };
+
         let imported = self.import(old, new);
         // An attempt on unlike loops can take much longer to fail than the right one takes to succeed.
         if imported.as_ref().is_ok_and(|[source, target]| self.reshaper().prove_at_once(source, target)) {
-            return proved;
+            return Ok(());
         }
         let as_they_are = imported.as_ref().map_err(Failure::clone);
         // This failure is the one to report, since it speaks of what the user wrote.
         let Err(failure) =
             as_they_are.and_then(|[source, target]| self.prove_alike([source, target], [None; 2]))
         else {
-            return proved;
+            return Ok(());
         };
         // A search is short, and costs much less than reshaping loops in vain.
         let subject = |module, function| Subject { module, function };
         let (old, new) = (subject(self.source, old), subject(self.target, new));
         let strictness = match refute::search(old, new, &self.shared, &failure.suggestions) {
-            Ok(found) => {
-                let reason = Some(found.difference.clone());
-                return Judgement { verdict: Verdict::Refuted, reason, counterexample: Some(found) };
-            }
+            Ok(found) => return Err(Box::new(Judgement::refuted(found))),
             Err(strictness) => strictness,
         };
         match (imported, strictness) {
-            (Ok([source, target]), _) if self.reshaper().prove(&source, &target) => proved,
+            (Ok([source, target]), _) if self.reshaper().prove(&source, &target) => Ok(()),
             _ if clock.is_out() => undecided(failure.timed_out()),
             (_, Some(strictness)) => undecided(failure.with_strictness(&strictness)),
             (Ok(pair), None) => undecided(self.bound(&pair, failure)),

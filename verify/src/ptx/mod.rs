@@ -30,8 +30,9 @@ use self::origins::{Origins, Subject};
 use self::symbols::Symbols;
 use self::trace::{Signs, World};
 use crate::execute::Outcome;
+use crate::solver::Digest;
 use crate::term::Terms;
-use crate::{Failure, Judgement, Solver, Verdict, check};
+use crate::{Counterexample, Failure, Judgement, Solver, check};
 
 /// What an `atomicrmw` that is `seq_cst` with no scope means.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,6 +67,7 @@ pub struct PtxComparer<'m> {
     /// The two modules as a replay needs them.
     runnable: OnceLock<Option<[Module; 2]>>,
     atomics: Atomics,
+    digest: OnceLock<Digest>,
 }
 
 impl Atomics {
@@ -87,10 +89,13 @@ impl<'m> PtxComparer<'m> {
         atomics: Atomics,
         solver: &'m Solver,
     ) -> Result<Self, PtxError> {
-        wellformed::check_module(original)?;
-        let (source, target) = (atomics.apply(ptx::expand_for_proof(original)), ptx::parse_for_proof(text)?);
+        let (source, target) = rayon::join(
+            || wellformed::check_module(original).map(|()| atomics.apply(ptx::expand_for_proof(original))),
+            || ptx::parse_for_proof(text),
+        );
+        let (source, target, (runnable, digest)) = (source?, target?, Default::default());
         let symbols = Symbols::new(&source, &target);
-        Ok(Self { original, text, solver, source, target, symbols, runnable: OnceLock::new(), atomics })
+        Ok(Self { original, text, solver, source, target, symbols, runnable, atomics, digest })
     }
 
     fn partner(&self, name: &Symbol) -> Option<&Function> {
@@ -115,24 +120,27 @@ impl<'m> PtxComparer<'m> {
 
     /// Whether the PTX of the module's function `name` refines it.
     pub fn judge(&self, name: &str) -> Judgement {
-        let clock = self.solver.start_clock();
-        let Err(mut failure) = self.prove(&name.into()) else {
-            return Judgement { verdict: Verdict::Proved, reason: None, counterexample: None };
+        let obligation = || {
+            let texts = self.digest.get_or_init(|| Digest::of(&[self.original, &self.text]));
+            Digest::of(&[&"ptx", texts, &name, &format_args!("{:?}", self.atomics)])
         };
+        let clock = self.solver.start_clock();
+        Judgement::reach(self.solver, obligation, || {
+            self.prove(&name.into()).map_err(|failure| {
+                Box::new(match self.counterexample(name) {
+                    Some(found) => Judgement::refuted(found),
+                    None if clock.is_out() => Judgement::unknown(failure.timed_out().reason),
+                    None => Judgement::unknown(failure.reason),
+                })
+            })
+        })
+    }
+
+    fn counterexample(&self, name: &str) -> Option<Counterexample> {
         let runnable = self.runnable.get_or_init(|| {
             Some([self.atomics.apply(ptx::expand(self.original)), ptx::parse(self.text).ok()?])
         });
-        if let Some(found) = runnable.as_ref().and_then(|it| replay::search(it, &self.symbols, name)) {
-            return Judgement {
-                verdict: Verdict::Refuted,
-                reason: Some(found.difference.clone()),
-                counterexample: Some(found),
-            };
-        }
-        if clock.is_out() {
-            failure = failure.timed_out();
-        }
-        Judgement::unknown(failure.reason)
+        replay::search(runnable.as_ref()?, &self.symbols, name)
     }
 
     fn prove(&self, name: &Symbol) -> Outcome {

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 use veriptx_ir::semantics::{Domain, Sign, overflow_by_widening};
-use veriptx_ir::{BinaryOp, Bits, OrderedMap};
+use veriptx_ir::{BinaryOp, OrderedMap};
 
 use crate::Solver;
 use crate::execute::Point;
@@ -41,34 +41,6 @@ struct Slice<'t> {
 }
 
 impl Terms {
-    /// `a - b`, if sums and constant factors show it to be a constant.
-    pub(super) fn difference(&self, a: Term, b: Term) -> Option<Bits> {
-        let width = self.width(a);
-        let (mut factors, mut total) = (BTreeMap::new(), Bits::zero(width));
-        let add = |factors: &mut BTreeMap<Term, Bits>, term, factor: Bits| {
-            factors.entry(term).and_modify(|sum: &mut Bits| *sum = sum.add(&factor)).or_insert(factor);
-        };
-        add(&mut factors, a, Bits::new(width, 1));
-        add(&mut factors, b, Bits::ones(width));
-        // The newest term is in no other, so its factor is final.
-        while let Some((term, factor)) = factors.pop_last() {
-            let node = self.node(term);
-            match (node.operator, node.operands(), self.value(term)) {
-                _ if factor.is_zero() => {}
-                (.., Some(value)) => total = total.add(&factor.mul(&value)),
-                (Operator::Binary(op @ (BinaryOp::Add | BinaryOp::Sub)), &[x, y], _) => {
-                    add(&mut factors, y, if op == BinaryOp::Sub { factor.neg() } else { factor.clone() });
-                    add(&mut factors, x, factor);
-                }
-                (Operator::Binary(BinaryOp::Mul), &[x, y], _) => {
-                    add(&mut factors, x, factor.mul(&self.value(y)?))
-                }
-                _ => return None,
-            }
-        }
-        Some(total)
-    }
-
     /// How many low bits of `term` are plainly zero.
     pub(super) fn trailing_zeros(&self, term: Term, depth: u32) -> u32 {
         let node = self.node(term);
@@ -202,7 +174,7 @@ impl Prover<'_> {
                 .find(|answer| *answer != Err(None))
                 == Some(Ok(()))
         };
-        t.difference(a, b).map_or_else(is_proved, |it| it.is_zero())
+        t.difference(a, b, Term::FALSE).map_or_else(is_proved, |it| it.is_zero())
     }
 
     /// Proves that `new` equals `old`, or `excuse` holds, when the target is at `at`.
@@ -210,7 +182,7 @@ impl Prover<'_> {
         let t = self.terms;
         if excuse == Term::TRUE
             || at.reach == Term::FALSE
-            || t.difference(old, new).is_some_and(|it| it.is_zero())
+            || t.difference(old, new, excuse).is_some_and(|it| it.is_zero())
         {
             return Ok(());
         }
@@ -261,8 +233,8 @@ impl Prover<'_> {
         let shape = |term| slice.shown.get(&term).copied().unwrap_or(Shape::Variable);
         let answer = match formula {
             Term::FALSE => Answer::Unsatisfiable,
-            _ if is_needed => self.solver.decide(self.terms, formula, shape, true),
-            _ => self.solver.decide_briefly(self.terms, formula, shape),
+            _ if is_needed => self.solver.decide(self.terms, &[formula], shape, true),
+            _ => self.solver.decide_briefly(self.terms, &[formula], shape),
         };
         match answer {
             Answer::Unsatisfiable => Ok(()),

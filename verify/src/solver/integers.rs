@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use veriptx_ir::semantics::{Domain, Sign};
 use veriptx_ir::{BinaryOp, Bits};
 
-use super::smtlib::{Query, Shape, walk};
+use super::smtlib::{Literal, Query, Shape, walk};
 use crate::term::{Node, Operator, Term, Terms};
 
 struct Writer<'t> {
@@ -26,18 +26,20 @@ fn sort(width: u32) -> &'static str {
 }
 
 impl Query {
-    pub fn over_integers(terms: &Terms, formula: Term, shape: impl Fn(Term) -> Shape) -> Self {
+    pub fn over_integers(terms: &Terms, literals: &[Literal], shape: impl Fn(Term) -> Shape) -> Self {
         let mut writer = Writer {
             terms,
             text: String::new(),
             names: FxHashMap::default(),
             functions: FxHashMap::default(),
         };
-        for (term, shape) in walk(terms, &[formula], shape) {
+        for (term, shape) in walk(terms, &Vec::from_iter(literals.iter().map(|it| it.0)), shape) {
             let name = writer.write(term, shape);
             writer.names.insert(term, name);
         }
-        Self::from_parts(format!("{}(assert {})\n", writer.text, writer.names[&formula]), Vec::new())
+        let Writer { mut text, names, .. } = writer;
+        text.extend(literals.iter().map(|(term, truth)| format!("(assert (= {} {truth}))\n", names[term])));
+        Self::from_parts(text, Vec::new())
     }
 }
 

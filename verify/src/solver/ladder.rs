@@ -5,6 +5,8 @@
 
 use std::cell::Cell;
 
+use super::sample::{self, Sample};
+use super::smtlib::Literal;
 use super::{Answer, Limit, Query, Shape, Solver};
 use crate::term::{Term, Terms};
 
@@ -27,34 +29,51 @@ impl Solver {
     pub(crate) fn decide_briefly(
         &self,
         terms: &Terms,
-        formula: Term,
+        formulas: &[Term],
         shape: impl Fn(Term) -> Shape + Copy,
     ) -> Answer {
-        self.solve(Query::new(terms, formula, shape).with_share(BRIEF_SHARE))
+        let literals = sample::literals(terms, formulas, shape);
+        let brief =
+            |literals: &[Literal]| Query::of_literals(terms, literals, shape, &[]).with_share(BRIEF_SHARE);
+        self.remembering(brief(&literals), |whole| {
+            let Sample::Conflicts(conflicts) = sample::search(terms, &literals, 0, shape) else {
+                return Answer::Satisfiable(Vec::new());
+            };
+            let parts = conflicts
+                .iter()
+                .filter(|it| !it.is_empty())
+                .map(|it| brief(&Vec::from_iter(it.iter().map(|&it| literals[it]))));
+            let mut parts = parts.filter(|part| 5 * part.text().len() < 4 * whole.text().len());
+            match parts.any(|part| self.solve(part) == Answer::Unsatisfiable) {
+                true => Answer::Unsatisfiable,
+                false => self.ask_z3(whole),
+            }
+        })
     }
 
-    /// Whether `formula` can be true.
+    /// Whether all of `formulas` can be true. Those that a proof is most likely to need come first.
     pub(crate) fn decide(
         &self,
         terms: &Terms,
-        formula: Term,
+        formulas: &[Term],
         shape: impl Fn(Term) -> Shape + Copy,
         is_needed: bool,
     ) -> Answer {
-        let (as_bits, out_of_budget) =
-            (|| Query::new(terms, formula, shape), Answer::Undecided(Limit::Budget));
-        let answer = self.decide_briefly(terms, formula, shape);
+        let (answer, out_of_budget) =
+            (self.decide_briefly(terms, formulas, shape), Answer::Undecided(Limit::Budget));
         if answer != out_of_budget || UNANSWERED.get() >= PATIENCE[usize::from(is_needed)] {
             return answer;
         }
+        let literals = sample::literals(terms, formulas, shape);
+        let as_bits = Query::of_literals(terms, &literals, shape, &[]);
         // A model over the integers may be none as bits.
-        if !as_bits().has_floats()
-            && self.solve(Query::over_integers(terms, formula, shape).with_share(INTEGER_SHARE))
+        if !as_bits.has_floats()
+            && self.solve(Query::over_integers(terms, &literals, shape).with_share(INTEGER_SHARE))
                 == Answer::Unsatisfiable
         {
             return Answer::Unsatisfiable;
         }
-        let answer = self.solve(as_bits());
+        let answer = self.solve(as_bits);
         UNANSWERED.set(UNANSWERED.get() + u32::from(answer == out_of_budget));
         answer
     }

@@ -10,12 +10,16 @@ mod floats;
 mod integers;
 mod ladder;
 mod protocol;
+pub(crate) mod sample;
 mod smtlib;
+mod store;
 mod worker;
 
 use std::ffi::OsString;
+use std::fmt::Display;
 use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -26,6 +30,8 @@ pub(crate) use self::answer::{Answer, Limit};
 pub use self::clock::Clock;
 pub use self::engine::z3_version;
 pub(crate) use self::smtlib::{Query, Shape};
+pub(crate) use self::store::Digest;
+use self::store::Store;
 use self::worker::Worker;
 pub use self::worker::serve;
 
@@ -45,6 +51,8 @@ pub struct SolverOptions {
     pub worker: Option<(PathBuf, Vec<OsString>)>,
     /// An existing folder, in which each query is written as a file of SMT-LIB.
     pub dump: Option<PathBuf>,
+    /// A folder in which answers and whole proofs are kept from run to run. Whoever can write there is trusted.
+    pub cache: Option<PathBuf>,
     /// Whether terms are simplified as they are made. Without that, z3 is asked far more, and less is trusted.
     pub normalise: bool,
 }
@@ -58,6 +66,7 @@ impl Default for SolverOptions {
             memory_limit: 4096,
             worker: None,
             dump: None,
+            cache: None,
             normalise: true,
         }
     }
@@ -68,7 +77,10 @@ impl Default for SolverOptions {
 pub struct SolverStatistics {
     /// Those that z3 was asked.
     pub queries: u64,
+    /// The queries that had been answered before, in this run or in [`SolverOptions::cache`].
     pub cache_hits: u64,
+    /// The whole proofs that [`SolverOptions::cache`] held.
+    pub reused_proofs: u64,
     /// The work that z3 did, in its resource units.
     pub cost: u64,
 }
@@ -78,9 +90,11 @@ pub struct SolverStatistics {
 pub struct Solver {
     options: SolverOptions,
     answers: Mutex<FxHashMap<Query, Answer>>,
+    store: Option<Store>,
     idle_workers: Mutex<Vec<Worker>>,
     queries: AtomicU64,
     cache_hits: AtomicU64,
+    reused_proofs: AtomicU64,
     cost: AtomicU64,
 }
 
@@ -90,7 +104,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Solver {
     pub fn new(options: SolverOptions) -> Self {
-        Self { options, ..Self::default() }
+        Self { store: Store::open(&options), options, ..Self::default() }
     }
 
     pub fn options(&self) -> &SolverOptions {
@@ -101,6 +115,7 @@ impl Solver {
         SolverStatistics {
             queries: self.queries.load(Ordering::Relaxed),
             cache_hits: self.cache_hits.load(Ordering::Relaxed),
+            reused_proofs: self.reused_proofs.load(Ordering::Relaxed),
             cost: self.cost.load(Ordering::Relaxed),
         }
     }
@@ -113,6 +128,11 @@ impl Solver {
     }
 
     pub(crate) fn solve(&self, query: Query) -> Answer {
+        self.remembering(query, |query| self.ask_z3(query))
+    }
+
+    /// The answer that `query` had before, or else what `find` gives.
+    fn remembering(&self, query: Query, find: impl FnOnce(&Query) -> Answer) -> Answer {
         if clock::is_out() {
             return Answer::Undecided(Limit::Timeout);
         }
@@ -120,15 +140,59 @@ impl Solver {
             self.cache_hits.fetch_add(1, Ordering::Relaxed);
             return answer.clone();
         }
-        self.queries.fetch_add(1, Ordering::Relaxed);
-        let answer = self.ask(&query);
-        // The lock also keeps two threads from writing one file.
-        let mut answers = lock(&self.answers);
-        if self.options.dump.as_ref().is_some_and(|folder| dump(folder, &query, &answer).is_err()) {
-            return Answer::Undecided(Limit::NotWritten);
-        }
+        let answer = match &self.store {
+            Some(store) => self.remembering_on_disk(store, &query, find),
+            None => find(&query),
+        };
         if answer.is_repeatable() {
-            answers.insert(query, answer.clone());
+            lock(&self.answers).insert(query, answer.clone());
+        }
+        answer
+    }
+
+    fn remembering_on_disk(
+        &self,
+        store: &Store,
+        query: &Query,
+        find: impl FnOnce(&Query) -> Answer,
+    ) -> Answer {
+        let question = Digest::of(&[&"query", &protocol::write_request(0, &self.options, query)]);
+        if let Some((answer, _)) =
+            store.read(question).and_then(|it| protocol::read_reply(0, query, it.as_bytes()))
+        {
+            self.cache_hits.fetch_add(1, Ordering::Relaxed);
+            return answer;
+        }
+        let answer = find(query);
+        if answer.is_repeatable() {
+            store.write(question, &protocol::write_reply(0, &(answer.clone(), 0)));
+        }
+        answer
+    }
+
+    /// What `prove` finds, unless an earlier run has proved the same `obligation`, which must stand for all that the
+    /// proof depends on. A failure is not kept.
+    pub(crate) fn reusing<T: Display + FromStr, E>(
+        &self,
+        obligation: impl FnOnce() -> Digest,
+        prove: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
+        let Some(store) = &self.store else { return prove() };
+        let question = obligation();
+        if let Some(found) = store.read(question).and_then(|text| text.parse().ok()) {
+            self.reused_proofs.fetch_add(1, Ordering::Relaxed);
+            return Ok(found);
+        }
+        prove().inspect(|found| store.write(question, &found.to_string()))
+    }
+
+    fn ask_z3(&self, query: &Query) -> Answer {
+        self.queries.fetch_add(1, Ordering::Relaxed);
+        let answer = self.ask(query);
+        // The lock keeps two threads from writing one file.
+        let _answers = lock(&self.answers);
+        if self.options.dump.as_ref().is_some_and(|folder| dump(folder, query, &answer).is_err()) {
+            return Answer::Undecided(Limit::NotWritten);
         }
         answer
     }

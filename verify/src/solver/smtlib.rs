@@ -23,6 +23,9 @@ pub(crate) enum Shape {
     Defined(Term),
 }
 
+/// A truth value, and whether it is to hold.
+pub(crate) type Literal = (Term, bool);
+
 /// Asks whether a term can be true. Names count up in the order of a walk, whatever the terms' ids.
 #[derive(PartialEq, Eq, Hash)]
 pub(crate) struct Query {
@@ -51,15 +54,30 @@ impl Query {
 
     /// Also asks for the values of some variables.
     pub fn for_values(terms: &Terms, formula: Term, shape: impl Fn(Term) -> Shape, wanted: &[Term]) -> Self {
+        Self::of_literals(terms, &[(formula, true)], shape, wanted)
+    }
+
+    /// Whether all of `literals` can hold together. There is at least one.
+    pub(super) fn of_literals(
+        terms: &Terms,
+        literals: &[Literal],
+        shape: impl Fn(Term) -> Shape,
+        wanted: &[Term],
+    ) -> Self {
         let (declarations, bindings, bound, meanings, names, functions) = Default::default();
         let mut writer = Writer { terms, declarations, bindings, bound, meanings, names, functions };
-        for (term, shape) in walk(terms, &[wanted, &[formula]].concat(), shape) {
+        let roots: Vec<Term> = wanted.iter().copied().chain(literals.iter().map(|it| it.0)).collect();
+        for (term, shape) in walk(terms, &roots, shape) {
             let name = writer.write(term, terms.node(term), shape);
             writer.names.insert(term, name);
         }
         let Writer { declarations, bindings, bound, meanings, names, .. } = writer;
-        let formula = &names[&formula];
-        let body = if meanings.is_empty() { formula.clone() } else { format!("(and {formula}{meanings})") };
+        let show = |(term, truth): &Literal| {
+            if *truth { names[term].clone() } else { format!("(not {})", names[term]) }
+        };
+        let all = Vec::from_iter(literals.iter().map(show)).join(" ");
+        let body =
+            if literals.len() == 1 && meanings.is_empty() { all } else { format!("(and {all}{meanings})") };
         Self {
             text: format!("{declarations}(assert\n{bindings}{body}{})\n", ")".repeat(bound)),
             wanted: wanted.iter().map(|&term| (names[&term].clone(), terms.width(term))).collect(),
@@ -173,8 +191,7 @@ impl Writer<'_> {
     fn arguments(&self, term: Term, node: Node) -> String {
         let mut names: Vec<String> =
             node.operands().iter().map(|operand| self.names[operand].clone()).collect();
-        if let Some(Name::Float(function) | Name::OpenFloat(function, _)) = self.terms.name(term)
-            && function.operation.commutes()
+        if self.terms.commutes(term)
             && let [a, b, ..] = &mut names[..]
         {
             (*a, *b) = (format!("(ite (bvult {a} {b}) {a} {b})"), format!("(ite (bvult {a} {b}) {b} {a})"));

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::process::{self, Child, Command, Stdio};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
-use std::{panic, thread};
+use std::{env, panic, thread};
 
 use rlimit::Resource;
 
@@ -18,6 +18,9 @@ use super::{Answer, Limit, Query, SolverOptions, clock, engine};
 const MIB: u64 = 1 << 20;
 const STACK_BYTES: usize = 16 << 20;
 const MAX_REPLY_BYTES: usize = 1 << 20;
+/// Each context of z3 fills megabytes of tables. With large pages that are kept, those cost far fewer page faults.
+const MALLOC_SETTINGS: &str = "glibc.malloc.hugetlb=1:glibc.malloc.arena_max=1:\
+    glibc.malloc.trim_threshold=67108864:glibc.malloc.mmap_threshold=33554432";
 
 /// The parent's end of a worker. It is a socket and not a pair of pipes, since a socket has timeouts.
 pub(super) struct Worker {
@@ -32,6 +35,7 @@ impl Worker {
         let (input, output) = (OwnedFd::from(theirs.try_clone()?), OwnedFd::from(theirs));
         let process = Command::new(program)
             .args(arguments)
+            .env("GLIBC_TUNABLES", env::var_os("GLIBC_TUNABLES").unwrap_or_else(|| MALLOC_SETTINGS.into()))
             .stdin(input)
             .stdout(output)
             .stderr(Stdio::null())

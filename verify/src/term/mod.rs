@@ -5,6 +5,7 @@
 
 mod normalise;
 mod rules;
+mod sums;
 #[cfg(test)]
 mod tests;
 
@@ -127,6 +128,11 @@ impl Terms {
             Operator::Apply(index) => Some(self.names.borrow()[index as usize].clone()),
             _ => None,
         }
+    }
+
+    /// Whether `term` applies a function whose first two arguments may be swapped.
+    pub fn commutes(&self, term: Term) -> bool {
+        matches!(self.name(term), Some(Name::Float(it) | Name::OpenFloat(it, _)) if it.operation.commutes())
     }
 
     pub fn is_constant(&self, term: Term) -> bool {

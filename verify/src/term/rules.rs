@@ -3,15 +3,18 @@
 //! A rule is code that looks at concrete constants, so z3 proves what that code makes of many terms: with all
 //! constants up to 3 bits, and the awkward ones at other widths. Variables stay symbolic throughout.
 
-use veriptx_ir::BinaryOp::{self, Add, And, Mul, Or, SDiv, SRem, Sub, Xor};
-use veriptx_ir::semantics::{Domain, Sign, overflow_by_widening};
-use veriptx_ir::{Bits, OrderedSet};
+use veriptx_ir::BinaryOp::{self, Add, And, Mul, Or, SDiv, SRem, Shl, Sub, Xor};
+use veriptx_ir::CastOp::{SExt, ZExt};
+use veriptx_ir::semantics::{self, Domain, Scalar, Sign, overflow_by_widening};
+use veriptx_ir::{Bits, Flags, OrderedSet};
 
 use super::{Node, Operator, Term, Terms};
 use crate::solver::{Answer, Shape};
 use crate::{Failure, Solver, Verdict};
 
 const WIDTHS: [u32; 5] = [1, 3, 8, 32, 64];
+/// z3 cannot distribute a product over wider sums, which is why it is not asked to.
+const MAX_SUM_WIDTH: u32 = 3;
 const SIGNS: [Sign; 2] = [Sign::Unsigned, Sign::Signed];
 
 macro_rules! rules {
@@ -31,7 +34,7 @@ rules! {
     Commute SameOperands Complements Rejoin FoldBinary Identity Absorb SubtractConstant DivideByPowerOfTwo
     JoinConstants HoistOffsets Cancel EqualByOffsets UnequalByPieces EqualToTruth NeverLess FoldLess SettledChoice
     ChoiceOfTruths NegatedChoice ExtractAll FoldResize ExtractTwice ExtractBelowSign ExtractFromPieces JoinPieces
-    FoldOverflow NoOverflow
+    FoldOverflow NoOverflow CompareSums
 }
 
 fn constants(width: u32) -> OrderedSet<Bits> {
@@ -67,7 +70,7 @@ impl Rule {
             let _clock = solver.start_clock();
             match solver.decide(
                 &terms,
-                terms.any(rewritten.into_iter().map(|(old, new)| terms.ne(old, new))),
+                &[terms.any(rewritten.into_iter().map(|(old, new)| terms.ne(old, new)))],
                 shape,
                 true,
             ) {
@@ -85,6 +88,9 @@ impl Rule {
     }
 
     fn rewrites(self, terms: &Terms, width: u32) -> OrderedSet<(Term, Term)> {
+        if self == Self::CompareSums {
+            return if width <= MAX_SUM_WIDTH { terms.compared_sums(width) } else { OrderedSet::default() };
+        }
         let variables = [width, width, width, 1, 1, width + 2, width + 2].map(|width| terms.unknown(width));
         let constants: Vec<Term> = constants(width).into_iter().map(|bits| terms.constant(bits)).collect();
         let pairs = constants.iter().flat_map(|&c| constants.iter().map(move |&d| [c, d]));
@@ -175,12 +181,46 @@ impl Rule {
                     .map(|upper| Node::new(Operator::Concat, width + 1, &[upper, t.extract(wide, 0, 1)]))
                     .collect()
             }
+            Self::CompareSums => Vec::new(),
             Self::FoldOverflow | Self::NoOverflow => tests(&overflows, &[[c, d], [x, c], [c, x]]),
         }
     }
 }
 
 impl Terms {
+    /// Each difference that is found between an extended operation and the same on extended operands, under any flag.
+    fn compared_sums(&self, width: u32) -> OrderedSet<(Term, Term)> {
+        let (t, [x, y], choice) = (self, [width; 2].map(|it| self.unknown(it)), self.unknown(1));
+        let constants = constants(width).into_iter().map(|bits| t.constant(bits));
+        let flags = [Flags::NSW, Flags::NUW, Flags::DISJOINT, Flags::NSW | Flags::NUW, Flags::default()];
+        let (mut found, plain) = (OrderedSet::default(), |bits| Scalar { bits, poison: Term::FALSE });
+        for (b, op) in constants.chain([y]).flat_map(|b| [Add, Sub, Mul, Shl, Or].map(|op| (b, op))) {
+            for (a, flags) in [x, t.add(x, t.like(x, 1)), t.ite(choice, x, y)]
+                .into_iter()
+                .flat_map(|a| flags.map(|it| (a, it)))
+            {
+                let narrow = semantics::binary(t, op, flags, plain(a), plain(b));
+                for (cast, flags) in [(SExt, Flags::default()), (ZExt, Flags::default()), (ZExt, Flags::NNEG)]
+                {
+                    for wide in [width, width + 2] {
+                        let old = semantics::int_cast(t, cast, flags, narrow, wide);
+                        for [of_a, of_b] in SIGNS.into_iter().flat_map(|first| SIGNS.map(|it| [first, it])) {
+                            let new = t.binary(
+                                if op == Or { Add } else { op },
+                                t.resize(of_a, a, wide),
+                                t.resize(of_b, b, wide),
+                            );
+                            let shifted =
+                                t.difference(old.bits, new, old.poison).map(|by| t.add(new, t.constant(by)));
+                            found.extend(shifted.map(|new| (t.ite(old.poison, new, old.bits), new)));
+                        }
+                    }
+                }
+            }
+        }
+        found
+    }
+
     fn xor(&self, a: Term, b: Term) -> Term {
         self.binary(Xor, a, b)
     }

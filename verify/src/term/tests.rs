@@ -130,7 +130,7 @@ fn the_integers_keep_every_model() {
         let ask = |claim| {
             solver.solve(Query::over_integers(
                 &terms,
-                terms.and(terms.eq(a, terms.int(width, x)), claim),
+                &[(terms.eq(a, terms.int(width, x)), true), (claim, true)],
                 |_| Shape::Itself,
             ))
         };

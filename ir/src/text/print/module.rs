@@ -46,6 +46,16 @@ impl Display for Module {
     }
 }
 
+/// With the attribute groups that it names, numbered anew.
+impl Display for Function {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let groups = Groups::default();
+        write_function(f, self, &groups)?;
+        f.write_char('\n')?;
+        groups.write_definitions(f)
+    }
+}
+
 /// A line for each item, after an empty line if there are any.
 fn section<T>(
     f: &mut Formatter<'_>,

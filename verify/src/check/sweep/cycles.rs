@@ -366,7 +366,7 @@ impl<'a> Checker<'a> {
                     this.memories_agree(next.state.at, old.memory, new.memory, hole.extent, Unseen::NONE)
                         .is_ok()
                 };
-                if self.hints.guesses && agrees(self) {
+                if self.hints.is_unaided() && agrees(self) {
                     continue;
                 }
                 // An invariant can only name bytes that are the same in every iteration.

@@ -173,7 +173,8 @@ impl Checker<'_> {
         let excuse = t.any(step.operands[1..].iter().flatten().map(|index| index.poison));
         let goal = t.or(excuse, t.eq(old.bits, new.bits));
         self.plainly_implies(new.poison, old.poison)
-            && self.prover.prove(at, self.place, goal, Effort::SUMS).is_ok()
+            && (t.difference(old.bits, new.bits, excuse).is_some_and(|it| it.is_zero())
+                || self.prover.prove(at, self.place, goal, Effort::SUMS).is_ok())
     }
 
     /// Cuts at the operands of an instruction that is likely to need all their bits. A cut at its result would

@@ -114,7 +114,10 @@ impl<'a> Matcher<'a> {
 
     /// Where `address` plainly lies in `old`.
     fn plain_offset(&self, old: &Access, address: Term) -> Option<u64> {
-        self.t.difference(address, old.place.address.bits)?.to_u64().filter(|&it| it < old.data.width / 8)
+        self.t
+            .difference(address, old.place.address.bits, Term::FALSE)?
+            .to_u64()
+            .filter(|&it| it < old.data.width / 8)
     }
 
     /// Where it seems to lie, going by the samples that tell, or else `likely`.
@@ -263,8 +266,9 @@ impl<'a> Matcher<'a> {
             return true;
         }
         let (start, other) = (t.add(read.address.bits, t.int(64, offset)), write.place.address);
-        let distance =
-            t.difference(other.bits, start).map_or_else(|| t.sub(other.bits, start), |it| t.constant(it));
+        let distance = t
+            .difference(other.bits, start, Term::FALSE)
+            .map_or_else(|| t.sub(other.bits, start), |it| t.constant(it));
         let is_above = t.at_most(Sign::Unsigned, t.int(64, len), distance);
         let is_below = t.at_most(Sign::Unsigned, distance, t.int(64, (write.data.width / 8).wrapping_neg()));
         self.prover

@@ -1,11 +1,18 @@
 //! What a run proposed, and what became of it. Serialized, this is the `--report` file.
 
+mod times;
+
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 use veriptx_ir::{InstData, Module};
 use veriptx_verify::{Counterexample, Judgement, Verdict};
+
+pub(crate) use self::times::Start;
+pub use self::times::{Obligation, PassTime};
+
+/// The name under which the times of PTX are listed among those of passes.
+pub const PTX: &str = "ptx";
 
 /// The version of the report format. Fields are added without changing it.
 pub const SCHEMA: u32 = 1;
@@ -29,16 +36,6 @@ pub struct Report {
     pub times: Vec<PassTime>,
 }
 
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct PassTime {
-    pub pass: &'static str,
-    /// By the clock on the wall.
-    pub total: Duration,
-    /// Summed over all threads.
-    pub proving: Duration,
-}
-
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct FunctionReport {
@@ -56,6 +53,8 @@ pub struct FunctionReport {
     /// The lines that `-debug-only` asked for.
     #[serde(skip)]
     pub debug: Vec<String>,
+    #[serde(skip)]
+    pub obligations: Vec<Obligation>,
     /// The verdict on the PTX, where PTX was emitted.
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "optional_verdict")]
     pub ptx: Option<Verdict>,
@@ -117,6 +116,7 @@ impl Report {
         for function in &mut self.functions {
             let judgement =
                 verdicts.remove(&function.name).unwrap_or_else(|| Judgement::unknown("it has no PTX"));
+            function.obligations.push(Obligation { pass: PTX, rewrites: 0..0, time: judgement.time });
             function.ptx = Some(judgement.verdict);
             (function.ptx_reason, function.ptx_counterexample) = (judgement.reason, judgement.counterexample);
         }

@@ -1,0 +1,170 @@
+//! `--cache` saves work, and whatever has happened to its folder, changes no result.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use tempfile::TempDir;
+
+const KERNEL: &str = include_str!("../examples/particles.ll");
+/// Right only because the callee writes nothing.
+const PAIR: &str = "
+@table = constant i8 7
+define void @callee(ptr %p) {
+  ret void
+}
+define i8 @src(ptr %p, i8 %x, i8 %y) {
+  store i8 %x, ptr %p
+  call void @callee(ptr %p)
+  %again = load i8, ptr %p
+  %seven = load i8, ptr @table
+  %either = or i8 %again, %seven
+  %both = and i8 %again, %seven
+  %r = add i8 %either, %both
+  ret i8 %r
+}
+define i8 @tgt(ptr %p, i8 %x, i8 %y) {
+  store i8 %x, ptr %p
+  call void @callee(ptr %p)
+  %r = add i8 %x, 7
+  ret i8 %r
+}";
+
+struct Folder(TempDir);
+
+/// What a run gave, and what it took.
+struct Build {
+    /// The output and the report.
+    results: [String; 2],
+    queries: u64,
+    reused: u64,
+}
+
+impl Folder {
+    fn with(input: &str) -> Self {
+        let this = Self(tempfile::tempdir().unwrap());
+        this.set(input);
+        this
+    }
+
+    fn set(&self, input: &str) {
+        fs::write(self.0.path().join("in.ll"), input).unwrap();
+    }
+
+    fn start(&self, arguments: &str) -> Child {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_veriptx"));
+        command.current_dir(&self.0).args(arguments.split(' ')).args(["--cache", "cache"]);
+        command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
+    fn status(&self, arguments: &str) -> i32 {
+        self.start(arguments).wait_with_output().unwrap().status.code().unwrap()
+    }
+
+    fn start_build(&self, name: &str) -> Child {
+        self.start(&format!("opt in.ll --passes=dse,bdce --emit=ptx --stats --report {name}.json"))
+    }
+
+    fn finish_build(&self, name: &str, child: Child) -> Build {
+        let output = child.wait_with_output().unwrap();
+        let printed = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success(), "{printed}");
+        let count = |what: &str| {
+            let line = printed.lines().find(|line| line.ends_with(what)).unwrap();
+            line.split_whitespace().next().unwrap().parse().unwrap()
+        };
+        let report = fs::read_to_string(self.0.path().join(format!("{name}.json"))).unwrap();
+        Build {
+            results: [String::from_utf8(output.stdout).unwrap(), report],
+            queries: count(" queries"),
+            reused: count("proofs reused"),
+        }
+    }
+
+    fn build(&self) -> Build {
+        self.finish_build("report", self.start_build("report"))
+    }
+
+    fn entries(&self) -> Vec<PathBuf> {
+        fs::read_dir(self.0.path().join("cache/v1")).unwrap().map(|entry| entry.unwrap().path()).collect()
+    }
+}
+
+#[test]
+fn a_rebuild_proves_nothing_again() {
+    let folder = Folder::with(KERNEL);
+    let (first, second) = (folder.build(), folder.build());
+    assert!(first.queries > 0 && first.reused == 0);
+    assert!(second.queries == 0 && second.reused > 0);
+    assert_eq!(first.results, second.results);
+}
+
+#[test]
+fn queries_outlive_a_change_elsewhere_in_the_module() {
+    let folder = Folder::with(KERNEL);
+    folder.build();
+    folder.set(&format!("{KERNEL}\ndefine void @new() {{\n  ret void\n}}"));
+    let second = folder.build();
+    assert_eq!((second.queries, second.reused), (0, 0));
+}
+
+#[test]
+fn damaged_entries_are_not_believed_and_are_replaced() {
+    let folder = Folder::with(KERNEL);
+    let first = folder.build();
+    let other = fs::read(&folder.entries()[0]).unwrap();
+    let damages: [&dyn Fn(&Path, Vec<u8>); 5] = [
+        &|path, _| fs::write(path, "").unwrap(),
+        &|path, bytes| fs::write(path, &bytes[..bytes.len() - 1]).unwrap(),
+        &|path, bytes| fs::write(path, [&[bytes[0] ^ 1], &bytes[1..]].concat()).unwrap(),
+        &|path, _| fs::write(path, [0xff; 80]).unwrap(),
+        &|path, bytes| fs::write(path, if bytes == other { &[][..] } else { &other }).unwrap(),
+    ];
+    for damage in damages {
+        folder.entries().iter().for_each(|path| damage(path, fs::read(path).unwrap()));
+        let again = folder.build();
+        assert_eq!((&again.results, again.queries, again.reused), (&first.results, first.queries, 0));
+    }
+    assert_eq!(folder.build().queries, 0);
+}
+
+#[test]
+fn runs_may_share_a_folder_and_be_killed() {
+    let (expected, folder) = (Folder::with(KERNEL).build(), Folder::with(KERNEL));
+    let [a, b, mut c] = ["a", "b", "c"].map(|name| folder.start_build(name));
+    let first = folder.finish_build("a", a);
+    c.kill().and_then(|()| c.wait()).unwrap();
+    for build in [first, folder.finish_build("b", b), folder.build()] {
+        assert_eq!(build.results, expected.results);
+    }
+}
+
+#[test]
+fn a_proof_is_not_reused_once_anything_that_it_rests_on_has_changed() {
+    let folder = Folder::with(PAIR);
+    assert_eq!(folder.status("check in.ll"), 0);
+    for (old, new) in [
+        ("add i8 %x, 7", "add i8 %y, 7"),
+        ("constant i8 7", "constant i8 8"),
+        ("  ret void", "  store i8 0, ptr %p\n  ret void"),
+    ] {
+        folder.set(&PAIR.replace(old, new));
+        assert_eq!(folder.status("check in.ll"), 1, "{new}");
+    }
+}
+
+#[test]
+fn a_proof_of_ptx_is_of_one_text() {
+    let folder = Folder::with("define i32 @f(i32 %x, i32 %y) {\n  %r = sub i32 %x, %y\n  ret i32 %r\n}");
+    let ptx = folder.build().results[0].clone();
+    for (text, status) in [(ptx.clone(), 0), (ptx.replace("sub.", "add."), 1)] {
+        fs::write(folder.0.path().join("f.ptx"), text).unwrap();
+        assert_eq!(folder.status("check in.ll f.ptx"), status);
+    }
+}
+
+#[test]
+fn what_must_prove_anew_takes_no_cache() {
+    let folder = Folder::with(PAIR);
+    assert_eq!([folder.status("prove ."), folder.status("check in.ll --dump-smt queries")], [2, 2]);
+}
