@@ -20,7 +20,9 @@ fn reading(criterion: &mut Criterion) {
     criterion
         .benchmark_group("read")
         .throughput(Throughput::Bytes(texts.concat().len() as u64))
-        .bench_function("ir", |bencher| bencher.iter(|| Vec::from_iter(texts.iter().map(|it| parse(it).unwrap()))));
+        .bench_function("ir", |bencher| {
+            bencher.iter(|| Vec::from_iter(texts.iter().map(|it| parse(it).unwrap())))
+        });
 }
 
 /// For each pass of `-O3`, the modules that it gets in all its runs. And the modules at the end.
@@ -73,7 +75,10 @@ fn back_end(criterion: &mut Criterion) {
 
 fn settings() -> Criterion {
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap();
-    Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(200)).measurement_time(Duration::from_secs(1))
+    Criterion::default()
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(200))
+        .measurement_time(Duration::from_secs(1))
 }
 
 criterion_group! { name = benches; config = settings(); targets = reading, passes, back_end }

@@ -96,9 +96,15 @@ fn main() {
     for (number, (name, _)) in SHAPES.iter().enumerate() {
         let [small, large] = SIZES.map(|size| {
             let mut command = Command::new(std::env::current_exe().unwrap());
-            let output = command.args(["--measure", &number.to_string(), &size.to_string()]).output().unwrap();
+            let output =
+                command.args(["--measure", &number.to_string(), &size.to_string()]).output().unwrap();
             assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-            Vec::from_iter(String::from_utf8(output.stdout).unwrap().split_whitespace().map(|it| it.parse::<f64>().unwrap()))
+            Vec::from_iter(
+                String::from_utf8(output.stdout)
+                    .unwrap()
+                    .split_whitespace()
+                    .map(|it| it.parse::<f64>().unwrap()),
+            )
         });
         let cells = [&small, &large].map(|it| format!("{:>7.2} s{:>5.0} MiB", it[0], it[1] / 1024.0));
         println!("{name:<18}{}{:>9.1}x{:>7.1}x", cells.concat(), large[0] / small[0], large[1] / small[1]);

@@ -34,7 +34,8 @@ fn time(command: &mut Command) -> Option<f64> {
 fn sass(ptx: &Path) -> Option<String> {
     let cubin = ptx.with_extension("cubin");
     let printed = run(Command::new("ptxas").args(["-v", "-arch=sm_80"]).arg(ptx).arg("-o").arg(&cubin))?;
-    let registers = printed.split("Used ").skip(1).filter_map(|it| it.split(' ').next()?.parse::<u32>().ok()).max()?;
+    let registers =
+        printed.split("Used ").skip(1).filter_map(|it| it.split(' ').next()?.parse::<u32>().ok()).max()?;
     let bytes = std::fs::read(cubin).unwrap();
     let file = object::File::parse(&*bytes).unwrap();
     let code = file.sections().filter(|it| it.name().is_ok_and(|name| name.starts_with(".text.")));
@@ -45,18 +46,22 @@ fn sass(ptx: &Path) -> Option<String> {
 fn main() {
     let scratch = tempfile::tempdir().unwrap();
     let [ours, bitcode, theirs] = ["ours.ptx", "llvm.bc", "llvm.ptx"].map(|name| scratch.path().join(name));
-    let row = |[name, cells @ ..]: [&str; 6]| println!("{name:<16}{}", cells.map(|it| format!("{it:>20}")).concat());
+    let row = |[name, cells @ ..]: [&str; 6]| {
+        println!("{name:<16}{}", cells.map(|it| format!("{it:>20}")).concat())
+    };
     row(["kernel", "veriptx ms", "opt ms", "llc ms", "our SASS / regs", "LLVM SASS / regs"]);
     for (name, path) in kernels::all() {
         let tool = |program: &str, arguments: &[&str], input: &Path, output: &Path| {
-            time(Command::new(program).args(arguments).arg(input).arg("-o").arg(output)).map(|it| format!("{it:.0}"))
+            time(Command::new(program).args(arguments).arg(input).arg("-o").arg(output))
+                .map(|it| format!("{it:.0}"))
         };
         let arguments = ["opt", "-O3", "-j1", "--validate=strict", "--atomics=cuda"];
         let veriptx = tool(env!("CARGO_BIN_EXE_veriptx"), &arguments, &path, &ours);
         let opt = tool("opt-22", &["-O3"], &path, &bitcode);
         let llc = opt.as_ref().and_then(|_| tool("llc-22", &["-O3", "-mcpu=sm_80"], &bitcode, &theirs));
         let their_sass = llc.as_ref().and_then(|_| sass(&theirs));
-        let [a, b, c, d, e] = [veriptx, opt, llc, sass(&ours), their_sass].map(|it| it.unwrap_or("not installed".into()));
+        let [a, b, c, d, e] =
+            [veriptx, opt, llc, sass(&ours), their_sass].map(|it| it.unwrap_or("not installed".into()));
         row([name, &a, &b, &c, &d, &e]);
     }
 }

@@ -164,6 +164,17 @@ fn a_proof_of_ptx_is_of_one_text() {
 }
 
 #[test]
+fn modules_that_print_alike_are_told_apart() {
+    let [first, second] = ["@0 = addrspace(1) global i32 5\n", "@1 = addrspace(1) global i32 6\n"];
+    let function = "define i32 @f() {\n  %x = load i32, ptr addrspace(1) @1\n  ret i32 %x\n}";
+    let folder = Folder::with(&[first, second, function].concat());
+    fs::write(folder.0.path().join("f.ptx"), &folder.build().results[0]).unwrap();
+    // PTX names these by their order.
+    folder.set(&[second, first, function].concat());
+    assert_eq!(folder.status("check in.ll f.ptx"), 3);
+}
+
+#[test]
 fn what_must_prove_anew_takes_no_cache() {
     let folder = Folder::with(PAIR);
     assert_eq!([folder.status("prove ."), folder.status("check in.ll --dump-smt queries")], [2, 2]);

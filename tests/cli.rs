@@ -184,7 +184,8 @@ fn a_run_can_be_cut_short_watched_and_timed() {
 #[test]
 fn times_are_split_and_name_the_slowest_proofs() {
     let printed = stderr(&in_scratch("opt - -q --passes=dse,bdce --emit=ptx --time-passes --stats", EXAMPLE));
-    let row = |end: &str| Vec::from_iter(printed.lines().find(|it| it.ends_with(end)).unwrap().split_whitespace());
+    let row =
+        |end: &str| Vec::from_iter(printed.lines().find(|it| it.ends_with(end)).unwrap().split_whitespace());
     let queries = |pass: &str| row(pass)[3].parse::<u64>().unwrap();
     assert!(queries("  bdce") > 0);
     assert_eq!(queries("  dse") + queries("  bdce") + queries("  ptx"), queries("  total"));

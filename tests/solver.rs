@@ -51,16 +51,17 @@ fn judge(solver: &Solver) -> (Verdict, String) {
     (judgement.verdict, judgement.reason.unwrap_or_default())
 }
 
-/// Nothing is proved, and nothing is remembered for the second try.
+/// Nothing is proved, and the second try asks z3 again.
 #[track_caller]
 fn assert_unknown(options: SolverOptions, why: &str) {
     let solver = Solver::new(options);
-    for _ in 0..2 {
+    let asked = [(); 2].map(|()| {
         let (verdict, reason) = judge(&solver);
         assert!(matches!(verdict, Verdict::Unknown | Verdict::Bounded), "{verdict}");
         assert!(reason.contains(why), "{reason}");
-    }
-    assert_eq!(solver.statistics().cache_hits, 0);
+        solver.statistics().queries
+    });
+    assert!(0 < asked[0] && asked[0] < asked[1], "{asked:?}");
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-const NAMES: [&str; 6] = ["bitonic_sort", "heat_stencil", "median_filter", "radix_histogram", "rgb_to_ycbcr", "sgemm_tiled"];
+const NAMES: [&str; 6] =
+    ["bitonic_sort", "heat_stencil", "median_filter", "radix_histogram", "rgb_to_ycbcr", "sgemm_tiled"];
 
 pub fn all() -> impl Iterator<Item = (&'static str, PathBuf)> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/kernels");

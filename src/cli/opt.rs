@@ -186,6 +186,8 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
             Format::Ll => module.to_string(),
             Format::Ptx => arguments.emit_ptx(&input, &module, &mut report, pipeline.solver())?,
         };
+        // The process is about to end, and freeing a large module takes a while.
+        std::mem::forget(module);
         summary::warn_of_unproved_ptx(&report);
         match Status::of(report.functions.iter().filter_map(|it| it.ptx)) {
             Status::Refuted => {

@@ -3,7 +3,7 @@
 use veriptx_ir::semantics::{Domain, Sign};
 use veriptx_ir::{BinaryOp, Bits};
 
-use crate::solver::{Answer, Shape};
+use crate::solver::{Answer, Query, Shape};
 use crate::term::{Term, Terms};
 use crate::{Failure, Solver};
 
@@ -36,7 +36,12 @@ impl<'s> Algebra<'s> {
             return Ok(truth == Term::TRUE);
         }
         let _clock = self.solver.start_clock();
-        match self.solver.decide(&self.terms, &[truth], |_| Shape::Itself, true) {
+        let answer = match self.solver.decide(&self.terms, &[truth], |_| Shape::Itself, true) {
+            // The model may be the local search's, which is not trusted.
+            Answer::Satisfiable(_) => self.solver.solve(Query::new(&self.terms, truth, |_| Shape::Itself)),
+            answer => answer,
+        };
+        match answer {
             Answer::Unsatisfiable => Ok(false),
             Answer::Satisfiable(_) => Ok(true),
             Answer::Undecided(limit) => Err(Failure::unknown(limit.to_string())),

@@ -179,7 +179,7 @@ impl<'m> Validator<'m> {
         };
         let _clock = self.solver.start_clock();
         let obligation = || {
-            let module = self.digest.get_or_init(|| Digest::of(&[&**self.module]));
+            let module = self.digest.get_or_init(|| Digest::of_module(self.module));
             Digest::of(&[&"rewrite", module, &source, &target])
         };
         let prove = || {

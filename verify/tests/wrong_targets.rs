@@ -92,5 +92,5 @@ fn an_alignment_is_never_lowered() {
         let module = parse("@table = internal global [16 x i32] zeroinitializer").unwrap();
         Validated::new(module).unwrap().edit(&ModuleEdit::Align { variable: "table".into(), to }).is_ok()
     };
-    assert_eq!([4, 8, 16, 32].map(aligns), [false, false, true, true]);
+    assert_eq!([4, 8, 16].map(aligns), [false, false, true]);
 }

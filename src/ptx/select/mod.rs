@@ -7,6 +7,7 @@ mod asm;
 mod bounds;
 mod call;
 mod control;
+mod findings;
 mod indices;
 mod intrinsic;
 mod matrix;
@@ -21,39 +22,26 @@ mod users;
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use veriptx_ir::analysis::{Cfg, Cycles, Dominators, Step};
-use veriptx_ir::intrinsics::texture::Mode;
-use veriptx_ir::{Block, Callee, DataLayout, Function, Inst, Op, OrderedSet, Symbol, Type, Value};
+use veriptx_ir::{Block, Callee, DataLayout, Function, Inst, Op, Type, Value};
 use veriptx_verify::Alignments;
 
 use self::asm::register_read;
+pub use self::findings::{Files, Findings};
 use self::origins::Origins;
 use self::users::Users;
 use super::abi::Abi;
-use super::code::{Class, Code, Location, Nesting, Operand};
+use super::code::{Class, Code, Nesting, Operand};
 use super::error::{Problem, Result, unsupported};
 use super::lower::{Address, Lanes, Shape, check_type};
 use super::symbols::Symbols;
 use super::{Error, Options};
-
-/// What the bodies tell the rest of the file.
-#[derive(Default)]
-pub struct Findings {
-    /// The paths that `.loc` refers to, numbered from 1.
-    pub files: OrderedSet<String>,
-    pub asm_count: u32,
-    pub has_wide_registers: bool,
-    /// The newest PTX version that an intrinsic needs, times ten.
-    pub intrinsics_version: u32,
-    pub texture_mode: Option<Mode>,
-    /// The first function with an atomic that `cuda_atomics` would make cheaper.
-    pub first_costly_atomic: Option<Symbol>,
-}
 
 struct Selector<'a> {
     symbols: &'a Symbols<'a>,
     layout: &'a DataLayout,
     function: &'a Function,
     options: &'a Options,
+    files: &'a Files,
     findings: &'a mut Findings,
     abi: &'a Abi,
     cfg: &'a Cfg,
@@ -84,6 +72,7 @@ pub fn select(
     symbols: &Symbols,
     function: &Function,
     options: &Options,
+    files: &Files,
     findings: &mut Findings,
 ) -> Result<Code, Error> {
     let blame = |line: u32| {
@@ -105,6 +94,7 @@ pub fn select(
         layout: &symbols.module.layout,
         function,
         options,
+        files,
         findings,
         abi: &abi,
         cfg: &cfg,
@@ -234,12 +224,8 @@ impl Selector<'_> {
     }
 
     fn locate(&mut self, inst: Inst) {
-        let Some(source) = self.symbols.module.source_location(&self.function[inst].metadata) else { return };
-        let is_whole = source.directory.is_empty() || source.file.starts_with('/');
-        let path =
-            if is_whole { source.file.into() } else { format!("{}/{}", source.directory, source.file) };
-        let file = self.findings.files.insert_full(path).0 + 1;
-        self.code.location = Some(Location { file, line: source.line, column: source.column });
+        let source = self.symbols.module.source_location(&self.function[inst].metadata);
+        self.code.location = source.and_then(|source| self.files.locate(source)).or(self.code.location);
     }
 
     fn lanes(&mut self, value: Value) -> Result<Lanes> {

@@ -5,8 +5,9 @@ use veriptx_ir::intrinsics::texture::Texture;
 use veriptx_ir::intrinsics::{Intrinsic, Kind};
 
 use super::Selector;
+use super::findings::mixed_texture_modes;
 use crate::ptx::code::Class;
-use crate::ptx::error::{Result, unsupported};
+use crate::ptx::error::Result;
 use crate::ptx::lower::Lanes;
 
 impl Selector<'_> {
@@ -14,7 +15,7 @@ impl Selector<'_> {
         if let Some(mode) = texture.mode
             && *self.findings.texture_mode.get_or_insert(mode) != mode
         {
-            return unsupported("a module that reads textures both with and without a sampler");
+            return mixed_texture_modes();
         }
         let mut args = Vec::new();
         for &arg in &call.args {

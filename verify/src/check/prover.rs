@@ -207,18 +207,21 @@ impl<'a> Prover<'a> {
             }
             let (denial, mut context) = (t.not(goal), if effort.in_context { at.reach } else { Term::TRUE });
             let depth = if effort.in_context { effort.depth.min(8) } else { effort.depth };
-            let mut slice = self.slice(t.and(denial, context), Effort { depth, ..effort });
+            let mut slice = self.slice(&[denial, context], Effort { depth, ..effort });
             let lemmas = lemmas.filter(|_| effort.with_lemmas);
             let claims = lemmas.map(|(lemmas, before)| lemmas.about(slice.keys().copied(), before));
             if effort.in_context {
                 context =
                     t.and(context, self.context.about(slice.keys().copied(), at, place, effort.horizon));
-                let shown = self.slice(t.and(denial, context), effort);
+                let shown = self.slice(&[denial, context], effort);
                 context = t.and(
                     context,
                     t.all(shown.keys().filter_map(|&term| self.context.world.axiom_about(term))),
                 );
-                slice = self.slice(t.and(denial, context), effort);
+                slice = self.slice(&[denial, context], effort);
+            }
+            if t.and(denial, context) == Term::FALSE {
+                return Ok(());
             }
             has_floats = has_floats || floats::are_in(t, &slice);
             let attempt = Attempt {
@@ -250,7 +253,7 @@ impl<'a> Prover<'a> {
             (attempt.effort, attempt.formulas, attempt.slice.clone());
         // A lemma is there so that the solver need not see below its value.
         for &fact in known {
-            self.extend(&mut slice, fact, Effort { depth: 0, max_terms: 2 * effort.max_terms, ..effort });
+            self.extend(&mut slice, &[fact], Effort { depth: 0, max_terms: 2 * effort.max_terms, ..effort });
         }
         ([&[denial], known, &[context]].concat(), floats::interpreted(self.terms, slice, effort.floats))
     }
@@ -292,19 +295,19 @@ impl<'a> Prover<'a> {
     /// Inputs that may break the latest goal, which was not proved.
     pub fn suggestions(&self) -> Vec<Suggestion> {
         let Some((formula, effort)) = self.candidate.get() else { return Vec::new() };
-        let slice = floats::interpreted(self.terms, self.slice(formula, effort), effort.floats);
+        let slice = floats::interpreted(self.terms, self.slice(&[formula], effort), effort.floats);
         suggest(self.terms, self.solver, formula, &slice).into_iter().collect()
     }
 
-    fn slice(&self, root: Term, effort: Effort) -> Slice {
+    fn slice(&self, roots: &[Term], effort: Effort) -> Slice {
         let mut slice = Slice::default();
-        self.extend(&mut slice, root, effort);
+        self.extend(&mut slice, roots, effort);
         slice
     }
 
-    /// A breadth-first walk from `root`, in which only shared values and reads count as a step.
-    fn extend(&self, slice: &mut Slice, root: Term, effort: Effort) {
-        let (mut level, mut next, mut depth) = (VecDeque::from([root]), VecDeque::new(), 0);
+    /// A breadth-first walk from `roots`, in which only shared values and reads count as a step.
+    fn extend(&self, slice: &mut Slice, roots: &[Term], effort: Effort) {
+        let (mut level, mut next, mut depth) = (VecDeque::from(roots.to_vec()), VecDeque::new(), 0);
         loop {
             let Some(term) = level.pop_front() else {
                 if next.is_empty() || depth == effort.depth {

@@ -28,7 +28,7 @@ pub struct Comparer<'m> {
     joint: Module,
     effects: ModuleEffects,
     shared: SharedObjects,
-    digest: OnceLock<Digest>,
+    digests: OnceLock<[Digest; 2]>,
 }
 
 impl<'m> Comparer<'m> {
@@ -43,17 +43,15 @@ impl<'m> Comparer<'m> {
             effects: ModuleEffects::new(&joint),
             shared: SharedObjects::new(&joint),
             joint,
-            digest: OnceLock::new(),
+            digests: OnceLock::new(),
         })
     }
 
     /// Whether the target module's function `target` refines the source module's `source`.
     pub fn judge(&self, source: &str, target: &str) -> Judgement {
         let obligation = || {
-            let modules = self.digest.get_or_init(|| Digest::of(&[self.source, self.target]));
-            // That is not in a function's text.
-            let is_weakened = self.target.functions.get(target).is_some_and(|it| it.lost_assumptions);
-            Digest::of(&[&"check", modules, &source, &target, &is_weakened])
+            let [old, new] = self.digests.get_or_init(|| [self.source, self.target].map(Digest::of_module));
+            Digest::of(&[&"check", old, new, &source, &target])
         };
         Judgement::reach(self.solver, obligation, || self.prove(source, target))
     }

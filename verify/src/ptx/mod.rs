@@ -121,7 +121,8 @@ impl<'m> PtxComparer<'m> {
     /// Whether the PTX of the module's function `name` refines it.
     pub fn judge(&self, name: &str) -> Judgement {
         let obligation = || {
-            let texts = self.digest.get_or_init(|| Digest::of(&[self.original, &self.text]));
+            let texts =
+                self.digest.get_or_init(|| Digest::of(&[&Digest::of_module(self.original), &self.text]));
             Digest::of(&[&"ptx", texts, &name, &format_args!("{:?}", self.atomics)])
         };
         let clock = self.solver.start_clock();

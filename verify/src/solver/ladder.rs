@@ -6,9 +6,9 @@
 use std::cell::Cell;
 
 use super::sample::{self, Sample};
-use super::smtlib::Literal;
+use super::smtlib::{Literal, walk};
 use super::{Answer, Limit, Query, Shape, Solver};
-use crate::term::{Term, Terms};
+use crate::term::{Operator, Term, Terms};
 
 const BRIEF_SHARE: u32 = 20;
 const INTEGER_SHARE: u32 = 2;
@@ -39,6 +39,9 @@ impl Solver {
             let Sample::Conflicts(conflicts) = sample::search(terms, &literals, 0, shape) else {
                 return Answer::Satisfiable(Vec::new());
             };
+            if self.conflict_for_any_quotient(terms, &literals, shape) {
+                return Answer::Unsatisfiable;
+            }
             let parts = conflicts
                 .iter()
                 .filter(|it| !it.is_empty())
@@ -49,6 +52,22 @@ impl Solver {
                 false => self.ask_z3(whole),
             }
         })
+    }
+
+    /// Whether `literals` conflict with their divisions as variables. z3 builds a divider even where it has no use for one.
+    fn conflict_for_any_quotient(
+        &self,
+        terms: &Terms,
+        literals: &[Literal],
+        shape: impl Fn(Term) -> Shape + Copy,
+    ) -> bool {
+        let divides = |term| matches!(terms.node(term).operator, Operator::Binary(op) if op.is_division());
+        let shown = walk(terms, &Vec::from_iter(literals.iter().map(|it| it.0)), shape);
+        let vaguer = |term| if divides(term) { Shape::Variable } else { shape(term) };
+        shown.iter().any(|(&term, shape)| divides(term) && matches!(shape, Shape::Itself))
+            && matches!(sample::search(terms, literals, literals.len(), vaguer), Sample::Conflicts(_))
+            && self.solve(Query::of_literals(terms, literals, vaguer, &[]).with_share(BRIEF_SHARE))
+                == Answer::Unsatisfiable
     }
 
     /// Whether all of `formulas` can be true. Those that a proof is most likely to need come first.

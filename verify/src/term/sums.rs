@@ -39,6 +39,9 @@ struct Sum<'t> {
 impl Terms {
     /// `a - b`, if sums and constant factors show it to be a constant wherever `excuse` is false.
     pub fn difference(&self, a: Term, b: Term, excuse: Term) -> Option<Bits> {
+        if !self.normalises.get() || self.width(a) != self.width(b) {
+            return None;
+        }
         let (width, promises) = (self.width(a), Promises::new(self, excuse));
         let (choices, factors) = Default::default();
         let mut sum = Sum { terms: self, promises, choices, factors, constant: Bits::zero(width) };
@@ -149,10 +152,11 @@ impl Sum<'_> {
             Mul => self.value((b, is_signed))?,
             Shl => Bits::new(factor.width(), 1)
                 .shl(Some(self.terms.value(b)?.to_count()).filter(|&it| it < node.width)?),
-            _ => {
+            Add | Sub => {
                 self.add((b, is_signed), if op == Sub { factor.neg() } else { factor.clone() });
                 Bits::new(factor.width(), 1)
             }
+            _ => return None,
         };
         self.add((a, is_signed), factor.mul(&scale));
         Some(())
