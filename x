@@ -5,6 +5,7 @@
 #   ./x test         run every test
 #   ./x lint         rustfmt and clippy, with warnings denied
 #   ./x bench        run the benchmarks, and compare with LLVM if it is installed
+#   ./x dist         pack the binary, Z3, licences, completions and man pages into target/dist
 #   ./x fuzz ARGS    run a fuzzing campaign: [TARGET]... [--minutes N] [-j N]
 #   ./x cargo ARGS   cargo, set up to find Z3 and ptxas
 #   ./x ARGS         build, then run `veriptx ARGS`
@@ -12,6 +13,7 @@ set -euo pipefail
 
 readonly Z3_OLDEST=4.13.3 Z3_PINNED=5.5.0.0 NVCC_PINNED=12.9.86
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+target=${CARGO_TARGET_DIR:-$root/target}
 cache=${VERIPTX_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/veriptx}
 
 die() {
@@ -37,12 +39,16 @@ wheel() {
 }
 
 use_z3() {
-  pkg-config --atleast-version=$Z3_OLDEST z3 2>/dev/null && return
+  pkg-config --atleast-version=$Z3_OLDEST z3 2>/dev/null || use_pinned_z3
+}
+
+# The argument is where the binary will look for the library, if not in the cache.
+use_pinned_z3() {
   local lib flag
   lib=$(wheel z3-solver $Z3_PINNED)/z3/lib
   export Z3_NO_PKG_CONFIG=1 Z3_SYS_Z3_VERSION=${Z3_PINNED%.*} Z3_LIBRARY_PATH_OVERRIDE=$lib
   # The rpath lets the binary run with no variable set. The encoded form allows spaces in the path.
-  local flags=-Clink-arg=-Wl,-rpath,$lib
+  local flags=-Clink-arg=-Wl,-rpath,${1:-$lib}
   for flag in ${RUSTFLAGS:-}; do flags+=$'\x1f'$flag; done
   export CARGO_ENCODED_RUSTFLAGS=$flags CARGO_ENCODED_RUSTDOCFLAGS=-Clink-arg=-Wl,-rpath,$lib
 }
@@ -65,13 +71,22 @@ case ${1:-} in
     command -v opt-22 >/dev/null || echo "x: LLVM 22 is not installed, so it will not check our output" >&2
     use_ptxas
     cd "$root" && cargo test --workspace --exclude veriptx-fuzz --locked "${@:2}"
+    # With no arguments, cargo has built the examples too.
+    (($# > 1)) || for example in examples/*.rs; do "$target/debug/${example%.rs}" >/dev/null; done
     ;;
   lint) cd "$root" && cargo fmt --all --check && cargo clippy --workspace --all-targets --locked -- -D warnings ;;
   bench) use_ptxas && cd "$root" && cargo bench --locked "${@:2}" ;;
+  dist)
+    # shellcheck disable=SC2016
+    use_pinned_z3 '$ORIGIN'
+    CARGO_ENCODED_RUSTFLAGS+=$'\x1f'--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo \
+      CARGO_PROFILE_RELEASE_STRIP=symbols build --target-dir "$target/dist"
+    "$root/dist/pack" "$target/dist/release/veriptx" "$Z3_LIBRARY_PATH_OVERRIDE/libz3.so.${Z3_PINNED%.*.*}" "$target/dist"
+    ;;
   fuzz) exec "$root/fuzz/campaign" "${@:2}" ;;
   cargo) use_ptxas && cargo "${@:2}" ;;
   *)
-    binary=${CARGO_TARGET_DIR:-$root/target}/release/veriptx
+    binary=$target/release/veriptx
     # The first build takes a while, so it shows its progress.
     if [[ -x $binary ]]; then build --quiet; else build; fi
     exec "$binary" "$@"

@@ -5,11 +5,12 @@ mod kernels;
 use std::time::Duration;
 
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
+use veriptx::ir::Module;
 use veriptx::ir::text::parse;
-use veriptx::ir::{Module, OrderedMap};
 use veriptx::pipeline::{Level, Pipeline};
 use veriptx::ptx;
 use veriptx::verify::{Solver, Validated, Verdict};
+use veriptx_ir::OrderedMap;
 
 fn texts() -> Vec<String> {
     kernels::all().map(|(_, path)| std::fs::read_to_string(path).unwrap()).collect()

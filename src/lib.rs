@@ -17,21 +17,92 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Nothing in this crate is trusted with the correctness of IR: a bug here can cost an optimization, and
-//! [`verify`] keeps it from costing more.
+//! | to | use | in `examples/` |
+//! |---|---|---|
+//! | parse | [`ir::text::parse`], [`ir::ptx::parse`], [`link`] | `parse.rs` |
+//! | optimize | [`pipeline::Pipeline`] | `optimize.rs` |
+//! | check someone's transformation | [`check`] | `check.rs` |
+//! | emit PTX | [`ptx::emit_proved`] | `emit.rs` |
+//! | run a kernel on the CPU | [`ir::exec::run`], [`launch`] | `run.rs` |
+//! | generate kernels | [`generate::Kernel`] | `generate.rs` |
+//! | add a pass | [`passes::Pass`], [`rewrite`] | `own_pass.rs` |
+//!
+//! Nothing here prints or exits, and bad input gives an error. What these pages show is kept from release to release.
 
 mod analysis;
-pub mod fuzz;
-pub mod gate;
+pub mod check;
+mod fuzz;
+mod gate;
 pub mod launch;
 pub mod link;
 mod parallel;
 pub mod passes;
 pub mod pipeline;
 pub mod ptx;
-pub mod reduce;
+mod reduce;
 pub mod report;
 pub mod rewrite;
 
-pub use veriptx_ir as ir;
-pub use veriptx_verify as verify;
+pub mod ir {
+    //! Modules of LLVM IR. `Display` gives their text.
+
+    pub use veriptx_ir::wellformed::Malformed;
+    pub use veriptx_ir::{
+        Access, AddrSpace, Assumption, AssumptionError, AtomicOp, Atomicity, Attribute, AttributeList,
+        Attributes, BinaryOp, Bits, Block, BlockData, Call, Callee, CastOp, Const, Constant, ConstantKind,
+        Flags, FloatKind, FloatOp, FloatPredicate, Function, Global, Inst, InstData, IntPredicate, Linkage,
+        Module, Op, Ordering, Scope, Signature, Symbol, Type, Value,
+    };
+
+    pub mod text {
+        //! Reads LLVM's text form.
+
+        pub use veriptx_ir::text::{DecodeError, ParseError, decode, parse};
+    }
+
+    pub mod ptx {
+        //! Reads PTX as IR, which can be run.
+
+        pub use veriptx_ir::ptx::parse;
+    }
+
+    pub mod exec {
+        //! Runs a kernel's whole grid on the CPU, and stops at its first fault.
+
+        pub use veriptx_ir::exec::{
+            Argument, Error, Finding, Launch, Location, Options, Outcome, Problem, ThreadId, run,
+        };
+    }
+}
+
+pub mod verify {
+    //! The solver, what it proves, and what it finds wrong.
+
+    pub use veriptx_verify::{
+        Atomics, Counterexample, Hints, Input, Judgement, MemoryObject, Path, Site, Solver, SolverOptions,
+        SolverStatistics, Stale, Step, Thread, Validated, Verdict, Z3_OLDEST, is_z3_old, serve, z3_version,
+    };
+}
+
+pub mod generate {
+    //! Random kernels that are well formed and free of races, to test a compiler with.
+
+    pub use crate::fuzz::Kernel;
+}
+
+/// For the `veriptx` command, the fuzz targets and the tests. Any release may change it.
+#[doc(hidden)]
+pub mod internal {
+    pub mod fuzz {
+        pub use crate::fuzz::*;
+    }
+
+    pub mod gate {
+        pub use crate::gate::*;
+    }
+
+    pub use crate::passes::bdce::Bdce;
+    pub use crate::passes::dse::Dse;
+    pub use crate::passes::simplify::{Obligation, RuleError, Rules};
+    pub use crate::reduce::reduce;
+}

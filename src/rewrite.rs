@@ -42,7 +42,7 @@ impl Proposal {
 
     /// Gives `function` another shape, if the validator will give it to the source too. It must be as the pass got
     /// it, but for earlier steps.
-    pub fn unfold(&mut self, context: Context<'_>, function: &mut Function, step: Reshaping) -> bool {
+    pub(crate) fn unfold(&mut self, context: Context<'_>, function: &mut Function, step: Reshaping) -> bool {
         let Some(reshaped) = step.apply(context.module, context.effects, function) else { return false };
         *function = reshaped;
         self.hints.reshape(step);
@@ -50,7 +50,7 @@ impl Proposal {
     }
 
     /// [`Self::unfold`], as one change.
-    pub fn reshape(
+    pub(crate) fn reshape(
         &mut self,
         context: Context<'_>,
         function: &mut Function,
@@ -78,6 +78,7 @@ impl Proposal {
 }
 
 /// A change to the module.
+#[doc(hidden)]
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ModuleRewrite {
@@ -120,7 +121,9 @@ impl Rewrite {
     }
 }
 
+/// One change to a function.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Edit {
     /// Removes an instruction. Any use that remains becomes poison.
     Erase(Inst),

@@ -6,7 +6,7 @@ use arbitrary::{Arbitrary as _, Unstructured};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use veriptx::fuzz::{Kernel, Tally, Target};
+use veriptx::internal::fuzz::{Kernel, Tally, Target};
 use veriptx::ir::text;
 use veriptx::pipeline::Pipeline;
 

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::process::Command;
 
-use veriptx::ir::intrinsics::{self, Intrinsic};
 use veriptx::verify::Validated;
 use veriptx::{ir, ptx};
+use veriptx_ir::intrinsics::{self, Intrinsic};
 
 /// A pointer in the space that the name implies: `cp.async...shared.global` takes one of each.
 fn pointer_type(name: &str, position: usize) -> &'static str {

@@ -1,7 +1,7 @@
 //! Comparing two modules: a name in the target must mean what it does in the source.
 
 use veriptx::ir::text::parse;
-use veriptx::verify::{Comparer, Solver, Verdict};
+use veriptx_verify::{Comparer, Solver, Verdict};
 
 fn is_proved(source: &str, target: &str) -> bool {
     let (source, target, solver) = (parse(source).unwrap(), parse(target).unwrap(), Solver::default());

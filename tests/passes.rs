@@ -2,10 +2,11 @@
 
 use std::fmt::Write;
 
-use veriptx::ir::analysis::{ModuleEffects, SharedObjects};
+use veriptx::internal::{Bdce, Dse};
 use veriptx::ir::{Function, Module, text};
-use veriptx::passes::{Bdce, Context, Dse, Pass};
+use veriptx::passes::{Context, Pass};
 use veriptx::rewrite::{Proposal, apply};
+use veriptx_ir::analysis::{ModuleEffects, SharedObjects};
 
 /// What `pass` proposes for `@f` in its first round.
 fn propose(pass: &dyn Pass, module: &Module) -> (Function, Proposal) {

@@ -3,9 +3,9 @@
 use std::process::{Command, Output};
 
 use arbitrary::{Arbitrary, Unstructured};
-use veriptx::fuzz::Kernel;
+use veriptx::internal::fuzz::Kernel;
+use veriptx::internal::reduce;
 use veriptx::ir::text::parse;
-use veriptx::reduce::reduce;
 
 fn veriptx_reduce(file: &str, flags: &[&str]) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_veriptx"));

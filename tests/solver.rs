@@ -8,7 +8,7 @@ use std::process::{Command, Output, Stdio};
 use std::time::Duration;
 
 use veriptx::ir::text::parse;
-use veriptx::verify::{Comparer, Solver, SolverOptions, Verdict};
+use veriptx_verify::{Comparer, Solver, SolverOptions, Verdict};
 
 const VERIPTX: &str = env!("CARGO_BIN_EXE_veriptx");
 /// Right, which only z3 can tell.

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| veriptx_fuzz::run(veriptx::fuzz::Target::ReadLl, bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| veriptx_fuzz::run(veriptx::internal::fuzz::Target::ReadLl, bytes));

@@ -1,3 +1,6 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| veriptx_fuzz::run(veriptx::fuzz::Target::RoundTrip, bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| veriptx_fuzz::run(
+    veriptx::internal::fuzz::Target::RoundTrip,
+    bytes
+));

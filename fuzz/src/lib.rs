@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{env, fs, io, process};
 
-use veriptx::fuzz::{Finding, Tally, Target};
+use veriptx::internal::fuzz::{Finding, Tally, Target};
 
 /// A process that is killed loses this much of its tally.
 const SAVE_EVERY: Duration = Duration::from_secs(5);

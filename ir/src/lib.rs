@@ -1,5 +1,7 @@
 //! LLVM IR for NVIDIA GPUs: its data structures, its text form and its meaning.
 //!
+//! Use it through the `veriptx` crate: what that does not show may change in any release.
+//!
 //! This crate is trusted: a proof is about what it reads, and only as good as what it says an instruction
 //! does. It knows nothing of passes or solvers.
 //!

@@ -1,31 +1,46 @@
 //! The command line. Everything that prints or exits is under this module.
 
+mod advice;
+mod bitcode;
 mod check;
 mod diagnostic;
 mod files;
+mod input;
 mod link;
+mod manual;
 mod opt;
 mod pass_options;
+mod progress;
 mod prove;
 mod reduce;
 mod run;
+mod signals;
 mod solver;
 mod summary;
 mod times;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
+use std::sync::LazyLock;
 
 use clap::{Parser, Subcommand, ValueEnum};
 use veriptx::verify::Verdict;
 
 use self::diagnostic::Diagnostic;
 
+static VERSION: LazyLock<String> =
+    LazyLock::new(|| format!("{} (Z3 {})", env!("CARGO_PKG_VERSION"), veriptx::verify::z3_version()));
+
 /// A verified optimizer for NVIDIA GPU code.
 #[derive(Parser)]
 #[command(
-    version,
-    after_help = "Exit status: 0 done and proved, 1 refuted or a fault, 2 bad input or usage, 3 not decided."
+    version = VERSION.as_str(),
+    after_help = "Examples:
+  veriptx opt kernel.ll -O3 -o kernel.ptx
+  veriptx check before.ll after.ll
+  veriptx run kernel.ptx --launch launch.json
+
+Exit status: 0 done and proved, 1 refuted or a fault, 2 bad input or usage, 3 not decided."
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -44,6 +59,10 @@ enum Command {
     Prove(prove::Arguments),
     /// Shrink LLVM IR to the few lines that still show a failure.
     Reduce(reduce::Arguments),
+    /// Print completions for a shell.
+    Completions { shell: clap_complete::Shell },
+    /// Write the man pages into a folder.
+    Man { folder: std::path::PathBuf },
     #[command(name = solver::WORKER_COMMAND, hide = true)]
     SolverWorker,
 }
@@ -93,6 +112,8 @@ pub fn main() -> ExitCode {
         Command::Run(arguments) => run::run(&arguments),
         Command::Prove(arguments) => prove::run(&arguments),
         Command::Reduce(arguments) => reduce::run(&arguments),
+        Command::Completions { shell } => manual::completions(shell),
+        Command::Man { folder } => manual::man_pages(&folder),
         Command::SolverWorker => veriptx::verify::serve(),
     };
     let status = result.unwrap_or_else(|error: Diagnostic| {

@@ -1,5 +1,6 @@
 //! `veriptx opt`.
 
+use std::mem::ManuallyDrop;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -8,20 +9,28 @@ use veriptx::ir::{Assumption, Module};
 use veriptx::pipeline::{self, Level, Pipeline};
 use veriptx::ptx;
 use veriptx::report::Report;
+use veriptx::report::html::{self, Pane};
 use veriptx::verify::{Solver, Validated};
 
-use super::files::{self, Input};
+use super::files;
+use super::input::Input;
 use super::link::LinkArguments;
 use super::pass_options::PassOptions;
+use super::progress::Bar;
 use super::solver::{CacheArguments, SolverArguments};
 use super::{Atomics, Diagnostic, Status, summary, times};
 
 #[derive(clap::Args)]
-#[command(after_help = "Example: veriptx opt kernel.ll --emit=ptx --arch=sm_80 -o kernel.ptx")]
+#[command(after_help = "Examples:
+  veriptx opt kernel.ll -O3 --arch=sm_86 -o kernel.ptx
+  veriptx opt kernel.ll --passes=dse,bdce --remarks -o out.ll
+  veriptx opt a.ll b.bc --cache .veriptx --report proof.html -o both.ptx")]
 pub struct Arguments {
-    /// LLVM IR as text, or - for standard input
+    /// LLVM IR, as text or bitcode, or - for standard input
     #[arg(required_unless_present = "print_pipeline", default_value = "-", hide_default_value = true)]
     input: PathBuf,
+    /// More modules of the program. Their kernels join the first, with all that is used
+    more: Vec<PathBuf>,
     /// Where to write, or - for standard output
     #[arg(short, long, default_value = "-")]
     output: PathBuf,
@@ -35,16 +44,16 @@ pub struct Arguments {
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     disable_pass: Vec<String>,
     /// Print the passes that would run, and stop
-    #[arg(long)]
+    #[arg(long, help_heading = "Seeing what happens")]
     print_pipeline: bool,
     /// Print the module after each run of these passes, or of all
-    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', help_heading = "Seeing what happens")]
     print_after: Vec<String>,
     /// Print each pass's time in transforming and in proving, and the slowest proofs
-    #[arg(long)]
+    #[arg(long, help_heading = "Seeing what happens")]
     time_passes: bool,
     /// Number each run of a pass on a function, and skip those after the Nth. -1 skips none
-    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(i64).range(-1..))]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(i64).range(-1..), help_heading = "Seeing what happens")]
     opt_bisect_limit: Option<i64>,
     /// What to write [default: by the output's extension, else ll]
     #[arg(long, value_name = "FORMAT")]
@@ -70,17 +79,17 @@ pub struct Arguments {
     solver: SolverArguments,
     #[command(flatten)]
     cache: CacheArguments,
-    /// Write every rewrite and its verdict as JSON
+    /// Write every rewrite and its verdict as JSON, or as a page if FILE ends in .html
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
     /// Say what was done, and why a store or a mask had to stay
-    #[arg(long)]
+    #[arg(long, help_heading = "Seeing what happens")]
     remarks: bool,
     /// Print what a pass finds and decides, such as demanded-bits,bdce
-    #[arg(long, value_name = "TOPICS", value_delimiter = ',')]
+    #[arg(long, value_name = "TOPICS", value_delimiter = ',', help_heading = "Seeing what happens")]
     debug_only: Vec<String>,
     /// Print how often each rule fired, the passes' counters, and the solver's work
-    #[arg(long)]
+    #[arg(long, help_heading = "Seeing what happens")]
     stats: bool,
     /// Print only errors and warnings
     #[arg(short, long)]
@@ -116,7 +125,9 @@ impl Arguments {
         let mut options = ptx::Options::default();
         options.arch = self.arch;
         options.cuda_atomics = self.atomics == Atomics::Cuda;
-        let output = ptx::emit_proved(module, &options, solver, report)
+        let emit = || ptx::emit_proved(module, &options, solver, report);
+        let output = Bar::new(self.quiet)
+            .during("writing and proving PTX", emit)
             .map_err(|error| input.locate(Diagnostic::error(&error), error.line()))?;
         output.warnings.iter().for_each(|warning| Diagnostic::warning(warning).print());
 
@@ -124,8 +135,7 @@ impl Arguments {
     }
 
     fn format(&self) -> Format {
-        let named_ptx =
-            self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ptx"));
+        let named_ptx = files::has_extension(&self.output, "ptx");
         self.emit.unwrap_or(if named_ptx { Format::Ptx } else { Format::Ll })
     }
 
@@ -143,75 +153,102 @@ impl Arguments {
             .with_solver(self.cache.solver(&self.solver)))
     }
 
-    fn write_report(&self, report: &Report) -> Result<(), Diagnostic> {
-        self.report.as_deref().map_or(Ok(()), |path| files::write_json(path, report))
+    fn write_report(&self, input: &Input, compiled: &Compiled) -> Result<(), Diagnostic> {
+        files::write_report(self.report.as_deref(), &compiled.report, || {
+            let ir = compiled.module.to_string();
+            let mut panes =
+                vec![Pane { title: &input.name, text: &input.text }, Pane { title: "optimized", text: &ir }];
+            panes.extend(compiled.ptx.as_deref().map(|text| Pane { title: "PTX", text }));
+            html::of_optimization(&compiled.report, &panes)
+        })
     }
+
+    fn compile(
+        &self,
+        input: &Input,
+        module: Module,
+        pipeline: &Pipeline,
+        bar: &Bar,
+    ) -> Result<Compiled, Diagnostic> {
+        if self.no_validate {
+            let (module, report) =
+                bar.during("", || pipeline.run_unproved(module)).map_err(Diagnostic::error)?;
+            return Ok(Compiled { module, report, ptx: None });
+        }
+        let (module, mut report) = bar.during("", || pipeline.run(module)).map_err(Diagnostic::error)?;
+        summary::warn_of_dropped(input, &report);
+        let mut ptx = None;
+        if self.format() == Format::Ptx && self.refusal(&report).is_none() {
+            ptx = Some(self.emit_ptx(input, &module, &mut report, pipeline.solver())?);
+            summary::warn_of_unproved_ptx(&report);
+        }
+        Ok(Compiled { module: module.into_inner(), report, ptx })
+    }
+
+    /// Why no output may be written.
+    fn refusal(&self, report: &Report) -> Option<(Status, &'static str)> {
+        let is_strict = self.validate == Some(Validation::Strict);
+        let rewrites = Status::of(report.rewrites().map(|it| it.1.verdict));
+        match Status::of(report.functions.iter().filter_map(|it| it.ptx)) {
+            _ if is_strict && rewrites != Status::Done => {
+                Some((rewrites, "not every rewrite is proved, so with --validate=strict nothing is written"))
+            }
+            Status::Refuted => Some((Status::Refuted, "the PTX is wrong, so nothing is written")),
+            Status::Undecided if is_strict => Some((
+                Status::Undecided,
+                "not all the PTX is proved, so with --validate=strict nothing is written",
+            )),
+            _ => None,
+        }
+    }
+}
+
+struct Compiled {
+    module: Module,
+    report: Report,
+    ptx: Option<String>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     if arguments.no_validate && arguments.format() == Format::Ptx {
         return Err(Diagnostic::error("PTX is written only from validated IR: remove --no-validate"));
     }
-    let pipeline = arguments.pipeline().map_err(Diagnostic::error)?;
+    let bar = Bar::new(arguments.quiet);
+    let (pipeline, set) = (arguments.pipeline().map_err(Diagnostic::error)?, bar.setter());
+    let pipeline = pipeline.with_progress(move |it| set(it.done, it.total, it.pass));
     if arguments.print_pipeline {
         files::write("-".as_ref(), &format!("{}\n", pipeline.names().collect::<Vec<_>>().join(",")))?;
         return Ok(Status::Done);
     }
     let input = Input::read(&arguments.input)?;
     let mut module = input.parse_ir()?;
-    arguments.libraries.link(&mut module, arguments.arch, arguments.format() == Format::Ptx)?;
+    arguments.libraries.link(
+        &mut module,
+        &arguments.more,
+        arguments.arch,
+        arguments.format() == Format::Ptx,
+    )?;
     super::start_threads(arguments.jobs, module.functions.len())?;
 
-    let (text, report) = if arguments.no_validate {
-        let (module, report) = pipeline.run_unproved(module).map_err(Diagnostic::error)?;
-        (module.to_string(), report)
-    } else {
-        let (module, mut report) = pipeline.run(module).map_err(Diagnostic::error)?;
-        summary::warn_of_dropped(&input, &report);
-        let is_strict = arguments.validate == Some(Validation::Strict);
-        let refuse = |report: &Report, status, why: &str| {
-            arguments.write_report(report)?;
-            Diagnostic::error(why).print();
-            Ok(status)
-        };
-        let status = Status::of(report.rewrites().map(|it| it.1.verdict));
-        if is_strict && status != Status::Done {
-            return refuse(
-                &report,
-                status,
-                "not every rewrite is proved, so with --validate=strict nothing is written",
-            );
-        }
-        let text = match arguments.format() {
-            Format::Ll => module.to_string(),
-            Format::Ptx => arguments.emit_ptx(&input, &module, &mut report, pipeline.solver())?,
-        };
-        // The process is about to end, and freeing a large module takes a while.
-        std::mem::forget(module);
-        summary::warn_of_unproved_ptx(&report);
-        match Status::of(report.functions.iter().filter_map(|it| it.ptx)) {
-            Status::Refuted => {
-                return refuse(&report, Status::Refuted, "the PTX is wrong, so nothing is written");
-            }
-            Status::Undecided if is_strict => {
-                let why = "not all the PTX is proved, so with --validate=strict nothing is written";
-                return refuse(&report, Status::Undecided, why);
-            }
-            _ => (text, report),
-        }
-    };
+    // The process is about to end, and freeing a large module takes a while.
+    let compiled = ManuallyDrop::new(arguments.compile(&input, module, &pipeline, &bar)?);
+    let Compiled { module, report, ptx } = &*compiled;
     // The report goes first: if it cannot be written, the run fails with the old output in place.
-    arguments.write_report(&report)?;
-    files::write(&arguments.output, &text)?;
-    summary::print_explanations(&input, &report);
+    arguments.write_report(&input, &compiled)?;
+    if let Some((status, why)) = arguments.refusal(report) {
+        Diagnostic::error(why).print();
+        return Ok(status);
+    }
+    files::write(&arguments.output, &ptx.clone().unwrap_or_else(|| module.to_string()))?;
+    summary::print_explanations(&input, report);
     if !arguments.quiet {
-        summary::print(&input, &arguments.output, &report);
+        summary::print(&input, &arguments.output, report);
     }
     if arguments.time_passes {
-        times::print(&report);
+        times::print(report);
     }
     if arguments.stats {
-        summary::print_statistics(&report, &pipeline.solver().statistics());
+        summary::print_statistics(report, &pipeline.solver().statistics());
     }
     Ok(Status::Done)
 }

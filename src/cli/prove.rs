@@ -3,9 +3,10 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use veriptx::gate::{self, Baseline, Gate, Outcome, Shard};
+use veriptx::internal::gate::{self, Baseline, Gate, Outcome, Shard};
 
 use super::diagnostic::tell;
+use super::progress::Bar;
 use super::solver::SolverArguments;
 use super::{Diagnostic, Status, files};
 
@@ -54,8 +55,9 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     }
     super::start_threads(arguments.jobs, gate.size())?;
 
+    let (bar, shard) = (Bar::new(false), arguments.shard.unwrap_or(Shard::WHOLE));
     let mut outcomes =
-        gate.run(&baseline, arguments.shard.unwrap_or(Shard::WHOLE), &arguments.solver.options());
+        bar.during("proving", || gate.run(&baseline, shard, &arguments.solver.options(), bar.setter()));
     if outcomes.is_empty() && arguments.shard.is_none() {
         return Err(Diagnostic::error(format!("{folder} holds no .ll file")));
     }

@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{fs, io, panic};
 
-use veriptx::fuzz::{Fault, Trial};
+use veriptx::internal::fuzz::{Fault, Trial};
+use veriptx::internal::reduce;
 use veriptx::ir::Module;
 use veriptx::ir::exec::Launch;
 use veriptx::pipeline::Pipeline;
-use veriptx::reduce::reduce;
 
 use super::diagnostic::tell;
-use super::files::{self, Input};
+use super::files;
+use super::input::Input;
 use super::pass_options::PassOptions;
 use super::solver::SolverArguments;
 use super::{Diagnostic, Status};

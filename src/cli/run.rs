@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use veriptx::ir::exec::{self, Finding, Options};
 
 use super::diagnostic::tell;
-use super::files::{self, Input};
+use super::files;
+use super::input::Input;
 use super::{Diagnostic, Status};
 
 #[derive(clap::Args)]

@@ -8,7 +8,8 @@ use veriptx::verify::{SolverStatistics, Verdict};
 
 use super::Diagnostic;
 use super::diagnostic::tell;
-use super::files::{self, Input};
+use super::files;
+use super::input::Input;
 
 /// The report has the rest.
 const MAX_WARNINGS: usize = 10;

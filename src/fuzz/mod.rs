@@ -1,12 +1,12 @@
 //! Fuzzing: a generator of kernels, and the checks that a campaign runs on them.
 //!
 //! ```
-//! use veriptx::fuzz::{Tally, Target};
+//! use veriptx::internal::fuzz::{Tally, Target};
 //!
 //! let mut tally = Tally::default();
 //! Target::Optimize.run(b"any bytes at all make some kernel", &mut tally)?;
 //! assert_eq!(tally.programs, 1);
-//! # Ok::<(), veriptx::fuzz::Finding>(())
+//! # Ok::<(), veriptx::internal::fuzz::Finding>(())
 //! ```
 
 mod generate;

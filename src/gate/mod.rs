@@ -6,6 +6,7 @@ mod junit;
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{fmt, io};
 
 use rayon::prelude::*;
@@ -110,10 +111,19 @@ impl Gate {
 
     /// Proves the items of `shard` on rayon's current pool, and compares them with `baseline`. Each item gets a solver
     /// of its own. With a worker process, its cost then depends on nothing else that ran.
-    pub fn run(&self, baseline: &Baseline, shard: Shard, options: &SolverOptions) -> Vec<Outcome> {
+    /// `on_start` is told how many items have been started before one, how many there are, and its name.
+    pub fn run(
+        &self,
+        baseline: &Baseline,
+        shard: Shard,
+        options: &SolverOptions,
+        on_start: impl Fn(usize, usize, &str) + Sync,
+    ) -> Vec<Outcome> {
+        let started = AtomicUsize::new(0);
         let compares_costs = baseline.z3 == veriptx_verify::z3_version();
         let items: Vec<&Item> = self.items.iter().skip(shard.index).step_by(shard.count).collect();
         let run = |item: &&Item| {
+            on_start(started.fetch_add(1, Ordering::Relaxed), items.len(), &item.name);
             let (entry, reason) = item.prove(Solver::new(options.clone()));
             let unmet = item.expected.is_some_and(|expected| expected != entry.verdict);
             let regression = match (baseline.entries.get(&item.name), item.expected) {

@@ -35,8 +35,13 @@ pub struct Error {
 ///
 /// The functions that come in are made internal, and lose their debug information. On an error nothing changes.
 pub fn link(module: &mut Module, libraries: &[Module]) -> Result<(), Error> {
+    join(module, libraries, 0)
+}
+
+/// [`link`], where the first `parts` of `libraries` are parts of the program: their kernels come in too.
+pub fn join(module: &mut Module, libraries: &[Module], parts: usize) -> Result<(), Error> {
     let mut linked = module.clone();
-    let chosen = uses::choose(module, libraries)?;
+    let chosen = uses::choose(module, libraries, parts)?;
     let all_names = || [&*module].into_iter().chain(libraries).flat_map(uses::names);
     let mut taken: rustc_hash::FxHashSet<Symbol> = all_names().cloned().collect();
     for (library, (from, names)) in libraries.iter().zip(&chosen).enumerate().filter(|it| !it.1.1.is_empty())

@@ -1,6 +1,6 @@
 //! Which symbols of each library a module needs.
 
-use veriptx_ir::{Constant, Linkage, Module, OrderedSet, Symbol};
+use veriptx_ir::{Constant, Function, Linkage, Module, OrderedSet, Symbol};
 
 use super::Error;
 
@@ -50,11 +50,24 @@ pub fn used(module: &Module) -> OrderedSet<&Symbol> {
     names(module).flat_map(|name| mentioned_by(module, name)).collect()
 }
 
-/// For each library, the definitions that are taken from it and the other symbols that those mention.
-pub fn choose(module: &Module, libraries: &[Module]) -> Result<Vec<OrderedSet<Symbol>>, Error> {
+/// For each library, the definitions that are taken from it and the other symbols that those mention. All the
+/// kernels of the first `parts` are taken.
+pub fn choose(module: &Module, libraries: &[Module], parts: usize) -> Result<Vec<OrderedSet<Symbol>>, Error> {
     let exporter = |name: &Symbol| libraries.iter().position(|it| defines(it, name) && !is_local(it, name));
     let missing = used(module).into_iter().filter(|name| !defines(module, name));
     let mut pending: Vec<_> = missing.filter_map(|name| Some((exporter(name)?, name))).collect();
+    for (library, part) in libraries.iter().enumerate().take(parts) {
+        for kernel in part.functions.values().filter(|it| it.is_kernel() && it.is_definition()) {
+            let Function { name, linkage, .. } = kernel;
+            // An instance of a template is in each file that uses it.
+            let may_repeat = matches!(linkage, Linkage::LinkOnceOdr | Linkage::WeakOdr);
+            if [module].into_iter().chain(&libraries[..library]).all(|earlier| !defines(earlier, name)) {
+                pending.push((library, name));
+            } else if !may_repeat {
+                return Err(Error { library, message: format!("an earlier input defines @{name} too") });
+            }
+        }
+    }
     let mut chosen = vec![OrderedSet::default(); libraries.len()];
     while let Some((library, name)) = pending.pop() {
         let from = &libraries[library];

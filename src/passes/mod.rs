@@ -1,10 +1,10 @@
 //! The passes. A pass only proposes: the pipeline proves each rewrite, and keeps the old code where it cannot.
 
-mod bdce;
+pub(crate) mod bdce;
 mod builder;
 mod correlated;
 mod dce;
-mod dse;
+pub(crate) mod dse;
 mod global;
 mod graph;
 mod gvn;
@@ -13,7 +13,7 @@ mod loops;
 mod memory;
 mod options;
 mod sccp;
-pub mod simplify;
+pub(crate) mod simplify;
 mod simplifycfg;
 mod sink;
 mod sroa;
@@ -24,22 +24,22 @@ use std::sync::Arc;
 use veriptx_ir::analysis::{ModuleEffects, SharedObjects};
 use veriptx_ir::{Function, Inst, Module, Op};
 
-pub use self::bdce::Bdce;
-pub use self::correlated::CorrelatedPropagation;
-pub use self::dce::{Adce, Dce};
-pub use self::dse::Dse;
-pub use self::global::{DeadArgumentElimination, FunctionAttrs, GlobalDce, GlobalOpt};
-pub use self::gvn::Gvn;
-pub use self::inline::Inline;
-pub use self::loops::{Licm, LoopReduce, LoopRotate, LoopSimplify, LoopUnroll, LoopVersioning};
-pub use self::memory::{InferAddressSpaces, LoadStoreVectorizer, MemcpyOpt, SeparateOffsets};
+pub(crate) use self::bdce::Bdce;
+pub(crate) use self::correlated::CorrelatedPropagation;
+pub(crate) use self::dce::{Adce, Dce};
+pub(crate) use self::dse::Dse;
+pub(crate) use self::global::{DeadArgumentElimination, FunctionAttrs, GlobalDce, GlobalOpt};
+pub(crate) use self::gvn::Gvn;
+pub(crate) use self::inline::Inline;
+pub(crate) use self::loops::{Licm, LoopReduce, LoopRotate, LoopSimplify, LoopUnroll, LoopVersioning};
+pub(crate) use self::memory::{InferAddressSpaces, LoadStoreVectorizer, MemcpyOpt, SeparateOffsets};
 pub use self::options::{OptionVisitor, PassOption};
-pub use self::sccp::Sccp;
-pub use self::simplify::Simplify;
-pub use self::simplifycfg::SimplifyCfg;
-pub use self::sink::Sink;
-pub use self::sroa::Sroa;
-pub use self::threading::JumpThreading;
+pub(crate) use self::sccp::Sccp;
+pub(crate) use self::simplify::Simplify;
+pub(crate) use self::simplifycfg::SimplifyCfg;
+pub(crate) use self::sink::Sink;
+pub(crate) use self::sroa::Sroa;
+pub(crate) use self::threading::JumpThreading;
 use crate::analysis::cache::{FunctionAnalyses, ModuleAnalyses};
 use crate::analysis::calls::CallGraph;
 use crate::analysis::flow::Flow;
@@ -52,7 +52,9 @@ use crate::rewrite::{ModuleRewrite, Permit, Proposal};
 pub struct Context<'m> {
     /// It may hold an older version of the function itself.
     pub module: &'m Module,
+    #[doc(hidden)]
     pub effects: &'m ModuleEffects,
+    #[doc(hidden)]
     pub shared: &'m SharedObjects,
     /// Whether anyone will read remarks, which take time to word.
     pub wants_remarks: bool,
@@ -64,6 +66,7 @@ pub struct Context<'m> {
 }
 
 impl<'m> Context<'m> {
+    #[doc(hidden)]
     pub fn new(module: &'m Module, effects: &'m ModuleEffects, shared: &'m SharedObjects) -> Self {
         let permit = Permit { limit: usize::MAX, refused: &[] };
         Self {
@@ -127,6 +130,7 @@ impl<'m> Context<'m> {
     }
 }
 
+/// An optimization. It is not trusted: what it proposes is proved or dropped. `examples/own_pass.rs` has one.
 pub trait Pass: Sync {
     /// The name in `--passes=` and in reports.
     fn name(&self) -> &'static str;
@@ -138,11 +142,13 @@ pub trait Pass: Sync {
     }
 
     /// Proposes changes to the module, after its functions have had theirs.
+    #[doc(hidden)]
     fn propose_for_module(&self, _module: &Module) -> Vec<ModuleRewrite> {
         Vec::new()
     }
 
-    /// False for a pass that has only [`Self::propose_for_module`].
+    /// False for a pass that has only `propose_for_module`.
+    #[doc(hidden)]
     fn works_on_functions(&self) -> bool {
         true
     }
@@ -167,6 +173,7 @@ pub trait Pass: Sync {
         true
     }
 
+    /// Shows `visit` each of its options, which may be read and set.
     fn options(&mut self, _visit: OptionVisitor<'_>) {}
 
     /// What `-debug-only` may name, to get [`Proposal::debug`].

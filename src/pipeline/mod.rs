@@ -45,6 +45,17 @@ pub struct Pipeline {
     is_sequential: bool,
     print_after: Vec<String>,
     bisect_limit: Option<usize>,
+    on_progress: Box<dyn Fn(Progress) + Send + Sync>,
+}
+
+/// Which pass is about to run.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    pub pass: &'static str,
+    /// How many have run before it.
+    pub done: usize,
+    pub total: usize,
 }
 
 impl Pipeline {
@@ -59,6 +70,7 @@ impl Pipeline {
             is_sequential: false,
             print_after,
             bisect_limit: None,
+            on_progress: Box::new(drop),
         }
     }
 
@@ -108,6 +120,17 @@ impl Pipeline {
 
     fn check_name(&self, name: &str) -> Result<(), Error> {
         if self.passes.iter().any(|pass| pass.name() == name) { Ok(()) } else { find(name).map(drop) }
+    }
+
+    /// Has `on_progress` called before each pass.
+    pub fn with_progress(self, on_progress: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self { on_progress: Box::new(on_progress), ..self }
+    }
+
+    /// Adds a pass at the end.
+    pub fn then(mut self, pass: impl Pass + 'static) -> Self {
+        self.passes.push(Box::new(pass));
+        self
     }
 
     pub fn with_solver(self, solver: Solver) -> Self {

@@ -9,7 +9,7 @@ use veriptx_verify::{Failure, Validated, Validator};
 
 use super::journal::Journal;
 use super::rounds::Unit;
-use super::{Error, Pipeline};
+use super::{Error, Pipeline, Progress};
 use crate::analysis::cache::ModuleAnalyses;
 use crate::parallel::map_largest_first;
 use crate::passes::{Context, Pass};
@@ -43,7 +43,7 @@ impl<'p> Run<'p> {
             let (validator, analyses) = (Validator::new(&module, solver), ModuleAnalyses::default());
             let (pass, started, changed, rewrites) = loop {
                 let Some(pass) = passes.next() else { return Ok(self.finish(module)) };
-                let started = Start::now(&self.pipeline.solver);
+                let started = self.begin_pass(pass);
                 let facts = (validator.effects(), validator.shared(), &analyses);
                 let changed = self.for_each_function(pass, &module, facts, |unit, context, function| {
                     if let Some(construct) = validator.unmodelled(function) {
@@ -73,7 +73,7 @@ impl<'p> Run<'p> {
 
     pub fn unproved(mut self, mut module: Module) -> Result<(Module, Report), Error> {
         for pass in self.pipeline.enabled() {
-            let started = Start::now(&self.pipeline.solver);
+            let started = self.begin_pass(pass);
             let facts =
                 (&ModuleEffects::new(&module), &SharedObjects::new(&module), &ModuleAnalyses::default());
             let changed = self.for_each_function(pass, &module, facts, |unit, context, it| {
@@ -176,6 +176,12 @@ impl<'p> Run<'p> {
             unit.journal.record_one(pass.name(), rewrite.rule, None, make(&rewrite));
         }
         self.units.values_mut().for_each(|unit| unit.idle.clear());
+    }
+
+    fn begin_pass(&self, pass: &dyn Pass) -> Start {
+        let (done, total) = (self.times.len(), self.pipeline.enabled().count());
+        (self.pipeline.on_progress)(Progress { pass: pass.name(), done, total });
+        Start::now(&self.pipeline.solver)
     }
 
     fn end_pass(&mut self, pass: &dyn Pass, module: &Module, started: Start) {

@@ -1,8 +1,11 @@
 //! What a run proposed, and what became of it. Serialized, this is the `--report` file.
 
+pub mod html;
+mod rules;
 mod times;
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 use veriptx_ir::{InstData, Module};
@@ -17,6 +20,7 @@ pub const PTX: &str = "ptx";
 /// The version of the report format. Fields are added without changing it.
 pub const SCHEMA: u32 = 1;
 
+/// The `--report` file of `opt`.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Report {
@@ -152,19 +156,22 @@ pub struct FunctionVerdict {
     pub reason: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub counterexample: Option<Counterexample>,
+    #[serde(skip)]
+    pub time: Duration,
 }
 
 impl CheckReport {
-    pub fn new(
+    pub(crate) fn new(
         judgements: impl IntoIterator<Item = (String, Judgement)>,
         only_in_source: Vec<String>,
         only_in_target: Vec<String>,
     ) -> Self {
-        let entry = |(name, Judgement { verdict, reason, counterexample, .. })| FunctionVerdict {
+        let entry = |(name, Judgement { verdict, reason, counterexample, time, .. })| FunctionVerdict {
             name,
             verdict,
             reason,
             counterexample,
+            time,
         };
         Self {
             schema: SCHEMA,

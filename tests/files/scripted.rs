@@ -6,12 +6,12 @@
 use std::collections::BTreeMap;
 
 use libtest_mimic::Failed;
-use veriptx::ir::text::{Names, parse};
 use veriptx::ir::{Bits, Function, Inst, InstData, Module, Op, Value};
 use veriptx::passes::{Context, Pass};
 use veriptx::pipeline::Pipeline;
 use veriptx::rewrite::{Edit, Proposal, Rewrite};
 use veriptx::verify::{Hints, Solver, SolverOptions, Verdict};
+use veriptx_ir::text::{Names, parse};
 
 /// `; proved: ACTION`, `; dropped: ACTION` or `; refuted: ACTION` at the end of an instruction's line. Edits with the same label
 /// after the outcome (`; proved a: ...`) are one rewrite.

@@ -12,7 +12,7 @@ use veriptx::ir::{Function, Module, text};
 use veriptx::passes::{self, Context, Pass};
 use veriptx::pipeline::Pipeline;
 use veriptx::rewrite::{ModuleRewrite, Proposal};
-use veriptx::verify::{Comparer, Solver, Verdict};
+use veriptx_verify::{Comparer, Solver, Verdict};
 
 #[derive(Clone, Copy)]
 enum Flaw {

@@ -2,7 +2,7 @@ use std::fs;
 use std::path::Path;
 
 use rayon::prelude::*;
-use veriptx::passes::simplify::Rules;
+use veriptx::internal::Rules;
 use veriptx::verify::{Solver, Verdict};
 
 /// The obligations that fail, and how.

@@ -1,6 +1,8 @@
 //! The validator of veriptx: it proves that an edited function refines the original, for one arbitrary GPU
 //! thread and whatever the other threads do.
 //!
+//! Use it through the `veriptx` crate: what that does not show may change in any release.
+//!
 //! This crate is trusted. It depends on `veriptx-ir` and on z3, and on nothing that a pass knows.
 //! `docs/proved.md` says what a proof means, and `docs/architecture.md` how one is found.
 
@@ -29,7 +31,7 @@ pub use module_edit::{ModuleEdit, is_discardable};
 pub use ptx::{Alignments, Atomics, PtxComparer, PtxError};
 pub use refute::{Counterexample, Input, MemoryObject, Path, Site, Step, Thread};
 pub use reshape::{Guard, Reshaping, expansion};
-pub use solver::{Clock, Solver, SolverOptions, SolverStatistics, serve, z3_version};
+pub use solver::{Clock, Solver, SolverOptions, SolverStatistics, Z3_OLDEST, is_z3_old, serve, z3_version};
 pub use term::Rule as NormaliserRule;
 pub use validated::{Stale, Validated, Validator, drop_alias_metadata};
 pub use verdict::{Failure, Verdict};

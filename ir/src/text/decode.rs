@@ -12,7 +12,11 @@ pub enum DecodeError {
     NotUtf8 { byte: u8, read: String },
 }
 
-/// UTF-8, or UTF-16 with a byte-order mark. Bytes in any other encoding may stand in comments.
+pub fn is_bitcode(bytes: &[u8]) -> bool {
+    matches!(bytes, [b'B', b'C', 0xC0, 0xDE, ..] | [0xDE, 0xC0, 0x17, 0x0B, ..])
+}
+
+/// UTF-8, or UTF-16 with a byte-order mark. Bytes in any other encoding may stand in comments, of IR or of PTX.
 pub fn decode(bytes: Vec<u8>) -> Result<String, DecodeError> {
     let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         let (pairs, odd) = rest.as_chunks();
@@ -20,7 +24,7 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, DecodeError> {
         text.filter(|_| odd.is_empty()).ok_or(DecodeError::DamagedUtf16)
     };
     let bytes = match bytes.as_slice() {
-        [b'B', b'C', 0xC0, 0xDE, ..] | [0xDE, 0xC0, 0x17, 0x0B, ..] => return Err(DecodeError::Bitcode),
+        all if is_bitcode(all) => return Err(DecodeError::Bitcode),
         [0xFF, 0xFE, rest @ ..] => return utf16(rest, u16::from_le_bytes),
         [0xFE, 0xFF, rest @ ..] => return utf16(rest, u16::from_be_bytes),
         [0xEF, 0xBB, 0xBF, rest @ ..] => rest.to_vec(),
@@ -28,16 +32,23 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, DecodeError> {
     };
     String::from_utf8(bytes).or_else(|error| {
         let mut text = String::new();
-        let (mut in_string, mut in_comment) = (false, false);
+        let (mut in_string, mut in_comment, mut in_block, mut last) = (false, false, false, 0);
         for chunk in error.as_bytes().utf8_chunks() {
             for byte in chunk.valid().bytes() {
-                in_string ^= byte == b'"' && !in_comment;
-                in_comment = byte != b'\n' && (in_comment || (byte == b';' && !in_string));
+                in_string ^= byte == b'"' && !in_comment && !in_block;
+                let starts_comment = (byte == b';' || [last, byte] == *b"//") && !in_string;
+                in_comment = byte != b'\n' && (in_comment || starts_comment);
+                in_block = if in_block {
+                    [last, byte] != *b"*/"
+                } else {
+                    [last, byte] == *b"/*" && !in_string && !in_comment
+                };
+                last = byte;
             }
             text.push_str(chunk.valid());
             if let Some(&byte) = chunk.invalid().first() {
                 text.push(char::REPLACEMENT_CHARACTER);
-                if !in_comment {
+                if !in_comment && !in_block {
                     return Err(DecodeError::NotUtf8 { byte, read: text });
                 }
             }

@@ -14,7 +14,7 @@ mod upgrade;
 use std::fmt::Display;
 use std::ops::Range;
 
-pub use self::decode::{DecodeError, decode};
+pub use self::decode::{DecodeError, decode, is_bitcode};
 pub use self::print::Names;
 pub use self::rename::Renaming;
 pub(crate) use self::upgrade::{mangle, type_suffix};

@@ -45,7 +45,15 @@ impl<'a> Arbitrary<'a> for Kernel {
 }
 
 impl Kernel {
+    /// The same seed gives the same kernel, within one release.
+    pub fn from_seed(seed: u64) -> Self {
+        let mut bytes = [0; 1024];
+        fastrand::Rng::with_seed(seed).fill(&mut bytes);
+        Self::generate(&mut Unstructured::new(&bytes), None)
+    }
+
     /// A kernel that starts with what `rule` of `simplify` looks for. `None` if there is no such rule.
+    #[doc(hidden)]
     pub fn aimed_at(rule: &str, bytes: &mut Unstructured<'_>) -> Option<Self> {
         let index = Rules::built_in().names().position(|name| name == rule)?;
         Some(Self::generate(bytes, Some(index)))

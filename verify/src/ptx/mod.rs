@@ -45,7 +45,6 @@ pub enum Atomics {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum PtxError {
     #[error(transparent)]
     Source(#[from] Malformed),

@@ -76,6 +76,20 @@ pub fn z3_version() -> &'static str {
     z3::full_version().trim_start_matches("Z3 ")
 }
 
+/// An older one is about ten times slower on small queries, and decides fewer.
+pub const Z3_OLDEST: &str = "4.13.3";
+
+/// Whether the Z3 in use is older than [`Z3_OLDEST`].
+pub fn is_z3_old() -> bool {
+    is_older(z3_version(), Z3_OLDEST)
+}
+
+fn is_older(version: &str, than: &str) -> bool {
+    let numbers =
+        |text: &str| Vec::from_iter(text.split(['.', ' ']).map_while(|part| part.parse::<u32>().ok()));
+    numbers(version) < numbers(than)
+}
+
 fn limit(reason: &str, deadline: Option<Instant>) -> Limit {
     // z3 says "canceled" at either of its limits.
     if clock::until(deadline) == Some(Duration::ZERO) || reason.contains("timeout") {
@@ -98,4 +112,10 @@ fn value(model: &z3::Model, name: &str, width: u32) -> Option<Bits> {
         ("#b", digits) => Bits::parse(width, digits, 2),
         _ => None,
     }
+}
+
+#[test]
+fn versions_compare_by_their_numbers() {
+    let versions = ["4.8.12.0", "4.13.2.0", "4.13.3.0", "4.100.0.0", "5.5.0.0 a1b2"];
+    assert_eq!(versions.map(|it| is_older(it, Z3_OLDEST)), [true, true, false, false, false]);
 }

@@ -28,7 +28,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use self::answer::{Answer, Limit};
 pub use self::clock::Clock;
-pub use self::engine::z3_version;
+pub use self::engine::{Z3_OLDEST, is_z3_old, z3_version};
 pub(crate) use self::smtlib::{Query, Shape};
 pub(crate) use self::store::Digest;
 use self::store::Store;

@@ -54,6 +54,14 @@ impl Rules {
         &RULES
     }
 
+    /// A rule of the pass as it is written, on one line and without its name.
+    pub(crate) fn built_in_text(name: &str) -> Option<String> {
+        let mut lines = BUILT_IN.lines();
+        let first = lines.find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))?;
+        let all = [first].into_iter().chain(lines.take_while(|line| line.starts_with(' ')));
+        Some(Vec::from_iter(all.flat_map(str::split_whitespace)).join(" "))
+    }
+
     pub fn parse(text: &str) -> Result<Self, RuleError> {
         let rules = parse::rules(text)?;
         let mut by_operator: OrderedMap<_, Vec<_>> = OrderedMap::default();

@@ -1,11 +1,16 @@
 //! What the command does with files, streams and exit statuses.
 
+mod cache;
+mod inputs;
+mod page;
+mod terminal;
+
 use std::fs;
 use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
-const EXAMPLE: &str = include_str!("../examples/particles.ll");
+const EXAMPLE: &str = include_str!("../../examples/particles.ll");
 
 fn veriptx(folder: &Path, arguments: &str, stdin: &[u8]) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_veriptx"));
@@ -25,6 +30,16 @@ fn stderr(output: &Output) -> String {
     String::from_utf8_lossy(&output.stderr).into()
 }
 
+/// Whether a test that needs `program` can run. In CI it must.
+fn has(program: &str) -> bool {
+    let is_there = Command::new(program).arg("--version").output().is_ok();
+    if !is_there {
+        assert!(std::env::var_os("CI").is_none(), "{program} is not installed");
+        writeln!(std::io::stderr(), "{program} is not installed, so a test is left out").unwrap();
+    }
+    is_there
+}
+
 #[test]
 fn the_readme_shows_what_the_example_prints() {
     let folder = tempfile::tempdir().unwrap();
@@ -34,7 +49,7 @@ fn the_readme_shows_what_the_example_prints() {
     let output = veriptx(folder.path(), command, b"");
     assert!(output.status.success());
     assert!(
-        include_str!("../README.md").contains(&format!("$ ./x {command}\n{}", stderr(&output))),
+        include_str!("../../README.md").contains(&format!("$ ./x {command}\n{}", stderr(&output))),
         "{}",
         stderr(&output)
     );
@@ -101,26 +116,6 @@ fn output_is_the_same_for_any_number_of_jobs() {
     let [one, many] = ["1", "4"].map(|jobs| in_scratch(&format!("opt - --report - -j {jobs}"), &module));
     assert!(one.status.success() && stderr(&one).contains("12 of 12"), "{}", stderr(&one));
     assert_eq!(one.stdout, many.stdout);
-}
-
-#[test]
-fn every_encoding_gives_the_same_result() {
-    let clean = in_scratch("opt -", EXAMPLE).stdout;
-    assert!(!clean.is_empty());
-    let utf16 =
-        |unit: fn(u16) -> [u8; 2]| format!("\u{feff}{EXAMPLE}").encode_utf16().flat_map(unit).collect();
-    let forms: [Vec<u8>; 5] = [
-        EXAMPLE.replace('\n', "\r\n").into(),
-        format!("\u{feff}{EXAMPLE}").into(),
-        utf16(u16::to_le_bytes),
-        utf16(u16::to_be_bytes),
-        [b"; caf\xe9\n", EXAMPLE.as_bytes()].concat(),
-    ];
-    for form in forms {
-        assert_eq!(in_scratch("opt -", form).stdout, clean);
-    }
-    let in_a_string = in_scratch("opt -", b"@s = constant [2 x i8] c\";\xe9\"\n");
-    assert!(stderr(&in_a_string).contains("write it as \\E9"), "{}", stderr(&in_a_string));
 }
 
 #[test]

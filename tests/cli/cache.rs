@@ -6,7 +6,8 @@ use std::process::{Child, Command, Stdio};
 
 use tempfile::TempDir;
 
-const KERNEL: &str = include_str!("../examples/particles.ll");
+use crate::EXAMPLE as KERNEL;
+
 /// Right only because the callee writes nothing.
 const PAIR: &str = "
 @table = constant i8 7

@@ -1,0 +1,71 @@
+//! Judges a transformation that comes with no hints: each function is proved, refuted by a replayed counterexample, or
+//! left undecided. Functions are judged on rayon's current thread pool.
+
+use veriptx_ir::text::ParseError;
+use veriptx_ir::wellformed::Malformed;
+use veriptx_ir::{Function, Module};
+use veriptx_verify::{Atomics, Comparer, Judgement, PtxComparer, PtxError, Solver};
+
+use crate::parallel::map_largest_first;
+use crate::report::CheckReport;
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    #[error(transparent)]
+    Malformed(#[from] Malformed),
+    #[error(transparent)]
+    Ptx(ParseError),
+    /// One half of a [`pair`].
+    #[error("@{0} is not defined")]
+    Missing(&'static str),
+}
+
+fn defined(module: &Module) -> impl Iterator<Item = &Function> {
+    module.functions.values().filter(|function| function.is_definition())
+}
+
+fn defines(module: &Module, name: &str) -> bool {
+    module.functions.get(name).is_some_and(Function::is_definition)
+}
+
+fn only_in(module: &Module, is_in_other: impl Fn(&str) -> bool) -> Vec<String> {
+    defined(module).filter(|it| !is_in_other(&it.name)).map(|it| it.name.to_string()).collect()
+}
+
+fn judge_all(
+    source: &Module,
+    is_in_target: impl Fn(&str) -> bool,
+    judge: impl Fn(&str) -> Judgement + Sync,
+    only_in_target: Vec<String>,
+) -> CheckReport {
+    // A function that no other module can name may go, and its callers are judged all the same.
+    let judged = defined(source).filter(|it| !it.linkage.is_local() || is_in_target(&it.name));
+    let judgements = map_largest_first(judged, |it| it.size(), |it| (it.name.to_string(), judge(&it.name)));
+    CheckReport::new(judgements, only_in(source, is_in_target), only_in_target)
+}
+
+/// Judges each function of `target` against the one of the same name in `source`.
+pub fn modules(source: &Module, target: &Module, solver: &Solver) -> Result<CheckReport, Error> {
+    let (comparer, added) =
+        (Comparer::new(source, target, solver)?, only_in(target, |name| defines(source, name)));
+    Ok(judge_all(source, |name| defines(target, name), |name| comparer.judge(name, name), added))
+}
+
+/// Judges the `@tgt` of `module` against its `@src`.
+pub fn pair(module: &Module, solver: &Solver) -> Result<CheckReport, Error> {
+    if let Some(name) = ["src", "tgt"].into_iter().find(|name| !defines(module, name)) {
+        return Err(Error::Missing(name));
+    }
+    let judgement = Comparer::new(module, module, solver)?.judge("src", "tgt");
+    Ok(CheckReport::new([("src".into(), judgement)], Vec::new(), Vec::new()))
+}
+
+/// Judges any compiler's PTX against the module that it was made from.
+pub fn ptx(source: &Module, text: &str, atomics: Atomics, solver: &Solver) -> Result<CheckReport, Error> {
+    let comparer = PtxComparer::new(source, text, atomics, solver).map_err(|error| match error {
+        PtxError::Source(error) => Error::Malformed(error),
+        PtxError::Target(error) => Error::Ptx(error),
+    })?;
+    Ok(judge_all(source, |name| comparer.defines(name), |name| comparer.judge(name), comparer.only_in_ptx()))
+}
