@@ -102,7 +102,6 @@ pub struct Signature {
 impl Type {
     pub const BOOL: Self = Self::Int(1);
     pub const I8: Self = Self::Int(8);
-    pub const I16: Self = Self::Int(16);
     pub const I32: Self = Self::Int(32);
     pub const I64: Self = Self::Int(64);
     pub const F32: Self = Self::Float(FloatKind::Single);

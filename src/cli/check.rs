@@ -74,9 +74,9 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     })?;
 
     files::write_report(arguments.report.as_deref(), &report, || {
-        let panes = Vec::from_iter(
-            [&input].into_iter().chain(&target).map(|it| Pane { title: &it.name, text: &it.text }),
-        );
+        let half = source.functions.get("tgt").map(ToString::to_string).unwrap_or_default();
+        let after = target.as_ref().map_or(Pane { title: "@tgt", text: &half }, Input::pane);
+        let panes = [input.pane(), after];
         html::of_check(&report, &Vec::from_iter(is_cuda.then(|| "atomics=cuda".into())), &panes)
     })?;
     if !arguments.report.as_deref().is_some_and(files::is_stdio) {

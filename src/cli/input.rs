@@ -7,6 +7,7 @@ use std::path::Path;
 use veriptx::ir::text::{DecodeError, ParseError};
 use veriptx::ir::{self, Module};
 use veriptx::launch::{self, LaunchFile};
+use veriptx::report::html::Pane;
 use veriptx_ir::text::is_bitcode;
 
 use super::files::is_stdio;
@@ -82,6 +83,9 @@ impl Input {
             let error = Diagnostic::error(format!("{} is PTX, and LLVM IR is needed here", self.name));
             return Err(error.with_note(advice::ON_PTX.into()));
         }
+        if self.text.trim().is_empty() {
+            Diagnostic::warning(format!("{} is empty: did the step that writes it fail?", self.name)).print();
+        }
         self.parse(ir::text::parse)
     }
 
@@ -94,6 +98,10 @@ impl Input {
             launch::Error::Syntax { message, line } => self.locate(Diagnostic::error(message), Some(line)),
             error => Diagnostic::error(format!("{}: {error}", self.name)),
         })
+    }
+
+    pub fn pane(&self) -> Pane<'_> {
+        Pane { title: &self.name, text: &self.text }
     }
 
     /// Makes `diagnostic` point at a line of this input.

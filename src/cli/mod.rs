@@ -50,7 +50,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Optimize LLVM IR, prove each rewrite, and write IR or PTX.
-    Opt(opt::Arguments),
+    Opt(Box<opt::Arguments>),
     /// Prove that one version of some IR refines another, or find a counterexample.
     Check(check::Arguments),
     /// Run a kernel on the CPU, from IR or PTX, and stop at its first fault.

@@ -156,8 +156,7 @@ impl Arguments {
     fn write_report(&self, input: &Input, compiled: &Compiled) -> Result<(), Diagnostic> {
         files::write_report(self.report.as_deref(), &compiled.report, || {
             let ir = compiled.module.to_string();
-            let mut panes =
-                vec![Pane { title: &input.name, text: &input.text }, Pane { title: "optimized", text: &ir }];
+            let mut panes = vec![input.pane(), Pane { title: "optimized", text: &ir }];
             panes.extend(compiled.ptx.as_deref().map(|text| Pane { title: "PTX", text }));
             html::of_optimization(&compiled.report, &panes)
         })

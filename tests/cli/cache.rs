@@ -114,7 +114,8 @@ fn damaged_entries_are_not_believed_and_are_replaced() {
     let folder = Folder::with(KERNEL);
     let first = folder.build();
     let other = fs::read(&folder.entries()[0]).unwrap();
-    let damages: [&dyn Fn(&Path, Vec<u8>); 5] = [
+    type Damage<'a> = &'a dyn Fn(&Path, Vec<u8>);
+    let damages: [Damage<'_>; 5] = [
         &|path, _| fs::write(path, "").unwrap(),
         &|path, bytes| fs::write(path, &bytes[..bytes.len() - 1]).unwrap(),
         &|path, bytes| fs::write(path, [&[bytes[0] ^ 1], &bytes[1..]].concat()).unwrap(),

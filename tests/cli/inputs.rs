@@ -110,3 +110,9 @@ fn a_huge_file_of_any_kind_is_refused() {
         assert!(stderr(&veriptx(folder.path(), arguments, b"")).contains("larger than 1 GiB"), "{arguments}");
     }
 }
+
+#[test]
+fn an_empty_file_is_a_module_and_gets_a_warning() {
+    let output = in_scratch("opt - -q", "\n");
+    assert!(output.status.success() && stderr(&output).contains("<stdin> is empty"));
+}

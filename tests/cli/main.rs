@@ -35,7 +35,7 @@ fn has(program: &str) -> bool {
     let is_there = Command::new(program).arg("--version").output().is_ok();
     if !is_there {
         assert!(std::env::var_os("CI").is_none(), "{program} is not installed");
-        writeln!(std::io::stderr(), "{program} is not installed, so a test is left out").unwrap();
+        eprintln!("{program} is not installed, so a test is left out");
     }
     is_there
 }

@@ -17,7 +17,7 @@ document.currentScript.textContent = JSON.stringify({
   foreign: all("img, link, iframe, script, [src], [onerror]")
     .filter((element) => element != document.currentScript)
     .map((element) => element.tagName),
-  sideBySide: boxes.every((box, i) => box.top == boxes[0].top && box.height > 100 && (i == 0 || box.left > boxes[i - 1].left)),
+  sideBySide: boxes.every((box, i) => box.top == boxes[0].top && box.height > 100 && box.right <= innerWidth && (i == 0 || box.left > boxes[i - 1].left)),
   panes: all(".panes h2").map((heading) => heading.textContent),
   row: row?.innerText,
   followed: all("#rewrite-0 a").map(follow),

@@ -67,6 +67,7 @@ fn a_counterexample_is_shown_with_its_names_escaped() {
         )
     };
     let found = inspect("check -", &(half("src", "add") + &half("tgt", "sub")));
+    assert_eq!(found["panes"], json!(["<stdin>", "@tgt"]));
     assert!(text(&found["text"]).contains("1 refuted"));
     assert!(text(&found["counterexample"]).contains(HOSTILE), "{found}");
 }

@@ -56,9 +56,3 @@ pub struct InlineAsm {
     /// `alignstack`, `inteldialect` and `unwind`, which mean nothing on a GPU.
     pub options: Vec<&'static str>,
 }
-
-impl InlineAsm {
-    pub fn clobbers_memory(&self) -> bool {
-        self.constraints.split(',').any(|constraint| constraint == "~{memory}")
-    }
-}

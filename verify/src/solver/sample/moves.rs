@@ -90,7 +90,7 @@ impl Mover<'_> {
                 Mul => [b, a].map(|by| match by.trailing_zeros() {
                     Word::BITS => any,
                     // Of the many answers, the quotient is the one that does not wrap.
-                    _ if goal % by == 0 => goal / by,
+                    _ if goal.is_multiple_of(by) => goal / by,
                     zeros => (goal >> zeros).wrapping_mul(reciprocal(by >> zeros)),
                 }),
                 Shl | LShr | AShr => {
