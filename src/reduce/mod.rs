@@ -1,7 +1,7 @@
 //! Shrinks a module for as long as it shows some behaviour, by delta debugging.
 //!
 //! ```
-//! use veriptx::{ir::text, reduce::reduce};
+//! use veriptx::{internal::reduce, ir::text};
 //!
 //! let module = text::parse(
 //!     "define i32 @f(i32 %x, i32 %y) {
