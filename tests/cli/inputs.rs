@@ -23,8 +23,11 @@ fn every_encoding_gives_the_same_result() {
     for form in forms {
         assert_eq!(in_scratch("opt - --passes=dse", form).stdout, clean);
     }
-    let in_a_string = in_scratch("opt - --passes=dse", b"@s = constant [2 x i8] c\";\xe9\"\n");
-    assert!(stderr(&in_a_string).contains("write it as \\E9"), "{}", stderr(&in_a_string));
+    for comment in ["", "; ends here\r", "/*/ \" */", "; /*\n", "/* ; */"] {
+        let input = [comment.as_bytes(), b"@s = constant [4 x i8] c\";\xe9\"\n"].concat();
+        let in_a_string = in_scratch("opt - --passes=dse", input);
+        assert!(stderr(&in_a_string).contains("write it as \\E9"), "{comment}: {}", stderr(&in_a_string));
+    }
 }
 
 #[test]

@@ -31,28 +31,43 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, DecodeError> {
         _ => bytes,
     };
     String::from_utf8(bytes).or_else(|error| {
-        let mut text = String::new();
-        let (mut in_string, mut in_comment, mut in_block, mut last) = (false, false, false, 0);
+        let (mut text, mut place) = (String::new(), Place::Code);
         for chunk in error.as_bytes().utf8_chunks() {
-            for byte in chunk.valid().bytes() {
-                in_string ^= byte == b'"' && !in_comment && !in_block;
-                let starts_comment = (byte == b';' || [last, byte] == *b"//") && !in_string;
-                in_comment = byte != b'\n' && (in_comment || starts_comment);
-                in_block = if in_block {
-                    [last, byte] != *b"*/"
-                } else {
-                    [last, byte] == *b"/*" && !in_string && !in_comment
-                };
-                last = byte;
-            }
+            place = place.after(chunk.valid().as_bytes());
             text.push_str(chunk.valid());
             if let Some(&byte) = chunk.invalid().first() {
                 text.push(char::REPLACEMENT_CHARACTER);
-                if !in_comment && !in_block {
+                if !matches!(place, Place::LineComment | Place::BlockComment) {
                     return Err(DecodeError::NotUtf8 { byte, read: text });
                 }
             }
         }
         Ok(text)
     })
+}
+
+/// In IR that the lexer accepts, these must begin and end where it has them, or two strings could be read as one.
+#[derive(Clone, Copy)]
+enum Place {
+    Code,
+    String,
+    LineComment,
+    BlockComment,
+}
+
+impl Place {
+    fn after(mut self, mut bytes: &[u8]) -> Self {
+        loop {
+            (self, bytes) = match (self, bytes) {
+                (_, []) => return self,
+                (Self::Code, [b'"', rest @ ..]) => (Self::String, rest),
+                (Self::Code, [b';', rest @ ..] | [b'/', b'/', rest @ ..]) => (Self::LineComment, rest),
+                (Self::Code, [b'/', b'*', rest @ ..]) => (Self::BlockComment, rest),
+                (Self::String, [b'"', rest @ ..])
+                | (Self::LineComment, [b'\n' | b'\r', rest @ ..])
+                | (Self::BlockComment, [b'*', b'/', rest @ ..]) => (Self::Code, rest),
+                (_, [_, rest @ ..]) => (self, rest),
+            };
+        }
+    }
 }

@@ -117,8 +117,11 @@ fn close_quote(lexer: &mut Lexer<Token>) -> bool {
     lexer.remainder().find('"').map(|length| lexer.bump(length + 1)).is_some()
 }
 
+/// LLVM takes stars in pairs, and so reads on past `**/`. Hardly anyone means that, and it is refused.
 fn close_comment(lexer: &mut Lexer<Token>) -> bool {
-    lexer.remainder().find("*/").map(|length| lexer.bump(length + 2)).is_some()
+    let Some((inside, _)) = lexer.remainder().split_once("*/") else { return false };
+    lexer.bump(inside.len() + 2);
+    (inside.len() - inside.trim_end_matches('*').len()).is_multiple_of(2)
 }
 
 fn end_line(lexer: &mut Lexer<Token>) {

@@ -260,6 +260,9 @@ impl<'t> Reader<'t> {
             Token::End => format!("expected {what}, found the end of the input"),
             Token::Invalid if text.ends_with('"') => "this string is never closed".to_owned(),
             Token::Invalid if text == "/*" => "this comment is never closed".to_owned(),
+            Token::Invalid if text.starts_with("/*") => {
+                "LLVM does not close a comment at `**/`: put a space before the last star".to_owned()
+            }
             _ => format!("expected {what}, found {}", quote(text)),
         };
         self.fault(self.position, message)
