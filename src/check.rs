@@ -39,8 +39,9 @@ fn judge_all(
     judge: impl Fn(&str) -> Judgement + Sync,
     only_in_target: Vec<String>,
 ) -> CheckReport {
-    // A function that no other module can name may go, and its callers are judged all the same.
-    let judged = defined(source).filter(|it| !it.linkage.is_local() || is_in_target(&it.name));
+    // A function that neither the host nor another module can name may go, and its callers are judged all the same.
+    let judged =
+        defined(source).filter(|it| it.is_kernel() || !it.linkage.is_local() || is_in_target(&it.name));
     let judgements = map_largest_first(judged, |it| it.size(), |it| (it.name.to_string(), judge(&it.name)));
     CheckReport::new(judgements, only_in(source, is_in_target), only_in_target)
 }

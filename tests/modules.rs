@@ -78,3 +78,56 @@ fn every_name_is_compared() {
     assert!(is_proved(&module(3), &module(3)));
     assert!(!is_proved(&module(3), &module(4)));
 }
+
+#[test]
+fn what_stands_outside_the_functions_is_compared() {
+    let with = |rest: &str| {
+        format!("define void @f() {{\n ret void\n}}\ndefine void @g() {{\n ret void\n}}\n{rest}")
+    };
+    let flag =
+        |value| format!("!llvm.module.flags = !{{!0}}\n!0 = !{{i32 4, !\"nvvm-reflect-ftz\", i32 {value}}}");
+    let managed = "@v = global i32 1\n!nvvm.annotations = !{!0}\n!0 = !{ptr @v, !\"managed\", i32 1}";
+    let table =
+        |name| format!("@table = global ptr @{name}\ndefine internal void @{name}() {{\n ret void\n}}");
+    let constructors = "@llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] \
+                        [{ i32, ptr, ptr } { i32 0, ptr @g, ptr null }]";
+    for (source, target) in [
+        ("@v = global i32 1", "@v = global i32 2"),
+        ("@v = global i32 1", ""),
+        ("@v = global i32 1, align 8", "@v = global i32 1, align 4"),
+        ("@p = global ptr @v\n@v = internal global i32 1", "@p = global ptr @v\n@v = internal global i32 2"),
+        ("@a = alias void (), ptr @f", "@a = alias void (), ptr @g"),
+        ("module asm \"one\"", "module asm \"two\""),
+        (&flag(0), &flag(1)),
+        (managed, "@v = global i32 1"),
+        (&table("old"), &table("new")),
+        ("", constructors),
+    ] {
+        assert!(is_proved(&with(source), &with(source)), "{source}");
+        assert!(!is_proved(&with(source), &with(target)), "{source}\n{target}");
+    }
+    assert!(is_proved(&with("@v = internal global i32 1"), &with("")));
+    assert!(is_proved(
+        &with("@v = global i32 1, align 4"),
+        &with("@v = local_unnamed_addr global i32 1, align 16")
+    ));
+}
+
+#[test]
+fn a_callee_may_not_gain_a_body_that_is_not_read() {
+    let module = |callee| format!("{callee}\ndefine void @f() {{\n call void @g()\n ret void\n}}");
+    assert!(!is_proved(
+        &module("declare void @g()"),
+        &module("define void @g() gc \"any\" {\n unreachable\n}")
+    ));
+}
+
+#[test]
+fn a_kernel_may_not_go_even_if_it_is_internal() {
+    let verdicts = |convention| {
+        let source = parse(&format!("define internal {convention} void @k() {{\n ret void\n}}")).unwrap();
+        let report = veriptx::check::modules(&source, &parse("").unwrap(), &Solver::default()).unwrap();
+        Vec::from_iter(report.functions.iter().map(|it| it.verdict))
+    };
+    assert_eq!((verdicts(""), verdicts("ptx_kernel")), (vec![], vec![Verdict::Unknown]));
+}

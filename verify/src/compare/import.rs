@@ -50,6 +50,11 @@ fn written_out(
     Some(Metadata::Inline(Arc::new(MetadataNode { distinct: false, kind: node.kind.clone(), fields })))
 }
 
+/// `metadata` as it compares in any module, unless it is too large.
+pub(super) fn by_content(module: &Module, metadata: &Metadata) -> Option<Metadata> {
+    written_out(module, metadata, false, &mut OrderedSet::default(), &mut { MAX_METADATA_NODES })
+}
+
 /// `function` with no reference to its module's metadata, and none that is only advice.
 pub(super) fn detached(module: &Module, function: &Function) -> Function {
     let mut copy = function.clone();
@@ -59,17 +64,17 @@ pub(super) fn detached(module: &Module, function: &Function) -> Function {
         let data = &mut copy[inst];
         data.records.clear();
         data.metadata.remove(&["dbg", "DIAssignID", "prof", "srcloc"]);
+        // What is too large to copy is made to equal nothing on the other side.
+        let unique = || Metadata::Word(format!("{function:p} {inst}").into());
         for (kind, node) in &mut data.metadata.0 {
             let of_loop = **kind == *"llvm.loop";
-            // What is too large to copy is made to equal nothing on the other side.
-            let unique = || Metadata::Word(format!("{function:p} {inst}").into());
             *node = written_out(module, node, of_loop, &mut distinct, &mut { MAX_METADATA_NODES })
                 .unwrap_or_else(unique);
         }
         if let Op::Call(call) = &mut data.op {
             call.metadata_args.iter_mut().for_each(|(_, node)| {
                 *node = written_out(module, node, false, &mut distinct, &mut { MAX_METADATA_NODES })
-                    .unwrap_or(Metadata::Null)
+                    .unwrap_or_else(unique)
             });
         }
     }
@@ -97,7 +102,7 @@ fn promises_no_more(old: &AttributeList, new: &AttributeList) -> bool {
         && params.into_iter().all(|i| within(old.param(i), new.param(i)))
 }
 
-fn same_variable(old: &Global, new: &Global) -> bool {
+pub(super) fn same_variable(old: &Global, new: &Global) -> bool {
     let blanked = |global: &Global| Global { metadata: Attachments::default(), line: 0, ..global.clone() };
     blanked(old) == blanked(new)
 }
@@ -111,9 +116,6 @@ pub(super) fn as_version_of(
 ) -> Result<Function, Failure> {
     if new.lost_assumptions {
         return Err(Failure::unknown("there is no model of the bundles of llvm.assume"));
-    }
-    if source.layout != target.layout {
-        return Err(Failure::unknown("the two modules have different data layouts"));
     }
     if (old.linkage, &old.convention) != (new.linkage, &new.convention)
         || !promises_no_more(&old.attributes, &new.attributes)
@@ -140,8 +142,9 @@ pub(super) fn as_version_of(
             // LLVM itself replaces the attributes that an intrinsic is declared with.
             (_, Some(_)) if is_new_intrinsic(source, name) => true,
             (_, Some(new)) => source.functions.get(name).is_some_and(|old| {
-                (&old.signature, &old.convention, old.linkage, old.has_body())
-                    == (&new.signature, &new.convention, new.linkage, new.has_body())
+                (&old.signature, &old.convention, old.linkage, old.is_definition())
+                    == (&new.signature, &new.convention, new.linkage, new.is_definition())
+                    && old.has_body() == new.has_body()
                     && promises_no_more(&old.attributes, &new.attributes)
             }),
             _ => false,

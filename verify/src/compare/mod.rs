@@ -1,5 +1,6 @@
 //! Judges two functions that come with no hints, and share no ids.
 
+mod exports;
 mod import;
 mod pairing;
 
@@ -28,6 +29,8 @@ pub struct Comparer<'m> {
     joint: Module,
     effects: ModuleEffects,
     shared: SharedObjects,
+    /// How the modules differ outside their functions. Then none is proved.
+    difference: Option<String>,
     digests: OnceLock<[Digest; 2]>,
 }
 
@@ -43,6 +46,9 @@ impl<'m> Comparer<'m> {
             effects: ModuleEffects::new(&joint),
             shared: SharedObjects::new(&joint),
             joint,
+            difference: (!std::ptr::eq(source, target))
+                .then(|| exports::difference(source, target))
+                .flatten(),
             digests: OnceLock::new(),
         })
     }
@@ -98,6 +104,7 @@ impl<'m> Comparer<'m> {
 
     /// The two functions, as versions of one function of the joint module.
     fn import(&self, old: &Function, new: &Function) -> Result<[Function; 2], Failure> {
+        self.difference.as_ref().map_or(Ok(()), |it| Err(Failure::unknown(it)))?;
         if let Some(construct) =
             check::unmodelled(self.source, old).or_else(|| check::unmodelled(self.target, new))
         {
