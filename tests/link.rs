@@ -21,6 +21,12 @@ fn linked(module: &str, libraries: &[&str]) -> Result<Module, link::Error> {
     Ok(text::parse(&module.to_string()).expect("what is linked reads back"))
 }
 
+fn joined(first: &str, second: &str) -> Result<String, String> {
+    let mut module = text::parse(first).unwrap();
+    link::join(&mut module, &[text::parse(second).unwrap()], 1).map_err(|it| it.to_string())?;
+    Ok(text::parse(&module.to_string()).expect("what is joined reads back").to_string())
+}
+
 /// The exit status and standard error of `opt k.ll` in `folder`, and what it printed.
 fn opt(folder: &Path, arguments: &str, environment: &[(&str, &Path)]) -> (i32, String, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_veriptx"));
@@ -104,6 +110,77 @@ fn what_does_not_fit_is_refused() {
         message("target triple = \"x86_64-linux\"\ndefine void @a() {\n ret void\n}").contains("`x86_64`")
     );
     assert!(message("@a = global i32 0").contains("not the kind"));
+}
+
+#[test]
+fn a_later_definition_gives_way_only_as_it_would_in_a_linker() {
+    let helper = |linkage, value| format!("define {linkage} i32 @h() {{\n ret i32 {value}\n}}");
+    for (first, second, may_join) in [
+        ("", "", false),
+        ("weak", "", false),
+        ("available_externally", "linkonce_odr", false),
+        ("", "weak", true),
+        ("linkonce_odr", "linkonce_odr", true),
+    ] {
+        match joined(&helper(first, 1), &helper(second, 2)) {
+            Ok(text) => assert!(may_join && text.contains("ret i32 1"), "{first}, {second}: {text}"),
+            Err(message) => {
+                assert!(!may_join && message.contains("defines @h too"), "{first}, {second}: {message}")
+            }
+        }
+    }
+    assert!(joined("@n = weak global i32 0", "@n = weak global i128 0").is_err());
+}
+
+#[test]
+fn what_the_host_sees_of_a_later_input_stays() {
+    let keeping = |name| {
+        format!(
+            "@{name} = internal global i32 3
+             @llvm.used = appending global [1 x ptr] [ptr @{name}], section \"llvm.metadata\"\n"
+        )
+    };
+    let second =
+        keeping("v") + "@m = global i32 0\n!nvvm.annotations = !{!0}\n!0 = !{ptr @m, !\"managed\", i32 1}";
+    let text = joined(&keeping("v"), &second).unwrap();
+    for expected in
+        ["[2 x ptr] [ptr @v, ptr @v.linked1]", "@m = global i32 0", "!{ptr @m, !\"managed\", i32 1}"]
+    {
+        assert!(text.contains(expected), "{expected}\n{text}");
+    }
+}
+
+#[test]
+fn one_declaration_serves_both_inputs() {
+    let user = "@c = external global i32, align 64\n@p = global ptr @c";
+    let text = joined("@c = external constant i32, align 4", user).unwrap();
+    assert!(text.contains("@c = external global i32, align 64"), "{text}");
+}
+
+#[test]
+fn an_input_is_refused_that_would_mean_something_else() {
+    let kernel =
+        |linkage, body| format!("define {linkage} ptx_kernel void @k(ptr %p) {{\n{body}\n ret void\n}}\n");
+    let (idle, local) = (kernel("", ""), "define internal void @k() {\n ret void\n}");
+    let short = "target datalayout = \"e-p3:32:32\"\n";
+    let constructors = "@llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] \
+                        [{ i32, ptr, ptr } { i32 0, ptr @c, ptr null }]\ndefine void @c() {\n ret void\n}";
+    for (first, second, why) in [
+        ("", "module asm \".global .u32 v;\"".into(), "`module asm`"),
+        ("", constructors.into(), "`llvm.global_ctors`"),
+        ("", "!llvm.module.flags = !{!0}\n!0 = !{i32 4, !\"nvvm-reflect-ftz\", i32 1}".into(), "flags"),
+        (
+            short,
+            kernel("", "%q = getelementptr { ptr addrspace(3), i32 }, ptr %p, i32 0, i32 1"),
+            "data layout",
+        ),
+        (local, kernel("weak_odr", ""), "local to the input"),
+        (&idle, kernel("internal", ""), "by which the host finds it"),
+    ] {
+        let message = joined(first, &second).unwrap_err();
+        assert!(message.contains(why), "{why}: {message}");
+    }
+    assert!(joined(short, &idle).is_ok());
 }
 
 #[test]

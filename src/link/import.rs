@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 use veriptx_ir::text::{self, Renaming};
 use veriptx_ir::{
-    Attachments, Function, Linkage, Metadata, MetadataId, MetadataNode, Module, OrderedSet, Symbol,
+    Attachments, Function, Global, Linkage, Metadata, MetadataId, MetadataNode, Module, OrderedSet, Symbol,
 };
 
-use super::uses;
+use super::{conflicts, directives, uses};
 
 /// `is_elsewhere` says whether the module or another library has a use for a name.
 pub fn import(
@@ -18,14 +18,13 @@ pub fn import(
     is_elsewhere: impl Fn(&Symbol) -> bool,
     taken: &mut FxHashSet<Symbol>,
 ) -> Result<(), String> {
-    let architecture =
-        |it: &Module| Some(it.triple.as_ref()?.split('-').next()?.to_owned()).filter(|it| !it.is_empty());
-    if let Some((ours, theirs)) = architecture(module).zip(architecture(library)).filter(|it| it.0 != it.1) {
-        return Err(format!("it is for `{theirs}`, and the input for `{ours}`"));
-    }
+    conflicts::of_import(module, library, names)?;
     let first_node = module.metadata.last_key_value().map_or(0, |last| last.0.0.saturating_add(1));
     let mut renaming = Renaming { first_node, ..Renaming::default() };
     for name in names.iter().filter(|name| uses::linkage(library, name).is_some_and(Linkage::is_local)) {
+        if is_elsewhere(name) && uses::is_for_the_host(library, name) {
+            return Err(format!("another input has a use for the name @{name}, by which the host finds it"));
+        }
         if is_elsewhere(name) || is_number(name) {
             renaming.globals.insert(name.clone(), free_name(name, |it| taken.insert(it.clone())));
         }
@@ -85,6 +84,7 @@ fn excerpt(
             part.aliases.insert(name.clone(), library.aliases[name].clone());
         }
     }
+    directives::copy(library, names, &mut part);
     Ok(part)
 }
 
@@ -128,7 +128,8 @@ fn plain_nodes(library: &Module, root: &Metadata) -> Option<BTreeMap<MetadataId,
     Some(nodes)
 }
 
-fn merge(module: &mut Module, part: Module) -> Result<(), String> {
+fn merge(module: &mut Module, mut part: Module) -> Result<(), String> {
+    directives::append(module, &mut part)?;
     for name in uses::names(&part).filter(|name| !uses::defines(module, name)) {
         let clashes = module.functions.contains_key(name) && part.globals.contains_key(name)
             || module.globals.get(name).is_some_and(|ours| match part.globals.get(name) {
@@ -151,9 +152,17 @@ fn merge(module: &mut Module, part: Module) -> Result<(), String> {
         }
         module.functions.insert(name, function);
     }
-    for (name, mut global) in part.globals.into_iter().filter(|it| new.contains(&it.0)) {
-        global.line = 0;
-        module.globals.insert(name, global);
+    for (name, theirs) in part.globals {
+        if new.contains(&name) {
+            module.globals.insert(name, Global { line: 0, ..theirs });
+        } else if let Some(ours) = module.globals.get_mut(&name) {
+            // One declaration now serves both sides.
+            ours.constant &= theirs.constant || ours.initializer.is_some();
+            let implied = || ours.ty.is_sized().then(|| module.layout.preferred_align(&ours.ty));
+            if theirs.placement.align > ours.placement.align.or_else(implied) {
+                ours.placement.align = theirs.placement.align;
+            }
+        }
     }
     for (name, alias) in part.aliases.into_iter().filter(|it| new.contains(&it.0)) {
         module.functions.shift_remove(&name);

@@ -12,6 +12,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod conflicts;
+mod directives;
 mod import;
 mod libdevice;
 mod reflect;
@@ -38,14 +40,21 @@ pub fn link(module: &mut Module, libraries: &[Module]) -> Result<(), Error> {
     join(module, libraries, 0)
 }
 
-/// [`link`], where the first `parts` of `libraries` are parts of the program: their kernels come in too.
+/// [`link`], where the first `parts` of `libraries` are parts of the program: their kernels and exported
+/// variables come in too.
 pub fn join(module: &mut Module, libraries: &[Module], parts: usize) -> Result<(), Error> {
+    for (library, part) in libraries.iter().enumerate().take(parts) {
+        conflicts::of_part(module, &libraries[..library], part)
+            .map_err(|message| Error { library, message })?;
+    }
     let mut linked = module.clone();
     let chosen = uses::choose(module, libraries, parts)?;
     let all_names = || [&*module].into_iter().chain(libraries).flat_map(uses::names);
     let mut taken: rustc_hash::FxHashSet<Symbol> = all_names().cloned().collect();
-    for (library, (from, names)) in libraries.iter().zip(&chosen).enumerate().filter(|it| !it.1.1.is_empty())
-    {
+    for (library, (from, names)) in libraries.iter().zip(&chosen).enumerate() {
+        if names.is_empty() && library >= parts {
+            continue;
+        }
         let is_elsewhere = |name: &Symbol| {
             let others = chosen.iter().enumerate().filter(|it| it.0 != library).any(|it| it.1.contains(name));
             others || uses::linkage(module, name).is_some()

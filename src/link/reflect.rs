@@ -18,20 +18,27 @@ pub struct Reflection([(&'static str, u64); 4]);
 
 type Known = FxHashMap<Value, Bits>;
 
+/// Whether `module` asks to flush denormals, for precise square roots, and for precise division.
+pub(super) fn precision(module: &Module) -> [u64; 3] {
+    let flag = |name: &str| {
+        let mut flags =
+            module.named_metadata.get("llvm.module.flags")?.iter().filter_map(|it| module.node(it));
+        let flag = flags.find(|it| it.operands().nth(1).and_then(|it| it.as_text()) == Some(name))?;
+        flag.operands().nth(2)?.as_int()?.to_u64()
+    };
+    [("nvvm-reflect-ftz", 0), ("nvvm-reflect-prec-sqrt", 1), ("nvvm-reflect-prec-div", 1)]
+        .map(|(name, default)| flag(name).unwrap_or(default))
+}
+
 impl Reflection {
     /// The precision of floats is set by the flags of `module`, and is otherwise nvcc's default.
     pub fn new(module: &Module, arch: Arch) -> Self {
-        let flag = |name: &str| {
-            let mut flags =
-                module.named_metadata.get("llvm.module.flags")?.iter().filter_map(|it| module.node(it));
-            let flag = flags.find(|it| it.operands().nth(1).and_then(|it| it.as_text()) == Some(name))?;
-            flag.operands().nth(2)?.as_int()?.to_u64()
-        };
+        let [flushes, of_sqrt, of_div] = precision(module);
         Self([
             ("__CUDA_ARCH", 10 * u64::from(arch.number())),
-            ("__CUDA_FTZ", flag("nvvm-reflect-ftz").unwrap_or(0)),
-            ("__CUDA_PREC_SQRT", flag("nvvm-reflect-prec-sqrt").unwrap_or(1)),
-            ("__CUDA_PREC_DIV", flag("nvvm-reflect-prec-div").unwrap_or(1)),
+            ("__CUDA_FTZ", flushes),
+            ("__CUDA_PREC_SQRT", of_sqrt),
+            ("__CUDA_PREC_DIV", of_div),
         ])
     }
 

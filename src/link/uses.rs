@@ -1,8 +1,9 @@
 //! Which symbols of each library a module needs.
 
-use veriptx_ir::{Constant, Function, Linkage, Module, OrderedSet, Symbol};
+use veriptx_ir::{Constant, Linkage, Module, OrderedSet, Symbol};
+use veriptx_verify::is_discardable;
 
-use super::Error;
+use super::{Error, directives};
 
 pub fn names(module: &Module) -> impl Iterator<Item = &Symbol> {
     module.globals.keys().chain(module.aliases.keys()).chain(module.functions.keys())
@@ -28,6 +29,16 @@ fn is_local(module: &Module, name: &Symbol) -> bool {
     linkage(module, name).is_some_and(Linkage::is_local)
 }
 
+pub fn exports(module: &Module, name: &Symbol) -> bool {
+    defines(module, name) && !is_local(module, name)
+}
+
+/// Whether `name` is a kernel or a variable that the host may look up.
+pub fn is_for_the_host(module: &Module, name: &Symbol) -> bool {
+    module.functions.get(name).is_some_and(|it| it.is_kernel() && it.is_definition())
+        || (module.globals.contains_key(name) && !name.starts_with("llvm.") && !is_discardable(module, name))
+}
+
 /// The symbols that the definition of `name` refers to.
 pub fn mentioned_by<'m>(module: &'m Module, name: &Symbol) -> Vec<&'m Symbol> {
     let (mut names, mut constants) = (Vec::new(), Vec::<&Constant>::new());
@@ -50,23 +61,15 @@ pub fn used(module: &Module) -> OrderedSet<&Symbol> {
     names(module).flat_map(|name| mentioned_by(module, name)).collect()
 }
 
-/// For each library, the definitions that are taken from it and the other symbols that those mention. All the
-/// kernels of the first `parts` are taken.
+/// For each library, the definitions that are taken from it and the other symbols that those mention. All that
+/// the first `parts` have for the host is taken.
 pub fn choose(module: &Module, libraries: &[Module], parts: usize) -> Result<Vec<OrderedSet<Symbol>>, Error> {
-    let exporter = |name: &Symbol| libraries.iter().position(|it| defines(it, name) && !is_local(it, name));
+    let exporter = |name: &Symbol| libraries.iter().position(|it| exports(it, name));
     let missing = used(module).into_iter().filter(|name| !defines(module, name));
     let mut pending: Vec<_> = missing.filter_map(|name| Some((exporter(name)?, name))).collect();
     for (library, part) in libraries.iter().enumerate().take(parts) {
-        for kernel in part.functions.values().filter(|it| it.is_kernel() && it.is_definition()) {
-            let Function { name, linkage, .. } = kernel;
-            // An instance of a template is in each file that uses it.
-            let may_repeat = matches!(linkage, Linkage::LinkOnceOdr | Linkage::WeakOdr);
-            if [module].into_iter().chain(&libraries[..library]).all(|earlier| !defines(earlier, name)) {
-                pending.push((library, name));
-            } else if !may_repeat {
-                return Err(Error { library, message: format!("an earlier input defines @{name} too") });
-            }
-        }
+        let roots = names(part).filter(|name| is_for_the_host(part, name)).chain(directives::kept(part));
+        pending.extend(roots.map(|name| (library, name)));
     }
     let mut chosen = vec![OrderedSet::default(); libraries.len()];
     while let Some((library, name)) = pending.pop() {
