@@ -90,6 +90,15 @@ fn local_names_types_and_metadata_are_kept_apart() {
 }
 
 #[test]
+fn metadata_that_is_passed_to_a_call_comes_along() {
+    let kernel = "define ptx_kernel void @k() {
+          call void @llvm.experimental.noalias.scope.decl(metadata !0)
+          ret void
+        }\n!0 = !{!1}\n!1 = distinct !{!1, !2, !\"scope\"}\n!2 = distinct !{!2}";
+    assert!(joined("", kernel).unwrap().contains("!1 = distinct !{!1, !2, !\"scope\"}"));
+}
+
+#[test]
 fn the_first_definition_of_a_name_is_the_one() {
     let module = "declare i32 @a()\ndefine i32 @own() {\n %x = call i32 @a()\n ret i32 %x\n}";
     let first = "define i32 @b() {\n ret i32 1\n}";

@@ -104,6 +104,9 @@ fn detached(
             let data = &mut function[inst];
             unname(&mut data.name);
             data.records.clear();
+            for (_, argument) in data.op.as_call().iter().flat_map(|call| &call.metadata_args) {
+                nodes.extend(plain_nodes(library, argument).into_iter().flatten());
+            }
             // Lines of the library's source mean nothing here, and its tree of types is not the module's.
             data.metadata.remove(&["srcloc", "tbaa", "tbaa.struct"]);
             data.metadata
