@@ -1,5 +1,7 @@
 //! Random mistakes in PTX, of the kinds that a back end makes.
 
+use veriptx_ir::{Constant, ConstantKind, Module};
+
 use super::generate::Choices;
 
 /// Either word of a pair may be put for the other.
@@ -72,5 +74,42 @@ pub fn miscompile(lines: &mut [String], choose: &mut Choices<'_, '_>) {
     if !replacements.is_empty() {
         let [old, new] = &replacements[choose.below(replacements.len() as u32) as usize];
         lines[at] = lines[at].replacen(old, new, 1);
+    }
+}
+
+/// Gives 0 to each register that is read and was never written. The executor would stop at a branch on one, but a GPU
+/// goes on, so only a difference that some value leads to shows that the mutant is wrong.
+pub fn clear_unset_registers(module: &mut Module) {
+    for function in module.functions.values_mut() {
+        for inst in function.insts().collect::<Vec<_>>() {
+            let mut op = function[inst].op.clone();
+            for operand in op.operands_mut() {
+                if let Some(Constant { ty, kind: ConstantKind::Undef }) =
+                    function.as_constant(*operand).cloned()
+                {
+                    *operand = function.constant(Constant::zero(ty));
+                }
+            }
+            function[inst].op = op;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::clear_unset_registers;
+    use crate::fuzz::Trial;
+    use crate::launch::LaunchFile;
+
+    #[test]
+    fn a_branch_on_an_unset_register_is_no_fault() {
+        let text = ".version 7.0\n.target sm_80\n.address_size 64
+            .entry k() { .reg .pred %p; .reg .b32 %r; @%p bra $end; mov.b32 %r, 1; $end: ret; }";
+        let launch =
+            LaunchFile::parse(r#"{"kernel": "k", "grid": [1, 1, 1], "block": [1, 1, 1], "args": []}"#);
+        let (mut module, launch) = (veriptx_ir::ptx::parse(text).unwrap(), launch.unwrap().launch);
+        assert!(Trial::new(module.clone(), Some(&launch)).is_none());
+        clear_unset_registers(&mut module);
+        assert!(Trial::new(module, Some(&launch)).is_some());
     }
 }

@@ -7,7 +7,7 @@ use veriptx_ir::{Module, text, wellformed};
 use veriptx_verify::{Comparer, Hints, Solver, SolverOptions, Validated, Validator, Verdict};
 
 use super::generate::Choices;
-use super::miscompile::miscompile;
+use super::miscompile::{clear_unset_registers, miscompile};
 use super::mutate::mutate;
 use super::{Fault, Kernel, Tally, Trial};
 use crate::launch::LaunchFile;
@@ -204,7 +204,8 @@ fn ptx_soundness(
         let mut candidate = lines.clone();
         miscompile(&mut candidate, choose);
         let text = candidate.join("\n");
-        let Ok(mutant) = veriptx_ir::ptx::parse(&text) else { continue };
+        let Ok(mut mutant) = veriptx_ir::ptx::parse(&text) else { continue };
+        clear_unset_registers(&mut mutant);
         let Err(difference) = trial.compare(&mutant) else {
             lines = candidate;
             continue;
