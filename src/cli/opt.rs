@@ -75,6 +75,9 @@ pub struct Arguments {
     /// Apply rewrites with no proof. Not allowed with PTX
     #[arg(long, conflicts_with = "validate")]
     no_validate: bool,
+    /// Write PTX even if it is not proved, with a warning. It may then be wrong
+    #[arg(long)]
+    allow_unproved_ptx: bool,
     #[command(flatten)]
     solver: SolverArguments,
     #[command(flatten)]
@@ -110,28 +113,32 @@ enum Format {
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Validation {
     On,
-    /// Fail, and write no output, if any rewrite or any function's PTX is not proved
+    /// Fail, and write no output, if any rewrite is not proved
     Strict,
 }
 
 impl Arguments {
+    /// `None` if it is withheld for want of a proof.
     fn emit_ptx(
         &self,
         input: &Input,
         module: &Validated<Module>,
         report: &mut Report,
         solver: &Solver,
-    ) -> Result<String, Diagnostic> {
+    ) -> Result<Option<String>, Diagnostic> {
         let mut options = ptx::Options::default();
         options.arch = self.arch;
         options.cuda_atomics = self.atomics == Atomics::Cuda;
+        options.allow_unproved = self.allow_unproved_ptx;
         let emit = || ptx::emit_proved(module, &options, solver, report);
-        let output = Bar::new(self.quiet)
-            .during("writing and proving PTX", emit)
-            .map_err(|error| input.locate(Diagnostic::error(&error), error.line()))?;
-        output.warnings.iter().for_each(|warning| Diagnostic::warning(warning).print());
-
-        Ok(output.text)
+        match Bar::new(self.quiet).during("writing and proving PTX", emit) {
+            Ok(output) => {
+                output.warnings.iter().for_each(|warning| Diagnostic::warning(warning).print());
+                Ok(Some(output.text))
+            }
+            Err(error) if error.is_unproved() => Ok(None),
+            Err(error) => Err(input.locate(Diagnostic::error(&error), error.line())),
+        }
     }
 
     fn format(&self) -> Format {
@@ -178,7 +185,7 @@ impl Arguments {
         summary::warn_of_dropped(input, &report);
         let mut ptx = None;
         if self.format() == Format::Ptx && self.refusal(&report).is_none() {
-            ptx = Some(self.emit_ptx(input, &module, &mut report, pipeline.solver())?);
+            ptx = self.emit_ptx(input, &module, &mut report, pipeline.solver())?;
             summary::warn_of_unproved_ptx(&report);
         }
         Ok(Compiled { module: module.into_inner(), report, ptx })
@@ -193,9 +200,9 @@ impl Arguments {
                 Some((rewrites, "not every rewrite is proved, so with --validate=strict nothing is written"))
             }
             Status::Refuted => Some((Status::Refuted, "the PTX is wrong, so nothing is written")),
-            Status::Undecided if is_strict => Some((
+            Status::Undecided if !self.allow_unproved_ptx => Some((
                 Status::Undecided,
-                "not all the PTX is proved, so with --validate=strict nothing is written",
+                "not all the PTX is proved, so nothing is written. --allow-unproved-ptx writes it all the same",
             )),
             _ => None,
         }

@@ -18,6 +18,11 @@ impl Error {
     pub fn line(&self) -> Option<u32> {
         (self.line != 0).then_some(self.line)
     }
+
+    /// Whether there is PTX, which is withheld for want of a proof. The report has the verdicts.
+    pub fn is_unproved(&self) -> bool {
+        matches!(self.problem, Problem::Unproved { .. })
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -32,6 +37,8 @@ pub(super) enum Problem {
     Name(Symbol),
     #[error("{0} cannot be written as PTX")]
     Unsupported(String),
+    #[error("the verdict on its PTX is `{verdict}`: {reason}")]
+    Unproved { verdict: veriptx_verify::Verdict, reason: String },
     #[error("{feature} needs sm_{needed} or newer, and the target is {arch}")]
     NewerArch { feature: String, needed: u32, arch: Arch },
 }

@@ -23,7 +23,7 @@ mod select;
 mod symbols;
 
 use veriptx_ir::Module;
-use veriptx_verify::{Atomics, Judgement, PtxComparer, Solver, Validated};
+use veriptx_verify::{Atomics, Judgement, PtxComparer, Solver, Validated, Verdict};
 
 pub use self::arch::{Arch, UnknownArch};
 pub use self::error::Error;
@@ -36,6 +36,8 @@ pub struct Options {
     pub arch: Arch,
     /// Read an `atomicrmw` that is `seq_cst` with no scope as CUDA means it: relaxed, at device scope.
     pub cuda_atomics: bool,
+    /// Let [`emit_proved`] give PTX that is not proved, as long as it is not refuted.
+    pub allow_unproved: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -88,6 +90,8 @@ pub fn prove(module: &Module, text: &str, options: &Options, solver: &Solver) ->
 }
 
 /// [`emit`] and [`prove`] in one. The verdicts, the time and what was assumed go into `report`.
+///
+/// It is an error if any function is not proved, unless [`Options::allow_unproved`] is set.
 pub fn emit_proved(
     module: &Validated<Module>,
     options: &Options,
@@ -102,5 +106,12 @@ pub fn emit_proved(
     report.times.push(PassTime { transforming, proving, ..PassTime::since(start, PTX, solver) });
     report.assumptions.extend(options.cuda_atomics.then(|| "atomics=cuda".into()));
     report.add_ptx_verdicts(verdicts);
+    for function in &report.functions {
+        let verdict = function.ptx.unwrap_or(Verdict::Unknown);
+        if verdict == Verdict::Refuted || (verdict != Verdict::Proved && !options.allow_unproved) {
+            let reason = function.ptx_reason.clone().unwrap_or_default();
+            return Err(error::Problem::Unproved { verdict, reason }.at(&function.name.as_str().into(), 0));
+        }
+    }
     Ok(output)
 }

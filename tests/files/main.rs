@@ -87,7 +87,14 @@ fn run(path: &Path) -> Result<(), Failed> {
     let scratch = tempfile::tempdir()?;
     let report = scratch.path().join("report.json");
     let mut veriptx = Command::new(env!("CARGO_BIN_EXE_veriptx"));
-    let output = veriptx.args(command.split_whitespace()).arg(path).arg("--report").arg(&report).output()?;
+    let allowance = directives.all("unproved").next().map(|_| "--allow-unproved-ptx");
+    let output = veriptx
+        .args(command.split_whitespace())
+        .args(allowance)
+        .arg(path)
+        .arg("--report")
+        .arg(&report)
+        .output()?;
     let (stdout, stderr) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
 
     let expected_status = if directives.all("error").next().is_some() { 2 } else { 0 };
