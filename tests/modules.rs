@@ -89,6 +89,11 @@ fn what_stands_outside_the_functions_is_compared() {
     let managed = "@v = global i32 1\n!nvvm.annotations = !{!0}\n!0 = !{ptr @v, !\"managed\", i32 1}";
     let table =
         |name| format!("@table = global ptr @{name}\ndefine internal void @{name}() {{\n ret void\n}}");
+    let used = |value| {
+        format!(
+            "@v = internal global i32 {value}\n@llvm.used = appending global [1 x ptr] [ptr @v], section \"llvm.metadata\""
+        )
+    };
     let constructors = "@llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] \
                         [{ i32, ptr, ptr } { i32 0, ptr @g, ptr null }]";
     for (source, target) in [
@@ -102,6 +107,15 @@ fn what_stands_outside_the_functions_is_compared() {
         (managed, "@v = global i32 1"),
         (&table("old"), &table("new")),
         ("", constructors),
+        ("target triple = \"nvptx64-nvidia-cuda\"", "target triple = \"nvptx64-nvidia-nvcl\""),
+        ("!unheard.of = !{!0}\n!0 = !{i32 1}", ""),
+        ("", "@added = global i32 1"),
+        ("", "define void @added() {\n ret void\n}"),
+        ("@v = linkonce_odr global i32 1", "@v = linkonce_odr global i32 2"),
+        ("@v = global i32 1", "@v = global i32 1, !absolute_symbol !0\n!0 = !{i64 0, i64 256}"),
+        (&used(1), &used(2)),
+        (&used(1), "@v = internal global i32 1"),
+        ("$v = comdat any\n@v = global i32 1, comdat", "$v = comdat largest\n@v = global i32 1, comdat"),
     ] {
         assert!(is_proved(&with(source), &with(source)), "{source}");
         assert!(!is_proved(&with(source), &with(target)), "{source}\n{target}");
@@ -130,4 +144,64 @@ fn a_kernel_may_not_go_even_if_it_is_internal() {
         Vec::from_iter(report.functions.iter().map(|it| it.verdict))
     };
     assert_eq!((verdicts(""), verdicts("ptx_kernel")), (vec![], vec![Verdict::Unknown]));
+}
+
+#[test]
+fn a_variable_that_only_assembly_names_is_compared() {
+    let module = |variable| {
+        format!(
+            "{variable}\ndefine i32 @f() {{\n %v = call i32 asm sideeffect \"ld.global.u32 $0, [tbl];\", \"=r\"()\n ret i32 %v\n}}"
+        )
+    };
+    let source = module("@tbl = internal addrspace(1) global i32 1");
+    assert!(is_proved(&source, &source));
+    assert!(!is_proved(&source, &module("@tbl = internal addrspace(1) global i32 2")));
+    assert!(!is_proved(&source, &module("")));
+}
+
+#[test]
+fn an_address_that_is_compared_stays_significant() {
+    let module = |mark, body| {
+        format!(
+            "define void @a() {mark} {{\n ret void\n}}\ndefine void @b() {mark} {{\n ret void\n}}\ndefine i1 @f() {{\n {body}\n}}"
+        )
+    };
+    let (compares, calls) = ("%c = icmp eq ptr @a, @b\n ret i1 %c", "call void @a()\n ret i1 false");
+    assert!(is_proved(&module("unnamed_addr", compares), &module("", compares)));
+    assert!(!is_proved(&module("", compares), &module("unnamed_addr", compares)));
+    assert!(!is_proved(&module("", compares), &module("local_unnamed_addr", compares)));
+    assert!(is_proved(&module("", calls), &module("local_unnamed_addr", calls)));
+}
+
+#[test]
+fn a_function_keeps_its_placement_and_how_it_is_compiled() {
+    let module = |words| format!("define void @f() {words} {{\n ret void\n}}\n!0 = !{{i32 1}}");
+    for (source, target) in [
+        ("align 64", "align 4"),
+        ("", "section \"other\""),
+        ("naked", ""),
+        ("nobuiltin", ""),
+        ("", "!unheard.of !0"),
+    ] {
+        assert!(is_proved(&module(source), &module(source)), "{source}");
+        assert!(!is_proved(&module(source), &module(target)), "{source}, {target}");
+    }
+    assert!(is_proved(&module("noinline align 4"), &module("align 64")));
+}
+
+#[test]
+fn a_variable_that_was_optimized_away_refutes_nothing() {
+    let verdict = |source: &str, target: &str| {
+        let (source, target, solver) = (parse(source).unwrap(), parse(target).unwrap(), Solver::default());
+        Comparer::new(&source, &target, &solver).unwrap().judge("f", "f").verdict
+    };
+    let with = |body| format!("@g = internal addrspace(1) global i32 7\ndefine i32 @f() {{\n {body}\n}}");
+    let returning = |value| format!("define i32 @f() {{\n ret i32 {value}\n}}");
+    let reads = with("%v = load i32, ptr addrspace(1) @g\n ret i32 %v");
+    assert_ne!(verdict(&reads, &returning(7)), Verdict::Refuted);
+    assert_eq!(verdict(&reads, &returning(8)), Verdict::Refuted);
+    assert_ne!(
+        verdict(&with("store i32 1, ptr addrspace(1) @g\n ret i32 7"), &returning(7)),
+        Verdict::Refuted
+    );
 }

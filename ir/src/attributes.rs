@@ -125,6 +125,11 @@ impl Attributes {
         })
     }
 
+    /// The type that a pointer is sure to point to a whole value of, by `byval`, `sret` or their kin.
+    pub fn pointee(&self) -> Option<&Type> {
+        ["byval", "byref", "sret", "inalloca", "preallocated"].into_iter().find_map(|name| self.typed(name))
+    }
+
     pub fn text(&self, wanted: &str) -> Option<&str> {
         self.iter().find_map(|attribute| match attribute {
             Attribute::Text(key, value) if **key == *wanted => Some(value.as_str()),

@@ -64,9 +64,19 @@ pub struct Global {
 }
 
 impl Global {
-    /// Whether this is `extern __shared__`. All such arrays start at one address.
+    /// Whether this is an `extern __shared__` array with no size, which the launch provides. All such arrays may
+    /// overlap. One that has a size is an object of another module, like any other declaration.
     pub fn is_dynamic_shared(&self) -> bool {
-        self.space == AddrSpace::SHARED && self.initializer.is_none()
+        self.space == AddrSpace::SHARED
+            && self.initializer.is_none()
+            && (!self.ty.is_sized() || self.ty.lane_count() == 0)
+    }
+
+    /// The alignment of a dynamic shared array. Two are sure to start at one address only if they agree on it, since
+    /// ptxas puts each at the first address after the static ones that is aligned for it.
+    pub fn dynamic_shared_align(&self, layout: &DataLayout) -> Option<u64> {
+        let natural = || if self.ty.is_sized() { layout.align(&self.ty) } else { 1 };
+        self.is_dynamic_shared().then(|| self.placement.align.unwrap_or_else(natural))
     }
 }
 
@@ -105,6 +115,12 @@ impl Linkage {
     /// Whether the linker may choose a definition that behaves otherwise.
     pub fn is_replaceable(self) -> bool {
         matches!(self, Self::ExternWeak | Self::LinkOnce | Self::Weak | Self::Common)
+    }
+
+    /// Whether this very definition is the one that runs. In place of an `_odr` one, the linker may choose a less
+    /// optimized copy, which gives the same results but may read, write or capture more.
+    pub fn is_exact(self) -> bool {
+        self == Self::External || self.is_local()
     }
 }
 

@@ -25,7 +25,9 @@ impl AddrSpace {
     }
 
     pub fn may_overlap(self, other: Self) -> bool {
-        self == other || !self.is_exclusive() || !other.is_exclusive()
+        let home = |space| if space == Self::CLUSTER_SHARED { Self::SHARED } else { space };
+        let (ours, theirs) = (home(self), home(other));
+        ours == theirs || !ours.is_exclusive() || !theirs.is_exclusive()
     }
 }
 

@@ -156,6 +156,14 @@ impl<'m> Symbols<'m> {
     }
 
     pub fn align(&self, global: &Global) -> u64 {
+        // CUDA promises that all dynamic shared arrays start at one address, and ptxas parts those that are aligned
+        // differently.
+        let dynamic = self.module.globals.values().filter(|it| it.is_dynamic_shared());
+        let greatest = global.is_dynamic_shared().then(|| dynamic.map(|it| self.own_align(it)).max());
+        greatest.flatten().unwrap_or_else(|| self.own_align(global))
+    }
+
+    fn own_align(&self, global: &Global) -> u64 {
         let mut element = &global.ty;
         while let Type::Array(array) = element {
             element = &array.element;

@@ -54,6 +54,11 @@ fn is_only_read(module: &Module, function: &Function, root: &Root) -> bool {
         })
 }
 
+fn is_called(module: &Module, name: &Symbol) -> bool {
+    let mut calls = module.definitions().flat_map(|it| it.insts().filter_map(|inst| it[inst].op.as_call()));
+    calls.any(|call| call.callee.name() == Some(name))
+}
+
 impl ModuleEdit {
     /// Makes the edit if its condition holds, and else changes nothing.
     pub fn apply(&self, module: &mut Module) -> Result<(), &'static str> {
@@ -102,9 +107,12 @@ impl ModuleEdit {
             Self::MarkReadOnly { function, index } => {
                 let function = param(function, *index)?;
                 let has = |flag| function.attributes.param(*index).has(flag);
+                ensure(has("noalias"), "others may write what it points to")?;
+                // An attribute tells the callers in this module about whichever copy the linker picks.
+                let is_only_launched = || function.is_kernel() && !is_called(module, &function.name);
                 ensure(
-                    has("noalias") && !function.linkage.is_replaceable(),
-                    "others may write what it points to",
+                    function.linkage.is_exact() || (!function.linkage.is_replaceable() && is_only_launched()),
+                    "the linker may pick a copy that writes through it",
                 )?;
                 ensure(
                     !["readnone", "writeonly", "writable"].into_iter().any(has),

@@ -21,7 +21,10 @@ pub enum Region {
     Space(AddrSpace),
     /// All that has escaped.
     Escaped,
-    /// That, and what the function's `noalias` parameters point to: other threads have the same ones.
+    /// That, and what the function's `noalias` parameters point to. A call leaves it behind if it ends the thread,
+    /// and gives no other thread a turn at it if it does not.
+    LeftBehind,
+    /// The same bytes, for other threads to use: they have the same `noalias` parameters.
     Everything,
 }
 
@@ -32,14 +35,16 @@ impl Region {
             Self::Operands => 1,
             Self::Space(_) => 2,
             Self::Escaped => 3,
-            Self::Everything => 4,
+            Self::LeftBehind => 4,
+            Self::Everything => 5,
         }
     }
 
     pub fn union(self, other: Self) -> Self {
         match (self, other) {
             (Self::Space(a), Self::Space(b)) if a != b => Self::Everything,
-            (Self::Space(_), Self::Escaped) | (Self::Escaped, Self::Space(_)) => Self::Everything,
+            (Self::Space(_), Self::Escaped | Self::LeftBehind)
+            | (Self::Escaped | Self::LeftBehind, Self::Space(_)) => Self::Everything,
             _ => std::cmp::max_by_key(self, other, |region| region.rank()),
         }
     }
@@ -152,8 +157,8 @@ impl ModuleEffects {
     fn of_call(&self, module: &Module, function: &Function, call: &Call) -> Effects {
         let mut effects = match &call.callee {
             Callee::Direct(_, Some(intrinsic)) => return of_intrinsic(function, call, intrinsic.kind),
-            // Its declaration may leave out that it is convergent, or that it touches memory.
-            Callee::Direct(name, None) if name.starts_with("llvm.nvvm.") => Effects::UNKNOWN,
+            // Only LLVM knows what it does, whatever its declaration says.
+            Callee::Direct(name, None) if name.starts_with("llvm.") => Effects::UNKNOWN,
             Callee::Direct(name, None) => self.of_named_call(module, call, name),
             Callee::Indirect(_) => declared(&[&call.attributes.function]),
             Callee::Asm(asm) => of_asm(asm),
@@ -175,7 +180,7 @@ impl ModuleEffects {
             // A body with no summary is verbatim, or part of a recursion that is being summarised.
             return if callee.has_body() || callee.verbatim.is_some() { Effects::UNKNOWN } else { promised };
         };
-        let is_the_body = !callee.linkage.is_replaceable() && callee.signature == call.signature;
+        let is_the_body = callee.linkage.is_exact() && callee.signature == call.signature;
         match (is_the_body, body.synchronises()) {
             (true, true) => body,
             (false, true) => body.union(promised),
@@ -358,7 +363,11 @@ fn declared(attributes: &[&Attributes]) -> Effects {
     let quiet = has("nosync") || (only_reads && !convergent);
     let all = if convergent { Region::Everything } else { Region::Escaped };
     let changes = if quiet { region(ModRef::writes) } else { all };
-    let publishes = if quiet && will_return { region(|access| access != ModRef::None) } else { all };
+    let publishes = match (will_return, quiet) {
+        (true, true) => region(|access| access != ModRef::None),
+        (true, false) => all,
+        (false, _) => all.union(Region::LeftBehind),
+    };
     let writes = changes != Region::Nothing || hidden.iter().any(|access| access.writes());
     // Nothing orders reads of inaccessible memory against the calls that write it, unless they are events.
     let is_event = convergent || !will_return || writes || hidden.iter().any(|access| access.reads());

@@ -13,6 +13,8 @@ pub struct Mentions<'m> {
     in_data: FxHashSet<&'m Symbol>,
     /// Those that an operand names, other than as the function to call.
     in_operands: FxHashSet<&'m Symbol>,
+    /// The assembly and the verbatim functions.
+    texts: OrderedSet<&'m str>,
 }
 
 /// Whether assembly, or a function that is kept as text, may name `name`.
@@ -54,7 +56,8 @@ fn operand_constants(function: &Function) -> impl Iterator<Item = &Constant> {
 impl<'m> Mentions<'m> {
     pub fn new(module: &'m Module) -> Self {
         let (within, hidden, in_data, in_operands) = Default::default();
-        let mut this = Self { within, hidden, in_data, in_operands };
+        let texts = module.asm.iter().map(String::as_str).collect();
+        let mut this = Self { within, hidden, in_data, in_operands, texts };
         let initializers =
             module.globals.values().filter_map(|it| Some((&it.name, it.initializer.as_ref()?)));
         for (name, constant) in initializers.chain(module.aliases.values().map(|it| (&it.name, &it.target))) {
@@ -63,13 +66,12 @@ impl<'m> Mentions<'m> {
             this.within.entry(name).or_default().extend(named);
         }
 
-        let mut texts: OrderedSet<&str> = module.asm.iter().map(String::as_str).collect();
         let mut metadata: Vec<&Metadata> =
             module.metadata.values().flat_map(|node| node.operands()).collect();
         metadata.extend(module.named_metadata.values().flatten());
         metadata.extend(module.globals.values().flat_map(|it| &it.metadata.0).map(|it| &it.1));
         for function in module.functions.values() {
-            texts.extend(function.verbatim.as_ref().map(|verbatim| verbatim.text.as_str()));
+            this.texts.extend(function.verbatim.as_ref().map(|verbatim| verbatim.text.as_str()));
             metadata.extend(function.metadata.0.iter().map(|it| &it.1));
             let (within, named) =
                 (this.within.entry(&function.name).or_default(), globals_in(operand_constants(function)));
@@ -81,13 +83,14 @@ impl<'m> Mentions<'m> {
                 metadata.extend(call.metadata_args.iter().map(|it| &it.1));
                 within.extend(call.callee.name());
                 if let Callee::Asm(asm) = &call.callee {
-                    texts.insert(&asm.text);
+                    this.texts.insert(&asm.text);
                 }
             }
         }
         this.hidden.extend(globals_in(metadata.into_iter().flat_map(constants_of)));
-        let may_be_named = |name: &&Symbol| texts.iter().any(|text| may_name(text, name));
-        this.hidden.extend(module.globals.keys().chain(module.functions.keys()).filter(may_be_named));
+        let names = module.globals.keys().chain(module.functions.keys());
+        let in_text: Vec<_> = names.filter(|name| this.may_be_in_text(name)).collect();
+        this.hidden.extend(in_text);
         this
     }
 
@@ -98,6 +101,21 @@ impl<'m> Mentions<'m> {
 
     pub fn is_hidden(&self, name: &Symbol) -> bool {
         self.hidden.contains(name)
+    }
+
+    /// Whether assembly or a verbatim function may name it. It need not be a symbol of this module.
+    pub fn may_be_in_text(&self, name: &str) -> bool {
+        self.texts.iter().any(|text| may_name(text, name))
+    }
+
+    /// Whether an initializer or an alias holds its address.
+    pub fn is_in_data(&self, name: &Symbol) -> bool {
+        self.in_data.contains(name)
+    }
+
+    /// Whether an instruction uses its address, other than to call it.
+    pub fn is_operand(&self, name: &Symbol) -> bool {
+        self.in_operands.contains(name)
     }
 
     /// Whether nothing but instructions name it.

@@ -50,9 +50,10 @@ fn global_behind(function: &Function, escapes: &Escapes, pointer: Value) -> Opti
 
 impl SharedObjects {
     pub fn new(module: &Module) -> Self {
-        let candidates = module.globals.values().filter(|global| {
-            global.space == AddrSpace::SHARED && global.linkage.is_local() && !global.is_dynamic_shared()
-        });
+        let candidates = module
+            .globals
+            .values()
+            .filter(|global| global.space == AddrSpace::SHARED && global.linkage.is_local());
         let mut readers: FxHashMap<_, FxHashSet<_>> =
             candidates.map(|global| (global.name.clone(), FxHashSet::default())).collect();
         let mut called = FxHashSet::default();

@@ -14,8 +14,8 @@ const MAX_INDEX_DEPTH: usize = 8;
 pub(super) enum Base {
     Value(Value),
     Constant(Constant),
-    /// Where every `extern` shared array starts.
-    DynamicShared,
+    /// Where the dynamic shared arrays of this alignment start.
+    DynamicShared(u64),
 }
 
 /// An integer, extended or truncated to the width of the pointer.

@@ -100,7 +100,7 @@ impl<'f> Alignments<'f> {
                 }
                 _ => None,
             },
-            Base::DynamicShared => None,
+            Base::DynamicShared(_) => None,
         };
         align.filter(|align| align.is_power_of_two()).unwrap_or(1)
     }

@@ -22,7 +22,7 @@ pub(super) enum Object {
     /// What a call of `malloc` or `calloc` outside all loops gave.
     Heap(Inst),
     Global(Symbol),
-    /// Every `extern` shared array.
+    /// Every `extern` shared array that has no size.
     DynamicShared,
     /// Something that existed before the call, so nothing on this function's stack.
     Argument,
@@ -152,7 +152,7 @@ impl Location {
             Region::Nothing | Region::Operands => false,
             Region::Space(other) => !object.is_hidden() && space.may_overlap(other),
             Region::Escaped => !object.is_hidden(),
-            Region::Everything => self.private_object().is_none(),
+            Region::LeftBehind | Region::Everything => self.private_object().is_none(),
         }
     }
 

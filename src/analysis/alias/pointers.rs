@@ -128,8 +128,8 @@ impl<'f> Pointers<'f> {
             ConstantKind::Expr(expr) => self.expression_address(&expr.op),
             _ => underlying_global(constant)
                 .and_then(|name| self.module.globals.get(name))
-                .filter(|global| global.is_dynamic_shared())
-                .map(|_| Address::new(Base::DynamicShared, width)),
+                .and_then(|global| global.dynamic_shared_align(&self.module.layout))
+                .map(|align| Address::new(Base::DynamicShared(align), width)),
         };
         let derived = derived.filter(|address| address.width() == width);
         derived.unwrap_or_else(|| Address::new(Base::Constant(constant.clone()), width))

@@ -73,7 +73,9 @@ impl Memory<'_> {
                     (op, _) if op.is_terminator() => {
                         format!("the loop at {} has no exit", self.places(&[inst]))
                     }
-                    (_, Region::Escaped) => format!("may be read by {}", self.describe(inst)),
+                    (_, Region::Escaped | Region::LeftBehind) => {
+                        format!("may be read by {}", self.describe(inst))
+                    }
                     _ => format!("may be read by other threads after {}", self.describe(inst)),
                 }
             }

@@ -1,6 +1,7 @@
 ; run: opt --passes=bdce
-; The declaration promises a range, and no edit of the call can take that back.
-; rewrites: none
+; LLVM ignores the range that an intrinsic is declared with, so it stops no rewrite.
+; check: declare i32 @llvm.bswap.i32(i32)
+; check: call i32 @llvm.bswap.i32(i32 %x)
 
 declare range(i32 0, 256) i32 @llvm.bswap.i32(i32)
 

@@ -4,7 +4,7 @@
 ; check-not: store i32 1
 
 declare void @fill(ptr) memory(argmem: readwrite) nosync nounwind willreturn
-declare void @unknown()
+declare void @unknown() willreturn
 
 define i32 @twice(i32 %x) {
   %y = shl i32 %x, 1

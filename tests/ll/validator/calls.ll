@@ -18,7 +18,7 @@ define void @visibility(ptr %p, ptr noalias %restricted) {
   store i32 1, ptr %p ; refuted: erase
   store i32 1, ptr %escaped ; refuted: erase
   store i32 1, ptr %lent ; proved: erase
-  store i32 1, ptr %restricted ; proved: erase
+  store i32 1, ptr %restricted ; dropped: erase
   call void @unknown()
   store i32 2, ptr %p
   store i32 2, ptr %restricted

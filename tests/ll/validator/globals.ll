@@ -5,7 +5,7 @@
 @set_by_the_host = externally_initialized constant i32 7
 @variable = global i32 7
 @maybe_absent = extern_weak global i32
-@dynamic = external addrspace(3) global [4 x i32]
+@dynamic = external addrspace(3) global [0 x i32]
 
 define void @contents(ptr %p) {
   %a = load i32, ptr @seven ; proved: use 7

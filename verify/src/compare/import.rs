@@ -2,12 +2,7 @@
 
 use std::sync::Arc;
 
-use veriptx_ir::{
-    Attachments, Attribute, AttributeList, Attributes, Function, Global, Metadata, MetadataNode, Module, Op,
-    OrderedSet, Symbol,
-};
-
-use crate::Failure;
+use veriptx_ir::{Attachments, Function, Metadata, MetadataNode, Module, Op, OrderedSet, Symbol};
 
 /// Bounds the copy of one attachment, since nodes may share children or form cycles.
 const MAX_METADATA_NODES: usize = 256;
@@ -81,81 +76,10 @@ pub(super) fn detached(module: &Module, function: &Function) -> Function {
     copy
 }
 
-/// Whether `new` promises nothing that `old` does not, and is called in the same way.
-fn promises_no_more(old: &AttributeList, new: &AttributeList) -> bool {
-    let is_promise = |attribute: &Attribute| match attribute {
-        Attribute::Flag(name) => {
-            !["convergent", "signext", "zeroext", "inreg", "strictfp", "null_pointer_is_valid"]
-                .contains(&name.as_str())
-        }
-        Attribute::Int(name, _) => name.starts_with("dereferenceable"),
-        Attribute::Range(..) | Attribute::Memory(_) | Attribute::Other(..) => true,
-        Attribute::Typed(..) | Attribute::Text(..) => false,
-    };
-    let within = |old: &Attributes, new: &Attributes| {
-        new.iter().all(|it| old.iter().any(|other| other == it))
-            && old.iter().all(|it| is_promise(it) || new.iter().any(|other| other == it))
-    };
-    let params = 0..old.params.len().max(new.params.len());
-    within(&old.function, &new.function)
-        && within(&old.result, &new.result)
-        && params.into_iter().all(|i| within(old.param(i), new.param(i)))
-}
-
-pub(super) fn same_variable(old: &Global, new: &Global) -> bool {
-    let blanked = |global: &Global| Global { metadata: Attachments::default(), line: 0, ..global.clone() };
-    blanked(old) == blanked(new)
-}
-
 /// `new` under the name and attributes of `old`. It then promises more, so a proof of it is one of `new`.
-pub(super) fn as_version_of(
-    old: &Function,
-    source: &Module,
-    target: &Module,
-    new: &Function,
-) -> Result<Function, Failure> {
-    if new.lost_assumptions {
-        return Err(Failure::unknown("there is no model of the bundles of llvm.assume"));
-    }
-    if (old.linkage, &old.convention) != (new.linkage, &new.convention)
-        || !promises_no_more(&old.attributes, &new.attributes)
-    {
-        return Err(Failure::unknown(
-            "the target has attributes that the source lacks, or another linkage or calling convention",
-        ));
-    }
-    let mut names: OrderedSet<&Symbol> = Default::default();
-    for inst in new.insts() {
-        names.extend(new[inst].op.as_call().and_then(|call| call.callee.name()));
-        let constants = new[inst].op.operands().into_iter().filter_map(|&operand| new.as_constant(operand));
-        constants.for_each(|constant| constant.for_each_global(|name| _ = names.insert(name)));
-    }
-    let mut index = 0;
-    while let Some(&name) = names.get_index(index) {
-        let is_same = match (target.globals.get(name), target.functions.get(name)) {
-            (Some(new), _) => {
-                new.initializer
-                    .iter()
-                    .for_each(|constant| constant.for_each_global(|name| _ = names.insert(name)));
-                source.globals.get(name).is_some_and(|old| same_variable(old, new))
-            }
-            // LLVM itself replaces the attributes that an intrinsic is declared with.
-            (_, Some(_)) if is_new_intrinsic(source, name) => true,
-            (_, Some(new)) => source.functions.get(name).is_some_and(|old| {
-                (&old.signature, &old.convention, old.linkage, old.is_definition())
-                    == (&new.signature, &new.convention, new.linkage, new.is_definition())
-                    && old.has_body() == new.has_body()
-                    && promises_no_more(&old.attributes, &new.attributes)
-            }),
-            _ => false,
-        };
-        if !is_same {
-            return Err(Failure::unknown(format!("@{name} is not declared alike in the two modules")));
-        }
-        index += 1;
-    }
+pub(super) fn as_version_of(old: &Function, target: &Module, new: &Function) -> Function {
     let mut copy = detached(target, new);
     (copy.name, copy.attributes) = (old.name.clone(), old.attributes.clone());
     copy.placement = old.placement.clone();
-    Ok(copy)
+    copy
 }

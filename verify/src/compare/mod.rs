@@ -1,15 +1,16 @@
 //! Judges two functions that come with no hints, and share no ids.
 
-mod exports;
 mod import;
+mod manifest;
 mod pairing;
 
 use std::sync::OnceLock;
 
 use veriptx_ir::analysis::{ModuleEffects, SharedObjects};
 use veriptx_ir::wellformed::{self, Malformed};
-use veriptx_ir::{Block, Function, Module};
+use veriptx_ir::{Block, Function, Module, OrderedSet};
 
+use self::manifest::{Manifest, Reach};
 use self::pairing::Guide;
 use crate::check::{self, Surroundings};
 use crate::refute::{self, Subject};
@@ -29,6 +30,8 @@ pub struct Comparer<'m> {
     joint: Module,
     effects: ModuleEffects,
     shared: SharedObjects,
+    /// Of the source and of the target, unless they are one module.
+    manifests: Option<[Manifest<'m>; 2]>,
     /// How the modules differ outside their functions. Then none is proved.
     difference: Option<String>,
     digests: OnceLock<[Digest; 2]>,
@@ -39,6 +42,7 @@ impl<'m> Comparer<'m> {
         wellformed::check_module(source)?;
         wellformed::check_module(target)?;
         let joint = import::joint_module(source, target);
+        let manifests = (!std::ptr::eq(source, target)).then(|| [source, target].map(Manifest::new));
         Ok(Self {
             source,
             target,
@@ -46,11 +50,15 @@ impl<'m> Comparer<'m> {
             effects: ModuleEffects::new(&joint),
             shared: SharedObjects::new(&joint),
             joint,
-            difference: (!std::ptr::eq(source, target))
-                .then(|| exports::difference(source, target))
-                .flatten(),
+            difference: manifests.as_ref().and_then(|[source, target]| source.difference(target)),
+            manifests,
             digests: OnceLock::new(),
         })
+    }
+
+    /// How the two modules differ outside their functions, if that may matter. No function is proved then.
+    pub fn difference(&self) -> Option<&str> {
+        self.difference.as_deref()
     }
 
     /// Whether the target module's function `target` refines the source module's `source`.
@@ -103,7 +111,7 @@ impl<'m> Comparer<'m> {
     }
 
     /// The two functions, as versions of one function of the joint module.
-    fn import(&self, old: &Function, new: &Function) -> Result<[Function; 2], Failure> {
+    fn import(&self, old: &Function, new: &'m Function) -> Result<[Function; 2], Failure> {
         self.difference.as_ref().map_or(Ok(()), |it| Err(Failure::unknown(it)))?;
         if let Some(construct) =
             check::unmodelled(self.source, old).or_else(|| check::unmodelled(self.target, new))
@@ -115,8 +123,36 @@ impl<'m> Comparer<'m> {
         if !new.attributes.params.iter().any(check::initializes) {
             check::drop_initializes(&mut source);
         }
-        let target = import::as_version_of(&source, self.source, self.target, new)?;
+        self.compare_interfaces(old, new)?;
+        let target = import::as_version_of(&source, self.target, new);
         Ok([source, target])
+    }
+
+    /// Checks that `new` can stand for `old`, and that the names in it mean what they do in the source.
+    fn compare_interfaces(&self, old: &Function, new: &'m Function) -> Result<(), Failure> {
+        if new.lost_assumptions {
+            return Err(Failure::unknown("there is no model of the bundles of llvm.assume"));
+        }
+        if (old.linkage, &old.convention) != (new.linkage, &new.convention)
+            || !manifest::promises_no_more(&old.attributes, &new.attributes)
+        {
+            return Err(Failure::unknown(
+                "the target has attributes that the source lacks, or another linkage or calling convention",
+            ));
+        }
+        let Some([source, target]) = &self.manifests else { return Ok(()) };
+        if !source.same_header(target, old, new) {
+            return Err(Failure::unknown("the target has another placement, or other metadata"));
+        }
+        let mut names = OrderedSet::default();
+        for op in new.insts().map(|inst| &new[inst].op) {
+            names.extend(op.as_call().and_then(|call| call.callee.name()));
+            let constants = op.operands().into_iter().filter_map(|&operand| new.as_constant(operand));
+            constants.for_each(|constant| constant.for_each_global(|name| _ = names.insert(name)));
+        }
+        source.first_unlike(target, names, Reach::Code).map_or(Ok(()), |name| {
+            Err(Failure::unknown(format!("@{name} is not declared alike in the two modules")))
+        })
     }
 
     /// Makes `failure` a [`Verdict::Bounded`], if the executions with few iterations can be proved.

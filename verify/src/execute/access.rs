@@ -111,6 +111,7 @@ impl<R: Role> Machine<'_, R> {
         t.all([
             t.truth(!(writes && self.is_constant(target))),
             self.world.is_well_defined(target.lane),
+            if R::IS_SOURCE { self.is_initialised(target.lane) } else { Term::TRUE },
             t.is_in_space(provenance, target.space),
             in_bounds,
             if is_immortal { Term::TRUE } else { t.apply(permission, 1, &[life, provenance]) },

@@ -13,7 +13,7 @@ use veriptx_ir::{
     Value,
 };
 
-use super::{Machine, Outcome, Purpose, Role, Side};
+use super::{Machine, Outcome, Partition, Purpose, Role, Side};
 use crate::Failure;
 use crate::model::{FloatOperation, Lane, Lanes, Name};
 use crate::term::{Term, Terms};
@@ -47,6 +47,11 @@ impl Annotation<'_> {
             Self::Attribute(position, _) => *position > 0,
             Self::Tail(_) | Self::Convention(_) => false,
         }
+    }
+
+    /// Whether it may hold at one time and not at another, as objects come and go.
+    fn may_depend_on_life(&self) -> bool {
+        !matches!(self, Self::Metadata(kind, _) if ***kind == *"invariant.load")
     }
 }
 
@@ -144,11 +149,37 @@ fn is_true_of_loops(
     mark.is_otherwise_advice() && (!mark.must_progress() || (is_settled && closed.all(must_progress)))
 }
 
+/// Where `inst` says `noundef`: of its result (0), or of an argument.
+fn noundef_positions(function: &Function, inst: Inst) -> Vec<usize> {
+    let data = &function[inst];
+    let sets = data
+        .op
+        .as_call()
+        .into_iter()
+        .flat_map(|it| [&it.attributes.result].into_iter().chain(&it.attributes.params));
+    let marked = sets.enumerate().filter(|(_, set)| set.has("noundef")).map(|(position, _)| position);
+    marked.chain(data.metadata.get("noundef").map(|_| 0)).collect()
+}
+
+/// Whether the target may say `noundef` of a value that the source does not. Where instructions were paired by
+/// guessing, one id need not mean one value.
+pub(super) fn may_add_noundef([source, target]: [&Side<'_>; 2], is_guessed: bool) -> bool {
+    target.function.insts().any(|inst| {
+        let is_inherited = |position: &usize| {
+            !is_guessed
+                && source.parents[inst].is_some()
+                && noundef_positions(source.function, inst).contains(position)
+        };
+        !noundef_positions(target.function, inst).iter().all(is_inherited)
+    })
+}
+
 /// The instructions that have such annotations in the target.
 #[derive(Default)]
 pub(crate) struct Annotations {
     promising: EntitySet<Inst>,
     loosening: EntitySet<Inst>,
+    depending_on_life: EntitySet<Inst>,
 }
 
 impl Annotations {
@@ -177,21 +208,28 @@ impl Annotations {
             }
             this.promising.insert(inst);
             this.loosening.extend(kept.iter().any(Annotation::may_loosen).then_some(inst));
+            this.depending_on_life.extend(kept.iter().any(Annotation::may_depend_on_life).then_some(inst));
         }
         Ok(this)
     }
 }
 
 impl<R: Role> Machine<'_, R> {
-    fn packed(&self, operands: &[Lanes], result: &[Lane]) -> Vec<Term> {
-        operands.iter().flatten().chain(result).map(|&lane| self.terms.pack(lane)).collect()
+    /// All that the annotations of `inst` can be about: its values, and which objects are alive if it has a pointer.
+    fn packed(&self, inst: Inst, operands: &[Lanes], result: &[Lane]) -> Vec<Term> {
+        let (function, data) = (self.function, &self.function[inst]);
+        let has_pointer = data.ty.holds_pointer()
+            || data.op.operands().iter().any(|&&it| function.type_of(it).holds_pointer());
+        let life = (has_pointer && self.world.annotations.depending_on_life.contains(inst))
+            .then(|| self.state.cell(Partition::OPEN).life);
+        operands.iter().flatten().chain(result).map(|&lane| self.terms.pack(lane)).chain(life).collect()
     }
 
     pub(super) fn loosen(&mut self, inst: Inst, operands: &[Lanes], result: &mut [Lane]) {
         if !self.world.annotations.loosening.contains(inst) {
             return;
         }
-        let (t, mut arguments) = (self.terms, self.packed(operands, result));
+        let (t, mut arguments) = (self.terms, self.packed(inst, operands, result));
         for (lane, ty) in result.iter_mut().zip(self.function[inst].ty.lane_types()) {
             arguments.push(self.unknown(Purpose::Rounding, 32));
             let packed = t.apply(
@@ -211,7 +249,7 @@ impl<R: Role> Machine<'_, R> {
         self.require(self.terms.apply(
             Name::Numbered("promises hold", inst.as_u32()),
             1,
-            &self.packed(operands, result),
+            &self.packed(inst, operands, result),
         ))
     }
 }

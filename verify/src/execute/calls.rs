@@ -267,7 +267,7 @@ impl<R: Role> Machine<'_, R> {
             Region::Operands => Vec::new(),
             Region::Space(space) => everywhere(Extent::Space(space)),
             Region::Escaped => vec![(Partition::OPEN, Extent::All)],
-            Region::Everything => everywhere(Extent::All),
+            Region::LeftBehind | Region::Everything => everywhere(Extent::All),
         };
         for (partition, extent) in operands {
             if !footprint.contains(&(partition, Extent::All)) {

@@ -57,16 +57,20 @@ impl<R: Role> Machine<'_, R> {
     fn address_of(&mut self, name: &Symbol, ty: &Type) -> Lane {
         let (t, module) = (self.terms, self.world.surroundings.module);
         let global = module.globals.get(name);
-        let is_dynamic_shared = global.is_some_and(|global| global.is_dynamic_shared());
+        let dynamic_align = global.and_then(|global| global.dynamic_shared_align(&module.layout));
+        let is_dynamic_shared = dynamic_align.is_some();
         let key = (!is_dynamic_shared).then(|| name.clone());
         let number = self.world.globals.borrow_mut().insert_full(key).0 as u32;
-        // A weak reference may be null, and `extern` shared arrays have the size that the launch gives them.
+        // A weak reference may be null, and dynamic shared arrays have the size that the launch gives them.
         let sized =
             global.filter(|it| !is_dynamic_shared && it.linkage != Linkage::ExternWeak && it.ty.is_sized());
         let align =
             sized.map(|global| global.placement.align.unwrap_or_else(|| module.layout.align(&global.ty)));
-        let bits =
-            self.aligned_address(Name::Numbered("global", number), self.width_of(ty), align.unwrap_or(1));
+        let start = match dynamic_align {
+            Some(align) => Name::Numbered("dynamic shared array", align.trailing_zeros()),
+            None => Name::Numbered("global", number),
+        };
+        let bits = self.aligned_address(start, self.width_of(ty), align.unwrap_or(1));
 
         let space = ty.address_space().unwrap_or_default();
         // NVPTX puts a variable with no address space in global memory.

@@ -125,6 +125,8 @@ pub(crate) struct World<'a> {
     pub choices: Choices,
     pub slices: Slices,
     annotations: Annotations,
+    /// Whether the target may say `noundef` of a value that the source does not say it of.
+    doubts_initialisation: bool,
     secrets: Secrets,
     /// Whether memory other than private allocas may come to hold `undef`.
     may_hold_undef: bool,
@@ -170,6 +172,7 @@ impl<'a> World<'a> {
             slices,
             undef_slices,
             bounded: RefCell::default(),
+            doubts_initialisation: annotations::may_add_noundef(sides, hints.guesses),
             annotations,
             may_hold_undef,
             tied,

@@ -84,10 +84,13 @@ impl Partitions {
     /// Those whose span an event ends, because other threads may take their turn at them.
     pub(super) fn synchronised_by(&self, effects: Effects) -> Vec<Partition> {
         // A call that publishes only because it may not return gives no other thread a turn.
-        let released = if effects.publishes == Region::Escaped { Region::Nothing } else { effects.publishes };
+        let released = match effects.publishes {
+            Region::Escaped | Region::LeftBehind => Region::Nothing,
+            region => region,
+        };
         match released.union(effects.changes) {
             Region::Nothing | Region::Operands => Vec::new(),
-            Region::Escaped => vec![Partition::OPEN],
+            Region::Escaped | Region::LeftBehind => vec![Partition::OPEN],
             Region::Space(_) | Region::Everything => self.restricted().chain([Partition::OPEN]).collect(),
         }
     }

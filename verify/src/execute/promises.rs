@@ -24,7 +24,7 @@ impl<'a, R: Role> Machine<'a, R> {
         lanes.iter_mut().for_each(|lane| lane.poison = self.terms.or(lane.poison, broken(lane.bits)));
     }
 
-    fn poison_broken_attributes(&self, attributes: &Attributes, lanes: &mut [Lane]) {
+    fn poison_broken_attributes(&self, ty: &Type, attributes: &Attributes, lanes: &mut [Lane]) {
         let t = self.terms;
         if let Some((low, high)) = attributes.range() {
             self.poison_if(lanes, |bits| outside_range(t, bits, low, high));
@@ -32,7 +32,11 @@ impl<'a, R: Role> Machine<'a, R> {
         for attribute in
             attributes.iter().filter(|it| matches!(it, Attribute::Other(name, _) if **name == *"nofpclass"))
         {
-            self.poison_if(lanes, |bits| t.apply(Name::Attribute(attribute.clone()), 1, &[bits]));
+            for (lane, ty) in lanes.chunks_mut(1).zip(ty.lane_types()) {
+                self.poison_if(lane, |bits| {
+                    t.apply(Name::Attribute(attribute.clone(), ty.clone()), 1, &[bits])
+                });
+            }
         }
         if attributes.has("nonnull") {
             self.poison_if(lanes, |bits| t.is_zero(bits));
@@ -42,8 +46,19 @@ impl<'a, R: Role> Machine<'a, R> {
         }
     }
 
+    /// Whether `lane` has no bit of padding, or of anything else that was never written. The rest of the model takes
+    /// that for granted of what comes from outside, but a promise that the target adds must not rest on it.
+    pub(super) fn is_initialised(&self, lane: Lane) -> Term {
+        match self.world.doubts_initialisation && !self.terms.is_constant(lane.bits) {
+            true => self.terms.apply(Name::Model("is initialised"), 1, &[lane.bits]),
+            false => Term::TRUE,
+        }
+    }
+
     fn require_noundef(&mut self, lanes: &mut [Lane]) -> Outcome {
-        self.require(self.terms.all(lanes.iter().map(|&lane| self.world.is_well_defined(lane))))?;
+        let is_noundef =
+            |&lane: &Lane| self.terms.and(self.world.is_well_defined(lane), self.is_initialised(lane));
+        self.require(self.terms.all(lanes.iter().map(is_noundef)))?;
         lanes.iter_mut().for_each(|lane| (lane.poison, lane.undef) = (Term::FALSE, 0));
         Ok(())
     }
@@ -75,7 +90,7 @@ impl<'a, R: Role> Machine<'a, R> {
         sets: &[&Attributes],
         lanes: &mut [Lane],
     ) -> Outcome {
-        sets.iter().for_each(|attributes| self.poison_broken_attributes(attributes, lanes));
+        sets.iter().for_each(|attributes| self.poison_broken_attributes(ty, attributes, lanes));
         sets.iter().try_for_each(|attributes| self.require_attributes(ty, partition, attributes, lanes))
     }
 
@@ -98,7 +113,7 @@ impl<'a, R: Role> Machine<'a, R> {
         let (t, module) = (self.terms, self.world.surroundings.module);
         self.result_attributes(data)
             .into_iter()
-            .for_each(|attributes| self.poison_broken_attributes(attributes, result));
+            .for_each(|attributes| self.poison_broken_attributes(&data.ty, attributes, result));
         if !matches!(data.op, Op::Load { .. } | Op::Call(_)) {
             return;
         }

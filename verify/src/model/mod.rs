@@ -36,8 +36,8 @@ pub(crate) enum Name {
     Intrinsic(Symbol, Flags, Arc<Signature>),
     /// What a call that only computes a value gives, or whether it is defined. The types are its arguments'.
     Call(&'static str, Flags, Rc<(Op, Vec<Type>)>),
-    /// Whether a value breaks an attribute that is left uninterpreted.
-    Attribute(Attribute),
+    /// Whether a scalar of this type breaks an attribute that is left uninterpreted.
+    Attribute(Attribute, Type),
     /// An instruction of PTX, by its mnemonic.
     Ptx(Symbol),
     /// The address of a variable or function of PTX.

@@ -21,6 +21,8 @@ const NUMBER_WIDTH: u32 = 26;
 const KIND_WIDTH: u32 = 2;
 const SPACE_WIDTH: u32 = 3;
 const SPACE_SHIFT: u32 = NUMBER_WIDTH + KIND_WIDTH;
+/// A cluster pointer reaches this block's shared memory (3) or another block's (7). No other space ends in two ones.
+const CLUSTER_WIDTH: u32 = 2;
 
 #[derive(Clone, Copy)]
 pub(crate) enum ObjectKind {
@@ -44,20 +46,34 @@ impl Terms {
     /// `identity` names what is unknown about it.
     pub fn provenance(&self, space: AddrSpace, kind: ObjectKind, number: Option<u32>, identity: u32) -> Term {
         let unknown = |what, width| self.apply(Name::Numbered(what, identity), width, &[]);
-        let space = self.space_code(space).unwrap_or_else(|| unknown("space", SPACE_WIDTH));
+        let space = match self.space_code(space) {
+            Some(code) => self.with_low_bits(unknown("space", SPACE_WIDTH), code),
+            None => unknown("space", SPACE_WIDTH),
+        };
         let number = number
             .map_or_else(|| unknown("object", NUMBER_WIDTH), |number| self.int(NUMBER_WIDTH, number.into()));
         self.concat(self.concat(Term::TRUE, space), self.concat(self.int(KIND_WIDTH, kind as u64), number))
     }
 
+    /// The low bits of the space of every object that a pointer to `space` can reach.
     fn space_code(&self, space: AddrSpace) -> Option<Term> {
-        space.is_exclusive().then(|| self.int(SPACE_WIDTH, space.0.into()))
+        match space {
+            AddrSpace::CLUSTER_SHARED => Some(self.int(CLUSTER_WIDTH, AddrSpace::SHARED.0.into())),
+            _ => space.is_exclusive().then(|| self.int(SPACE_WIDTH, space.0.into())),
+        }
+    }
+
+    fn with_low_bits(&self, term: Term, low: Term) -> Term {
+        match self.width(term) - self.width(low) {
+            0 => low,
+            high => self.concat(self.extract(term, self.width(low), high), low),
+        }
     }
 
     /// Whether an object can be reached through a pointer to `space`.
     pub fn is_in_space(&self, provenance: Term, space: AddrSpace) -> Term {
         self.space_code(space)
-            .map_or(Term::TRUE, |code| self.eq(self.extract(provenance, SPACE_SHIFT, SPACE_WIDTH), code))
+            .map_or(Term::TRUE, |code| self.eq(self.extract(provenance, SPACE_SHIFT, self.width(code)), code))
     }
 
     fn is_of_kind(&self, provenance: Term, kind: ObjectKind) -> Term {
@@ -116,6 +132,7 @@ impl Terms {
     /// `provenance`, written so that its space is plain. It is the same wherever [`Self::is_in_space`] holds.
     pub fn assuming_space(&self, provenance: Term, space: AddrSpace) -> Term {
         let Some(code) = self.space_code(space) else { return provenance };
+        let code = self.with_low_bits(self.extract(provenance, SPACE_SHIFT, SPACE_WIDTH), code);
         self.concat(self.concat(Term::TRUE, code), self.extract(provenance, 0, SPACE_SHIFT))
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 use veriptx_ir::exec::replay::{Cell, Ending, Event, EventKind, Object, Place, Script, Touch, Use};
-use veriptx_ir::{AddrSpace, Inst};
+use veriptx_ir::{AddrSpace, Inst, Symbol};
 
 use super::run::{Run, sample, show_byte};
 
@@ -49,7 +49,7 @@ pub(super) struct Comparison<'a> {
     pub script: &'a Script,
     pub source: Run<'a>,
     pub target: Run<'a>,
-    pub unread: &'a FxHashSet<Inst>,
+    pub unread: &'a FxHashSet<(&'a Symbol, Inst)>,
 }
 
 /// The bytes that either side wrote, and that have not been published since.
@@ -177,9 +177,7 @@ impl<'a> Comparison<'a> {
             }
             let writes =
                 [Self::last_write(source, address, times[0]), Self::last_write(target, address, times[1])];
-            let is_unread = |it: &Touch<'_>| {
-                it.place.function.name == source.function().name && self.unread.contains(&it.place.inst)
-            };
+            let is_unread = |it: &Touch<'_>| self.unread.contains(&(&it.place.function.name, it.place.inst));
             let word = |run: &Run<'_>, time| {
                 (0..8).rev().fold(0, |high, at| high << 8 | run.byte((address & !7) + at, time).bits & 0xff)
             };

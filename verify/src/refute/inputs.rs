@@ -229,7 +229,9 @@ impl<'a> Inputs<'a> {
             !it.is_exclusive && it.space().may_overlap(if is_global { AddrSpace::GLOBAL } else { space })
         };
         let others: Vec<u64> = objects.values().filter(fits).map(|it| it.pointer(space)).collect();
-        let align = attributes.int("align").unwrap_or(1).max(1);
+        let natural =
+            attributes.pointee().filter(|ty| ty.is_sized()).map(|ty| self.source.module.layout.align(ty));
+        let align = attributes.int("align").or(natural).unwrap_or(1).max(1);
         let offset =
             |rng: &mut Rng, offsets: &[i64]| (Self::pick(rng, offsets) as u64) & align.wrapping_neg();
         if !is_own && !others.is_empty() && self.chance(45) {
@@ -258,6 +260,7 @@ impl<'a> Inputs<'a> {
             Object::new(&self.names[param], home, number).filter(|it| !Object::is_on_stack(it.base))?;
         (object.is_exclusive, object.is_stable) =
             (is_own, is_own && (attributes.has("readonly") || !attributes.has("noalias")));
+        object.is_constant |= attributes.text("nvvm.grid_constant").is_some();
         let pointer =
             object.pointer(space) + offset(&mut self.rng, &[0, 0, 0, 0, 0, 0, 0, 0, 4, 4, 8, 16, 1, 2]);
         objects.insert(object.slot(), object);

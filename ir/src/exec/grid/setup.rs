@@ -84,6 +84,30 @@ pub(super) struct Image {
     pub addresses: FxHashMap<Symbol, u64>,
 }
 
+/// Where each dynamic shared array starts in the memory that they share. Like ptxas, this puts each at the first
+/// address after the static variables that is aligned for it, so arrays of two alignments may be apart.
+fn dynamic_shared_starts(module: &Module) -> FxHashMap<&crate::Symbol, u64> {
+    const LEAST_ALIGN: u64 = 16;
+    let (layout, shared) =
+        (&module.layout, module.globals.values().filter(|it| it.space == AddrSpace::SHARED));
+    let aligned = |end: u64, align: u64| end.checked_next_multiple_of(align).unwrap_or(u64::MAX);
+    let end = shared.clone().filter(|it| !it.is_dynamic_shared()).fold(0, |end, it| {
+        let align = it.placement.align.unwrap_or_else(|| layout.align(&it.ty));
+        aligned(end, align).saturating_add(layout.alloc_size(&it.ty))
+    });
+    let starts = shared.filter_map(|it| {
+        let align = it.dynamic_shared_align(layout)?;
+        Some((&it.name, aligned(end, align.max(LEAST_ALIGN)), align))
+    });
+    let first = starts.clone().map(|it| it.1).min().unwrap_or(0);
+    // Together they need no room before them, where a stray access would go unnoticed.
+    let origin = match starts.clone().all(|it| it.1 == first) {
+        true => first,
+        false => first - first % starts.clone().map(|it| it.2).max().unwrap_or(1),
+    };
+    starts.map(|(name, start, _)| (name, start - origin)).collect()
+}
+
 impl Image {
     pub fn new(module: &Module, launch: &Launch) -> Result<Self, Error> {
         let [global, constant, mut shared] =
@@ -96,7 +120,9 @@ impl Image {
             Ok::<_, Error>(object.base)
         };
         let reserved_shared = unnamed("reserved shared memory", RESERVED_SHARED_BYTES)?;
-        let dynamic = unnamed("dynamic shared memory", launch.shared_bytes)?;
+        let starts = dynamic_shared_starts(module);
+        let last_start = starts.values().copied().max().unwrap_or(0);
+        let dynamic = unnamed("dynamic shared memory", launch.shared_bytes.saturating_add(last_start))?;
         let mut image = Self { global, constant, shared, reserved_shared, addresses: FxHashMap::default() };
 
         // The arrays named `llvm.*` are notes to the linker.
@@ -105,9 +131,11 @@ impl Image {
             let size = module.layout.alloc_size(&global.ty);
             let align = global.placement.align.unwrap_or_else(|| module.layout.align(&global.ty));
             // Clang passes the address of `threadIdx` and its kin, which are empty and defined nowhere.
-            let address = if global.is_dynamic_shared() {
-                dynamic
+            let address = if let Some(start) = starts.get(&global.name) {
+                dynamic + start
             } else if global.initializer.is_some()
+                // Shared memory starts out with no contents, so its definition has nothing to add.
+                || global.space == AddrSpace::SHARED
                 || (global.linkage == Linkage::ExternWeak && global.ty.is_sized())
             {
                 let object = image.region(global.space).allocate(

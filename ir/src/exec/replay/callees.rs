@@ -51,6 +51,11 @@ fn is_well_known(callee: &Function) -> bool {
         || MATH.split(' ').any(|known| known == name || Some(known) == stem)
 }
 
+/// Whether an intrinsic reads a clock or a counter, or waits.
+fn is_about_time(name: &str) -> bool {
+    ["clock", "timer", "counter", "sreg.pm", "nanosleep"].iter().any(|word| name.contains(word))
+}
+
 fn is_named(attribute: &Attribute, wanted: &[&str]) -> bool {
     matches!(attribute, Attribute::Flag(name) | Attribute::Other(name, _) if wanted.contains(&name.as_str()))
 }
@@ -97,13 +102,17 @@ impl<'a> Machine<'a> {
         let kind = match row {
             _ if !effects.is_event || place.data().ty.holds_pointer() => return abandon(),
             None => EventKind::Assembly,
+            // The table makes events of these to be safe. LLVM merges and drops them, and is right to.
+            Some(Kind::Volatile) if !is_about_time(text) => return abandon(),
+            Some(Kind::Collective) if text.contains("mma") => EventKind::MergeableCall,
+            Some(Kind::CollectiveLoad) => EventKind::MergeableCall,
             Some(Kind::Collective) => EventKind::Collective,
             Some(Kind::BlockBarrier | Kind::Synchronise) if is_void && text.starts_with("nvvm.bar") => {
                 EventKind::Barrier
             }
             Some(Kind::Synchronise) if is_void && text.starts_with("nvvm.fence") => EventKind::Barrier,
             Some(Kind::Volatile | Kind::Exit | Kind::BlockBarrier | Kind::Synchronise) => EventKind::Call,
-            Some(Kind::CollectiveLoad | Kind::CollectiveStore) => EventKind::Call,
+            Some(Kind::CollectiveStore) => EventKind::Call,
             _ => return abandon(),
         };
         let name = call.callee.name().map_or(format!("asm {:?}", text.trim()), |name| format!("@{name}"));

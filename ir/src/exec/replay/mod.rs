@@ -16,7 +16,7 @@ mod trace;
 use rustc_hash::FxHashMap;
 
 use self::machine::Machine;
-pub use self::script::{Object, Script, Variables};
+pub use self::script::{Contents, Object, Script, Variables};
 pub use self::trace::{Ending, Event, EventKind, Place, Touch, Trace, Use};
 pub use super::cell::Cell;
 use super::program::Program;

@@ -59,7 +59,10 @@ impl<'a> Machine<'a> {
             }
         }
         for set in sets {
-            let (always, unless_null) = (set.int("dereferenceable"), set.int("dereferenceable_or_null"));
+            let layout = &self.replayer.module.layout;
+            let pointee = set.pointee().filter(|ty| ty.is_sized()).map(|ty| layout.alloc_size(ty));
+            let (always, unless_null) =
+                (set.int("dereferenceable").max(pointee), set.int("dereferenceable_or_null"));
             if set.has("noundef") || always.or(unless_null).is_some() {
                 if cells.iter().any(|cell| cell.is_poison()) {
                     return Err(Problem::Poison.fault("a value that is promised to be defined is poison"));

@@ -96,6 +96,15 @@ impl Object {
     }
 }
 
+/// What a global variable holds in a replay.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Contents {
+    /// Whatever the script says.
+    Any,
+    /// Its initializer, if it has one. Nothing writes it.
+    Initializer,
+}
+
 /// The global variables that some functions name, each at one address for all of them.
 #[derive(Default)]
 pub struct Variables {
@@ -103,8 +112,12 @@ pub struct Variables {
 }
 
 impl Variables {
-    /// `None` if a name means different things in two of the modules, or a variable cannot be laid out.
-    pub fn new(functions: &[(&Module, &Function)]) -> Option<Self> {
+    /// `None` if a name means different things in two of the modules, or a variable cannot be laid out, or
+    /// `contents` cannot say what it holds.
+    pub fn new(
+        functions: &[(&Module, &Function)],
+        contents: impl Fn(&Global) -> Option<Contents>,
+    ) -> Option<Self> {
         let mut named: OrderedMap<&Symbol, &Module> = OrderedMap::default();
         for &(module, function) in functions {
             let operands = function.insts().flat_map(|inst| function[inst].op.operands());
@@ -112,7 +125,7 @@ impl Variables {
                 constant.for_each_global(|name| _ = named.entry(name).or_insert(module));
             }
         }
-        let (mut this, mut next) = (Self::default(), 0);
+        let (mut this, mut next, mut constants) = (Self::default(), 0, Vec::new());
         let meaning = |module: &Module, name| {
             let blank = |global: &Global| Global { metadata: Default::default(), line: 0, ..global.clone() };
             (module.globals.get(name).map(blank), module.functions.get_index_of(name))
@@ -124,14 +137,17 @@ impl Variables {
                 return None;
             }
             let Some(global) = module.globals.get(name) else { continue };
-            if let Some(initializer) = global.initializer.as_ref().filter(|_| global.constant) {
-                initializer.for_each_global(|name| _ = named.entry(name).or_insert(module));
+            let mut object = Self::lay_out(module, global, next as u64)?;
+            if contents(global)? == Contents::Initializer {
+                object.is_constant = true;
+                if let Some(initializer) = &global.initializer {
+                    initializer.for_each_global(|name| _ = named.entry(name).or_insert(module));
+                    constants.push((module, global, initializer));
+                }
             }
-            this.by_name.insert(name.clone(), Self::lay_out(module, global, next as u64)?);
+            this.by_name.insert(name.clone(), object);
         }
-        for (&name, &module) in &named {
-            let Some(global) = module.globals.get(name).filter(|it| it.constant) else { continue };
-            let Some(initializer) = &global.initializer else { continue };
+        for (module, global, initializer) in constants {
             (module.layout.alloc_size(&global.ty) <= MAX_INITIALIZER_BYTES).then_some(())?;
             let bytes = constant_bytes(module, &|name| this.address_of(name), initializer).ok()?;
             // What an initializer leaves open would be a free choice.
@@ -139,7 +155,7 @@ impl Variables {
             initializer.walk(&mut |it| {
                 is_open |= matches!(it.kind, crate::ConstantKind::Undef | crate::ConstantKind::Poison)
             });
-            this.by_name[name].initializer = Some((!is_open).then_some(bytes.data)?.into());
+            this.by_name[&global.name].initializer = Some((!is_open).then_some(bytes.data)?.into());
         }
         Some(this)
     }
@@ -154,8 +170,7 @@ impl Variables {
         // The definition of an array that is declared with no length is somewhere else.
         let size = Some(layout.alloc_size(ty)).filter(|&size| size > 0 || global.initializer.is_some());
         let align = global.placement.align.unwrap_or_else(|| layout.preferred_align(ty));
-        let is_constant = object.is_constant || global.constant;
-        Some(Object { is_variable: true, is_constant, ..object.sized(size.unwrap_or(1 << 16), align)? })
+        Some(Object { is_variable: true, ..object.sized(size.unwrap_or(1 << 16), align)? })
     }
 
     pub(super) fn address_of(&self, name: &Symbol) -> Option<u64> {

@@ -31,6 +31,9 @@ pub(in crate::text) fn intrinsics(
     pinned: &FxHashSet<Symbol>,
 ) -> FxHashMap<Symbol, Symbol> {
     let is_declaration = |function: &Function| !function.has_body() && function.verbatim.is_none();
+    let declared =
+        module.functions.values_mut().filter(|it| it.name.starts_with("llvm.") && is_declaration(it));
+    declared.for_each(drop_promises);
     let older: Vec<_> = (module.functions.values())
         .filter(|function| function.name.starts_with("llvm.") && is_declaration(function))
         .filter_map(|function| Some((function.clone(), upgrade_of(&function.name, &function.signature)?)))
@@ -57,6 +60,18 @@ pub(in crate::text) fn intrinsics(
         module.functions.entry(name.clone()).or_insert_with(|| Function::new(name, signature));
     }
     kept.into_iter().filter_map(|function| keep(module, function)).collect()
+}
+
+/// LLVM replaces the attributes that an intrinsic is declared with by its own, so none of them is a promise. Only
+/// those stay that forbid a rewrite.
+fn drop_promises(intrinsic: &mut Function) {
+    const LIMITS: [&str; 4] = ["convergent", "immarg", "noduplicate", "nomerge"];
+    let list = &mut intrinsic.attributes;
+    for set in list.params.iter_mut().chain([&mut list.function, &mut list.result]) {
+        *set =
+            set.filtered(|it| matches!(it, crate::Attribute::Flag(name) if LIMITS.contains(&name.as_str())));
+    }
+    while list.params.pop_if(|set| set.is_empty()).is_some() {}
 }
 
 /// Puts an older declaration back as text, which no check looks into. Returns its renaming, if it needed one.
