@@ -12,6 +12,7 @@ use super::files;
 use super::input::Input;
 use super::progress::Bar;
 use super::solver::{CacheArguments, SolverArguments};
+use super::target::TargetArguments;
 use super::{Atomics, Diagnostic, Status};
 
 #[derive(clap::Args)]
@@ -24,9 +25,11 @@ pub struct Arguments {
     source: PathBuf,
     /// The transformed IR or PTX, whose functions are paired with the source's by name
     target: Option<PathBuf>,
-    /// What an `atomicrmw` that is seq_cst with no scope means, against PTX
+    /// What an `atomicrmw` or a `cmpxchg` that is seq_cst with no scope means, against PTX
     #[arg(long, value_name = "MEANING", default_value = "llvm")]
     atomics: Atomics,
+    #[command(flatten)]
+    reading: TargetArguments,
     /// Write each function's verdict and counterexample as JSON, or as a page if FILE ends in .html
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
@@ -52,19 +55,22 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
         return Err(Diagnostic::error("only one of the two inputs can be standard input"));
     }
     let input = Input::read(&arguments.source)?;
-    let source = input.parse_ir()?;
+    let mut source = input.parse_ir()?;
     let target = arguments.target.as_deref().map(Input::read).transpose()?;
     super::start_threads(arguments.jobs, source.functions.len())?;
     let solver = arguments.cache.solver(&arguments.solver);
     let is_cuda = arguments.atomics == Atomics::Cuda;
     let atomics = if is_cuda { verify::Atomics::Cuda } else { verify::Atomics::AsWritten };
-    let target_ir = target.as_ref().filter(|it| !it.is_ptx()).map(Input::parse_ir).transpose()?;
+    let mut target_ir = target.as_ref().filter(|it| !it.is_ptx()).map(Input::parse_ir).transpose()?;
+    let ptx = target.as_ref().filter(|it| it.is_ptx()).map(|it| &*it.text);
+    let mut assumptions = arguments.reading.align(&mut source, target_ir.as_mut(), ptx)?;
+    assumptions.extend(is_cuda.then(|| "atomics=cuda".into()));
     let judge = || match (&target_ir, &target) {
         (Some(target), _) => check::modules(&source, target, &solver),
         (None, Some(target)) => check::ptx(&source, &target.text, atomics, &solver),
         (None, None) => check::pair(&source, &solver),
     };
-    let report = Bar::new(false).during("checking", judge).map_err(|error| match (error, &target) {
+    let mut report = Bar::new(false).during("checking", judge).map_err(|error| match (error, &target) {
         (check::Error::Ptx(error), Some(target)) => target.explain(error),
         (check::Error::Missing(name), _) => Diagnostic::error(format!(
             "{} does not define @{name}: give one file that defines @src and @tgt, or two files",
@@ -72,12 +78,13 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
         )),
         (error, _) => Diagnostic::error(error),
     })?;
+    report.assumptions = assumptions;
 
     files::write_report(arguments.report.as_deref(), &report, || {
         let half = source.functions.get("tgt").map(ToString::to_string).unwrap_or_default();
         let after = target.as_ref().map_or(Pane { title: "@tgt", text: &half }, Input::pane);
         let panes = [input.pane(), after];
-        html::of_check(&report, &Vec::from_iter(is_cuda.then(|| "atomics=cuda".into())), &panes)
+        html::of_check(&report, &report.assumptions, &panes)
     })?;
     if !arguments.report.as_deref().is_some_and(files::is_stdio) {
         files::write(Path::new("-"), &report.functions.iter().map(describe).collect::<String>())?;

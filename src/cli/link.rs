@@ -38,6 +38,7 @@ impl LinkArguments {
         let reflection = Reflection::new(module, arch);
         reflection.resolve(module);
         link_files(module, [others, &self.link], &reflection)?;
+        link::define_numba_helpers(module);
         let Some(first) = link::libdevice_calls(module).first().map(ToString::to_string) else {
             return Ok(());
         };

@@ -17,6 +17,7 @@ mod run;
 mod signals;
 mod solver;
 mod summary;
+mod target;
 mod times;
 
 use std::num::NonZeroUsize;

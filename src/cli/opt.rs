@@ -18,6 +18,7 @@ use super::link::LinkArguments;
 use super::pass_options::PassOptions;
 use super::progress::Bar;
 use super::solver::{CacheArguments, SolverArguments};
+use super::target::{PtxArguments, TargetArguments};
 use super::{Atomics, Diagnostic, Status, summary, times};
 
 #[derive(clap::Args)]
@@ -58,10 +59,11 @@ pub struct Arguments {
     /// What to write [default: by the output's extension, else ll]
     #[arg(long, value_name = "FORMAT")]
     emit: Option<Format>,
-    /// The GPU to write PTX for, from sm_70 to sm_90a
-    #[arg(long, default_value_t)]
-    arch: ptx::Arch,
-    /// How PTX treats an `atomicrmw` that is seq_cst with no scope
+    #[command(flatten)]
+    target: TargetArguments,
+    #[command(flatten)]
+    ptx: PtxArguments,
+    /// How PTX treats an `atomicrmw` or a `cmpxchg` that is seq_cst with no scope
     #[arg(long, value_name = "MEANING", default_value = "llvm")]
     atomics: Atomics,
     #[command(flatten)]
@@ -123,11 +125,11 @@ impl Arguments {
         &self,
         input: &Input,
         module: &Validated<Module>,
+        arch: ptx::Arch,
         report: &mut Report,
         solver: &Solver,
     ) -> Result<Option<String>, Diagnostic> {
-        let mut options = ptx::Options::default();
-        options.arch = self.arch;
+        let mut options = self.ptx.options(arch);
         options.cuda_atomics = self.atomics == Atomics::Cuda;
         options.allow_unproved = self.allow_unproved_ptx;
         let emit = || ptx::emit_proved(module, &options, solver, report);
@@ -173,19 +175,22 @@ impl Arguments {
         &self,
         input: &Input,
         module: Module,
+        arch: ptx::Arch,
         pipeline: &Pipeline,
         bar: &Bar,
     ) -> Result<Compiled, Diagnostic> {
         if self.no_validate {
-            let (module, report) =
+            let (module, mut report) =
                 bar.during("", || pipeline.run_unproved(module)).map_err(Diagnostic::error)?;
+            report.assumptions.extend(self.target.assumption());
             return Ok(Compiled { module, report, ptx: None });
         }
         let (module, mut report) = bar.during("", || pipeline.run(module)).map_err(Diagnostic::error)?;
+        report.assumptions.extend(self.target.assumption());
         summary::warn_of_dropped(input, &report);
         let mut ptx = None;
         if self.format() == Format::Ptx && self.refusal(&report).is_none() {
-            ptx = self.emit_ptx(input, &module, &mut report, pipeline.solver())?;
+            ptx = self.emit_ptx(input, &module, arch, &mut report, pipeline.solver())?;
             summary::warn_of_unproved_ptx(&report);
         }
         Ok(Compiled { module: module.into_inner(), report, ptx })
@@ -228,16 +233,13 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     }
     let input = Input::read(&arguments.input)?;
     let mut module = input.parse_ir()?;
-    arguments.libraries.link(
-        &mut module,
-        &arguments.more,
-        arguments.arch,
-        arguments.format() == Format::Ptx,
-    )?;
+    let arch = arguments.target.arch.of(&module)?;
+    arguments.libraries.link(&mut module, &arguments.more, arch, arguments.format() == Format::Ptx)?;
+    arguments.target.contract(&mut module);
     super::start_threads(arguments.jobs, module.functions.len())?;
 
     // The process is about to end, and freeing a large module takes a while.
-    let compiled = ManuallyDrop::new(arguments.compile(&input, module, &pipeline, &bar)?);
+    let compiled = ManuallyDrop::new(arguments.compile(&input, module, arch, &pipeline, &bar)?);
     let Compiled { module, report, ptx } = &*compiled;
     // The report goes first: if it cannot be written, the run fails with the old output in place.
     arguments.write_report(&input, &compiled)?;

@@ -7,6 +7,7 @@ use veriptx::ir::exec::{self, Finding, Options};
 use super::diagnostic::tell;
 use super::files;
 use super::input::Input;
+use super::target::ArchArgument;
 use super::{Diagnostic, Status};
 
 #[derive(clap::Args)]
@@ -17,6 +18,8 @@ pub struct Arguments {
     /// The kernel, grid and arguments, as JSON
     #[arg(long, value_name = "FILE")]
     launch: PathBuf,
+    #[command(flatten)]
+    arch: ArchArgument,
     /// Decides the order in which threads run
     #[arg(long, value_name = "N", default_value_t = Options::default().seed)]
     seed: u64,
@@ -41,7 +44,8 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
         return Err(Diagnostic::error("the program and the launch cannot both be standard input"));
     }
     let (input, json) = (Input::read(&arguments.input)?, Input::read(&arguments.launch)?);
-    let module = input.parse_ir_or_ptx()?;
+    let mut module = input.parse_ir_or_ptx()?;
+    arguments.arch.complete(&mut module)?;
     let file = json.parse_launch()?;
     let mut options = Options::default();
     (options.seed, options.check_races, options.max_steps) =

@@ -13,15 +13,19 @@
 //! ```
 
 mod conflicts;
+mod contraction;
 mod directives;
 mod import;
 mod libdevice;
+mod numba;
 mod reflect;
 mod uses;
 
 use veriptx_ir::{Module, Symbol};
 
+pub use self::contraction::allow_contraction;
 pub use self::libdevice::{find_libdevice, libdevice_calls};
+pub use self::numba::define_numba_helpers;
 pub use self::reflect::Reflection;
 
 /// `library` is a position in the list of libraries.

@@ -42,10 +42,15 @@ impl Reflection {
         ])
     }
 
+    /// Whether `module` declares `__nvvm_reflect`, and so may have questions left.
+    pub fn is_used_by(module: &Module) -> bool {
+        REFLECT.iter().any(|&name| module.functions.get(name).is_some_and(|it| !it.is_definition()))
+    }
+
     /// Answers each call whose question is a constant string, and removes the code that the answers rule out, since
     /// that may use what the architecture lacks.
     pub fn resolve(&self, module: &mut Module) {
-        if !REFLECT.iter().any(|&name| module.functions.get(name).is_some_and(|it| !it.is_definition())) {
+        if !Self::is_used_by(module) {
             return;
         }
         let mut spent = FxHashSet::from_iter(REFLECT.map(Symbol::from));

@@ -76,6 +76,10 @@ impl Abi {
         })
     }
 
+    pub fn params_size(&self) -> u64 {
+        self.params.iter().fold(0, |end, slot| end.next_multiple_of(slot.align) + slot.size)
+    }
+
     /// What follows `.func` or `.callprototype`, up to the last parenthesis.
     pub fn declare(
         &self,
@@ -107,7 +111,8 @@ fn slot(layout: &DataLayout, ty: &Type, attributes: &Attributes, audience: Audie
         let scalar_type = match ty {
             _ if !audience.is_kernel => format!("b{bits}"),
             Type::Ptr(space) => {
-                let space = Some(Space::of(*space)?)
+                let space = Space::of(*space)
+                    .ok()
                     .filter(|space| !matches!(space, Space::Generic | Space::Cluster | Space::Param));
                 let space = space.map(|space| format!(" {space}")).unwrap_or_default();
                 format!("u{bits} .ptr{space} .align {}", attributes.int("align").unwrap_or(1))

@@ -2,7 +2,7 @@
 
 use veriptx_ir::Symbol;
 
-use super::Arch;
+use super::{Arch, Version};
 
 /// Something in the module that cannot be written as PTX, and where it is.
 #[derive(Debug, thiserror::Error)]
@@ -39,8 +39,10 @@ pub(super) enum Problem {
     Unsupported(String),
     #[error("the verdict on its PTX is `{verdict}`: {reason}")]
     Unproved { verdict: veriptx_verify::Verdict, reason: String },
-    #[error("{feature} needs sm_{needed} or newer, and the target is {arch}")]
-    NewerArch { feature: String, needed: u32, arch: Arch },
+    #[error("{feature} needs {needed}, and the target is {arch}")]
+    OtherArch { feature: String, needed: String, arch: Arch },
+    #[error("{feature} needs PTX {needed}, and the newest that is allowed is {most}")]
+    NewerPtx { feature: String, needed: Version, most: Version },
 }
 
 pub(super) type Result<T, E = Problem> = std::result::Result<T, E>;

@@ -19,13 +19,14 @@ mod code;
 mod error;
 mod lower;
 mod module;
+mod needs;
 mod select;
 mod symbols;
 
 use veriptx_ir::Module;
 use veriptx_verify::{Atomics, Judgement, PtxComparer, Solver, Validated, Verdict};
 
-pub use self::arch::{Arch, UnknownArch};
+pub use self::arch::{Arch, UnknownArch, UnknownVersion, Version};
 pub use self::error::Error;
 use crate::parallel::map_largest_first;
 use crate::report::{PTX, PassTime, Report, Start};
@@ -34,7 +35,9 @@ use crate::report::{PTX, PassTime, Report, Start};
 #[non_exhaustive]
 pub struct Options {
     pub arch: Arch,
-    /// Read an `atomicrmw` that is `seq_cst` with no scope as CUDA means it: relaxed, at device scope.
+    /// The newest `.version` to write. A module that needs a newer one is an error.
+    pub max_version: Option<Version>,
+    /// Read an `atomicrmw` or a `cmpxchg` that is `seq_cst` with no scope as CUDA means it: relaxed, at device scope.
     pub cuda_atomics: bool,
     /// Let [`emit_proved`] give PTX that is not proved, as long as it is not refuted.
     pub allow_unproved: bool,

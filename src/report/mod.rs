@@ -140,6 +140,9 @@ impl Report {
 #[non_exhaustive]
 pub struct CheckReport {
     pub schema: u32,
+    /// What the verdicts rely on besides the inputs, such as `fp-contract=fast`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub assumptions: Vec<String>,
     pub functions: Vec<FunctionVerdict>,
     /// The functions that the source defines and the target does not.
     pub only_in_source: Vec<String>,
@@ -175,6 +178,7 @@ impl CheckReport {
         };
         Self {
             schema: SCHEMA,
+            assumptions: Vec::new(),
             functions: judgements.into_iter().map(entry).collect(),
             only_in_source,
             only_in_target,

@@ -80,7 +80,7 @@ fn element(ty: &str) -> Option<(usize, u32)> {
 }
 
 /// The three numbers of `m16n8k16`.
-pub(crate) fn dimensions(geometry: &str) -> Option<[usize; 3]> {
+pub fn dimensions(geometry: &str) -> Option<[usize; 3]> {
     let (m, rest) = geometry.strip_prefix('m')?.split_once('n')?;
     let (n, k) = rest.split_once('k')?;
     let number = |text: &str| text.parse::<u16>().ok().map(usize::from);

@@ -57,6 +57,11 @@ pub fn primitive(name: &str) -> Option<&str> {
     name.strip_prefix("llvm.ptx.")?.split('/').next()
 }
 
+/// The architecture that a PTX module names, such as `sm_80`.
+pub fn target(text: &str) -> Option<&str> {
+    syntax::target(text)
+}
+
 /// Reads a PTX module. The result is well formed.
 pub fn parse(text: &str) -> Result<Module, ParseError> {
     parse_for(Purpose::Running, text)

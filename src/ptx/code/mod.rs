@@ -244,10 +244,6 @@ impl Code {
         Operand::Register(class, *count - 1)
     }
 
-    pub fn uses_class(&self, class: Class) -> bool {
-        self.register_counts[class as usize] > 0
-    }
-
     /// Declares an array in local memory.
     pub fn local(&mut self, size: u64, align: u64) -> Symbol {
         let name = format!("$local{}", self.locals.len());

@@ -93,10 +93,6 @@ impl Atomic {
         self.access(code, "atom", ordering, &format!("cas.b{}", self.bits()), &[expected, new])
     }
 
-    fn require_swap(&self, code: &Code) -> Result<()> {
-        code.arch.require(if self.bits() == 128 { 90 } else { 70 }, "a 128-bit atomic update")
-    }
-
     pub fn load(&self, code: &mut Code) -> Lanes {
         let ordering = self.begin(code, "acquire");
         let bits = self.load_bits(code, ordering);
@@ -123,7 +119,6 @@ impl Atomic {
 
     /// The old value.
     pub fn compare_exchange(&self, code: &mut Code, expected: &[Operand], new: &[Operand]) -> Result<Lanes> {
-        self.require_swap(code)?;
         let (expected, new) = (self.join(code, expected), self.join(code, new));
         let ordering = self.begin(code, "acquire");
         if self.bits() > 8 {
@@ -150,7 +145,6 @@ impl Atomic {
         float: Option<Float>,
         value: &[Operand],
     ) -> Result<Lanes> {
-        self.require_swap(code)?;
         let ordering = self.begin(code, "acquire");
         if let Some(suffix) = self.native(code, op, float) {
             let lane = |&lane: &Operand| match (op, float) {

@@ -19,7 +19,7 @@ mod registers;
 mod wide;
 
 use smallvec::SmallVec;
-use veriptx_ir::{DataLayout, FloatKind, Type};
+use veriptx_ir::{AddrSpace, DataLayout, FloatKind, Type};
 
 pub use self::address::{Address, Space};
 pub use self::atomic::Atomic;
@@ -70,6 +70,8 @@ pub fn check_type(ty: &Type) -> Result<()> {
         Type::Float(kind @ (FloatKind::X86Extended | FloatKind::Quad | FloatKind::PpcDoubleDouble)) => {
             unsupported(format!("a value of type `{kind}`"))
         }
+        // Tensor memory has addresses, which only `tcgen05` can use.
+        Type::Ptr(AddrSpace(6)) => Ok(()),
         Type::Ptr(space) => Space::of(*space).map(drop),
         Type::Vector(sequence) | Type::Array(sequence) => check_type(&sequence.element),
         Type::Struct(record) => record.fields.iter().try_for_each(check_type),

@@ -39,9 +39,6 @@ impl Files {
 pub struct Findings {
     /// The number of the latest inline asm, which no other in the file has.
     pub asm_count: u32,
-    pub has_wide_registers: bool,
-    /// The newest PTX version that an intrinsic needs, times ten.
-    pub intrinsics_version: u32,
     pub texture_mode: Option<Mode>,
     /// The first function with an atomic that `cuda_atomics` would make cheaper.
     pub first_costly_atomic: Option<Symbol>,
@@ -54,8 +51,6 @@ pub(super) fn mixed_texture_modes<T>() -> Result<T> {
 impl Findings {
     pub fn absorb(&mut self, later: Self) -> Result<()> {
         self.asm_count = self.asm_count.max(later.asm_count);
-        self.has_wide_registers |= later.has_wide_registers;
-        self.intrinsics_version = self.intrinsics_version.max(later.intrinsics_version);
         self.first_costly_atomic = self.first_costly_atomic.take().or(later.first_costly_atomic);
         match later.texture_mode {
             Some(mode) if *self.texture_mode.get_or_insert(mode) != mode => mixed_texture_modes(),

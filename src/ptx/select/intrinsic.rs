@@ -12,6 +12,7 @@ use super::{Selector, no_lanes};
 use crate::ptx::code::{Class, Code, List, Operand, Sign};
 use crate::ptx::error::{Problem, Result, unsupported};
 use crate::ptx::lower::{Address, Float, Lanes, Space};
+use crate::ptx::needs::Needs;
 
 impl Selector<'_> {
     pub(super) fn intrinsic(
@@ -21,8 +22,6 @@ impl Selector<'_> {
         row: &Intrinsic,
         call: &Call,
     ) -> Result<Lanes> {
-        self.code.arch.require(row.since, format_args!("`{name}`"))?;
-        self.findings.intrinsics_version = self.findings.intrinsics_version.max(row.version);
         if let Some(answer) = self.known_space_test(row.name, call) {
             return Ok([Operand::truth(answer)].into());
         }
@@ -30,6 +29,7 @@ impl Selector<'_> {
             return Ok(handle);
         }
         if let Some(template) = row.ptx {
+            self.check_target(template, &format!("`{name}`"))?;
             let args = call.args.iter().map(|&arg| self.native_operand(arg)).collect::<Result<Vec<_>>>()?;
             return self.fill(template, row.kind, call, &args);
         }
@@ -56,6 +56,11 @@ impl Selector<'_> {
             _ => self.other_intrinsic(row.name, call)?,
         };
         lanes.ok_or_else(|| Problem::Intrinsic(name.clone()))
+    }
+
+    /// The whole body is checked in the end. This blames the right line, and calls the instruction by the user's name.
+    pub(super) fn check_target(&self, text: &str, culprit: &str) -> Result<()> {
+        Needs::new(self.options).add(text, Some(culprit))
     }
 
     /// The answer of `isspacep`, if the pointer's space is known.

@@ -11,7 +11,7 @@ impl Selector<'_> {
     /// `None` if `name` is not one that we know.
     pub(super) fn matrix_operation(&mut self, name: &str, call: &Call) -> Result<Option<Lanes>> {
         let Some(matrix) = Matrix::named(name, call.args.len()) else { return Ok(None) };
-        self.code.arch.require(matrix.since, format_args!("`{name}`"))?;
+        self.check_target(&matrix.text("", &[], &[]), &format!("`{name}`"))?;
         let results = self.native_results(&call.signature.result);
         let (pointer, values) = call.args.split_at(usize::from(!matrix.spaces.is_empty()));
         let (mut space, mut arguments, mut reads) = (Space::Generic, Vec::new(), Vec::new());

@@ -121,7 +121,6 @@ pub fn select(
             selector.instruction(block, inst).map_err(blame(function[inst].line))?;
         }
     }
-    selector.findings.has_wide_registers |= selector.code.uses_class(Class::B128);
     selector.code.finish();
     Ok(selector.code)
 }

@@ -182,7 +182,7 @@ impl<'a> Selector<'a> {
                 self.lanewise(ty, |code, i| code.int_to_float(sign, from.width, to, value.lane(i)))
             }
             AddrSpaceCast => {
-                let Some(space) = declared_space(value.ty.scalar()) else {
+                let Some(space) = declared_space(ty.scalar()).and(declared_space(value.ty.scalar())) else {
                     return unsupported("this `addrspacecast`");
                 };
                 let lane = |&lane| self.pointer_value(&Address::new(space, lane, 1), ty.scalar());

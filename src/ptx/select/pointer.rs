@@ -18,7 +18,7 @@ impl Selector<'_> {
             return unsupported("an address that is not a pointer");
         };
         if declared == Space::Cluster {
-            self.code.arch.require(90, "`addrspace(7)`")?;
+            self.check_target("cvta.shared::cluster;", "`addrspace(7)`")?;
         }
         if let Some(address) = self.addresses.get(&pointer) {
             return Ok(address.clone());

@@ -233,6 +233,10 @@ const COPIES: &[Intrinsic] = &[
 ];
 
 const MATRICES: &[Intrinsic] = &[
+    sync("nvvm.wgmma.fence.sync.aligned", "void()", "wgmma.fence.sync.aligned;"),
+    sync("nvvm.wgmma.commit_group.sync.aligned", "void()", "wgmma.commit_group.sync.aligned;"),
+    sync("nvvm.tcgen05.wait.ld", "void()", "tcgen05.wait::ld.sync.aligned;"),
+    sync("nvvm.tcgen05.wait.st", "void()", "tcgen05.wait::st.sync.aligned;"),
     row("nvvm.ldmatrix.*", "", CollectiveLoad),
     row("nvvm.stmatrix.*", "", CollectiveStore),
     row("nvvm.mma.*", "", Collective),

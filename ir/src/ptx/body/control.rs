@@ -19,6 +19,25 @@ impl Body<'_> {
         }
     }
 
+    /// `.uni` promises that the warp agrees on where to go. For a proof that is an event, so that a target makes the promise
+    /// only where its source does.
+    pub(super) fn promise_uniform(
+        &mut self,
+        opcode: &str,
+        guard: Option<Value>,
+        operands: &[Operand],
+    ) -> Result<()> {
+        if !self.is_for_proof() || !["bra", "brx", "call", "ret"].contains(&opcode) {
+            return Ok(());
+        }
+        let index = operands.first().filter(|_| opcode == "brx").map(|it| self.read(it, Scalar::U32));
+        let deciding: Vec<_> = guard.into_iter().chain(index.transpose()?).collect();
+        if !deciding.is_empty() {
+            self.call_primitive("uni", Type::Void, &deciding)?;
+        }
+        Ok(())
+    }
+
     pub(super) fn branch(&mut self, i: &mut Instruction, guard: Option<Value>) -> Result<()> {
         i.has("uni");
         let [Operand::Name(name)] = i.operands else { return Err("expected a label".into()) };

@@ -186,10 +186,8 @@ impl<'m> Body<'m> {
                 let guard = guard.as_ref().map(|guard| self.read(guard, Scalar::PRED)).transpose()?;
                 let words = || mnemonic.split('.');
                 let opcode = words().next().unwrap_or_default();
-                let may_diverge =
-                    opcode == "brx" || (guard.is_some() && ["bra", "call", "ret"].contains(&opcode));
-                if may_diverge && words().any(|word| word == "uni") {
-                    self.doubt("`.uni` where threads might part");
+                if words().any(|word| word == "uni") {
+                    self.promise_uniform(opcode, guard, operands)?;
                 }
                 let known = |body: &mut Self| {
                     let mut instruction = Instruction::new(mnemonic, operands);

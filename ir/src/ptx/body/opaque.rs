@@ -9,6 +9,25 @@ use crate::ptx::types::Scalar;
 use crate::ssa::Register;
 use crate::{Type, Value};
 
+/// The instructions that are known not to read their first operand, and those known not to write it.
+const OVERWRITING: &[&str] = &[
+    "ld",
+    "ldmatrix",
+    "mma",
+    "cvt",
+    "atom",
+    "mbarrier",
+    "tex",
+    "tld4",
+    "txq",
+    "suld",
+    "suq",
+    "tcgen05.ld",
+    "clusterlaunchcontrol",
+    "multimem.ld_reduce",
+];
+const ONLY_READING: &[&str] = &["tcgen05.dealloc"];
+
 #[derive(Default)]
 struct Operands {
     /// The text, with the widths of the registers in place of their names.
@@ -26,10 +45,13 @@ impl Body<'_> {
             !["bra", "brx", "call", "ret", "exit", "trap"].contains(&opcode),
             "this changes the flow of control"
         );
-        let mut all = Operands { overwrites: opcode == "ld", ..Operands::default() };
+        let is_among = |stems: &[&str]| {
+            stems.iter().any(|it| mnemonic.strip_prefix(it).is_some_and(|it| it.starts_with('.')))
+        };
+        let mut all = Operands { overwrites: is_among(OVERWRITING), ..Operands::default() };
         for (position, operand) in operands.iter().enumerate() {
             all.shape.push(' ');
-            self.gather(operand, position == 0, &mut all)?;
+            self.gather(operand, position == 0 && !is_among(ONLY_READING), &mut all)?;
         }
         let types: Vec<_> = all.written.iter().map(|&it| Type::Int(self.registers.width(it))).collect();
         let result = if types.is_empty() { Type::Void } else { Type::tuple(types.clone()) };

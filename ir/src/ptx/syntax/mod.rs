@@ -141,3 +141,12 @@ pub fn unit(text: &str) -> Result<Unit<'_>, Fault> {
 pub fn fragment(text: &str) -> Result<Vec<(Place, Statement<'_>)>, Fault> {
     Cursor::new(text).fragment()
 }
+
+/// What `.target` says, which comes straight after `.version`.
+pub fn target(text: &str) -> Option<&str> {
+    let mut cursor = Cursor::new(text);
+    cursor.expect(".version").ok()?;
+    cursor.advance();
+    cursor.expect(".target").ok()?;
+    cursor.commas(Cursor::name).ok()?.into_iter().find(|name| name.starts_with("sm_"))
+}

@@ -127,12 +127,40 @@ impl Reader<'_> {
         loop {
             if let Some(memory) = self.eat_keyword(older_memory) {
                 allowed = Some(intersect(allowed.unwrap_or(memory), memory));
+            } else if self.eat_word("denormal_fpenv") {
+                let modes = self.parenthesized(Self::denormal_modes)?;
+                modes.into_iter().try_for_each(|attribute| self.add(list, attribute))?;
             } else if let Some(attribute) = self.attribute(function_syntax, None)? {
                 self.add(list, attribute)?;
             } else {
                 return allowed.map_or(Ok(()), |memory| self.add(list, Attribute::Memory(memory)));
             }
         }
+    }
+
+    /// The arguments of LLVM 23's `denormal_fpenv(ieee, float: preservesign|ieee)`, as LLVM 22's two attributes.
+    fn denormal_modes(&mut self) -> Parsed<List> {
+        let mode = |reader: &mut Self| {
+            reader.keyword("`ieee`, `preservesign`, `positivezero` or `dynamic`", |word| match word {
+                "ieee" => Some("ieee"),
+                "preservesign" => Some("preserve-sign"),
+                "positivezero" => Some("positive-zero"),
+                "dynamic" => Some("dynamic"),
+                _ => None,
+            })
+        };
+        let mut list = List::new();
+        while list.is_empty() || (list.len() == 1 && self.eat(Token::Comma)) {
+            let is_of_float = self.eat_word("float");
+            if is_of_float {
+                self.expect(Token::Colon)?;
+            }
+            let output = mode(self)?;
+            let input = if self.eat(Token::Bar) { mode(self)? } else { output };
+            let key = if is_of_float { "denormal-fp-math-f32" } else { "denormal-fp-math" };
+            list.push(Attribute::Text(self.intern(key), self.intern(&format!("{output},{input}"))));
+        }
+        Ok(list)
     }
 
     /// As in LLVM, a later attribute replaces an earlier one of its kind.

@@ -39,8 +39,11 @@ impl Body<'_, '_> {
     pub(super) fn call(&mut self, tail: Option<&'static str>) -> Parsed<(Op, Type)> {
         let convention = self.reader.convention()?;
         let mut attributes = AttributeList { result: self.reader.value_attributes()?, ..Default::default() };
-        self.reader.code_space()?;
+        let space = self.reader.address_space()?;
         let written = self.reader.written_type()?;
+        if space != crate::AddrSpace::GENERIC && self.reader.peek() != Token::Global {
+            return Err(self.reader.unsupported("a call through a pointer in an address space"));
+        }
         let callee = self.callee()?;
 
         let (mut types, mut args, mut metadata_args) = (Vec::new(), Vec::new(), Vec::new());

@@ -30,7 +30,12 @@ impl Reader<'_> {
                 let name = self.global_at(self.position)?;
                 self.mentions.push((self.position, Mention::Global(name.clone())));
                 self.bump();
-                Ok(ConstantKind::Address(name))
+                if *ty == Type::PTR || !self.in_code_space.contains(&name) {
+                    return Ok(ConstantKind::Address(name));
+                }
+                let value = Constant { ty: Type::PTR, kind: ConstantKind::Address(name) };
+                let op = Op::Cast { op: CastOp::AddrSpaceCast, value };
+                Ok(ConstantKind::Expr(Arc::new(ConstantExpr { op, flags: Flags::NONE })))
             }
             Token::OpenBracket | Token::OpenBrace | Token::OpenAngle => self.members(ty),
             _ if self.token_at(self.position + 1) == Token::OpenParen && self.eat_word("splat") => {

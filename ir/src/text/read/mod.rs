@@ -46,6 +46,8 @@ struct Reader<'t> {
     variables: FxHashSet<Symbol>,
     /// The functions that a `blockaddress` points into.
     addressed: FxHashSet<Symbol>,
+    /// The functions that are written with an address space, and are read as being in the generic one.
+    in_code_space: FxHashSet<Symbol>,
     /// The positions of each verbatim function's tokens.
     verbatim: Vec<(Symbol, Range<usize>)>,
 
@@ -84,7 +86,7 @@ pub(super) fn module(source: &str) -> Parsed<Module> {
 impl Reader<'_> {
     /// Notes what has to be known ahead of its place in the text.
     fn scan(&mut self) -> Parsed<()> {
-        let mut has_layout = false;
+        let (mut has_layout, mut last_function) = (false, None);
         for position in 0..self.lexemes.len() {
             let next = self.token_at(position + 1);
             match (self.token_at(position), next) {
@@ -92,6 +94,11 @@ impl Reader<'_> {
                     self.note_type(position)?
                 }
                 (Token::Group, Token::Equals) => self.note_group(position),
+                (Token::Global, Token::OpenParen) => last_function = Some(position),
+                (Token::CloseParen | Token::Word, Token::Word) if self.is_code_space(position) => {
+                    let name = last_function.map(|name| self.global_at(name)).transpose()?;
+                    self.in_code_space.extend(name);
+                }
                 (Token::Global, Token::Equals) => {
                     let name = self.global_at(position)?;
                     self.variables.insert(name);
@@ -123,6 +130,12 @@ impl Reader<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether the token at `position` ends the parameters of a function, and an address space follows.
+    fn is_code_space(&self, position: usize) -> bool {
+        self.text_at(position + 1) == "addrspace"
+            && matches!(self.text_at(position), ")" | "unnamed_addr" | "local_unnamed_addr")
     }
 
     /// Reads one thing at the top level.

@@ -8,8 +8,7 @@ use super::types::Written;
 use super::{Mention, Place, Reader, Spans};
 use crate::text::lexer::Token;
 use crate::{
-    AddrSpace, Alias, Attachments, Attribute, Constant, Convention, Function, Global, Linkage, Placement,
-    Symbol, Type,
+    Alias, Attachments, Attribute, Constant, Convention, Function, Global, Linkage, Placement, Symbol, Type,
 };
 
 const QUALIFIERS: &[&str] = &["dso_local", "hidden", "protected", "dllimport", "dllexport", "thread_local"];
@@ -162,14 +161,6 @@ impl Reader<'_> {
         })
     }
 
-    /// `addrspace(0)` on a function or a call, which says nothing.
-    pub(super) fn code_space(&mut self) -> Parsed<()> {
-        match self.address_space()? {
-            AddrSpace::GENERIC => Ok(()),
-            _ => Err(self.unsupported("a function in an address space")),
-        }
-    }
-
     /// `define` or `declare`, and all that follows.
     pub(super) fn function(&mut self) -> Parsed<()> {
         let (start, line) = (self.position, self.line());
@@ -224,7 +215,8 @@ impl Reader<'_> {
         function.param_names = vec![None; names.len()];
 
         function.placement.unnamed_addr = self.eat_any(UNNAMED_ADDR);
-        self.code_space()?;
+        // PTX has one space for code.
+        self.address_space()?;
         function.attributes.function = self.function_attributes()?;
         if let Some(align) = function.attributes.function.int("align") {
             function.placement.align = Some(align);

@@ -37,6 +37,12 @@ const RECIPES: &[(&[&str], &str, Recipe)] = &[
     (&["nvvm.barrier0.and"], "i32(i32)", |b, args| b.reduce("and", args[0], Type::BOOL)),
     (&["nvvm.barrier0.or"], "i32(i32)", |b, args| b.reduce("or", args[0], Type::BOOL)),
 
+    // These are libnvvm's forms, which Numba writes.
+    (&["nvvm.shfl.sync.i32"], "{i32, i1}(i32, i32, i32, i32, i32)", |b, args| b.by_mode(args, Builder::shuffle)),
+    (&["nvvm.vote.sync"], "{i32, i1}(i32, i32, i1)", |b, args| b.by_mode(args, Builder::vote)),
+    (&["nvvm.match.all.sync.i32"], "{i32, i1}(i32, i32)", |b, args| b.replace("nvvm.match.all.sync.i32p", args)),
+    (&["nvvm.match.all.sync.i64"], "{i32, i1}(i32, i64)", |b, args| b.replace("nvvm.match.all.sync.i64p", args)),
+
     (&["nvvm.atomic.load.add.f*"], "F(ptr, F)", |b, args| b.atomic(AtomicOp::FAdd, args)),
     (&["nvvm.atomic.load.inc.32*"], "i32(ptr, i32)", |b, args| b.atomic(AtomicOp::UIncWrap, args)),
     (&["nvvm.atomic.load.dec.32*"], "i32(ptr, i32)", |b, args| b.atomic(AtomicOp::UDecWrap, args)),
@@ -256,6 +262,36 @@ impl Builder<'_> {
         let name = format!("nvvm.barrier.cta.red.{operation}.aligned.all");
         let combined = self.call(&name, &[zero, predicate.into()], ty);
         self.resize(combined.into(), Type::I32);
+    }
+
+    /// An operation whose second argument chooses among four. If that is no constant, the warp does them all.
+    fn by_mode(&mut self, args: &[Value], operation: fn(&mut Self, usize, &[Value]) -> Value) {
+        let (mode, rest) = (args[1], [&args[..1], &args[2..]].concat());
+        if let Some(known @ 0..4) = self.function.as_int(mode).and_then(Bits::to_u64) {
+            operation(self, known as usize, &rest);
+            return;
+        }
+        let mut otherwise = operation(self, 0, &rest);
+        for other in 1..4 {
+            let (then, rhs) = (operation(self, other, &rest), self.int(32, other as u64));
+            let test = Op::IntCompare { predicate: IntPredicate::Eq, lhs: mode, rhs };
+            let condition = self.emit(test, Type::BOOL).into();
+            otherwise = self.emit(Op::Select { condition, then, otherwise }, self.result.clone()).into();
+        }
+    }
+
+    fn shuffle(&mut self, mode: usize, args: &[Value]) -> Value {
+        let name = format!("nvvm.shfl.sync.{}.i32p", ["idx", "up", "down", "bfly"][mode]);
+        self.call(&name, args, self.result.clone()).into()
+    }
+
+    /// A ballot is the first member of the result, and any other vote the second.
+    fn vote(&mut self, mode: usize, args: &[Value]) -> Value {
+        let name = format!("nvvm.vote.{}.sync", ["all", "any", "uni", "ballot"][mode]);
+        let (index, ty) = if mode == 3 { (0, Type::I32) } else { (1, Type::BOOL) };
+        let member = self.call(&name, args, ty).into();
+        let aggregate = self.function.constant(Constant::zero(self.result.clone()));
+        self.emit(Op::InsertValue { aggregate, member, path: vec![index] }, self.result.clone()).into()
     }
 
     fn atomic(&mut self, op: AtomicOp, args: &[Value]) {
