@@ -5,6 +5,7 @@
 #   ./x test         run every test
 #   ./x lint         rustfmt and clippy, with warnings denied
 #   ./x bench        run the benchmarks, and compare with LLVM if it is installed
+#   ./x production   measure a proved -O3 on production kernels: [--only REGEX] [--binary FILE]
 #   ./x dist         pack the binary, Z3, licences, completions and man pages into target/dist
 #   ./x fuzz ARGS    run a fuzzing campaign: [TARGET]... [--minutes N] [-j N]
 #   ./x cargo ARGS   cargo, set up to find Z3 and ptxas
@@ -76,6 +77,10 @@ case ${1:-} in
     ;;
   lint) cd "$root" && cargo fmt --all --check && cargo clippy --workspace --all-targets --locked -- -D warnings ;;
   bench) use_ptxas && cd "$root" && cargo bench --locked "${@:2}" ;;
+  production)
+    [[ " ${*:2}" == *" --binary"* ]] || build
+    exec "$root/benches/production/run" --binary "$target/release/veriptx" "${@:2}"
+    ;;
   dist)
     # shellcheck disable=SC2016
     use_pinned_z3 '$ORIGIN'
