@@ -12,17 +12,17 @@ mod inputs;
 mod lowered;
 mod run;
 mod shrink;
+mod variables;
 
 use rustc_hash::FxHashSet;
 use veriptx_ir::analysis::{Escapes, SharedObjects};
-use veriptx_ir::exec::replay::{self, Contents, Ending, Object, Replayer, Role, Script, Variables};
-use veriptx_ir::{AddrSpace, Attribute, Bits, Function, Global, Inst, Module, Symbol};
+use veriptx_ir::exec::replay::{self, Ending, Object, Replayer, Role, Script, Variables};
+use veriptx_ir::{AddrSpace, Attribute, Bits, Function, Inst, Module, Symbol};
 
 pub use self::counterexample::{Counterexample, Input, MemoryObject, Path, Site, Step, Thread};
 use self::difference::{Comparison, Finding};
 use self::inputs::{Inputs, Trial};
 use self::run::Run;
-use crate::ModuleEdit;
 
 const MAX_TRIALS: usize = 2000;
 /// The instructions that all the replays of a search may run, and again those of shrinking.
@@ -89,23 +89,6 @@ fn can_replay(source: Subject<'_>, target: Subject<'_>) -> bool {
         && (0..old.signature.params.len()).all(is_passed_alike)
 }
 
-/// What a replay may take `global` to hold, or `None` if it cannot know. Only the module's own code can write an
-/// internal variable, so not all contents can occur, and only that code can see what is written.
-fn contents_of(global: &Global, modules: [&Module; 2]) -> Option<Contents> {
-    let has_no_contents = matches!(global.space, AddrSpace::SHARED | AddrSpace::LOCAL);
-    if global.constant {
-        return Some(Contents::Initializer);
-    } else if !global.linkage.is_local() || global.externally_initialized || has_no_contents {
-        return Some(Contents::Any);
-    }
-    let mut owners = modules.into_iter().filter(|it| it.globals.contains_key(&global.name));
-    let is_in_both = owners.clone().count() == modules.len();
-    match owners.all(|it| ModuleEdit::MarkConstant(global.name.clone()).check(it).is_ok()) {
-        true => Some(Contents::Initializer),
-        false => is_in_both.then_some(Contents::Any),
-    }
-}
-
 impl<'m> Search<'m> {
     fn new(
         source: Subject<'m>,
@@ -120,7 +103,8 @@ impl<'m> Search<'m> {
         // The replay could not tell an input that breaks what the reader left out.
         bodies(source).all(|(_, function)| !function.lost_assumptions).then_some(())?;
         let all: Vec<_> = bodies(source).chain(bodies(target)).collect();
-        let variables = Variables::new(&all, |global| contents_of(global, [source.module, target.module]))?;
+        let variables =
+            Variables::new(&all, |global| variables::contents_of(global, [source.module, target.module]))?;
         let replayer = |it: Subject<'m>, role| Replayer::new(it.module, it.function, role, &variables);
         let replayers = [replayer(source, Role::Source)?, replayer(target, Role::Target)?];
         let unread = bodies(source).flat_map(|(module, function)| {

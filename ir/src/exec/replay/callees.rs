@@ -104,6 +104,9 @@ impl<'a> Machine<'a> {
             None => EventKind::Assembly,
             // The table makes events of these to be safe. LLVM merges and drops them, and is right to.
             Some(Kind::Volatile) if !is_about_time(text) => return abandon(),
+            Some(Kind::Synchronise) if !is_void && !text.contains("bar") && !text.contains("atomic") => {
+                return abandon();
+            }
             Some(Kind::Collective) if text.contains("mma") => EventKind::MergeableCall,
             Some(Kind::CollectiveLoad) => EventKind::MergeableCall,
             Some(Kind::Collective) => EventKind::Collective,
