@@ -7,7 +7,7 @@ use veriptx_ir::{Function, Module};
 use veriptx_verify::{Atomics, Comparer, Judgement, PtxComparer, PtxError, Solver};
 
 use crate::parallel::map_largest_first;
-use crate::report::CheckReport;
+use crate::report::{CheckReport, Premises};
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -43,14 +43,15 @@ fn judge_all(
     let judged =
         defined(source).filter(|it| it.is_kernel() || !it.linkage.is_local() || is_in_target(&it.name));
     let judgements = map_largest_first(judged, |it| it.size(), |it| (it.name.to_string(), judge(&it.name)));
-    CheckReport::new(judgements, only_in(source, is_in_target), only_in_target)
+    CheckReport::new(judgements, only_in(source, is_in_target), only_in_target).resting_on(source)
 }
 
 /// Judges each function of `target` against the one of the same name in `source`.
 pub fn modules(source: &Module, target: &Module, solver: &Solver) -> Result<CheckReport, Error> {
     let (comparer, added) =
         (Comparer::new(source, target, solver)?, only_in(target, |name| defines(source, name)));
-    Ok(judge_all(source, |name| defines(target, name), |name| comparer.judge(name, name), added))
+    Ok(judge_all(source, |name| defines(target, name), |name| comparer.judge(name, name), added)
+        .resting_on(target))
 }
 
 /// Judges the `@tgt` of `module` against its `@src`.
@@ -59,7 +60,10 @@ pub fn pair(module: &Module, solver: &Solver) -> Result<CheckReport, Error> {
         return Err(Error::Missing(name));
     }
     let judgement = Comparer::new(module, module, solver)?.judge("src", "tgt");
-    Ok(CheckReport::new([("src".into(), judgement)], Vec::new(), Vec::new()))
+    let (mut report, premises) =
+        (CheckReport::new([("src".into(), judgement)], Vec::new(), Vec::new()), Premises::new(module));
+    report.functions[0].assumptions.extend(premises.of("src").chain(premises.of("tgt")));
+    Ok(report)
 }
 
 /// Judges any compiler's PTX against the module that it was made from.

@@ -73,8 +73,52 @@ fn a_changed_verdict_fails() {
     folder.write("wrong.ll", &unlabelled(RIGHT));
     folder.gives("", 1, "changed verdict: right.ll: it was proved, and is refuted");
     folder.gives("", 1, "changed verdict: wrong.ll: it was refuted, and is proved");
+    folder.gives("--bless", 1, "right.ll: it is refuted, and does not say `; expect: refuted`");
+    folder.write("right.ll", WRONG);
     folder.gives("--bless", 0, "wrote");
     folder.gives("", 0, "0 failed");
+}
+
+#[test]
+fn a_kernel_keeps_its_ptx_proof_and_its_model() {
+    let kernel = |body: &str| format!("; passes: dse\ndefine void @k(ptr %p) {{\n {body}\n ret void\n}}\n");
+    let folder = Folder::of(&[("k.ll", &kernel(""))]);
+    folder.gives("--bless", 0, "wrote");
+    assert!(folder.read("baseline.json").contains(r#""ptx":"proved""#));
+    folder.write("k.ll", &(kernel("call void @llvm.nvvm.nothing()") + "declare void @llvm.nvvm.nothing()"));
+    folder.gives("", 1, "lost proof: k.ll: the PTX of @k is no longer proved: there is no PTX");
+    folder.write("k.ll", &kernel("%x = va_arg ptr %p, i32"));
+    folder.gives("", 1, "lost proof: k.ll: @k is no longer optimized, for want of a model of va_arg");
+    folder.gives("--bless", 0, "wrote");
+    assert!(folder.read("baseline.json").contains(r#""unmodelled":{"k":"va_arg"}"#));
+    folder.gives("", 0, "0 failed");
+}
+
+#[test]
+fn a_misspelt_directive_is_an_error_and_prose_is_not() {
+    let with = |comment: &str| Folder::of(&[("a.ll", &format!("; {comment}\n{}", unlabelled(RIGHT)))]);
+    for comment in [
+        "expected: refuted",
+        "exepct: refutd",
+        "expect refuted",
+        "Expects: proved, since nothing reads it",
+        "pass: dse",
+        "passes=dse,bdce",
+        "asume: block=256",
+        "assumption: grid=1,1,1",
+    ] {
+        with(comment).gives("--bless", 2, "a.ll:1: this looks like a misspelt directive");
+    }
+    for comment in [
+        "why: refuted",
+        "Expected: unknown callees keep the store",
+        "except: the last lane",
+        "assumes: n > 0",
+        "passes a pointer, and returns",
+        "Function Attrs: nounwind",
+    ] {
+        with(comment).gives("--bless", 0, "wrote");
+    }
 }
 
 #[test]
@@ -154,17 +198,28 @@ fn bad_input_is_named_and_loses_nothing() {
         "a.ll:2: an earlier line",
     );
     Folder::of(&[("built-in.txt", "rules")]).gives("--bless", 2, "built-in.txt:1: expected simplify");
-    for (text, message) in [("{\"schema\": 2}", "version 2"), ("{\"schema\": 1,", "this is no baseline")] {
+    for (text, message) in [("{\"schema\": 3}", "version 3"), ("{\"schema\": 1,", "this is no baseline")] {
         let folder = Folder::of(&[("a.ll", RIGHT), ("baseline.json", text)]);
         folder.gives("--bless", 2, message);
         assert_eq!(folder.read("baseline.json"), text);
     }
 }
 
+/// The release that wrote version 1 blessed these files, the refuted pair with no `expect` too.
 #[test]
 fn a_baseline_of_version_1_opens() {
-    let baseline = r#"{"schema": 1, "z3": "5.5.0.0", "entries": {
-        "kernel.ll": {"verdict": "proved", "cost": 9000000, "rewrites": {"dse/overwritten": 2}}}}"#;
-    let folder = Folder::of(&[("kernel.ll", KERNEL), ("baseline.json", baseline)]);
+    let (baseline, wrong) = (include_str!("gate-schema-1.json"), unlabelled(WRONG));
+    let folder = Folder::of(&[
+        ("kernel.ll", KERNEL),
+        ("right.ll", RIGHT),
+        ("wrong.ll", &wrong),
+        ("baseline.json", baseline),
+    ]);
+    folder.gives("", 0, "the baseline does not guard PTX");
+    folder
+        .edit_baseline(|baseline| baseline["entries"]["kernel.ll"]["rewrites"]["dse/overwritten"] = json!(2));
     folder.gives("", 1, "dse/overwritten was proved 2 times, and now 1");
+    folder.write("wrong.ll", WRONG);
+    folder.gives("--bless", 0, "wrote");
+    assert!(folder.read("baseline.json").starts_with(r#"{"schema": 2,"#));
 }

@@ -264,6 +264,9 @@ fn bitcode_needs_llvm_dis() {
     assert!(status == 2 && stderr.contains("llvm-dis is not on PATH"), "{stderr}");
 
     let (status, stderr, ptx) = opt(folder.path(), "--emit=ptx", &environment);
-    assert!(status == 0 && ptx.contains(".extern .func"), "{stderr}");
-    assert!(stderr.matches("warning").count() == 1 && stderr.contains("llvm-dis is not on PATH"), "{stderr}");
+    assert!(status == 2 && ptx.is_empty(), "{stderr}");
+    assert!(
+        stderr.contains("@__nv_sinf needs libdevice") && stderr.contains("llvm-dis is not on PATH"),
+        "{stderr}"
+    );
 }

@@ -10,10 +10,11 @@ use veriptx::verify;
 
 use super::files;
 use super::input::Input;
+use super::outputs::Outputs;
 use super::progress::Bar;
 use super::solver::{CacheArguments, SolverArguments};
 use super::target::TargetArguments;
-use super::{Atomics, Diagnostic, Status};
+use super::{Atomics, Diagnostic, Status, terminal};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -43,10 +44,16 @@ pub struct Arguments {
 }
 
 fn describe(FunctionVerdict { name, verdict, reason, counterexample, .. }: &FunctionVerdict) -> String {
+    let head = format!("@{}: {verdict}", terminal::line(name));
     match (counterexample, reason) {
-        (Some(counterexample), _) => format!("@{name}: {verdict}: {counterexample}\n"),
-        (_, Some(reason)) => format!("@{name}: {verdict}: {reason}\n"),
-        _ => format!("@{name}: {verdict}\n"),
+        (Some(counterexample), _) => {
+            // Only a verdict starts in the first column, whatever names the counterexample quotes.
+            let text =
+                terminal::lines(&counterexample.to_string()).replace("\n  ", "\n").replace('\n', "\n  ");
+            format!("{head}: {text}\n")
+        }
+        (_, Some(reason)) => format!("{head}: {}\n", terminal::line(reason)),
+        _ => head + "\n",
     }
 }
 
@@ -54,6 +61,8 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     if files::is_stdio(&arguments.source) && arguments.target.as_deref().is_some_and(files::is_stdio) {
         return Err(Diagnostic::error("only one of the two inputs can be standard input"));
     }
+    let outputs = Outputs::check(arguments.report.as_deref().into_iter().chain([Path::new("-")]))?;
+    outputs.spare(arguments.target.iter().chain([&arguments.source]))?;
     let input = Input::read(&arguments.source)?;
     let mut source = input.parse_ir()?;
     let target = arguments.target.as_deref().map(Input::read).transpose()?;
@@ -91,11 +100,13 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     }
     for (side, names) in [("source", &report.only_in_source), ("target", &report.only_in_target)] {
         if !names.is_empty() {
-            Diagnostic::note(format!("only the {side} defines @{}", names.join(", @"))).print();
+            Diagnostic::note(format!("only the {side} defines @{}", terminal::line(&names.join(", @"))))
+                .print();
         }
     }
     if report.functions.is_empty() {
-        Diagnostic::warning("there is no function to check").print();
+        Diagnostic::error(format!("nothing is proved, since {} has no function to judge", input.name))
+            .print();
     }
-    Ok(Status::of(report.functions.iter().map(|function| function.verdict)))
+    Ok(Status::of([report.verdict()].into_iter()))
 }

@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
+use super::terminal;
+
 /// How much of a long line is shown on each side of the fault.
 const CONTEXT_BYTES: usize = 100;
 
@@ -54,12 +56,15 @@ impl Diagnostic {
         let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |length| start + length);
         let from = boundary(start.saturating_sub(CONTEXT_BYTES)).max(line_start);
         let to = boundary(start + CONTEXT_BYTES).min(line_end);
+        let end = boundary(span.end).clamp(start, to);
+        let [before, within, after] =
+            [from..start, start..end, end..to].map(|part| terminal::line(&text[part]));
         let place = Place {
-            path: path.to_owned(),
+            path: terminal::line(path).into(),
             line: text[..start].matches('\n').count() + 1,
             column: text[line_start..start].chars().count() + 1,
-            excerpt: text[from..to].to_owned(),
-            span: start - from..boundary(span.end).clamp(start, to) - from,
+            span: before.len()..before.len() + within.len(),
+            excerpt: [before, within, after].concat(),
         };
         Self { place: Some(Box::new(place)), ..self }
     }
@@ -73,7 +78,7 @@ impl Diagnostic {
     }
 
     pub fn print(&self) {
-        let mut group = Group::with_title(self.level.clone().primary_title(&self.message));
+        let mut group = Group::with_title(self.level.clone().primary_title(terminal::lines(&self.message)));
         if let Some(place) = &self.place {
             let snippet = Snippet::source(&place.excerpt).line_start(place.line);
             let snippet = snippet.annotation(AnnotationKind::Primary.span(place.span.clone()));
@@ -85,15 +90,20 @@ impl Diagnostic {
                     .element(snippet),
             };
         }
-        group = group.elements(self.note.iter().map(|note| Level::NOTE.message(note)));
+        group = group.elements(self.note.iter().map(|note| Level::NOTE.message(terminal::lines(note))));
         let colour =
             std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
         let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
-        tell(&renderer.render(&[group]));
+        write_line(&renderer.render(&[group]));
     }
 }
 
-/// Writes a line to standard error. If that is closed, there is nobody left to tell.
-pub fn tell(line: &str) {
+/// Writes text, and then the end of a line, to standard error.
+pub fn tell(text: &str) {
+    write_line(&terminal::lines(text));
+}
+
+/// If standard error is closed, there is nobody left to tell.
+fn write_line(line: &str) {
     let _ = writeln!(std::io::stderr(), "{line}");
 }

@@ -9,9 +9,10 @@ use veriptx::ptx::Arch;
 use super::Diagnostic;
 use super::files;
 use super::input::Input;
+use super::outputs::Outputs;
 
 const HOW_TO_GET_LIBDEVICE: &str = "install a CUDA toolkit and set CUDA_HOME, or run `pip install nvidia-cuda-nvcc-cu12`, \
-                                    or give --link libdevice.10.bc";
+                                    or give --link libdevice.10.bc. With --no-libdevice, the calls stay `.extern`";
 
 #[derive(clap::Args)]
 pub struct LinkArguments {
@@ -24,6 +25,10 @@ pub struct LinkArguments {
 }
 
 impl LinkArguments {
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.link
+    }
+
     /// IR that is to be written as IR is left alone, unless there is more to link. The kernels of `others` join it.
     pub fn link(
         &self,
@@ -31,6 +36,7 @@ impl LinkArguments {
         others: &[PathBuf],
         arch: Arch,
         is_for_ptx: bool,
+        outputs: &Outputs<'_>,
     ) -> Result<(), Diagnostic> {
         if self.link.is_empty() && others.is_empty() && !is_for_ptx {
             return Ok(());
@@ -42,17 +48,15 @@ impl LinkArguments {
         let Some(first) = link::libdevice_calls(module).first().map(ToString::to_string) else {
             return Ok(());
         };
-        if is_for_ptx && !self.no_libdevice {
-            let warn = |why: &str| {
-                Diagnostic::warning(format!("@{first} and its kin stay `.extern`, since libdevice {why}"))
-            };
-            match link::find_libdevice().map(|path| link_files(module, [&[], &[path]], &reflection)) {
-                Some(Ok(())) => {}
-                Some(Err(error)) => warn("cannot be linked").with_note(error.message().into()).print(),
-                None => warn("was not found").with_note(HOW_TO_GET_LIBDEVICE.into()).print(),
-            }
+        if !is_for_ptx || self.no_libdevice {
+            return Ok(());
         }
-        Ok(())
+        let missing = |why: &str| Diagnostic::error(format!("@{first} needs libdevice, which {why}"));
+        let path = link::find_libdevice()
+            .ok_or_else(|| missing("was not found").with_note(HOW_TO_GET_LIBDEVICE.into()))?;
+        outputs.spare([&path])?;
+        link_files(module, [&[], &[path]], &reflection)
+            .map_err(|error| missing("cannot be linked").with_note(error.message().into()))
     }
 }
 

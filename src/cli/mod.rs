@@ -9,6 +9,7 @@ mod input;
 mod link;
 mod manual;
 mod opt;
+mod outputs;
 mod pass_options;
 mod progress;
 mod prove;
@@ -18,6 +19,7 @@ mod signals;
 mod solver;
 mod summary;
 mod target;
+mod terminal;
 mod times;
 
 use std::num::NonZeroUsize;
@@ -106,8 +108,21 @@ fn start_threads(jobs: Option<NonZeroUsize>, tasks: usize) -> Result<(), Diagnos
         .map_err(Diagnostic::error)
 }
 
+/// Exits if they are wrong, or ask for help.
+fn arguments() -> Arguments {
+    Arguments::try_parse_from(pass_options::respell(std::env::args_os())).unwrap_or_else(|error| {
+        // clap quotes an argument as it is, and a pattern may have matched a file of any name.
+        let is_plain = |word: &str| terminal::lines(word) == word;
+        if error.use_stderr() && !std::env::args_os().all(|word| is_plain(&word.to_string_lossy())) {
+            diagnostic::tell(error.to_string().trim_end());
+            std::process::exit(Status::BadInput as i32);
+        }
+        error.exit()
+    })
+}
+
 pub fn main() -> ExitCode {
-    let result = match Arguments::parse_from(pass_options::respell(std::env::args_os())).command {
+    let result = match arguments().command {
         Command::Opt(arguments) => opt::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),

@@ -15,6 +15,7 @@ use veriptx::verify::{Solver, Validated};
 use super::files;
 use super::input::Input;
 use super::link::LinkArguments;
+use super::outputs::Outputs;
 use super::pass_options::PassOptions;
 use super::progress::Bar;
 use super::solver::{CacheArguments, SolverArguments};
@@ -224,6 +225,11 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     if arguments.no_validate && arguments.format() == Format::Ptx {
         return Err(Diagnostic::error("PTX is written only from validated IR: remove --no-validate"));
     }
+    if arguments.allow_unproved_ptx && arguments.validate == Some(Validation::Strict) {
+        return Err(Diagnostic::error(
+            "--validate=strict writes only what is proved: remove --allow-unproved-ptx",
+        ));
+    }
     let bar = Bar::new(arguments.quiet);
     let (pipeline, set) = (arguments.pipeline().map_err(Diagnostic::error)?, bar.setter());
     let pipeline = pipeline.with_progress(move |it| set(it.done, it.total, it.pass));
@@ -231,10 +237,18 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
         files::write("-".as_ref(), &format!("{}\n", pipeline.names().collect::<Vec<_>>().join(",")))?;
         return Ok(Status::Done);
     }
+    let outputs = Outputs::check(arguments.report.as_deref().into_iter().chain([&*arguments.output]))?;
+    outputs.spare(arguments.more.iter().chain([&arguments.input]).chain(arguments.libraries.paths()))?;
     let input = Input::read(&arguments.input)?;
     let mut module = input.parse_ir()?;
     let arch = arguments.target.arch.of(&module)?;
-    arguments.libraries.link(&mut module, &arguments.more, arch, arguments.format() == Format::Ptx)?;
+    arguments.libraries.link(
+        &mut module,
+        &arguments.more,
+        arch,
+        arguments.format() == Format::Ptx,
+        &outputs,
+    )?;
     arguments.target.contract(&mut module);
     super::start_threads(arguments.jobs, module.functions.len())?;
 

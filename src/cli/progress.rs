@@ -27,7 +27,7 @@ impl Bar {
             bar.set_style(style("{spinner} {elapsed:>3} [{bar:30}] {pos}/{len} {wide_msg}"));
             bar.set_length(total as u64);
             bar.set_position(done as u64);
-            bar.set_message(what.to_owned());
+            bar.set_message(super::terminal::line(what).into_owned());
         }
     }
 

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use veriptx::internal::gate::{self, Baseline, Gate, Outcome, Shard};
 
 use super::diagnostic::tell;
+use super::outputs::Outputs;
 use super::progress::Bar;
 use super::solver::SolverArguments;
 use super::{Diagnostic, Status, files};
@@ -35,6 +36,9 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     let (folder, path) = (arguments.folder.display(), arguments.folder.join(Baseline::FILE));
     let gate = Gate::open(&arguments.folder).map_err(Diagnostic::error)?;
+    let outputs =
+        Outputs::check(arguments.junit.as_deref().into_iter().chain(arguments.bless.then_some(&*path)))?;
+    outputs.spare(gate.files().iter().chain((!arguments.bless).then_some(&path)))?;
     let baseline = match Baseline::read(&path).map_err(Diagnostic::error)? {
         Some(baseline) => baseline,
         None if arguments.bless => Baseline::default(),
@@ -53,6 +57,12 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
         ))
         .print();
     }
+    if baseline.predates_ptx() && !arguments.bless {
+        Diagnostic::warning(
+            "the baseline does not guard PTX or what has no model: write it anew with --bless",
+        )
+        .print();
+    }
     super::start_threads(arguments.jobs, gate.size())?;
 
     let (bar, shard) = (Bar::new(false), arguments.shard.unwrap_or(Shard::WHOLE));
@@ -62,10 +72,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
         return Err(Diagnostic::error(format!("{folder} holds no .ll file")));
     }
     if arguments.bless {
-        outcomes
-            .iter_mut()
-            .filter(|outcome| outcome.can_be_blessed)
-            .for_each(|outcome| outcome.regression = None);
+        outcomes.iter_mut().for_each(Outcome::bless);
     }
     if let Some(path) = &arguments.junit {
         files::write(path, &gate::junit(&outcomes))?;

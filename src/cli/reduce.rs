@@ -14,6 +14,7 @@ use veriptx::pipeline::Pipeline;
 use super::diagnostic::tell;
 use super::files;
 use super::input::Input;
+use super::outputs::Outputs;
 use super::pass_options::PassOptions;
 use super::solver::SolverArguments;
 use super::{Diagnostic, Status};
@@ -44,6 +45,13 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
+    if files::is_stdio(&arguments.input) && arguments.launch.as_deref().is_some_and(files::is_stdio) {
+        return Err(Diagnostic::error("the program and the launch cannot both be standard input"));
+    }
+    if files::has_extension(&arguments.output, "ptx") {
+        return Err(files::cannot_write(&arguments.output, "`reduce` writes LLVM IR. Name a .ll file"));
+    }
+    Outputs::check([&*arguments.output])?.spare(arguments.launch.iter().chain([&arguments.input]))?;
     let input = Input::read(&arguments.input)?;
     let module = input.parse_ir()?;
     let small = match &arguments.test {

@@ -7,6 +7,7 @@ use veriptx::ir::exec::{self, Finding, Options};
 use super::diagnostic::tell;
 use super::files;
 use super::input::Input;
+use super::outputs::Outputs;
 use super::target::ArchArgument;
 use super::{Diagnostic, Status};
 
@@ -43,6 +44,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     if files::is_stdio(&arguments.input) && files::is_stdio(&arguments.launch) {
         return Err(Diagnostic::error("the program and the launch cannot both be standard input"));
     }
+    Outputs::check([Path::new("-")])?.spare([&arguments.input, &arguments.launch])?;
     let (input, json) = (Input::read(&arguments.input)?, Input::read(&arguments.launch)?);
     let mut module = input.parse_ir_or_ptx()?;
     arguments.arch.complete(&mut module)?;

@@ -8,8 +8,8 @@ use veriptx::verify::{SolverStatistics, Verdict};
 
 use super::Diagnostic;
 use super::diagnostic::tell;
-use super::files;
 use super::input::Input;
+use super::{files, terminal};
 
 /// The report has the rest.
 const MAX_WARNINGS: usize = 10;
@@ -64,7 +64,8 @@ pub fn print_explanations(input: &Input, report: &Report) {
         let line = remark.line.map_or(String::new(), |line| format!(":{line}"));
         let source = remark.source.as_ref().map_or(String::new(), |source| format!(" ({source})"));
         let what = remark.rule.unwrap_or("keeps");
-        tell(&format!("{}{line}{source}: {} {what}: {}", input.name, remark.pass, remark.message));
+        let text = format!("{}{line}{source}: {} {what}: {}", input.name, remark.pass, remark.message);
+        tell(&terminal::line(&text));
     }
 }
 
@@ -87,7 +88,7 @@ pub fn print(input: &Input, output: &Path, report: &Report) {
     }
     for function in &report.functions {
         if let Some(construct) = &function.unmodelled {
-            tell(&format!("  @{} is unchanged: no model of {construct}", function.name));
+            tell(&format!("  @{} is unchanged: no model of {construct}", terminal::line(&function.name)));
         }
     }
     if !report.assumptions.is_empty() {

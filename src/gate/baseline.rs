@@ -1,6 +1,6 @@
 //! The file that records each verdict and its cost. It has a line for each item, so that changes read well in a diff.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::{fmt, fs, io};
 
@@ -9,8 +9,8 @@ use veriptx_verify::Verdict;
 
 use super::{Error, Outcome};
 
-/// The version of the format.
-pub const SCHEMA: u32 = 1;
+/// The version of the format. Version 1 says nothing of PTX, or of what has no model.
+pub const SCHEMA: u32 = 2;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[non_exhaustive]
@@ -31,9 +31,23 @@ pub struct Entry {
     /// For a kernel, how many rewrites each `pass/rule` had proved. Nothing else has this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rewrites: Option<BTreeMap<String, u64>>,
+    /// For a kernel, the worst of the verdicts on its functions' PTX.
+    #[serde(default, skip_serializing_if = "Option::is_none", with = "optional_verdict")]
+    pub ptx: Option<Verdict>,
+    /// The functions whose PTX is not proved.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub unproved_ptx: BTreeSet<String>,
+    /// The functions that pass through unchanged, each with the construct that has no model.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub unmodelled: BTreeMap<String, String>,
 }
 
 impl Entry {
+    pub(super) fn new(verdict: Verdict, cost: u64) -> Self {
+        let (rewrites, ptx, unproved_ptx, unmodelled) = Default::default();
+        Self { verdict, cost, rewrites, ptx, unproved_ptx, unmodelled }
+    }
+
     pub(super) fn count(&self, rule: &str) -> u64 {
         self.rewrites.as_ref().and_then(|rewrites| rewrites.get(rule)).copied().unwrap_or(0)
     }
@@ -45,6 +59,18 @@ fn write_verdict<S: Serializer>(verdict: &Verdict, serializer: S) -> Result<S::O
 
 fn read_verdict<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Verdict, D::Error> {
     String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+}
+
+mod optional_verdict {
+    use super::{Deserializer, Serialize, Serializer, Verdict};
+
+    pub fn serialize<S: Serializer>(verdict: &Option<Verdict>, serializer: S) -> Result<S::Ok, S::Error> {
+        verdict.map(|verdict| verdict.to_string()).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Verdict>, D::Error> {
+        super::read_verdict(deserializer).map(Some)
+    }
 }
 
 impl Baseline {
@@ -67,11 +93,16 @@ impl Baseline {
             malformed(Some(error.line() as u32), format!("this is no baseline: {error}"))
         };
         match serde_json::from_slice(text).map_err(not_json)? {
-            Version { schema: SCHEMA } => serde_json::from_slice(text).map(Some).map_err(not_json),
+            Version { schema: 1..=SCHEMA } => serde_json::from_slice(text).map(Some).map_err(not_json),
             Version { schema } => {
-                Err(malformed(None, format!("it has version {schema}, and this veriptx reads {SCHEMA}")))
+                Err(malformed(None, format!("it has version {schema}, and this veriptx reads 1 to {SCHEMA}")))
             }
         }
+    }
+
+    /// Whether it has a kernel with no verdict on its PTX, as in version 1.
+    pub fn predates_ptx(&self) -> bool {
+        self.entries.values().any(|entry| entry.rewrites.is_some() && entry.ptx.is_none())
     }
 
     pub fn of(outcomes: &[Outcome]) -> Self {

@@ -1,17 +1,17 @@
 //! What a gate's folder holds, and how each kind of item is proved.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use veriptx_ir::{Assumption, Module, text};
 use veriptx_verify::{Comparer, Failure, NormaliserRule, Solver, Verdict};
 
-use super::{Entry, Error};
+use super::directives::Directives;
+use super::kernel::Kernel;
+use super::{Entry, Error, Gate};
 use crate::analysis::bits::Transfer;
 use crate::passes;
 use crate::passes::simplify::Rules;
-use crate::pipeline::Pipeline;
 
 /// The file that asks for the proofs of what is built into veriptx.
 const BUILT_IN: &str = "built-in.txt";
@@ -26,21 +26,15 @@ pub(super) struct Item {
 enum Subject {
     /// It defines `@src` and `@tgt`.
     Pair(Box<Module>),
-    Kernel(Box<Module>, Recipe),
+    Kernel(Box<Kernel>),
     Simplification(&'static str),
     Normaliser(NormaliserRule),
     Transfer(Transfer),
 }
 
-/// How a kernel is optimized.
-struct Recipe {
-    passes: String,
-    assumptions: Vec<Assumption>,
-}
-
-/// The items, and the rules of passes that the kernels among them must use.
-pub(super) fn find(folder: &Path) -> Result<(Vec<Item>, Vec<String>), Error> {
-    let (mut items, mut required) = (Vec::new(), Vec::new());
+/// The gate of `folder`, with its items in any order.
+pub(super) fn find(folder: &Path) -> Result<Gate, Error> {
+    let (mut items, mut required, mut files) = (Vec::new(), Vec::new(), Vec::new());
     for path in files_under(folder)? {
         let relative = path.strip_prefix(folder).unwrap_or(&path);
         let name = relative.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
@@ -51,9 +45,12 @@ pub(super) fn find(folder: &Path) -> Result<(Vec<Item>, Vec<String>), Error> {
         } else if name.ends_with(".ll") {
             let text = text::decode(read()?).map_err(|error| malformed((None, error.to_string())))?;
             items.push(Item::of_file(name, &text).map_err(malformed)?);
+        } else {
+            continue;
         }
+        files.push(path);
     }
-    Ok((items, required))
+    Ok(Gate { items, required_rules: required, files })
 }
 
 fn files_under(folder: &Path) -> Result<Vec<PathBuf>, Error> {
@@ -72,7 +69,7 @@ fn files_under(folder: &Path) -> Result<Vec<PathBuf>, Error> {
 }
 
 /// A line, and what is wrong there.
-type Fault = (Option<u32>, String);
+pub(super) type Fault = (Option<u32>, String);
 
 fn built_in(text: &str, items: &mut Vec<Item>, required: &mut Vec<String>) -> Result<(), Fault> {
     let rule = |name, subject| Item { name, expected: Some(Verdict::Proved), subject };
@@ -119,37 +116,13 @@ fn built_in(text: &str, items: &mut Vec<Item>, required: &mut Vec<String>) -> Re
 impl Item {
     fn of_file(name: String, text: &str) -> Result<Self, Fault> {
         let module = text::parse(text).map_err(|error| (Some(error.line), error.message))?;
-        let (mut expected, mut recipe) =
-            (None, Recipe { passes: "default<O2>".into(), assumptions: Vec::new() });
-        for (number, line) in (1..).zip(text.lines()) {
-            let fault = |message: String| (Some(number), message);
-            let directive = line.trim_start().strip_prefix(';').and_then(|line| line.split_once(':'));
-            let directive = directive
-                .map(|(word, rest)| (word.trim_matches([';', ' ', '\t']).to_lowercase(), rest.trim()));
-            match directive.as_ref().map(|(word, rest)| (word.as_str(), *rest)) {
-                Some(("expect", _)) if expected.is_some() => {
-                    return Err(fault("an earlier line expects a verdict too".into()));
-                }
-                Some(("expect", verdict)) => {
-                    expected = Some(verdict.parse().map_err(|it: &str| fault(it.into()))?)
-                }
-                Some(("passes", list)) => {
-                    recipe.passes =
-                        Pipeline::parse(list).map(|_| list.into()).map_err(|it| fault(it.to_string()))?
-                }
-                Some(("assume", fact)) => {
-                    recipe.assumptions.push(fact.parse().map_err(|it| fault(format!("{it}")))?)
-                }
-                _ => {}
-            }
-        }
-        Assumption::apply_all(&recipe.assumptions, &mut module.clone())
-            .map_err(|it| (None, it.to_string()))?;
+        let Directives { expected, passes, assumptions } = Directives::parse(text)?;
+        Assumption::apply_all(&assumptions, &mut module.clone()).map_err(|it| (None, it.to_string()))?;
         let defines = |name: &str| module.functions.get(name).is_some_and(|it| it.is_definition());
         let subject = match (defines("src"), defines("tgt")) {
             (true, true) => Subject::Pair(module.into()),
             (false, false) if module.functions.values().any(|it| it.is_definition()) => {
-                Subject::Kernel(module.into(), recipe)
+                Subject::Kernel(Box::new(Kernel { module, passes, assumptions }))
             }
             (false, false) => return Err((None, "it defines no function".into())),
             _ => return Err((None, "it defines only one of @src and @tgt".into())),
@@ -164,7 +137,7 @@ impl Item {
     /// With the reason for a verdict other than `proved`.
     pub fn prove(&self, solver: Solver) -> (Entry, Option<String>) {
         let outcome = match &self.subject {
-            Subject::Kernel(module, recipe) => return recipe.optimize(module, solver),
+            Subject::Kernel(kernel) => return kernel.compile(solver),
             Subject::Pair(module) => judge(module, &solver),
             Subject::Simplification(name) => Rules::built_in()
                 .obligations()
@@ -173,7 +146,8 @@ impl Item {
             Subject::Normaliser(rule) => rule.prove(&solver),
             Subject::Transfer(transfer) => transfer.prove(&solver),
         };
-        entry(outcome.err().map(|failure| (failure.verdict, failure.reason)), &solver, None)
+        let (verdict, reason) = outcome.err().map(|failure| (failure.verdict, failure.reason)).unzip();
+        (Entry::new(verdict.unwrap_or(Verdict::Proved), solver.statistics().cost), reason)
     }
 }
 
@@ -184,41 +158,4 @@ fn judge(module: &Module, solver: &Solver) -> Result<(), Failure> {
     let mut failure = Failure::unknown(judgement.reason.unwrap_or_default());
     failure.verdict = judgement.verdict;
     if judgement.verdict == Verdict::Proved { Ok(()) } else { Err(failure) }
-}
-
-fn entry(
-    failure: Option<(Verdict, String)>,
-    solver: &Solver,
-    rewrites: Option<BTreeMap<String, u64>>,
-) -> (Entry, Option<String>) {
-    let (verdict, reason) = failure.unzip();
-    (Entry { verdict: verdict.unwrap_or(Verdict::Proved), cost: solver.statistics().cost, rewrites }, reason)
-}
-
-impl Recipe {
-    fn optimize(&self, module: &Module, solver: Solver) -> (Entry, Option<String>) {
-        // The list was read when the gate was opened.
-        let pipeline = Pipeline::parse(&self.passes).unwrap_or_else(|_| Pipeline::new(Vec::new()));
-        let pipeline = pipeline.assuming(self.assumptions.clone()).with_solver(solver).in_sequence();
-        let (mut rewrites, mut failures) = (BTreeMap::<_, u64>::new(), Vec::new());
-        match pipeline.run(module.clone()) {
-            Err(error) => failures.push((Verdict::Unknown, error.to_string())),
-            Ok((_, report)) => {
-                for (function, it) in report.rewrites() {
-                    match &it.reason {
-                        None => *rewrites.entry(format!("{}/{}", it.pass, it.rule)).or_default() += 1,
-                        Some(why) => failures.push((
-                            it.verdict,
-                            format!("{} `{}` in @{}: {why}", it.pass, it.rule, function.name),
-                        )),
-                    }
-                }
-            }
-        }
-        entry(
-            failures.into_iter().min_by_key(|failure| failure.0 != Verdict::Refuted),
-            pipeline.solver(),
-            Some(rewrites),
-        )
-    }
 }

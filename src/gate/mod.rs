@@ -1,8 +1,10 @@
 //! The proof-regression gate: a folder of things that must keep their verdicts, and a baseline of what they had.
 
 mod baseline;
+mod directives;
 mod items;
 mod junit;
+mod kernel;
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -86,8 +88,15 @@ pub struct Outcome {
     /// `None` for something that is missing.
     pub entry: Option<Entry>,
     pub regression: Option<(Regression, String)>,
-    /// Whether writing a new baseline accepts it. It cannot accept a wrong verdict, or a rule that is not proved.
-    pub can_be_blessed: bool,
+    /// Why a new baseline cannot accept it, as with a wrong verdict, or a rule that is not proved.
+    objection: Option<(Regression, String)>,
+}
+
+impl Outcome {
+    /// Accepts all that a new baseline can.
+    pub fn bless(&mut self) {
+        self.regression = self.objection.clone();
+    }
 }
 
 pub struct Gate {
@@ -95,13 +104,19 @@ pub struct Gate {
     items: Vec<Item>,
     /// The rules of passes that some kernel must use, each as `pass/rule`.
     required_rules: Vec<String>,
+    files: Vec<PathBuf>,
 }
 
 impl Gate {
     pub fn open(folder: &Path) -> Result<Self, Error> {
-        let (mut items, required_rules) = items::find(folder)?;
-        items.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(Self { items, required_rules })
+        let mut gate = items::find(folder)?;
+        gate.items.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(gate)
+    }
+
+    /// The files that it was read from.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
     }
 
     /// The number of its items.
@@ -125,18 +140,21 @@ impl Gate {
         let run = |item: &&Item| {
             on_start(started.fetch_add(1, Ordering::Relaxed), items.len(), &item.name);
             let (entry, reason) = item.prove(Solver::new(options.clone()));
-            let unmet = item.expected.is_some_and(|expected| expected != entry.verdict);
-            let regression = match (baseline.entries.get(&item.name), item.expected) {
-                (old, Some(expected)) if unmet && old.is_none_or(|old| old.verdict != expected) => {
-                    let kind = if item.is_rule() { Regression::NoProof } else { Regression::ChangedVerdict };
-                    Some((kind, format!("it is {}, and must be {expected}", entry.verdict)))
+            let (objection, old) = (objection(item, &entry), baseline.entries.get(&item.name));
+            let unmet = item.expected.filter(|&expected| expected != entry.verdict);
+            let regression = match old {
+                _ if entry.ptx == Some(Verdict::Refuted) => objection.clone(),
+                Some(old) if unmet.is_none_or(|expected| old.verdict == expected) => {
+                    compare(old, &entry, compares_costs)
                 }
-                (Some(old), _) => compare(old, &entry, compares_costs),
-                (None, _) => Some((Regression::NoProof, "the baseline does not have it".into())),
+                _ => {
+                    objection.clone().or(Some((Regression::NoProof, "the baseline does not have it".into())))
+                }
             };
-            let regression = regression
-                .map(|(kind, why)| (kind, reason.iter().fold(why, |why, reason| format!("{why}: {reason}"))));
-            Outcome { name: item.name.clone(), entry: Some(entry), regression, can_be_blessed: !unmet }
+            let explain =
+                |(kind, why)| (kind, reason.iter().fold(why, |why, reason| format!("{why}: {reason}")));
+            let (regression, objection) = (regression.map(explain), objection.map(explain));
+            Outcome { name: item.name.clone(), entry: Some(entry), regression, objection }
         };
         let mut outcomes: Vec<Outcome> = items.par_iter().with_max_len(1).map(run).collect();
         if shard.index == 0 {
@@ -152,7 +170,7 @@ impl Gate {
             name: name.clone(),
             entry: None,
             regression: Some((kind, why.into())),
-            can_be_blessed: kind == Regression::LostProof,
+            objection: (kind != Regression::LostProof).then(|| (kind, why.into())),
         };
         let exists = |name: &String| self.items.binary_search_by(|item| item.name.cmp(name)).is_ok();
         let gone = baseline.entries.keys().filter(|name| !exists(name));
@@ -174,13 +192,39 @@ impl Gate {
     }
 }
 
+/// What is wrong with `entry`, whatever any baseline says.
+fn objection(item: &Item, entry: &Entry) -> Option<(Regression, String)> {
+    let kind = if item.is_rule() { Regression::NoProof } else { Regression::ChangedVerdict };
+    match item.expected {
+        _ if entry.ptx == Some(Verdict::Refuted) => Some((kind, "its PTX is refuted".into())),
+        Some(expected) if expected != entry.verdict => {
+            Some((kind, format!("it is {}, and must be {expected}", entry.verdict)))
+        }
+        None if entry.verdict == Verdict::Refuted => {
+            Some((kind, "it is refuted, and does not say `; expect: refuted`".into()))
+        }
+        _ => None,
+    }
+}
+
 fn compare(old: &Entry, new: &Entry, compares_costs: bool) -> Option<(Regression, String)> {
+    // An entry of version 1 says nothing of these.
+    let unproved = old.ptx.and_then(|_| new.unproved_ptx.difference(&old.unproved_ptx).next());
+    let unmodelled =
+        old.ptx.and_then(|_| new.unmodelled.iter().find(|it| !old.unmodelled.contains_key(it.0)));
     if old.rewrites.is_some() != new.rewrites.is_some() {
         Some((Regression::LostProof, "a pair became a kernel, or a kernel a pair".into()))
     } else if old.verdict != new.verdict {
         let is_lost = old.verdict == Verdict::Proved && new.verdict != Verdict::Refuted;
         let kind = if is_lost { Regression::LostProof } else { Regression::ChangedVerdict };
         Some((kind, format!("it was {}, and is {}", old.verdict, new.verdict)))
+    } else if let Some((name, construct)) = unmodelled {
+        Some((
+            Regression::LostProof,
+            format!("@{name} is no longer optimized, for want of a model of {construct}"),
+        ))
+    } else if let Some(name) = unproved {
+        Some((Regression::LostProof, format!("the PTX of @{name} is no longer proved")))
     } else if let Some((rule, before)) =
         old.rewrites.iter().flatten().find(|&(rule, &before)| new.count(rule) < before)
     {

@@ -26,6 +26,7 @@ impl Journal {
         let report = FunctionReport {
             name,
             unmodelled,
+            assumptions: Default::default(),
             rewrites,
             remarks,
             counters,

@@ -188,7 +188,9 @@ impl Pipeline {
     /// Optimizes `module`. A rewrite that is not proved is dropped and reported, and the others stay.
     pub fn run(&self, mut module: Module) -> Result<(Validated<Module>, Report), Error> {
         Assumption::apply_all(&self.assumptions, &mut module)?;
-        Run::new(self, &module).proved(Validated::new(module)?)
+        let (run, module) = (Run::new(self, &module), Validated::new(module)?);
+        let premises = crate::report::Premises::new(&module);
+        run.proved(module).map(|(module, report)| (module, report.resting_on(&premises)))
     }
 
     /// Optimizes `module` with no proof.

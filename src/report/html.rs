@@ -6,7 +6,7 @@ use std::time::Duration;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use veriptx_verify::{Counterexample, Verdict};
 
-use super::{CheckReport, FunctionReport, PTX, Report, RewriteReport, rules};
+use super::{CheckReport, FunctionReport, PTX, Premise, Report, RewriteReport, rules};
 
 /// A program that the page shows, beside the others. Reports count lines in the first.
 #[derive(Clone, Copy, Debug)]
@@ -44,7 +44,8 @@ pub fn of_optimization(report: &Report, panes: &[Pane<'_>]) -> String {
             }
         }
     };
-    page(panes, &marks, &summary, &report.assumptions, &body)
+    let premises = symbols.iter().flat_map(|it| &it.assumptions).collect();
+    page(panes, &marks, &summary, &report.assumptions, &premises, &body)
 }
 
 /// The page on a run of `check`.
@@ -63,7 +64,9 @@ pub fn of_check(report: &CheckReport, assumptions: &[String], panes: &[Pane<'_>]
             @if !names.is_empty() { p { "Only the " (side) " defines @" (names.join(", @")) "." } }
         }
     };
-    page(panes, &marks, &tally("Functions", report.functions.iter().map(|it| it.verdict)), assumptions, &body)
+    let summary = tally("Functions", report.functions.iter().map(|it| it.verdict));
+    let premises = report.functions.iter().flat_map(|it| &it.assumptions).collect();
+    page(panes, &marks, &summary, assumptions, &premises, &body)
 }
 
 fn page(
@@ -71,6 +74,7 @@ fn page(
     marks: &Marks,
     summary: &Markup,
     assumptions: &[String],
+    premises: &BTreeSet<&Premise>,
     body: &Markup,
 ) -> String {
     let title = format!("veriptx: {}", panes.first().map_or("", |pane| pane.title));
@@ -105,8 +109,7 @@ fn page(
                     h2 #assumptions { "Assumptions" }
                     ul {
                         @for assumption in assumptions { li { code { (assumption) } } }
-                        li { "Plain accesses are free of data races." }
-                        li { "Arguments and memory hold no undef on entry, and the attributes of functions with no body are true." }
+                        @for premise in premises { li { code { (premise.name()) } ": " (premise.description()) } }
                         li { "The validator, Z3 " (veriptx_verify::z3_version()) " and ptxas are right. docs/proved.md has the whole model." }
                     }
                 }

@@ -1,16 +1,19 @@
 //! What a run proposed, and what became of it. Serialized, this is the `--report` file.
 
 pub mod html;
+mod premises;
 mod rules;
 mod times;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 use veriptx_ir::{InstData, Module};
 use veriptx_verify::{Counterexample, Judgement, Verdict};
 
+pub use self::premises::Premise;
+pub(crate) use self::premises::Premises;
 pub(crate) use self::times::Start;
 pub use self::times::{Obligation, PassTime};
 
@@ -47,6 +50,8 @@ pub struct FunctionReport {
     /// The construct with no model that made the function pass through unchanged.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unmodelled: Option<String>,
+    /// The assumptions of the model that its proofs rest on, besides those of the whole report.
+    pub assumptions: BTreeSet<Premise>,
     /// Every rewrite that was proposed.
     pub rewrites: Vec<RewriteReport>,
     /// What was done and what had to stay, in the order of the input. Empty unless they were asked for.
@@ -114,6 +119,13 @@ impl Report {
         }
     }
 
+    /// Gives each function the assumptions that it had in the input, before its callees were inlined.
+    pub(crate) fn resting_on(mut self, premises: &Premises) -> Self {
+        let all = self.functions.iter_mut().chain(&mut self.others);
+        all.for_each(|it| it.assumptions.extend(premises.of(&it.name)));
+        self
+    }
+
     /// Records what [`crate::ptx::prove`] gave.
     pub fn add_ptx_verdicts(&mut self, verdicts: Vec<(String, Judgement)>) {
         let mut verdicts: BTreeMap<_, _> = verdicts.into_iter().collect();
@@ -141,7 +153,6 @@ impl Report {
 pub struct CheckReport {
     pub schema: u32,
     /// What the verdicts rely on besides the inputs, such as `fp-contract=fast`.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub assumptions: Vec<String>,
     pub functions: Vec<FunctionVerdict>,
     /// The functions that the source defines and the target does not.
@@ -159,6 +170,8 @@ pub struct FunctionVerdict {
     pub reason: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub counterexample: Option<Counterexample>,
+    /// The assumptions of the model that the verdict rests on, besides those of the whole report.
+    pub assumptions: BTreeSet<Premise>,
     #[serde(skip)]
     pub time: Duration,
 }
@@ -174,6 +187,7 @@ impl CheckReport {
             verdict,
             reason,
             counterexample,
+            assumptions: BTreeSet::new(),
             time,
         };
         Self {
@@ -183,6 +197,19 @@ impl CheckReport {
             only_in_source,
             only_in_target,
         }
+    }
+
+    /// Adds to each verdict what the function of its name in `module` brings into a proof.
+    pub(crate) fn resting_on(mut self, module: &Module) -> Self {
+        let premises = Premises::new(module);
+        self.functions.iter_mut().for_each(|it| it.assumptions.extend(premises.of(&it.name)));
+        self
+    }
+
+    /// The verdict on the whole. It is `proved` only if something was judged, and all of that is proved.
+    pub fn verdict(&self) -> Verdict {
+        let verdicts = self.functions.iter().map(|function| function.verdict);
+        verdicts.max_by_key(|&it| (it == Verdict::Refuted, it)).unwrap_or(Verdict::Unknown)
     }
 }
 

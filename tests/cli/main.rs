@@ -2,6 +2,7 @@
 
 mod cache;
 mod inputs;
+mod outputs;
 mod page;
 mod terminal;
 
@@ -186,4 +187,59 @@ fn times_are_split_and_name_the_slowest_proofs() {
     assert_eq!(queries("  dse") + queries("  bdce") + queries("  ptx"), queries("  total"));
     assert_eq!(row(" queries")[0], row("  total")[3]);
     assert!(printed.contains("ptx in @spawn") && printed.contains("bdce in @spawn: "), "{printed}");
+}
+
+#[test]
+fn ptx_that_is_not_proved_is_written_only_on_request() {
+    // A wide shift takes many instructions, and with a budget of nothing z3 cannot follow them.
+    let shifts = b"define i128 @f(i128 %x, i128 %n) {\n  %y = shl i128 %x, %n\n  ret i128 %y\n}\n";
+    let folder = tempfile::tempdir().unwrap();
+    let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+    let opt =
+        |flags| veriptx(folder.path(), &format!("opt - -O0 -o k.ptx --solver-budget 1 {flags}"), shifts);
+    fs::write(folder.path().join("k.ptx"), "old").unwrap();
+    assert_eq!((opt("--report k.json").status.code(), &*read("k.ptx")), (Some(3), "old"));
+    assert!(read("k.json").contains(r#""ptx": "unknown""#));
+    assert_eq!(opt("--allow-unproved-ptx --validate=strict").status.code(), Some(2));
+    let allowed = opt("--allow-unproved-ptx -q");
+    assert!(allowed.status.success() && stderr(&allowed).contains("the PTX of @f is not proved"));
+    assert!(read("k.ptx").contains(".func"));
+}
+
+#[test]
+fn check_does_not_pass_having_judged_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let data = |value| format!("@t = addrspace(1) global i32 {value}\n");
+    fs::write(folder.path().join("target.ll"), data(2)).unwrap();
+    for source in ["", &data(1), "declare void @f()", "define internal void @f() {\n  ret void\n}"] {
+        let output = veriptx(folder.path(), "check - target.ll", source.as_bytes());
+        assert!(
+            output.status.code() == Some(3) && stderr(&output).contains("no function to judge"),
+            "{source}"
+        );
+    }
+}
+
+#[test]
+fn a_verdict_lists_what_it_rests_on() {
+    let assumptions = |arguments: &str, text: &str| {
+        let report: serde_json::Value = serde_json::from_slice(&in_scratch(arguments, text).stdout).unwrap();
+        let listed = report["functions"][0]["assumptions"].as_array().unwrap().iter();
+        Vec::from_iter(listed.map(|it| it.as_str().unwrap().to_owned())).join(" ")
+    };
+    let pair = |signature: &str, body: &str| {
+        ["@src", "@tgt"]
+            .map(|name| format!("define {} {{\n {body}\n}}\n", signature.replace('@', name)))
+            .concat()
+    };
+    assert_eq!(assumptions("check - --report -", &pair("i32 @()", "ret i32 1")), "");
+    let doubles = pair("float @(float %x)", "%y = fadd float %x, %x\n ret float %y");
+    assert_eq!(assumptions("check - --report -", &doubles), "no-undef-inputs repeatable-nans");
+    let inlined = "define ptx_kernel void @k(ptr noalias %p) {\n call void @f(ptr %p)\n ret void\n}\n\
+                   define linkonce_odr void @f(ptr %p) {\n store i8 0, ptr %p\n ret void\n}";
+    let listed = assumptions("opt - -o out.ll --report -", inlined);
+    assert!(
+        ["no-data-races", "restrict-arguments", "one-definition"].iter().all(|it| listed.contains(it)),
+        "{listed}"
+    );
 }

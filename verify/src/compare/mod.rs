@@ -56,11 +56,6 @@ impl<'m> Comparer<'m> {
         })
     }
 
-    /// How the two modules differ outside their functions, if that may matter. No function is proved then.
-    pub fn difference(&self) -> Option<&str> {
-        self.difference.as_deref()
-    }
-
     /// Whether the target module's function `target` refines the source module's `source`.
     pub fn judge(&self, source: &str, target: &str) -> Judgement {
         let obligation = || {
