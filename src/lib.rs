@@ -101,6 +101,10 @@ pub mod internal {
         pub use crate::gate::*;
     }
 
+    pub mod ptx {
+        pub use crate::ptx::proof::{Certified, emit_certified, prove_certified};
+    }
+
     pub use crate::passes::bdce::Bdce;
     pub use crate::passes::dse::Dse;
     pub use crate::passes::simplify::{Obligation, RuleError, Rules};

@@ -8,6 +8,7 @@
 //!
 //! | layer | job |
 //! |---|---|
+//! | `proof` | has the file proved, with the certificate that the layers below write as they work |
 //! | `module` | the file: symbols, variables, declarations |
 //! | `select` | one function: looks at the IR, folds patterns, and picks operations |
 //! | `lower` | one operation on registers, at any width or alignment, as PTX instructions |
@@ -20,15 +21,17 @@ mod error;
 mod lower;
 mod module;
 mod needs;
+pub(crate) mod proof;
 mod select;
 mod symbols;
 
-use veriptx_ir::Module;
-use veriptx_verify::{Atomics, Judgement, PtxComparer, Solver, Validated, Verdict};
+use veriptx_ir::{Module, wellformed};
+use veriptx_verify::{Judgement, Solver, Validated, Verdict};
 
 pub use self::arch::{Arch, UnknownArch, UnknownVersion, Version};
 pub use self::error::Error;
-use crate::parallel::map_largest_first;
+use self::module::Certified;
+use self::proof::{emit_certified, prove_certified};
 use crate::report::{PTX, PassTime, Report, Start};
 
 #[derive(Clone, Debug, Default)]
@@ -68,10 +71,11 @@ pub struct Output {
 /// let output = ptx::emit(&module, &ptx::Options::default()).unwrap();
 /// ```
 pub fn emit(module: &Validated<Module>, options: &Options) -> Result<Output, Error> {
-    module::emit(module, options)
+    emit_certified(module, options).map(|it| it.output)
 }
 
-/// Reads `text` back, and judges each function that `module` defines against its PTX.
+/// Reads `text` back, and judges each function that `module` defines against its PTX. If that is what [`emit`] gives,
+/// the emitter's certificates guide the proof. For any other text they are searched for.
 ///
 /// ```
 /// use veriptx::{ir, ptx, verify};
@@ -83,18 +87,16 @@ pub fn emit(module: &Validated<Module>, options: &Options) -> Result<Output, Err
 /// assert_eq!(verdicts[0].1.verdict, verify::Verdict::Proved);
 /// ```
 pub fn prove(module: &Module, text: &str, options: &Options, solver: &Solver) -> Vec<(String, Judgement)> {
-    let atomics = if options.cuda_atomics { Atomics::Cuda } else { Atomics::AsWritten };
-    let comparer = PtxComparer::new(module, text, atomics, solver);
-    let judge = |name: &str| match &comparer {
-        Ok(comparer) => comparer.judge(name),
-        Err(error) => Judgement::unknown(format!("the PTX cannot be read back: {error}")),
-    };
-    map_largest_first(module.definitions(), |it| it.size(), |it| (it.name.to_string(), judge(&it.name)))
+    let own = wellformed::check_module(module).ok().and_then(|()| emit_certified(module, options).ok());
+    let certificates = own.filter(|it| it.output.text == text).map(|it| it.certificates).unwrap_or_default();
+    let output = Output { text: text.into(), warnings: Vec::new() };
+    prove_certified(module, &Certified { output, certificates }, options, solver)
 }
 
 /// [`emit`] and [`prove`] in one. The verdicts, the time and what was assumed go into `report`.
 ///
-/// It is an error if any function is not proved, unless [`Options::allow_unproved`] is set.
+/// A function whose PTX is not proved is written again with no tuning, and with a warning. It is an error if any is
+/// still not proved, unless [`Options::allow_unproved`] is set.
 pub fn emit_proved(
     module: &Validated<Module>,
     options: &Options,
@@ -102,9 +104,12 @@ pub fn emit_proved(
     report: &mut Report,
 ) -> Result<Output, Error> {
     let start = Start::now(solver);
-    let output = emit(module, options)?;
+    let tuned = emit_certified(module, options)?;
     let transforming = PassTime::since(start, PTX, solver).total;
-    let verdicts = prove(module, &output.text, options, solver);
+    let verdicts = prove_certified(module, &tuned, options, solver);
+    let mut best = (tuned, verdicts);
+    proof::fall_back(module, &mut best, options, solver);
+    let (Certified { output, .. }, verdicts) = best;
     let proving = verdicts.iter().map(|(_, judgement)| judgement.time).sum();
     report.times.push(PassTime { transforming, proving, ..PassTime::since(start, PTX, solver) });
     report.assumptions.extend(options.cuda_atomics.then(|| "atomics=cuda".into()));

@@ -28,7 +28,7 @@ pub use execute::{is_ieee, may_be_undef};
 pub use hints::{Content, Hints, Slice};
 pub use judgement::Judgement;
 pub use module_edit::{ModuleEdit, is_discardable};
-pub use ptx::{Alignments, Atomics, PtxComparer, PtxError};
+pub use ptx::{Alignments, Atomics, PtxComparer, PtxError, certificate as lowering};
 pub use refute::{Counterexample, Input, MemoryObject, Path, Site, Step, Thread};
 pub use reshape::{Guard, Reshaping, expansion};
 pub use solver::{Clock, Solver, SolverOptions, SolverStatistics, Z3_OLDEST, is_z3_old, serve, z3_version};

@@ -12,6 +12,7 @@ pub struct Nesting {
     pub meeting: Option<usize>,
     /// Whether control may get from there to the end of the function without it.
     pub is_optional: bool,
+    pub ends_in_switch: bool,
     /// The innermost loop round it.
     pub cycle: Option<Range<usize>>,
 }

@@ -29,7 +29,7 @@ struct Family {
     /// When one of them is live, in order.
     life: Vec<Moments>,
     writes: Vec<usize>,
-    /// Whether it carries a phi round a loop. It then keeps its name, from whose order the proof makes guesses.
+    /// Whether it carries a phi round a loop. It then keeps its name, from whose order `check` makes guesses.
     is_carried: bool,
 }
 
@@ -47,14 +47,25 @@ impl Family {
     }
 }
 
-pub(super) fn coalesce(instructions: &mut Vec<Instruction>, carried: &FxHashSet<Operand>) {
+/// The register that each has been merged into.
+#[derive(Default)]
+pub(super) struct Names(FxHashMap<Operand, Operand>);
+
+impl Names {
+    pub fn of(&self, register: Operand) -> Operand {
+        std::iter::successors(Some(register), |it| self.0.get(it).copied()).last().unwrap_or(register)
+    }
+}
+
+pub(super) fn coalesce(instructions: &mut Vec<Instruction>, carried: &FxHashSet<Operand>) -> Names {
     let copy = |instruction: &Instruction| match (&instruction.role, &instruction.reads[..]) {
         (Role::Copy, &[source @ Operand::Register(..)]) => Some([instruction.writes[0], source]),
         _ => None,
     };
     let copies: Vec<_> = instructions.iter().filter_map(copy).collect();
+    let mut names = Names::default();
     if copies.is_empty() {
-        return;
+        return names;
     }
     let (stretches, mentions) = (stretches(instructions), mentions(instructions, &copies));
     let (mut families, mut effort) = (FxHashMap::default(), EFFORT * instructions.len());
@@ -70,24 +81,20 @@ pub(super) fn coalesce(instructions: &mut Vec<Instruction>, carried: &FxHashSet<
         }
     }
 
-    let mut heads = FxHashMap::<Operand, Operand>::default();
-    let head = |heads: &FxHashMap<_, _>, register| {
-        std::iter::successors(Some(register), |it| heads.get(it).copied()).last().unwrap_or(register)
-    };
     // A loop's own copies go first, since they run most often.
     let (hot, cold): (Vec<&[Operand; 2]>, Vec<_>) =
         copies.iter().partition(|copy| carried.contains(&copy[1]));
     let (warm, cold): (Vec<&[Operand; 2]>, Vec<_>) =
         cold.into_iter().partition(|copy| carried.contains(&copy[0]));
     for sides in hot.into_iter().chain(warm.into_iter().rev()).chain(cold) {
-        let [target, source] = sides.map(|register| head(&heads, register));
+        let [target, source] = sides.map(|register| names.of(register));
         let (Some(a), Some(b)) = (families.get(&target), families.get(&source)) else { continue };
         let Some(left) = effort.checked_sub(a.writes.len() + b.writes.len()) else { break };
         effort = left;
         // A copy from the other side leaves both with one value.
         let disturbs = |writer: &Family, other: &Family, name| {
             let is_harmless =
-                |write: usize| copy(&instructions[write / 2]).is_some_and(|it| head(&heads, it[1]) == name);
+                |write: usize| copy(&instructions[write / 2]).is_some_and(|it| names.of(it[1]) == name);
             writer.writes.iter().any(|&write| other.is_live(write) && !is_harmless(write))
         };
         if !(target == source
@@ -98,13 +105,13 @@ pub(super) fn coalesce(instructions: &mut Vec<Instruction>, carried: &FxHashSet<
             let [kept, lost] = if a.is_carried { [target, source] } else { [source, target] };
             families.insert(kept, a.with(b));
             families.remove(&lost);
-            heads.insert(lost, kept);
+            names.0.insert(lost, kept);
         }
     }
 
     for instruction in instructions.iter_mut() {
         for operand in instruction.writes.iter_mut().chain(&mut instruction.reads) {
-            let (old, new) = (*operand, head(&heads, *operand));
+            let (old, new) = (*operand, names.of(*operand));
             if old != new {
                 *operand = new;
                 instruction.text = renamed(&instruction.text, &old.to_string(), &new.to_string());
@@ -112,6 +119,7 @@ pub(super) fn coalesce(instructions: &mut Vec<Instruction>, carried: &FxHashSet<
         }
     }
     instructions.retain(|instruction| copy(instruction).is_none_or(|[target, source]| target != source));
+    names
 }
 
 fn stretches(instructions: &[Instruction]) -> Vec<Stretch> {

@@ -2,13 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
+use super::blocks::Blocks;
 use super::{Instruction, Label, Operand, Part, Role};
 
 /// A warp that enters the block saves the branch, and one that would have skipped it loses at most as much.
 const MAX_GUARDED: usize = 2;
 
 /// Comes last, since the other steps take every write to be unconditional.
-pub(super) fn predicate(instructions: &mut Vec<Instruction>) {
+pub(super) fn predicate(instructions: &mut Vec<Instruction>, blocks: &Blocks) {
     let (mut jumps, mut writes) =
         (FxHashMap::<Label, usize>::default(), FxHashMap::<Operand, usize>::default());
     for instruction in instructions.iter() {
@@ -18,6 +19,10 @@ pub(super) fn predicate(instructions: &mut Vec<Instruction>) {
         instruction.writes.iter().for_each(|&register| *writes.entry(register).or_default() += 1);
     }
     for index in 0..instructions.len() {
+        // The proof finds the targets of a switch by their labels.
+        if blocks.nestings[instructions[index].block].ends_in_switch {
+            continue;
+        }
         let Some(length) = detour(&instructions[index..], &jumps, &writes) else { continue };
         let [branch, label, arm @ ..] = &mut instructions[index..index + 2 + length] else { continue };
         let guard = format!("@{}{} ", if branch.text.starts_with("@!") { "" } else { "!" }, branch.reads[0]);

@@ -7,6 +7,7 @@
 mod access;
 mod available;
 mod blocks;
+mod claims;
 mod copies;
 mod dead;
 mod guards;
@@ -15,19 +16,28 @@ mod placement;
 mod print;
 mod vectors;
 
-use std::fmt::{self, Display};
+use std::fmt::{self, Display, Write};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use veriptx_ir::Symbol;
+use veriptx_ir::{Inst, Symbol};
 
 pub use self::access::{Access, Bank, Memory};
 use self::available::Available;
 use self::blocks::Blocks;
 pub use self::blocks::Nesting;
+use self::claims::Claims;
 pub use self::operand::{Class, List, Operand, low_mask};
+pub use self::print::{Body, line_count};
 pub use self::vectors::WIDEST_ACCESS;
 use super::Arch;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    Tuned,
+    /// Each instruction of the IR is lowered alone, and stays where it is. That is the easiest to prove.
+    Plain,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Label(usize);
@@ -107,7 +117,11 @@ struct Instruction {
     text: String,
     role: Role,
     writes: SmallVec<[Operand; 1]>,
+    /// What it wrote before registers were merged.
+    results: SmallVec<[Operand; 1]>,
     reads: SmallVec<[Operand; 3]>,
+    /// For a load that joins others, the operation and the size of each.
+    parts: Vec<(usize, u64)>,
     location: Option<Location>,
     /// Counts the operations that have been started.
     operation: usize,
@@ -119,11 +133,13 @@ struct Instruction {
 
 pub struct Code {
     pub arch: Arch,
+    pub style: Style,
     /// Whether `float` arithmetic flushes subnormal numbers to zero.
     pub flushes: bool,
     /// Where the next instructions come from.
     pub location: Option<Location>,
     pub facts: Facts,
+    pub claims: Claims,
     instructions: Vec<Instruction>,
     /// The first labels are those of the blocks, in order.
     blocks: Blocks,
@@ -133,7 +149,6 @@ pub struct Code {
     register_counts: [u32; Class::ALL.len()],
     locals: Vec<String>,
     available: Available,
-    operation: usize,
     /// The registers that carry phis round loops.
     carried: FxHashSet<Operand>,
     /// The block of each other phi's register.
@@ -141,13 +156,15 @@ pub struct Code {
 }
 
 impl Code {
-    pub fn new(arch: Arch, flushes: bool, nestings: Vec<Nesting>) -> Self {
+    pub fn new(arch: Arch, style: Style, flushes: bool, nestings: Vec<Nesting>) -> Self {
         let block_count = nestings.len();
         Self {
             arch,
+            style,
             flushes,
             location: None,
             facts: Facts::default(),
+            claims: Claims::default(),
             instructions: Vec::new(),
             blocks: Blocks::new(nestings),
             current_block: 0,
@@ -156,19 +173,23 @@ impl Code {
             register_counts: Default::default(),
             locals: Vec::new(),
             available: Available::default(),
-            operation: 0,
             carried: FxHashSet::default(),
             joined: FxHashMap::default(),
         }
     }
 
-    pub fn finish(&mut self) {
+    pub fn finish(mut self) -> Body {
+        let mut names = copies::Names::default();
         vectors::mark_twins(&mut self.instructions);
         dead::sweep(&mut self.instructions);
-        placement::place(&mut self.instructions, &self.blocks, &self.joined);
-        vectors::join(&mut self.instructions);
-        copies::coalesce(&mut self.instructions, &self.carried);
-        guards::predicate(&mut self.instructions);
+        if self.style == Style::Tuned {
+            placement::place(&mut self.instructions, &self.blocks, &self.joined);
+            vectors::join(&mut self.instructions);
+            names = copies::coalesce(&mut self.instructions, &self.carried);
+            guards::predicate(&mut self.instructions, &self.blocks);
+        }
+        self.claims.name_phis(&names);
+        self.print()
     }
 
     pub fn block_label(position: usize) -> Label {
@@ -181,8 +202,9 @@ impl Code {
     }
 
     /// Starts an operation, which every path through the current block runs once.
-    pub fn start_operation(&mut self) {
-        (self.operation, self.part) = (self.operation + 1, Part::Body);
+    pub fn start_operation(&mut self, inst: Inst) {
+        self.claims.operations.push(inst);
+        self.part = Part::Body;
         self.available.settle();
     }
 
@@ -281,20 +303,23 @@ impl Code {
         reads: &[Operand],
         floats: bool,
     ) -> Operand {
-        let key = format!("{opcode} {source}");
+        let mut key = opcode.to_string();
+        self.claims.spell(&key);
+        let length = key.len();
+        _ = write!(key, " {source}");
         // Sharing more than addresses between branches takes more registers than it saves instructions.
-        let travels = floats && class == Class::B64;
-        self.remembered_or(key, travels, |code| {
+        let travels = floats && class == Class::B64 && self.style == Style::Tuned;
+        self.remembered_or(key, travels, |code, key| {
             let result = code.register(class);
-            code.push(Role::Computation, format!("{opcode} {result}, {source};"), &[result], reads).floats =
-                floats;
+            let text = format!("{} {result},{};", &key[..length], &key[length..]);
+            code.push(Role::Computation, text, &[result], reads).floats = floats;
             result
         })
     }
 
     /// The register that holds what `key` spells. If there is none yet, `write` gives one.
     pub fn remembered(&mut self, key: String, write: impl FnOnce(&mut Self) -> Operand) -> Operand {
-        self.remembered_or(key, false, write)
+        self.remembered_or(key, false, |code, _| write(code))
     }
 
     /// If the instruction `travels`, it need not be in a block that dominates this one: it will be moved to one.
@@ -302,13 +327,13 @@ impl Code {
         &mut self,
         key: String,
         travels: bool,
-        write: impl FnOnce(&mut Self) -> Operand,
+        write: impl FnOnce(&mut Self, &str) -> Operand,
     ) -> Operand {
         let (blocks, block) = (&self.blocks, self.current_block);
         let serves =
             |home| if travels { blocks.leads_to(home, block) } else { blocks.dominates(home, block) };
         self.available.get(&key, serves).unwrap_or_else(|| {
-            let result = write(self);
+            let result = write(self, &key);
             self.available.insert(block, key, result);
             result
         })
@@ -375,8 +400,10 @@ impl Code {
             text,
             role,
             writes: writes.into(),
+            results: writes.into(),
             reads: reads.into(),
-            operation: self.operation,
+            parts: Vec::new(),
+            operation: self.claims.operations.len(),
             block: self.current_block,
             part: self.part,
             floats: false,

@@ -1,30 +1,42 @@
-//! Prints a body.
+//! Prints a body, and completes its certificate.
 
-use std::fmt;
+use std::fmt::Write;
+
+use veriptx_verify::lowering::Certificate;
 
 use super::{Class, Code, Location, Role};
 
-impl fmt::Display for Code {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{{")?;
-        for (class, count) in Class::ALL.into_iter().zip(self.register_counts) {
-            if count > 0 {
-                writeln!(f, "\t.reg .{class} {}<{count}>;", class.prefix())?;
-            }
+pub struct Body {
+    pub text: String,
+    pub certificate: Certificate,
+}
+
+pub fn line_count(text: &str) -> u32 {
+    text.bytes().filter(|&byte| byte == b'\n').count() as u32
+}
+
+impl Code {
+    // Writing to a string cannot fail.
+    pub(super) fn print(mut self) -> Body {
+        let mut text = String::from("{\n");
+        for (class, count) in Class::ALL.into_iter().zip(self.register_counts).filter(|it| it.1 > 0) {
+            _ = writeln!(text, "\t.reg .{class} {}<{count}>;", class.prefix());
         }
-        for local in &self.locals {
-            writeln!(f, "\t{local}")?;
-        }
-        let mut last_location = None;
+        self.locals.iter().for_each(|local| _ = writeln!(text, "\t{local}"));
+        let (mut line, mut last_location) = (line_count(&text), None);
         for instruction in &self.instructions {
-            if let Some(location @ Location { file, line, column }) = instruction.location
+            if let Some(location @ Location { file, line: source, column }) = instruction.location
                 && last_location.replace(location) != Some(location)
             {
-                writeln!(f, "\t.loc {file} {line} {column}")?;
+                _ = writeln!(text, "\t.loc {file} {source} {column}");
+                line += 1;
             }
             let indent = if matches!(instruction.role, Role::Label(_)) { "" } else { "\t" };
-            writeln!(f, "{indent}{}", instruction.text)?;
+            text.extend([indent, &instruction.text, "\n"]);
+            line += line_count(&instruction.text);
+            self.claims.place(instruction, line);
+            line += 1;
         }
-        writeln!(f, "}}")
+        Body { text: text + "}\n", certificate: self.claims.certificate }
     }
 }

@@ -26,6 +26,8 @@ struct Group {
     earliest: usize,
     /// Whether it follows a store of the same operation. The proof allows no other load until that is complete.
     is_sequel: bool,
+    /// The operation and the size of each member of a load, from the lowest byte up.
+    parts: Vec<(usize, u64)>,
 }
 
 fn is_boundary(instruction: &Instruction) -> bool {
@@ -72,7 +74,8 @@ fn join_in_run(run: &mut [Instruction]) {
         let is_sequel = last_store == operation;
         last_store = if access.writes { operation } else { last_store };
         let earliest = if is_sequel { usize::MAX } else { earliest(&accesses, index) };
-        Some(Group { access: access.clone(), home: homes[index], first: index, earliest, is_sequel })
+        let parts = Vec::from_iter(operation.filter(|_| !access.writes).map(|it| (it, access.size() as u64)));
+        Some(Group { access: access.clone(), home: homes[index], first: index, earliest, is_sequel, parts })
     };
     let mut groups: Vec<_> = accesses.iter().enumerate().map(group).collect();
     let sizes = || (0..WIDEST_ACCESS.ilog2()).map(|power| 1 << power);
@@ -80,10 +83,10 @@ fn join_in_run(run: &mut [Instruction]) {
     sizes().for_each(|size| join_stores(&mut groups, size));
 
     homes.iter().for_each(|&home| run[home].text.clear());
-    for Group { access, home, .. } in groups.into_iter().flatten() {
+    for Group { access, home, parts, .. } in groups.into_iter().flatten() {
         let (instruction, (writes, reads)) = (&mut run[home], access.operands());
         (instruction.writes, instruction.reads) = (writes.into(), reads[..].into());
-        instruction.text = access.to_string();
+        (instruction.text, instruction.parts) = (access.to_string(), parts);
     }
 }
 
@@ -113,7 +116,8 @@ fn join_loads(groups: &mut [Option<Group>], size: i64) {
             let earlier = groups[partner].as_ref()?;
             let [low, high] = if is_low { [later, earlier] } else { [earlier, later] };
             let (access, earliest) = (pair(&low.access, &high.access)?, earlier.earliest.max(later.earliest));
-            Some((partner, Group { access, earliest, ..*earlier }))
+            let parts = [&low.parts[..], &high.parts].concat();
+            Some((partner, Group { access, earliest, parts, ..*earlier }))
         });
         match joined {
             Some((partner, group)) => (groups[partner], groups[index]) = (Some(group), None),
@@ -136,7 +140,8 @@ fn join_stores(groups: &mut [Option<Group>], size: i64) {
             && let Some(access) = pair(&low.access, &high.access)
         {
             let (first, is_sequel) = (low.first, low.is_sequel);
-            (groups[index], groups[before]) = (Some(Group { access, first, is_sequel, ..*high }), None);
+            (groups[index], groups[before]) =
+                (Some(Group { access, first, is_sequel, parts: Vec::new(), ..*high }), None);
         }
     }
 }

@@ -33,6 +33,18 @@ impl Space {
         })
     }
 
+    pub fn number(self) -> AddrSpace {
+        match self {
+            Self::Generic => AddrSpace::GENERIC,
+            Self::Global => AddrSpace::GLOBAL,
+            Self::Shared => AddrSpace::SHARED,
+            Self::Cluster => AddrSpace::CLUSTER_SHARED,
+            Self::Const => AddrSpace::CONSTANT,
+            Self::Local => AddrSpace::LOCAL,
+            Self::Param => AddrSpace::PARAM,
+        }
+    }
+
     /// Where a variable of the IR's `space` lives.
     pub fn of_variable(space: AddrSpace) -> Result<Self> {
         match Self::of(space)? {
@@ -107,6 +119,11 @@ impl Address {
             Base::Value(value) => value.class(),
             Base::Symbol(_, class) => class,
         }
+    }
+
+    /// Its base and its offset, unless the base is a name.
+    pub fn in_parts(&self) -> Option<(Operand, i64)> {
+        if let Base::Value(base) = self.base { Some((base, self.offset)) } else { None }
     }
 
     /// Wraps at the width of the address.

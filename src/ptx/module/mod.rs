@@ -5,10 +5,12 @@ mod initializer;
 mod references;
 mod variables;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::intrinsics::texture::Mode;
-use veriptx_ir::{AddrSpace, Callee, Function, Linkage, Module};
+use veriptx_ir::{AddrSpace, Callee, Function, Linkage, Module, Symbol};
+use veriptx_verify::lowering::Certificate;
 
+use super::code::{Style, line_count};
 use super::error::{Problem, Result, unsupported};
 use super::needs::Needs;
 use super::select::{Files, Findings, select};
@@ -19,7 +21,15 @@ use crate::parallel::map_largest_first;
 /// The most bytes of parameters that a kernel may have before PTX 8.1.
 const SMALL_PARAMS: u64 = 4352;
 
-pub fn emit(module: &Module, options: &Options) -> Result<Output, Error> {
+/// PTX, and what the emitter says of each function in it.
+#[derive(Clone)]
+pub struct Certified {
+    pub output: Output,
+    pub certificates: FxHashMap<Symbol, Certificate>,
+}
+
+/// The functions in `plain` are not tuned.
+pub fn emit(module: &Module, options: &Options, plain: &FxHashSet<Symbol>) -> Result<Certified, Error> {
     check_target(module).map_err(Problem::in_module)?;
     let mut needs = Needs::new(options);
     needs.require(options.arch.version(), || options.arch.to_string()).map_err(Problem::in_module)?;
@@ -35,17 +45,19 @@ pub fn emit(module: &Module, options: &Options) -> Result<Output, Error> {
         (function, findings)
     });
     let select = |(function, mut findings): (&Function, Findings)| {
-        let code = function.has_body().then(|| select(&symbols, function, options, &files, &mut findings));
-        code.map(|code| {
-            let (body, mut needs) = (code?.to_string(), Needs::new(options));
-            needs.add(&body, None).map_err(|problem| problem.at(&function.name, function.line))?;
+        let style = if plain.contains(&function.name) { Style::Plain } else { Style::Tuned };
+        let body =
+            function.has_body().then(|| select(&symbols, function, options, style, &files, &mut findings));
+        body.map(|body| {
+            let (body, mut needs) = (body?, Needs::new(options));
+            needs.add(&body.text, None).map_err(|problem| problem.at(&function.name, function.line))?;
             Ok::<_, Error>((body, findings, needs.version))
         })
     };
     let selected = map_largest_first(jobs, |job| job.0.size(), select);
 
     let mut findings = Findings { texture_mode, ..Findings::default() };
-    let (mut declarations, mut bodies) = (String::new(), String::new());
+    let (mut declarations, mut bodies) = (String::new(), Vec::new());
     for (function, selected) in module.functions.values().zip(selected) {
         let blame = |problem: Problem| problem.at(&function.name, function.line);
         if function.name.starts_with("llvm.") {
@@ -66,7 +78,7 @@ pub fn emit(module: &Module, options: &Options) -> Result<Output, Error> {
                 needs.require(Version(81), || "a kernel with so many parameters".into()).map_err(blame)?;
             }
             findings.absorb(found).map_err(blame)?;
-            bodies += &format!("\n{header}\n{body}");
+            bodies.push((&function.name, format!("\n{header}\n"), body));
         }
     }
     let variables = variables::declare_all(&symbols)?;
@@ -87,12 +99,16 @@ pub fn emit(module: &Module, options: &Options) -> Result<Output, Error> {
             text += &format!("\n{part}");
         }
     }
-    text += &bodies;
+    let (mut line, mut certificates) = (1 + line_count(&text), FxHashMap::default());
+    for (name, header, body) in bodies {
+        let first_line = line + line_count(&header);
+        line = first_line + line_count(&body.text);
+        text.extend([header, body.text]);
+        certificates.insert(name.clone(), Certificate { first_line, ..body.certificate });
+    }
     text += &aliases;
-    Ok(Output {
-        text,
-        warnings: findings.first_costly_atomic.iter().map(|name| costly_atomics(name)).collect(),
-    })
+    let warnings = findings.first_costly_atomic.iter().map(|name| costly_atomics(name)).collect();
+    Ok(Certified { output: Output { text, warnings }, certificates })
 }
 
 fn check_target(module: &Module) -> Result<()> {

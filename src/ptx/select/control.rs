@@ -24,6 +24,7 @@ type Case = (u128, Label);
 impl Selector<'_> {
     pub(super) fn enter(&mut self, block: Block) {
         self.code.enter_block(self.positions[block]);
+        self.code.claims.label(self.positions[block], block);
         self.is_in_header = self.latches(block).count() > 0;
         if self.latches(block).any(|latch| self.forbids_unrolling(latch)) {
             self.code.effect(".pragma \"nounroll\";".into(), &[], &[]);
@@ -62,9 +63,11 @@ impl Selector<'_> {
         )
     }
 
-    pub(super) fn phi(&mut self, inst: Inst) -> Lanes {
+    pub(super) fn phi(&mut self, block: Block, inst: Inst) -> Lanes {
         let value = if self.is_in_header { Code::carried } else { Code::joined };
-        let lanes: Lanes = self.inbox(inst).into_iter().map(|inbox| value(&mut self.code, inbox)).collect();
+        let inboxes = self.inbox(inst);
+        self.claim_phi(block, inst, &inboxes);
+        let lanes: Lanes = inboxes.into_iter().map(|inbox| value(&mut self.code, inbox)).collect();
         match self.common_space(inst.into()) {
             Some(space) => self.define_pointer(inst.into(), Address::new(space, lanes[0], 1)),
             None => lanes,

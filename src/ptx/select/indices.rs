@@ -5,7 +5,7 @@ use veriptx_ir::{BinaryOp, Callee, CastOp, Flags, Inst, Op, Value};
 
 use super::Selector;
 use super::bounds::Bounds;
-use crate::ptx::code::{Sign, low_mask};
+use crate::ptx::code::{Sign, Style, low_mask};
 
 /// How many instructions are folded into one index.
 const MAX_FOLDED: usize = 6;
@@ -13,6 +13,7 @@ const MAX_FOLDED: usize = 6;
 const MAX_FOLLOWED: u32 = 4;
 
 /// `value`, extended or truncated to the width of a pointer, times `scale`, plus `offset`.
+#[derive(Clone, Copy)]
 pub(super) struct Index {
     pub value: Value,
     pub sign: Sign,
@@ -21,12 +22,17 @@ pub(super) struct Index {
 }
 
 impl Selector<'_> {
-    /// `value` is an index of the `getelementptr` `user`.
-    pub(super) fn decompose(&self, user: Inst, value: Value, scale: u64, pointer_width: u32) -> Index {
-        let trusts_flags = !self.is_frozen(user, MAX_FOLLOWED);
+    /// `value` is the operand of the `getelementptr` `user` at `position`.
+    pub(super) fn decompose(&mut self, user: Inst, position: usize, value: Value, scale: u64) -> Index {
+        let (trusts_flags, width) = (!self.is_frozen(user, MAX_FOLLOWED), self.shape_of(user.into()).width);
         let whole = Index { value, sign: Sign::Signed, scale, offset: 0 };
-        (0..MAX_FOLDED)
-            .fold(whole, |index, _| self.peel(&index, pointer_width, trusts_flags).unwrap_or(index))
+        let most = if self.code.style == Style::Tuned { MAX_FOLDED } else { 0 };
+        let peeled = std::iter::successors(Some(whole), |index| self.peel(index, width, trusts_flags));
+        let index = peeled.take(most + 1).last().unwrap_or(whole);
+        if index.value != value {
+            self.claim_operand(user, position, &index);
+        }
+        index
     }
 
     /// Whether poison in `inst` turns into a definite value, which the proof takes to be the one with no flags.

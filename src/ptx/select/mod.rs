@@ -6,6 +6,7 @@ mod access;
 mod asm;
 mod bounds;
 mod call;
+mod claims;
 mod control;
 mod findings;
 mod indices;
@@ -30,7 +31,7 @@ pub use self::findings::{Files, Findings};
 use self::origins::Origins;
 use self::users::Users;
 use super::abi::Abi;
-use super::code::{Class, Code, Nesting, Operand};
+use super::code::{Body, Class, Code, Nesting, Operand, Style};
 use super::error::{Problem, Result, unsupported};
 use super::lower::{Address, Lanes, Shape, check_type};
 use super::symbols::Symbols;
@@ -72,9 +73,10 @@ pub fn select(
     symbols: &Symbols,
     function: &Function,
     options: &Options,
+    style: Style,
     files: &Files,
     findings: &mut Findings,
-) -> Result<Code, Error> {
+) -> Result<Body, Error> {
     let blame = |line: u32| {
         move |problem: Problem| problem.at(&function.name, if line == 0 { function.line } else { line })
     };
@@ -83,7 +85,7 @@ pub fn select(
     let (cycles, dominators) = (Cycles::new(&cfg), Dominators::new(&cfg));
     let blocks = block_order(&cycles);
     let positions: SecondaryMap<_, _> = blocks.iter().copied().zip(0..).collect();
-    let nestings = nestings(&cfg, &blocks, &positions, &cycles, &dominators);
+    let nestings = nestings(function, &cfg, &blocks, &positions, &cycles, &dominators);
     let insts = || blocks.iter().flat_map(|&block| &function[block].insts).copied();
     for inst in insts() {
         check_type(&function[inst].ty).map_err(blame(function[inst].line))?;
@@ -99,13 +101,13 @@ pub fn select(
         abi: &abi,
         cfg: &cfg,
         dominators,
-        origins: Origins::new(symbols, function, &users, insts()),
+        origins: Origins::new(symbols, function, style, &users, insts()),
         users,
         alignments: Alignments::new(&symbols.module.layout, function),
         cycles: &cycles,
         parents: function.parents(),
         positions,
-        code: Code::new(options.arch, flushes_subnormals(function), nestings),
+        code: Code::new(options.arch, style, flushes_subnormals(function), nestings),
         values: FxHashMap::default(),
         addresses: FxHashMap::default(),
         inboxes: FxHashMap::default(),
@@ -115,14 +117,16 @@ pub fn select(
     };
     selector.note_phis();
     selector.receive_params().map_err(blame(0))?;
+    for param in function.params() {
+        selector.claim_value(param, &selector.values[&param].clone());
+    }
     for &block in &blocks {
         selector.enter(block);
         for &inst in &function[block].insts {
             selector.instruction(block, inst).map_err(blame(function[inst].line))?;
         }
     }
-    selector.code.finish();
-    Ok(selector.code)
+    Ok(selector.code.finish())
 }
 
 /// Each loop stays together, and only its back edges lead backwards: ptxas unrolls wildly where others do.
@@ -132,6 +136,7 @@ fn block_order(cycles: &Cycles) -> Vec<Block> {
 }
 
 fn nestings(
+    function: &Function,
     cfg: &Cfg,
     blocks: &[Block],
     positions: &SecondaryMap<Block, usize>,
@@ -153,6 +158,7 @@ fn nestings(
                 .map(|it| positions[it])
                 .filter(|&it| it > positions[block]),
             is_optional: !post_dominators.dominates(block, dominator),
+            ends_in_switch: matches!(function.terminator(block), Op::Switch { .. }),
             cycle: cycles.innermost(block).map(|cycle| spans[&cycle].clone()),
         }
     };
@@ -169,9 +175,10 @@ impl Selector<'_> {
     fn instruction(&mut self, block: Block, inst: Inst) -> Result<()> {
         let data = &self.function[inst];
         self.locate(inst);
-        self.code.start_operation();
+        self.code.start_operation(inst);
+        self.start_claims(inst);
         let lanes = match &data.op {
-            Op::Phi { .. } => self.phi(inst),
+            Op::Phi { .. } => self.phi(block, inst),
             Op::Alloca { element, count, align } => self.alloca(block, inst, element, *count, *align)?,
             Op::Load { pointer, access } => self.load(inst, *pointer, access)?,
             Op::Store { value, pointer, access } => {
@@ -206,6 +213,7 @@ impl Selector<'_> {
         if !lanes.iter().map(|lane| lane.class()).eq(self.classes(&data.ty)) {
             return unsupported(format!("a `{}` with this result type", data.op.opcode()));
         }
+        self.claim_result(inst, &lanes);
         self.values.insert(inst.into(), lanes);
         Ok(())
     }
@@ -214,7 +222,9 @@ impl Selector<'_> {
         if let Some(address) = self.pointer_operation(inst)? {
             return Ok(self.define_pointer(inst.into(), address));
         }
-        if let Some(lanes) = self.pattern(inst)? {
+        if self.code.style == Style::Tuned
+            && let Some(lanes) = self.pattern(inst)?
+        {
             return Ok(lanes);
         }
         let data = &self.function[inst];

@@ -5,6 +5,7 @@ use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{CastOp, ConstantKind, Function, Inst, Op, Type, Value};
 
 use super::Users;
+use crate::ptx::code::Style;
 use crate::ptx::lower::Space;
 use crate::ptx::symbols::Symbols;
 
@@ -41,6 +42,7 @@ impl Origins {
     pub fn new(
         symbols: &Symbols,
         function: &Function,
+        style: Style,
         users: &Users,
         insts: impl Iterator<Item = Inst>,
     ) -> Self {
@@ -52,7 +54,12 @@ impl Origins {
             pending.extend(constants.copied().chain([inst.into()]));
         }
         pending.retain(|&value| {
-            let origin = first_origin(symbols, function, users, value);
+            let origin = match function.definition(value) {
+                Some(Op::Phi { .. } | Op::Select { .. }) if style == Style::Plain => {
+                    declared_space(function.type_of(value)).map(Origin::within)
+                }
+                _ => first_origin(symbols, function, users, value),
+            };
             origin.is_some_and(|origin| origins.lower(value, origin))
         });
         // An origin can only be lowered twice, so each use is visited a few times at most.

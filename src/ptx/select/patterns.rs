@@ -3,6 +3,7 @@
 use veriptx_ir::{BinaryOp, Bits, CastOp, Flags, FloatOp, Inst, IntPredicate, Op, Type, Value};
 
 use super::Selector;
+use super::indices::Index;
 use super::operation::float_type;
 use crate::ptx::code::{Class, Operand, Sign};
 use crate::ptx::error::Result;
@@ -83,6 +84,7 @@ impl Selector<'_> {
             .filter_map(product)
             .min_by_key(|product| self.users.of(terms[product.0]).len());
         let Some((side, a, b)) = least_used else { return Ok(None) };
+        self.code.claims.spelling.iter_mut().for_each(|it| it.fused = Some(side));
         let mut args = [self.lanes(a)?, self.lanes(b)?, self.lanes(terms[1 - side])?];
         let ty = float_type(&function[inst].ty)?;
         if subtracts {
@@ -138,6 +140,15 @@ impl Selector<'_> {
         };
         for sign in [Sign::Unsigned, Sign::Signed] {
             if let [Some(a), Some(b)] = factors.map(|factor| self.narrowed(factor, sign)) {
+                for (position, factor) in [a, b].into_iter().enumerate() {
+                    // Only its flag says that this has no sign to extend.
+                    if let ((Factor::Value(value), Sign::Unsigned), Some(inst)) = (factor, product.as_inst())
+                        && sign == Sign::Signed
+                        && self.shape_of(value).width == 32
+                    {
+                        self.claim_operand(inst, position, &Index { value, sign, scale: 1, offset: 0 });
+                    }
+                }
                 let mut operand = |(factor, sign)| match factor {
                     Factor::Constant(constant) => Ok(Operand::immediate(Class::B32, constant)),
                     Factor::Value(value) => {

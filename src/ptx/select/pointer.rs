@@ -106,15 +106,13 @@ impl Selector<'_> {
         let known = |index: Value| self.function.as_int(index)?.sresize(64).to_u64();
         let known: Vec<_> = indices.iter().copied().map(known).collect();
         let mut address = self.address(base)?;
-        for ((step, &index), known) in
-            self.gep_steps(element, known.iter().copied())?.into_iter().zip(indices).zip(known)
-        {
+        let steps = self.gep_steps(element, known.iter().copied())?;
+        for (((step, &index), known), position) in steps.into_iter().zip(indices).zip(known).zip(1..) {
             address = match (step, known) {
                 (GepStep::Field(offset), _) => address.plus(offset),
                 (GepStep::Scaled(stride), Some(count)) => address.plus(stride.wrapping_mul(count)),
                 (GepStep::Scaled(stride), None) => {
-                    let Index { value, sign, scale, offset } =
-                        self.decompose(inst, index, stride, address.class().bits());
+                    let Index { value, sign, scale, offset } = self.decompose(inst, position, index, stride);
                     let (width, count) = (self.shape_of(value).width, self.scalar(value)?);
                     let multiple = scale.unbounded_shl(Bounds::of(self.function, value).zeros);
                     self.code

@@ -2,11 +2,13 @@
 //!
 //! PTX has flat addresses and no provenance, so it cannot be held to the memory model that proves passes. But a back end
 //! leaves accesses as they are, and so no model of memory is needed: both functions are run symbolically into lists of
-//! steps (`trace`), and each step of the PTX is matched with one of the IR (`matching`). Nothing comes from the back end
-//! but its text. What has to be guessed is guessed from sample values (`simulate`), and then proved (`prover`).
+//! steps (`trace`), and each step of the PTX is matched with one of the IR (`matching`). What stands for what is claimed by
+//! the back end (`certificate`) or guessed (`search`), and then proved (`prover`).
 
 mod alignment;
 mod atomics;
+mod cases;
+pub mod certificate;
 mod data;
 mod frame;
 mod headers;
@@ -14,7 +16,7 @@ mod matching;
 mod origins;
 mod prover;
 mod replay;
-mod simulate;
+mod search;
 mod symbols;
 mod trace;
 
@@ -25,8 +27,10 @@ use veriptx_ir::wellformed::{self, Malformed};
 use veriptx_ir::{Function, Module, Symbol, ptx};
 
 pub use self::alignment::Alignments;
+use self::certificate::{Certificate, Stated};
 use self::frame::Frame;
 use self::origins::{Origins, Subject};
+use self::search::Search;
 use self::symbols::Symbols;
 use self::trace::{Signs, World};
 use crate::execute::Outcome;
@@ -119,6 +123,11 @@ impl<'m> PtxComparer<'m> {
 
     /// Whether the PTX of the module's function `name` refines it.
     pub fn judge(&self, name: &str) -> Judgement {
+        self.judge_with(name, &Certificate::default())
+    }
+
+    /// The same, with what the back end says of that PTX. Only what the certificate does not settle is searched for.
+    pub fn judge_with(&self, name: &str, certificate: &Certificate) -> Judgement {
         let obligation = || {
             let texts =
                 self.digest.get_or_init(|| Digest::of(&[&Digest::of_module(self.original), &self.text]));
@@ -126,7 +135,7 @@ impl<'m> PtxComparer<'m> {
         };
         let clock = self.solver.start_clock();
         Judgement::reach(self.solver, obligation, || {
-            self.prove(&name.into()).map_err(|failure| {
+            self.prove(&name.into(), certificate).map_err(|failure| {
                 Box::new(match self.counterexample(name) {
                     Some(found) => Judgement::refuted(found),
                     None if clock.is_out() => Judgement::unknown(failure.timed_out().reason),
@@ -143,7 +152,7 @@ impl<'m> PtxComparer<'m> {
         replay::search(runnable.as_ref()?, &self.symbols, name)
     }
 
-    fn prove(&self, name: &Symbol) -> Outcome {
+    fn prove(&self, name: &Symbol, certificate: &Certificate) -> Outcome {
         let sources = self.original.functions.get(name).zip(self.source.functions.get(name));
         let (original, source) = sources
             .filter(|it| it.1.has_body())
@@ -166,13 +175,20 @@ impl<'m> PtxComparer<'m> {
             terms: &terms,
             modules,
             functions,
+            original,
+            certificate,
             symbols: &self.symbols,
             frame: &frame,
             alignments: &alignments,
             target_has: Signs::of(target),
         };
         let old = world.trace_source(&origins)?;
-        let first_new = terms.count();
-        matching::prove(world, &[&old, &world.trace_target(&old)?], first_new, self.solver)
+        let traces = [&old, &world.trace_target(&old)?];
+        let (stated, search) = (|| Stated::new(world, traces), || Search::new(world, &traces));
+        if certificate.labels.is_empty() {
+            return matching::prove(world, traces, search(), self.solver);
+        }
+        matching::prove(world, traces, stated(), self.solver)
+            .or_else(|_| matching::prove(world, traces, (stated(), search()), self.solver))
     }
 }

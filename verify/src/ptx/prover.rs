@@ -29,10 +29,11 @@ const DEPTH_OF_CONTEXT: u32 = 8;
 pub(super) type Doubt = Option<Limit>;
 
 pub(super) struct Prover<'a> {
-    pub terms: &'a Terms,
-    pub solver: &'a Solver,
+    terms: &'a Terms,
+    solver: &'a Solver,
     /// In the order of the source.
-    pub facts: &'a [(Point, Term)],
+    facts: &'a [(Point, Term)],
+    stated: FxHashSet<(Point, Term)>,
 }
 
 struct Slice<'t> {
@@ -158,7 +159,11 @@ impl Slice<'_> {
     }
 }
 
-impl Prover<'_> {
+impl<'a> Prover<'a> {
+    pub fn new(terms: &'a Terms, solver: &'a Solver, facts: &'a [(Point, Term)]) -> Self {
+        Self { terms, solver, facts, stated: facts.iter().copied().collect() }
+    }
+
     /// Whether two terms are equal whatever happens, as far as a few small queries show.
     pub fn are_equal(&self, a: Term, b: Term) -> bool {
         let t = self.terms;
@@ -180,7 +185,8 @@ impl Prover<'_> {
     /// Proves that `new` equals `old`, or `excuse` holds, when the target is at `at`.
     pub fn equal(&self, at: Point, old: Term, new: Term, excuse: Term) -> Result<(), Doubt> {
         let t = self.terms;
-        if excuse == Term::TRUE
+        if old == new
+            || excuse == Term::TRUE
             || at.reach == Term::FALSE
             || t.difference(old, new, excuse).is_some_and(|it| it.is_zero())
         {
@@ -210,7 +216,7 @@ impl Prover<'_> {
     }
 
     pub fn holds(&self, at: Point, goal: Term, excuse: Term) -> Result<(), Doubt> {
-        if goal == Term::TRUE || self.facts.contains(&(at, goal)) {
+        if goal == Term::TRUE || self.stated.contains(&(at, goal)) {
             Ok(())
         } else {
             self.equal(at, Term::TRUE, goal, excuse)

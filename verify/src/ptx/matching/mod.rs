@@ -6,29 +6,32 @@
 //! taken to be the target's, which only makes the source more defined.
 
 mod accesses;
+mod claims;
 mod loops;
 mod translate;
 
+use std::cell::RefCell;
 use std::collections::VecDeque;
+use std::fmt::Display;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::semantics::Domain;
 use veriptx_ir::{OrderedMap, OrderedSet};
 
-use self::accesses::{Reads, Unfinished};
+pub(super) use self::accesses::MAX_OVERTAKEN;
+use self::accesses::Unfinished;
+pub(super) use self::claims::{Accepts, Bond, Claims, Equality, Partner, Read};
 use self::loops::Partnership;
 use self::translate::Translator;
 use super::atomics::is_as_strong;
 use super::data::{Data, Lane};
 use super::prover::{Doubt, Prover};
-use super::simulate::Simulation;
-use super::trace::{Action, Event, Step, Trace, World};
+use super::trace::{Action, Event, Restatement, Step, Trace, World};
 use crate::execute::{Outcome, Point};
 use crate::term::{Term, Terms};
 use crate::{Failure, Solver};
 
-/// How many of the source's paths, and of its branches there, one of the target is compared with.
-const MAX_PATHS: usize = 96;
+/// How many of the source's branches at one point, or of its terms for one point, the target's is compared with.
 const MAX_BRANCHES: usize = 3;
 
 /// What the source does under one path condition.
@@ -38,7 +41,6 @@ struct Path<'a> {
     ordered: VecDeque<&'a Step>,
     branches: Vec<&'a Step>,
     lasts: OrderedSet<Term>,
-    is_visited: bool,
 }
 
 struct Matcher<'a> {
@@ -48,15 +50,15 @@ struct Matcher<'a> {
     target: &'a Trace,
     prover: &'a Prover<'a>,
     translator: Translator<'a>,
-    /// Empty if there is no loop.
-    iterations: Vec<Simulation<'a>>,
+    claims: &'a RefCell<dyn Claims + 'a>,
     paths: OrderedMap<Term, Path<'a>>,
     /// The points of the target, in the source's terms.
     points: FxHashMap<Point, Point>,
     conditions: FxHashSet<Term>,
     /// Where the source has `unreachable`.
     dead_ends: FxHashSet<Point>,
-    reads: Reads<'a>,
+    /// Where the back edges of each loop of the source meet.
+    latches: FxHashMap<usize, Point>,
     unfinished: Option<Unfinished<'a>>,
     /// For each loop of the target.
     partners: FxHashMap<usize, Partnership>,
@@ -64,13 +66,35 @@ struct Matcher<'a> {
     line: u32,
 }
 
-/// `first_new` counts the terms that there were after the source's run.
-pub(super) fn prove(world: World<'_>, traces: &[&Trace; 2], first_new: usize, solver: &Solver) -> Outcome {
-    let (t, [source, target]) = (world.terms, *traces);
-    let prover = Prover { terms: t, solver, facts: &source.facts };
-    let (paths, points, conditions, reads, unfinished, partners, line) = Default::default();
-    let iterations = if target.loops.is_empty() { Vec::new() } else { Simulation::iterations(t, traces) };
-    let translator = Translator::new(&prover, *traces, first_new);
+/// What a failure says is not proved.
+type Goal<'g> = &'g dyn Display;
+
+/// An event of the target, and how it must stand to one of the source.
+struct Likeness<'g> {
+    name: &'g str,
+    relation: &'g str,
+    line: u32,
+}
+
+impl Display for Likeness<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "the `{}` {} line {} of the IR", self.name, self.relation, self.line)
+    }
+}
+
+pub(super) fn prove(world: World<'_>, traces: [&Trace; 2], claims: impl Claims, solver: &Solver) -> Outcome {
+    let (t, [source, target], claims) = (world.terms, traces, &RefCell::new(claims));
+    let prover = Prover::new(t, solver, &source.facts);
+    let start = Point { reach: Term::TRUE, last: t.int(32, 0) };
+    for &Restatement { old, new, line } in &source.restatements {
+        prover.equal(start, old.bits, new, old.poison).map_err(|_| {
+            Failure::unknown(format!(
+                "it is not proved that line {line} of the IR has the certificate's operands"
+            ))
+        })?;
+    }
+    let (paths, points, conditions, latches, unfinished, partners, line) = Default::default();
+    let translator = Translator::new(world, &prover, claims, traces);
     let mut matcher = Matcher {
         t,
         world,
@@ -78,12 +102,12 @@ pub(super) fn prove(world: World<'_>, traces: &[&Trace; 2], first_new: usize, so
         target,
         prover: &prover,
         translator,
-        iterations,
+        claims,
         paths,
         points,
         conditions,
         dead_ends: source.facts.iter().filter(|fact| fact.1 == Term::FALSE).map(|fact| fact.0).collect(),
-        reads,
+        latches,
         unfinished,
         partners,
         line,
@@ -101,7 +125,7 @@ impl<'a> Matcher<'a> {
         path.lasts.insert(step.at.last);
         match (&step.action, step.number) {
             (_, Some(_)) => path.ordered.push_back(step),
-            (Action::Access(access), _) => self.reads.add(step, access),
+            (&Action::Repeat(index), _) => _ = self.latches.insert(index, step.at),
             (Action::Branch { condition, .. }, _) => {
                 path.branches.push(step);
                 self.conditions.extend([condition.bits, self.t.not(condition.bits)]);
@@ -110,22 +134,22 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    fn failure(&self, what: &str, doubt: Doubt) -> Failure {
+    fn failure(&self, what: Goal<'_>, doubt: Doubt) -> Failure {
         let why = doubt.map_or(String::new(), |limit| format!(": {limit}"));
         Failure::unknown(format!("on line {} of the PTX, it is not proved that {what}{why}", self.line))
     }
 
-    fn demand(&self, holds: bool, what: &str) -> Outcome {
+    fn demand(&self, holds: bool, what: Goal<'_>) -> Outcome {
         if holds { Ok(()) } else { Err(self.failure(what, None)) }
     }
 
     /// Proves that the target's `new`, which is translated already, may stand for `old`.
-    fn refines(&self, at: Point, old: Lane, new: Term, what: &str) -> Outcome {
+    fn refines(&self, at: Point, old: Lane, new: Term, what: Goal<'_>) -> Outcome {
         self.prover.equal(at, old.bits, new, old.excuse(self.t)).map_err(|doubt| self.failure(what, doubt))
     }
 
     /// The same for each bit that the source says something of.
-    fn refines_all(&mut self, at: Point, old: &Data, new: &Data, what: &str) -> Outcome {
+    fn refines_all(&mut self, at: Point, old: &Data, new: &Data, what: Goal<'_>) -> Outcome {
         self.demand(old.width == new.width, what)?;
         let extension = old.extension;
         old.pieces().try_for_each(|(start, old)| {
@@ -152,14 +176,16 @@ impl<'a> Matcher<'a> {
         }
         let (mut reach, mut last) = (self.translator.translate(at.reach), self.translator.translate(at.last));
         if reach != Term::FALSE && !self.paths.contains_key(&reach) {
-            let looks = self.translator.looks(reach);
-            let unvisited = self.paths.iter().filter(|(_, path)| !path.is_visited).map(|(&other, _)| other);
-            let mut alike = unvisited.filter(|&other| self.translator.looks(other) == looks).take(MAX_PATHS);
-            reach = alike.find(|&other| self.prover.are_equal(other, reach)).unwrap_or(reach);
+            let own = reach;
+            self.claims.borrow_mut().path(own, &mut |other| {
+                let is_same = self.t.width(other) == 1 && self.prover.are_equal(other, own);
+                reach = if is_same { other } else { reach };
+                is_same
+            });
             self.translator.bind(at.reach, reach);
         }
-        if let Some(path) = self.paths.get_mut(&reach) {
-            path.is_visited = true;
+        if let Some(path) = self.paths.get(&reach) {
+            self.claims.borrow_mut().reached(reach);
             if !path.lasts.contains(&last) && !self.t.is_constant(last) {
                 let is_same = |&&other: &&Term| {
                     self.prover.equal(Point { reach, last }, other, last, Term::FALSE).is_ok()
@@ -174,7 +200,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// Proves that the source is at `there` whenever the target is at `here`.
-    fn is_with(&self, here: Point, there: Point, what: &str) -> Outcome {
+    fn is_with(&self, here: Point, there: Point, what: Goal<'_>) -> Outcome {
         let reached = if here.reach == there.reach { Term::TRUE } else { there.reach };
         let outcome = self.prover.holds(here, reached, Term::FALSE);
         let outcome = outcome.and_then(|()| self.prover.equal(here, there.last, here.last, Term::FALSE));
@@ -183,7 +209,7 @@ impl<'a> Matcher<'a> {
 
     /// The ordered step that the source is about to take.
     fn next_ordered(&mut self, at: Point) -> Outcome<&'a Step> {
-        let what = "the IR does anything here";
+        let what = &"the IR does anything here";
         let is_due = |path: &Path<'_>| path.ordered.front().is_some_and(|next| next.at.last == at.last);
         let mut path = self.paths.get_index_of(&at.reach).filter(|&it| !self.paths[it].ordered.is_empty());
         if path.is_none() {
@@ -196,7 +222,7 @@ impl<'a> Matcher<'a> {
         self.is_with(
             at,
             next.at,
-            &format!("all that comes before line {} of the IR has been done", next.line),
+            &format_args!("all that comes before line {} of the IR has been done", next.line),
         )?;
         Ok(next)
     }
@@ -224,22 +250,25 @@ impl<'a> Matcher<'a> {
     fn act(&mut self, at: Point, step: &'a Step) -> Outcome<Term> {
         match &step.action {
             _ if at.reach == Term::FALSE || self.dead_ends.contains(&at) => {}
-            Action::Access(access) => return self.access(at, access),
+            Action::Access(access) => return self.access(at, step, access),
             Action::Require(condition) => {
-                let (condition, what) = (self.translator.translate(*condition), "the instruction is defined");
+                let (condition, what) =
+                    (self.translator.translate(*condition), &"the instruction is defined");
                 self.prover.holds(at, condition, Term::FALSE).map_err(|doubt| self.failure(what, doubt))?
             }
-            _ if self.unfinished.is_some() => self.demand(false, "the access before this one is complete")?,
+            _ if self.unfinished.is_some() => {
+                self.demand(false, &"the access before this one is complete")?
+            }
             Action::Event(event) => return self.event(at, step, event),
             Action::Enter(index) => return self.enter(at, step, *index),
             Action::Repeat(index) => self.repeat(at, *index)?,
             Action::Return(result) => {
                 let Some(Step { at: there, action: Action::Return(old), .. }) = self.source.steps.last()
                 else {
-                    return Err(self.failure("the IR returns", None));
+                    return Err(self.failure(&"the IR returns", None));
                 };
-                self.is_with(at, *there, "the IR returns after doing the same")?;
-                self.refines_all(at, old, result, "the same value is returned")?
+                self.is_with(at, *there, &"the IR returns after doing the same")?;
+                self.refines_all(at, old, result, &"the same value is returned")?
             }
             Action::Branch { .. } => {}
         }
@@ -254,20 +283,14 @@ impl<'a> Matcher<'a> {
         }
         let at = self.locate(at);
         let branches = self.paths.get(&at.reach).into_iter().flat_map(|path| &path.branches);
-        let mut candidates = Vec::new();
-        for step in branches.filter(|step| step.at == at) {
-            let Action::Branch { condition: old, .. } = step.action else { continue };
-            for bits in [old.bits, t.not(old.bits)] {
-                let excuse = old.excuse(t);
-                let agrees = |it: &mut Simulation<'_>| {
-                    it.value(excuse).is_one() || it.value(bits).clone() == *it.value(condition)
-                };
-                candidates.extend(self.translator.samples.iter_mut().all(agrees).then_some((bits, excuse)));
-            }
-        }
+        let tests = branches.filter(|step| step.at == at).filter_map(|step| match step.action {
+            Action::Branch { condition: old, .. } => Some([old, Lane { bits: t.not(old.bits), ..old }]),
+            _ => None,
+        });
+        let likely = tests.flatten().filter(|&old| self.claims.borrow_mut().may_be(old, condition));
         // The source is at its branch too, so if that is on poison it is undefined already.
-        let is_it = |&(bits, excuse): &(Term, Term)| self.prover.equal(at, bits, condition, excuse).is_ok();
-        candidates.into_iter().take(2 * MAX_BRANCHES).find(is_it).map_or(condition, |it| it.0)
+        let is_it = |old: &Lane| self.prover.equal(at, old.bits, condition, old.excuse(t)).is_ok();
+        likely.take(2 * MAX_BRANCHES).find(is_it).map_or(condition, |it| it.bits)
     }
 
     /// Whether two steps are in loops that run together. With one partner each, the same threads then meet at them.
@@ -278,9 +301,11 @@ impl<'a> Matcher<'a> {
     fn event(&mut self, at: Point, step: &Step, new: &Event) -> Outcome<Term> {
         let partner = self.next_ordered(at)?;
         let (Action::Event(old), Some(number)) = (&partner.action, partner.number) else {
-            return Err(self.failure(&format!("line {} of the IR is a `{}`", partner.line, new.name), None));
+            return Err(
+                self.failure(&format_args!("line {} of the IR is a `{}`", partner.line, new.name), None)
+            );
         };
-        let what = |what: &str| format!("the `{}` {what} line {} of the IR", new.name, partner.line);
+        let what = |relation| Likeness { name: &new.name, relation, line: partner.line };
         let shape =
             |it: &Event| (it.place.is_some(), it.atomicity.is_some(), it.operands.len(), it.reply.width);
         self.demand(old.name == new.name && shape(old) == shape(new), &what("is the operation on"))?;

@@ -3,51 +3,44 @@
 //! An unknown of the target becomes what it has been matched with. A term that is proved to equal a value of the source
 //! becomes that value, so whatever is computed from it is the same term on both sides again.
 
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::cell::RefCell;
 
-use cranelift_entity::EntityRef;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use smallvec::SmallVec;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::{SmallVec, smallvec};
 use veriptx_ir::semantics::Domain;
 
+use super::{Claims, Equality};
 use crate::model::Name;
+use crate::ptx::cases;
 use crate::ptx::prover::Prover;
-use crate::ptx::simulate::Simulation;
-use crate::ptx::trace::{Definition, Trace, ptx_operation};
-use crate::term::{Operator, Term, Terms};
-
-/// How many values that look like a term it is compared with.
-const MAX_CANDIDATES: usize = 4;
+use crate::ptx::trace::{Definition, Trace, World, ptx_operation};
+use crate::term::{Term, Terms};
 
 pub(super) struct Translator<'a> {
     terms: &'a Terms,
+    world: World<'a>,
     prover: &'a Prover<'a>,
+    claims: &'a RefCell<dyn Claims + 'a>,
     source: &'a Trace,
     target: &'a Trace,
-    /// The terms from this number on are not the source's.
-    first_new: usize,
     meanings: FxHashMap<Term, Term>,
-    values: FxHashSet<Term>,
+    /// The values of the source that are also a form of one of its choices.
+    fixed_forms: FxHashSet<Term>,
     /// The term that each choice of the source is settled as.
     settled: FxHashMap<Term, Term>,
-    pub samples: Vec<Simulation<'a>>,
-    /// The source's values, by a hash of what they are in the samples. Those that have been matched come last.
-    lookalikes: FxHashMap<u64, Vec<Term>>,
 }
 
 impl<'a> Translator<'a> {
-    pub fn new(prover: &'a Prover<'a>, [source, target]: [&'a Trace; 2], first_new: usize) -> Self {
-        let (terms, (meanings, values, settled, lookalikes)) = (prover.terms, Default::default());
-        let samples = Simulation::samples(terms);
-        let mut this =
-            Self { terms, prover, source, target, first_new, meanings, values, settled, samples, lookalikes };
-        for &value in &source.values {
-            if this.values.insert(value) && !terms.is_constant(value) {
-                let looks = this.looks(value);
-                this.lookalikes.entry(looks).or_default().push(value);
-            }
-        }
-        this
+    pub fn new(
+        world: World<'a>,
+        prover: &'a Prover<'a>,
+        claims: &'a RefCell<dyn Claims + 'a>,
+        [source, target]: [&'a Trace; 2],
+    ) -> Self {
+        let fixed_forms =
+            source.values.iter().copied().filter(|it| source.choices.contains_key(it)).collect();
+        let (meanings, settled) = Default::default();
+        Self { terms: world.terms, world, prover, claims, source, target, meanings, fixed_forms, settled }
     }
 
     /// From now on, `term` of the target means `meaning`.
@@ -55,25 +48,17 @@ impl<'a> Translator<'a> {
         self.meanings.insert(term, meaning);
     }
 
-    pub fn looks(&mut self, term: Term) -> u64 {
-        let mut hasher = FxBuildHasher.build_hasher();
-        self.samples.iter_mut().for_each(|sample| sample.value(term).hash(&mut hasher));
-        hasher.finish()
-    }
-
     pub fn translate(&mut self, root: Term) -> Term {
-        let mut pending = vec![root];
+        let mut pending: SmallVec<[Term; 16]> = smallvec![root];
         while let Some(&term) = pending.last() {
             let before = pending.len();
             if !self.meanings.contains_key(&term) {
-                pending.extend(self.parts(term).into_iter().filter(|it| !self.meanings.contains_key(it)));
+                let parts = self.parts(term);
+                pending.extend(parts.iter().copied().filter(|it| !self.meanings.contains_key(it)));
                 if pending.len() > before {
                     continue;
                 }
-                let rebuilt = self.rebuild(term);
-                let rebuilt = self.source.signs.get(&rebuilt).copied().unwrap_or(rebuilt);
-                let known = self.case_for(term, rebuilt).or_else(|| self.choice_for(rebuilt));
-                let meaning = known.or_else(|| self.value_for(rebuilt)).unwrap_or(rebuilt);
+                let meaning = self.meaning(term, &parts);
                 self.meanings.insert(term, meaning);
             }
             pending.pop();
@@ -81,54 +66,84 @@ impl<'a> Translator<'a> {
         self.meanings[&root]
     }
 
+    /// The low bits of the target's `term`, plus `bias`. A join is taken arm by arm, as the source has it.
+    pub fn translate_biased(&mut self, term: Term, bias: Term) -> Term {
+        let meaning = self.translate(term);
+        self.biased(term, meaning, bias)
+    }
+
+    fn biased(&self, term: Term, meaning: Term, bias: Term) -> Term {
+        let t = self.terms;
+        let view = |bits| t.add(t.extract(bits, 0, t.width(bias)), bias);
+        match (view(meaning), self.target.definitions.get(&term)) {
+            (whole, Some(Definition::Join(arms))) if whole != meaning => t.joined(
+                arms.iter().map(|arm| (self.meanings[&arm.0], view(self.meanings[&arm.1]))).collect(),
+            ),
+            (whole, _) => whole,
+        }
+    }
+
     fn parts(&self, term: Term) -> SmallVec<[Term; 4]> {
         match self.target.definitions.get(&term) {
             Some(Definition::Join(arms)) => arms.iter().flat_map(|arm| [arm.0, arm.1]).collect(),
             Some(Definition::Any(edges)) => edges[..].into(),
+            Some(Definition::Cast { linear, .. }) => smallvec![*linear],
             _ => self.terms.node(term).operands().into(),
         }
     }
 
-    fn rebuild(&self, term: Term) -> Term {
+    fn meaning(&mut self, term: Term, parts: &[Term]) -> Term {
         let (t, node) = (self.terms, self.terms.node(term));
-        let parts: SmallVec<[Term; 4]> = self.parts(term).iter().map(|it| self.meanings[it]).collect();
-        match (self.target.definitions.get(&term), t.name(term)) {
-            (Some(Definition::Join(_)), _) => t.joined(parts.chunks(2).map(|arm| (arm[0], arm[1])).collect()),
-            (Some(Definition::Any(_)), _) => t.reached(parts.to_vec()),
-            _ if parts.is_empty() => term,
-            (_, Some(Name::Ptx(name))) => ptx_operation(t, name, node.width, &parts),
-            _ => t.make(node.operator, node.width, &parts),
-        }
-    }
-
-    /// The edge of a switch that an edge of the target is.
-    fn case_for(&self, edge: Term, rebuilt: Term) -> Option<Term> {
-        let test = *self.target.tests.get(&edge)?;
-        let cases = self.source.cases.get(self.meanings.get(&test)?)?;
-        cases.iter().copied().take(MAX_CANDIDATES).find(|&case| self.prover.are_equal(case, rebuilt))
+        let parts: SmallVec<[Term; 4]> = parts.iter().map(|it| self.meanings[it]).collect();
+        let rebuilt = match self.target.definitions.get(&term) {
+            _ if parts.is_empty() => return term,
+            Some(Definition::Join(_)) => t.joined(parts.chunks(2).map(|arm| (arm[0], arm[1])).collect()),
+            Some(Definition::Any(_)) => t.reached(parts.to_vec()),
+            Some(&Definition::Cast { address, space, to_generic, .. }) => {
+                let generic =
+                    if to_generic { self.restated(term, parts[0]) } else { self.translate(address) };
+                return self.source.casts.result(self.world, generic, space, to_generic).unwrap_or(term);
+            }
+            _ => match t.name(term) {
+                Some(Name::Ptx(name)) => ptx_operation(t, name, node.width, &parts),
+                _ => t.make(node.operator, node.width, &parts),
+            },
+        };
+        let rebuilt = self.source.signs.get(&rebuilt).copied().unwrap_or(rebuilt);
+        let rebuilt = self.choice_for(rebuilt).unwrap_or(rebuilt);
+        self.restated(term, rebuilt)
     }
 
     /// A result that the source leaves open may be settled once, as any one of its forms.
     fn choice_for(&mut self, term: Term) -> Option<Term> {
-        let choices = self.source.choices.get(&term).filter(|_| !self.values.contains(&term))?;
+        let choices = self.source.choices.get(&term).filter(|_| !self.fixed_forms.contains(&term))?;
         let choice = *choices.iter().find(|it| self.settled.get(it).is_none_or(|&form| form == term))?;
         self.settled.insert(choice, term);
         Some(choice)
     }
 
-    fn value_for(&mut self, term: Term) -> Option<Term> {
-        let (t, node) = (self.terms, self.terms.node(term));
-        // A truth looks like too many others.
-        let is_hopeless =
-            node.width == 1 || matches!(node.operator, Operator::Const(_) | Operator::Unknown(_));
-        if is_hopeless || term.index() < self.first_new {
-            return None;
-        }
-        let looks = self.looks(term);
-        let candidates = self.lookalikes.get_mut(&looks)?;
-        let is_it = |&it: &Term| t.width(it) == node.width && self.prover.are_equal(it, term);
-        let position = candidates.iter().take(MAX_CANDIDATES).position(is_it)?;
-        candidates[position..].rotate_left(1);
-        candidates.last().copied()
+    /// `meaning`, as the value of the source that it is claimed and proved to be.
+    fn restated(&self, term: Term, meaning: Term) -> Term {
+        let (t, mut restated) = (self.terms, meaning);
+        self.claims.borrow_mut().value(term, meaning, &mut |Equality { value, bias, switch }| {
+            let (width, whole) = (t.width(value), t.width(meaning));
+            if width > whole || t.width(bias) != width {
+                return false;
+            }
+            let own = self.biased(term, meaning, bias);
+            let is_equal = own == value
+                || switch.is_some_and(|switch| cases::are_equal(t, switch, [value, own]))
+                || self.prover.are_equal(value, own);
+            if is_equal {
+                let low = t.sub(value, bias);
+                restated = match whole - width {
+                    _ if low == t.extract(meaning, 0, width) => meaning,
+                    0 => low,
+                    spare => t.concat(t.extract(meaning, width, spare), low),
+                };
+            }
+            is_equal
+        });
+        restated
     }
 }

@@ -37,8 +37,10 @@ impl Tracer<'_> {
         let (lane, space) =
             (self.scalar(pointer)?, self.function.type_of(pointer).address_space().unwrap_or_default());
         let origin = self.origins.and_then(|it| it.of(pointer)).unwrap_or(Origin::within(space));
+        let bits = self.cast_pointer(lane.bits, space, &Type::PTR);
+        self.note_within(bits, space);
         Ok(Place {
-            address: Lane { bits: self.cast_pointer(lane.bits, space, &Type::PTR), ..lane },
+            address: Lane { bits, ..lane },
             origin: Origin { space: self.world.space(origin.space), ..origin },
             align: align.min(WINDOW_ALIGN),
             is_uniform: false,

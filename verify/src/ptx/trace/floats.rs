@@ -1,7 +1,8 @@
 //! Floats. An operation is an uninterpreted function, named by the instruction of PTX that does it.
 //!
 //! This file is the trusted table of which instructions may stand for one of LLVM's. Where there are several, the
-//! source's result is an unknown that is settled as the first of them that the target computes.
+//! source's result is the one that the certificate names, or else an unknown that is settled as the first of them that
+//! the target computes.
 
 use std::fmt;
 
@@ -134,12 +135,15 @@ impl Tracer<'_> {
 
     /// `neg` or `abs`. PTX's may change a NaN, so they stand for the source's on floats, and for no integer operation.
     fn signed(&mut self, opcode: &str, ty: Float, x: Term) -> Term {
-        let instruction = self.t.instruction(&format!("{opcode}.{ty}"), ty.width(), &[x]);
+        let (t, instruction) = (self.t, self.t.instruction(&format!("{opcode}.{ty}"), ty.width(), &[x]));
         if !self.is_source() {
             return instruction;
         }
-        let exact = if opcode == "neg" { self.t.negate_float(x) } else { self.t.absolute(x) };
-        self.trace.signs.insert(instruction, exact);
+        let exact = if opcode == "neg" { t.negate_float(x) } else { t.absolute(x) };
+        if !t.is_constant(x) {
+            return self.one_of(vec![instruction, exact]);
+        }
+        self.trace.signs.extend((t.is_nan(ty.format(), x) == Term::FALSE).then_some((instruction, exact)));
         exact
     }
 
@@ -169,7 +173,8 @@ impl Tracer<'_> {
         Ok(forms)
     }
 
-    fn one_of(&mut self, forms: Vec<Term>) -> Term {
+    fn one_of(&mut self, mut forms: Vec<Term>) -> Term {
+        self.keep_spelled(&mut forms);
         if let [only] = forms[..] {
             return only;
         }
@@ -249,7 +254,8 @@ impl Tracer<'_> {
 
     /// The operands of each `fma` that a sum or difference with `contract` may be.
     fn fusions(&mut self, op: FloatOp, ty: Float, [lhs, rhs]: [Term; 2]) -> Vec<[Term; 3]> {
-        let [left, right] = [lhs, rhs].map(|it| self.floats.products.get(&it).copied().into_iter());
+        let factors = |(side, term)| self.floats.products.get(&term).copied().filter(|_| self.may_fuse(side));
+        let [left, right] = [(0, lhs), (1, rhs)].map(|it| factors(it).into_iter());
         let mut negated = |it| self.signed("neg", ty, it);
         match op {
             FloatOp::Add => left.map(|[a, b]| [a, b, rhs]).chain(right.map(|[a, b]| [a, b, lhs])).collect(),

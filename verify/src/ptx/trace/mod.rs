@@ -1,26 +1,34 @@
 //! Runs one function symbolically on flat addresses, and lists what it does.
 //!
 //! There is no memory here: each read gives new unknowns. Each block is visited once, and each loop in an arbitrary
-//! iteration. The same code runs both functions. The source makes its free choices as a back end is likely to, and the
-//! target's are unknowns.
+//! iteration. The same code runs both functions. The source makes its free choices as the certificate says, or else as
+//! a back end is likely to. The target's are unknowns.
 
 mod accesses;
 mod calls;
+mod casts;
+mod choices;
 mod control;
 mod division;
 mod expansions;
 mod floats;
+mod switches;
 mod values;
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{AddrSpace, Atomicity, Const, Function, Inst, Module, Op, OrderedMap, Symbol, Type, Value};
+use veriptx_ir::{
+    AddrSpace, Atomicity, Block, CastOp, Const, Function, Inst, Module, Op, OrderedMap, Symbol, Type, Value,
+};
 
+use self::casts::Casts;
 pub(super) use self::expansions::Signs;
 pub(super) use self::floats::ptx_operation;
+use self::switches::Switches;
 use super::alignment::Alignments;
+use super::certificate::Certificate;
 use super::data::{Data, Lane, Lanes};
 use super::frame::Frame;
 use super::headers::Passing;
@@ -51,6 +59,19 @@ pub(super) struct Access {
     pub is_volatile: bool,
     /// For a read, whether the write that follows it cannot change it.
     pub outlasts_write: bool,
+}
+
+impl Access {
+    pub fn size(&self) -> u64 {
+        self.data.width / 8
+    }
+
+    /// Where `address` plainly lies in it.
+    pub fn offset_of(&self, t: &Terms, address: Term) -> Option<u64> {
+        let start = self.place.address.bits;
+        let distance = t.distance(start, address).or_else(|| t.difference(address, start, Term::FALSE));
+        distance?.to_u64().filter(|&it| it < self.size())
+    }
 }
 
 /// Anything else that both functions must do alike: a call, an atomic access, a barrier.
@@ -89,6 +110,20 @@ pub(super) struct Step {
     pub number: Option<Term>,
     /// The innermost loop round it.
     pub within: Option<usize>,
+    pub inst: Option<Inst>,
+    pub line: u32,
+}
+
+impl Step {
+    pub fn plain_read(&self) -> Option<&Access> {
+        if let (Action::Access(read), None) = (&self.action, self.number) { Some(read) } else { None }
+    }
+}
+
+/// The source has gone on with `new` in place of `old`, which is right if they differ only where `old` is poison.
+pub(super) struct Restatement {
+    pub old: Lane,
+    pub new: Term,
     pub line: u32,
 }
 
@@ -106,6 +141,13 @@ pub(super) enum Definition {
     /// The value of the one arm whose condition holds.
     Join(Vec<(Term, Term)>),
     Any(Vec<Term>),
+    /// A `cvta` between `space` and the generic addresses, which gives `linear` if `address` is in the window.
+    Cast {
+        address: Term,
+        linear: Term,
+        space: AddrSpace,
+        to_generic: bool,
+    },
     /// The rest only guide guesses. This is the likeliest value.
     Like(Term),
     /// Bits of what is read at an address, from this one on.
@@ -123,20 +165,40 @@ pub(super) struct Trace {
     pub steps: Vec<Step>,
     pub loops: Vec<Vec<Carried>>,
     pub definitions: FxHashMap<Term, Definition>,
-    /// The last test on the way to each edge of the target.
-    pub tests: FxHashMap<Term, Term>,
-    /// The rest is of the source alone. These are the edges of its switches, under the tests that may lead to them.
-    pub cases: FxHashMap<Term, Vec<Term>>,
+    pub arguments: Vec<Lanes>,
+    pub results: SecondaryMap<Inst, Lanes>,
+    /// The condition of the edge from each block of the IR that ends in a switch to each of its targets, or to nowhere.
+    pub cases: FxHashMap<(Block, Option<Block>), Term>,
+    /// For guesses. In the target, the last test on the way to each edge. In the source, the edges of switches that
+    /// each test may lead to.
+    pub tests: FxHashMap<Term, Vec<Term>>,
+    /// The rest is of the source alone. This is the condition for reaching each switch, and what it tests.
+    pub switches: FxHashMap<Block, [Term; 2]>,
     /// What each instruction gave.
     pub values: Vec<Term>,
+    /// How many terms there were after its run.
+    pub term_count: usize,
+    pub casts: Casts,
+    pub restatements: Vec<Restatement>,
     /// It is undefined unless each of these holds, where it gets to that point.
     pub facts: Vec<(Point, Term)>,
     /// The unknowns for results that are left open, under each term that they may be.
     pub choices: OrderedMap<Term, SmallVec<[Term; 1]>>,
-    /// What it computes in place of each `neg` and `abs` of PTX that may stand for that.
+    /// What the `neg` and `abs` of PTX give for its constants.
     pub signs: FxHashMap<Term, Term>,
     /// What each parameter is passed as, unless it is `byval`.
     pub params: Vec<Data>,
+}
+
+impl Trace {
+    /// Empty for a constant, and for what has not been run.
+    pub fn lanes(&self, value: Value) -> &[Lane] {
+        match value {
+            Value::Param(index) => self.arguments.get(index as usize).map_or(&[], |it| it),
+            Value::Inst(inst) => &self.results[inst],
+            Value::Const(_) => &[],
+        }
+    }
 }
 
 /// What the two runs share.
@@ -145,6 +207,10 @@ pub(super) struct World<'a> {
     pub terms: &'a Terms,
     pub modules: [&'a Module; 2],
     pub functions: [&'a Function; 2],
+    /// The source before its assembly was expanded.
+    pub original: &'a Function,
+    /// Empty if there is none.
+    pub certificate: &'a Certificate,
     pub symbols: &'a Symbols,
     pub frame: &'a Frame,
     /// Of the source.
@@ -161,10 +227,11 @@ struct Tracer<'a> {
     origins: Option<&'a Origins>,
     trace: Trace,
     at: Point,
+    inst: Option<Inst>,
     line: u32,
+    switches: Switches,
     open_loops: Vec<usize>,
     params: Vec<Lanes>,
-    values: SecondaryMap<Inst, Lanes>,
     constants: FxHashMap<Const, Lanes>,
     /// What the target's arrays in `.param` hold. Only the parameters outlast a block.
     arrays: FxHashMap<Value, Data>,
@@ -180,17 +247,17 @@ impl World<'_> {
     pub fn trace_source(self, origins: &Origins) -> Outcome<Trace> {
         let mut tracer = Tracer::new(self, Some(origins));
         tracer.receive_in_source()?;
-        tracer.walk().map(|()| tracer.trace)
+        tracer.run()
     }
 
     pub fn trace_target(self, source: &Trace) -> Outcome<Trace> {
         let mut tracer = Tracer::new(self, None);
         tracer.receive_in_target(&source.params)?;
-        tracer.walk().map(|()| tracer.trace)
+        tracer.run()
     }
 
     /// A device function's parameters are on its stack.
-    fn space(self, space: AddrSpace) -> AddrSpace {
+    pub fn space(self, space: AddrSpace) -> AddrSpace {
         if space == AddrSpace::PARAM && !self.functions[0].is_kernel() { AddrSpace::LOCAL } else { space }
     }
 
@@ -204,7 +271,7 @@ impl<'a> Tracer<'a> {
     fn new(world: World<'a>, origins: Option<&'a Origins>) -> Self {
         let (t, side) = (world.terms, usize::from(origins.is_none()));
         let (module, function) = (world.modules[side], world.functions[side]);
-        let (trace, open_loops, params, values, constants, arrays, floats, names) = Default::default();
+        let (trace, open_loops, params, switches, constants, arrays, floats, names) = Default::default();
         let (at, line) = (Point { reach: Term::TRUE, last: t.int(32, 0) }, function.line);
         Self {
             world,
@@ -214,15 +281,33 @@ impl<'a> Tracer<'a> {
             origins,
             trace,
             at,
+            inst: None,
             line,
+            switches,
             open_loops,
             params,
-            values,
             constants,
             arrays,
             floats,
             names,
         }
+    }
+
+    /// Runs the body, once the parameters have been received.
+    fn run(mut self) -> Outcome<Trace> {
+        for (param, lanes) in self.function.params().zip(std::mem::take(&mut self.params)) {
+            self.note_pointer(param, &lanes);
+            self.trace.arguments.push(lanes);
+        }
+        for (array, &address) in &self.world.frame.target {
+            self.note_within(
+                address,
+                if array.as_inst().is_some() { AddrSpace::LOCAL } else { AddrSpace::PARAM },
+            );
+        }
+        self.switches = self.find_switches();
+        self.walk()?;
+        Ok(Trace { term_count: self.t.count(), ..self.trace })
     }
 
     fn is_source(&self) -> bool {
@@ -244,8 +329,8 @@ impl<'a> Tracer<'a> {
             true => self.t.int(32, self.trace.steps.len() as u64 + 1),
             false => self.t.unknown(32),
         });
-        let (at, within, line) = (self.at, self.open_loops.last().copied(), self.line);
-        self.trace.steps.push(Step { index: self.trace.steps.len(), at, action, number, within, line });
+        let (at, within, inst, line) = (self.at, self.open_loops.last().copied(), self.inst, self.line);
+        self.trace.steps.push(Step { index: self.trace.steps.len(), at, action, number, within, inst, line });
         self.at.last = number.unwrap_or(at.last);
     }
 
@@ -266,11 +351,17 @@ impl<'a> Tracer<'a> {
 
     fn operand(&mut self, value: Value) -> Outcome<Lanes> {
         Ok(match value {
-            Value::Param(index) => self.params[index as usize].clone(),
-            Value::Inst(inst) => self.values[inst].clone(),
+            Value::Param(index) => self
+                .trace
+                .arguments
+                .get(index as usize)
+                .unwrap_or_else(|| &self.params[index as usize])
+                .clone(),
+            Value::Inst(inst) => self.trace.results[inst].clone(),
             Value::Const(id) if self.constants.contains_key(&id) => self.constants[&id].clone(),
             Value::Const(id) => {
                 let lanes = self.constant(&self.function[id])?;
+                self.note_pointer(value, &lanes);
                 if !self.function[id].has_undef() {
                     self.constants.insert(id, lanes.clone());
                 }
@@ -293,7 +384,7 @@ impl<'a> Tracer<'a> {
     /// Runs an instruction that is neither a phi nor a terminator.
     fn step(&mut self, inst: Inst) -> Outcome {
         let (function, data) = (self.function, &self.function[inst]);
-        self.line = data.line;
+        (self.inst, self.line) = (Some(inst), data.line);
         let lanes = match &data.op {
             Op::Alloca { element, count, align } => smallvec![self.alloca(inst, element, *count, *align)?],
             Op::Call(call) => self.call(inst, call)?,
@@ -305,11 +396,19 @@ impl<'a> Tracer<'a> {
                 Lanes::new()
             }
             Op::VaArg { .. } => return unmodelled("va_arg"),
+            &Op::Cast { op: CastOp::AddrSpaceCast, value } => {
+                let lanes = self.operand(value)?;
+                self.cast_lanes(Some(value), &lanes, [function.type_of(value), &data.ty])
+            }
             op if op.access().is_some() => self.access(inst)?,
             op => {
                 let types: SmallVec<[_; 3]> =
                     op.operands().into_iter().map(|&it| function.type_of(it)).collect();
-                let operands = self.operands(op.operands())?;
+                let mut operands = self.operands(op.operands())?;
+                self.restate_operands(inst, &mut operands);
+                if matches!(op, Op::Select { .. }) {
+                    operands[1..].iter_mut().for_each(|arm| self.settle_undefined(inst, arm));
+                }
                 self.operation(op, data.flags, &data.ty, &types, &operands)?
             }
         };
@@ -321,10 +420,11 @@ impl<'a> Tracer<'a> {
         if self.is_source() {
             self.poison_out_of_range(inst, &mut lanes);
             self.trace.values.extend(lanes.iter().map(|lane| lane.bits));
+            self.note_pointer(inst.into(), &lanes);
         } else {
             // The PTX reader makes no poison.
             lanes.iter_mut().for_each(|lane| *lane = Lane::of(lane.bits));
         }
-        self.values[inst] = lanes;
+        self.trace.results[inst] = lanes;
     }
 }

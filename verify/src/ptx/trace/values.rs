@@ -26,6 +26,15 @@ impl Terms {
         self.resize(Sign::Unsigned, self.extract(value, count, width - count), width)
     }
 
+    /// `low | high` as a string of bits, if it is how the PTX reader packs a part above others.
+    fn packed(&self, low: Term, high: Term) -> Option<Term> {
+        let [part, factor] = self.operands_of(BinaryOp::Mul, high)?;
+        let (width, seam) =
+            (self.width(low), self.value(factor).filter(|it| it.count_ones() == 1)?.trailing_zeros());
+        let is_clear = seam > 0 && self.extract(low, seam, width - seam) == self.int(width - seam, 0);
+        is_clear.then(|| self.concat(self.extract(part, 0, width - seam), self.extract(low, 0, seam)))
+    }
+
     /// The plain shift that a choice amounts to, if it is how the PTX reader clamps one. A term's shift clamps too.
     fn unclamped(&self, is_small: Term, shifted: Term, otherwise: Term) -> Option<Term> {
         let (test, shift) = (self.node(is_small), self.node(shifted));
@@ -94,19 +103,10 @@ impl Tracer<'_> {
         let align = variable.and_then(|it| it.placement.align).unwrap_or(1);
         let unknown = |width| t.apply(Name::Symbol(own), width, &[]);
         let address = aligned(t, unknown, source.layout.pointer_width(space), align);
+        self.note_within(self.cast_pointer(address, space, &Type::PTR), space);
         let address = self.cast_pointer(address, space, ty);
         self.names.insert(name.clone(), address);
         Ok(address)
-    }
-
-    /// Each space is a window among the generic addresses.
-    pub(super) fn cast_pointer(&self, address: Term, from: AddrSpace, to: &Type) -> Term {
-        let (t, space) = (self.t, to.address_space().unwrap_or_default());
-        let mut wide = t.resize(Sign::Unsigned, address, 64);
-        if from != space {
-            wide = t.sub(t.add(wide, self.world.window(from)), self.world.window(space));
-        }
-        t.resize(Sign::Unsigned, wide, self.width_of(to))
     }
 
     /// Applies `compute` to each lane of the operands, a scalar standing for all lanes.
@@ -145,10 +145,7 @@ impl Tracer<'_> {
                 let width = self.width_of(ty);
                 self.lanewise(operands, |_, x| semantics::int_cast(t, op, flags, x[0].scalar(), width).into())
             }
-            Op::Cast { op: AddrSpaceCast, .. } => {
-                let from = types[0].address_space().unwrap_or_default();
-                self.lanewise(operands, |this, x| x[0].map(this.cast_pointer(x[0].bits, from, ty)))
-            }
+            Op::Cast { op: AddrSpaceCast, .. } => self.cast_lanes(None, &operands[0], [types[0], ty]),
             Op::Cast { op: Bitcast, .. } => self.decode(ty, &self.encode(types[0], &operands[0])),
             Op::Cast { .. } | Op::FloatBinary { .. } | Op::FloatNeg { .. } | Op::FloatCompare { .. } => {
                 self.float_instruction(op, flags, types[0], ty, operands)?
@@ -192,6 +189,13 @@ impl Tracer<'_> {
 
     pub(super) fn binary(&mut self, op: BinaryOp, flags: Flags, a: Lane, b: Lane) -> Lane {
         let (t, width, constant) = (self.t, self.t.width(a.bits), self.t.value(b.bits));
+        // As a product, what its flags promise is plain to the comparison of sums.
+        if let (BinaryOp::Shl, Some(count)) = (op, constant.as_ref().map(Bits::to_count))
+            && count < width - 1
+        {
+            let factor = b.map(t.constant(Bits::new(width, 1).shl(count)));
+            return semantics::binary(t, BinaryOp::Mul, flags, a.scalar(), factor.scalar()).into();
+        }
         if op.is_division() {
             let [a, b] = [a, b].map(|it| Lane::of(it.bits).scalar());
             self.require(t.not(semantics::division_is_undefined(t, op, a, b)));
@@ -207,6 +211,7 @@ impl Tracer<'_> {
             (BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr, None) if width > 32 && self.is_source() => {
                 t.binary(op, a.bits, t.resize(Sign::Unsigned, t.extract(b.bits, 0, 32), width))
             }
+            (BinaryOp::Or, None) => t.packed(a.bits, b.bits).unwrap_or(bits),
             (BinaryOp::SDiv, Some(it))
                 if flags.contains(Flags::EXACT) && it.count_ones() == 1 && !it.is_negative() =>
             {

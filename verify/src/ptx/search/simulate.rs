@@ -7,8 +7,8 @@ use rustc_hash::FxBuildHasher;
 use veriptx_ir::semantics::Sign;
 use veriptx_ir::{BinaryOp, Bits};
 
-use super::trace::{Definition, Trace};
 use crate::model::Name;
+use crate::ptx::trace::{Definition, Trace};
 use crate::term::{Operator, Term, Terms};
 
 /// The bits of each input, in the samples that compare values. Shifts want small numbers.
@@ -79,7 +79,7 @@ impl<'a> Simulation<'a> {
                     of(arms.iter().min_by_key(rank).unwrap_or(&arms[0]).1).clone()
                 }
                 Definition::Any(ref edges) => Bits::from_bool(edges.iter().any(|&edge| of(edge).is_one())),
-                Definition::Like(other) => of(other).clone(),
+                Definition::Like(other) | Definition::Cast { linear: other, .. } => of(other).clone(),
                 Definition::Carried { first, next } => {
                     before.map_or(of(first), |it| &it.values[next.index()]).clone()
                 }

@@ -1,0 +1,61 @@
+//! Reads PTX back and proves it, and writes a function plainly where its tuned form is not proved.
+
+use rustc_hash::FxHashSet;
+use veriptx_ir::{Function, Module, Symbol};
+use veriptx_verify::{Atomics, Judgement, PtxComparer, Solver, Verdict};
+
+use super::module;
+pub use super::module::Certified;
+use super::{Error, Options};
+use crate::parallel::map_largest_first;
+
+/// For each function that the module defines, in order.
+pub type Verdicts = Vec<(String, Judgement)>;
+
+/// [`emit`](super::emit), with a certificate for each function.
+pub fn emit_certified(module: &Module, options: &Options) -> Result<Certified, Error> {
+    module::emit(module, options, &FxHashSet::default())
+}
+
+/// [`prove`](super::prove), with certificates that may be for some other text, or wrong.
+pub fn prove_certified(module: &Module, ptx: &Certified, options: &Options, solver: &Solver) -> Verdicts {
+    let atomics = if options.cuda_atomics { Atomics::Cuda } else { Atomics::AsWritten };
+    let comparer = PtxComparer::new(module, &ptx.output.text, atomics, solver);
+    let judge = |Function { name, .. }: &Function| match (&comparer, ptx.certificates.get(name)) {
+        (Ok(comparer), Some(certificate)) => comparer.judge_with(name, certificate),
+        (Ok(comparer), None) => comparer.judge(name),
+        (Err(error), _) => Judgement::unknown(format!("the PTX cannot be read back: {error}")),
+    };
+    map_largest_first(module.definitions(), |it| it.size(), |it| (it.name.to_string(), judge(it)))
+}
+
+/// Replaces `tuned` with PTX in which the functions that only a plain lowering gets proved have that.
+pub(super) fn fall_back(
+    module: &Module,
+    tuned: &mut (Certified, Verdicts),
+    options: &Options,
+    solver: &Solver,
+) {
+    let names = |verdicts: &Verdicts, verdict| -> FxHashSet<Symbol> {
+        let all = module.definitions().zip(verdicts);
+        all.filter(|it| it.1.1.verdict == verdict).map(|it| it.0.name.clone()).collect()
+    };
+    let mut plain = names(&tuned.1, Verdict::Unknown);
+    while !plain.is_empty() {
+        let Ok(mut ptx) = module::emit(module, options, &plain) else { return };
+        let mut verdicts = prove_certified(module, &ptx, options, solver);
+        let helped = &plain & &names(&verdicts, Verdict::Proved);
+        if helped == plain {
+            for ((name, new), (_, old)) in verdicts.iter_mut().zip(&tuned.1) {
+                new.time += old.time;
+                let reason = old.reason.as_deref().filter(|_| plain.contains(name.as_str()));
+                ptx.output.warnings.extend(reason.map(|reason| {
+                    format!("`@{name}` has plain PTX, which may be slower, since the tuned PTX is not proved: {reason}")
+                }));
+            }
+            *tuned = (ptx, verdicts);
+            return;
+        }
+        plain = helped;
+    }
+}

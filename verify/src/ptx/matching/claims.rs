@@ -1,0 +1,106 @@
+//! What the matcher needs to be told: which part of the source each part of the target stands for.
+//!
+//! The answers come from the emitter's certificate or from a search, and are not trusted. Each is offered to a function
+//! that proves it, and only that function keeps it.
+
+use veriptx_ir::AddrSpace;
+
+use crate::execute::Point;
+use crate::ptx::data::Lane;
+use crate::ptx::trace::{Access, Step};
+use crate::term::Term;
+
+/// Says whether a claim is proved. The last that is, counts.
+pub(in crate::ptx) type Accepts<'c, T> = &'c mut dyn FnMut(T) -> bool;
+
+/// The low bits of a term of the target, plus `bias`, are `value`.
+#[derive(Clone, Copy)]
+pub(in crate::ptx) struct Equality {
+    pub value: Term,
+    pub bias: Term,
+    /// For an edge of a switch: the condition for reaching the switch, and what it tests.
+    pub switch: Option<[Term; 2]>,
+}
+
+/// Part of a load of the target.
+#[derive(Clone, Copy)]
+pub(in crate::ptx) struct Read<'a> {
+    pub step: &'a Step,
+    /// This and `address` are in the source's terms.
+    pub at: Point,
+    pub address: Term,
+    /// How many of the load's bytes lie below `address`, and how many do not.
+    pub done: u64,
+    pub left: u64,
+}
+
+/// A read starts `offset` bytes into the one that this step of the source makes.
+#[derive(Clone, Copy)]
+pub(in crate::ptx) struct Partner {
+    pub step: usize,
+    pub offset: u64,
+}
+
+/// The low bits of a register that the target carries round a loop are a lane of the source, as an address in `space`.
+#[derive(Clone, Copy)]
+pub(in crate::ptx) struct Bond {
+    pub old: usize,
+    pub new: usize,
+    pub space: AddrSpace,
+}
+
+/// Those that take [`Accepts`] say whether it did.
+pub(in crate::ptx) trait Claims {
+    /// `meaning` is `term` with its operands in the source's terms.
+    fn value(&mut self, term: Term, meaning: Term, accepts: Accepts<'_, Equality>) -> bool;
+
+    /// A path condition of the source that equals `reach`, which is not one of them.
+    fn path(&mut self, reach: Term, accepts: Accepts<'_, Term>) -> bool;
+
+    /// The target has been found on this path of the source.
+    fn reached(&mut self, _reach: Term) {}
+
+    /// Whether it is worth asking if a branch on `new` is one on `old`.
+    fn may_be(&mut self, old: Lane, new: Term) -> bool;
+
+    fn read(&mut self, read: Read<'_>, accepts: Accepts<'_, Partner>) -> bool;
+
+    /// How many bytes into `old` the piece at `address` starts. The last one ended at `next`.
+    fn piece(&mut self, old: &Access, address: Term, next: u64) -> u64;
+
+    /// For a loop of the source and one of the target, the likeliest first.
+    fn bonds(&mut self, loops: [usize; 2]) -> Vec<Bond>;
+}
+
+/// The second is asked what the first does not know.
+impl<A: Claims, B: Claims> Claims for (A, B) {
+    fn value(&mut self, term: Term, meaning: Term, accepts: Accepts<'_, Equality>) -> bool {
+        self.0.value(term, meaning, accepts) || self.1.value(term, meaning, accepts)
+    }
+
+    fn path(&mut self, reach: Term, accepts: Accepts<'_, Term>) -> bool {
+        self.0.path(reach, accepts) || self.1.path(reach, accepts)
+    }
+
+    fn reached(&mut self, reach: Term) {
+        self.0.reached(reach);
+        self.1.reached(reach);
+    }
+
+    fn may_be(&mut self, old: Lane, new: Term) -> bool {
+        self.0.may_be(old, new) && self.1.may_be(old, new)
+    }
+
+    fn read(&mut self, read: Read<'_>, accepts: Accepts<'_, Partner>) -> bool {
+        self.0.read(read, accepts) || self.1.read(read, accepts)
+    }
+
+    fn piece(&mut self, old: &Access, address: Term, next: u64) -> u64 {
+        let likely = self.0.piece(old, address, next);
+        self.1.piece(old, address, likely)
+    }
+
+    fn bonds(&mut self, loops: [usize; 2]) -> Vec<Bond> {
+        [self.0.bonds(loops), self.1.bonds(loops)].concat()
+    }
+}

@@ -1,0 +1,136 @@
+//! Casts between a state space and the generic addresses.
+//!
+//! Each space is a window among those, but `cvta` of an address outside the window is undefined. So a cast of the
+//! target adds or takes off the window's start only if the source has that pointer in that space. If the source makes
+//! the same cast of some other pointer, both get one unknown. Any other gives an unknown of its own.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use veriptx_ir::semantics::{Domain, Sign};
+use veriptx_ir::{AddrSpace, CastOp, Inst, Op, Type, Value};
+
+use super::{Definition, Tracer, World};
+use crate::ptx::data::{Lane, Lanes};
+use crate::term::Term;
+
+/// A pointer this near to another, in bits of their distance, is taken to be in its window.
+const NEAR: u32 = 31;
+
+/// Pointers are generic here.
+#[derive(Default)]
+pub(in crate::ptx) struct Casts {
+    /// The source's pointers, with the spaces that they are known to be in.
+    within: FxHashSet<(Term, AddrSpace)>,
+    /// What the source's casts to a space gave.
+    narrowed: FxHashMap<(Term, AddrSpace), Term>,
+}
+
+impl Casts {
+    fn is_within(&self, world: World<'_>, pointer: Term, space: AddrSpace) -> bool {
+        let (base, offset) = world.terms.split_offset(pointer);
+        let base = base.filter(|_| offset.abs().active_bits() <= NEAR);
+        [pointer].into_iter().chain(base).any(|it| self.within.contains(&(it, space)))
+    }
+
+    /// What a `cvta` of the target gives, if that is known.
+    pub fn result(
+        &self,
+        world: World<'_>,
+        pointer: Term,
+        space: AddrSpace,
+        to_generic: bool,
+    ) -> Option<Term> {
+        let is_within = self.is_within(world, pointer, space);
+        if to_generic {
+            return is_within.then_some(pointer);
+        }
+        let narrowed = self.narrowed.get(&(pointer, space)).copied();
+        narrowed.or_else(|| is_within.then(|| world.terms.sub(pointer, world.window(space))))
+    }
+}
+
+impl Tracer<'_> {
+    /// The cast of an address that is in its window.
+    pub(super) fn cast_pointer(&self, address: Term, from: AddrSpace, to: &Type) -> Term {
+        let (t, space) = (self.t, to.address_space().unwrap_or_default());
+        let mut wide = t.resize(Sign::Unsigned, address, 64);
+        if from != space {
+            wide = t.sub(t.add(wide, self.world.window(from)), self.world.window(space));
+        }
+        t.resize(Sign::Unsigned, wide, self.width_of(to))
+    }
+
+    /// The source has the generic `pointer`, and it is in `space`.
+    pub(super) fn note_within(&mut self, pointer: Term, space: AddrSpace) {
+        if self.is_source() && space != AddrSpace::GENERIC {
+            self.trace.casts.within.insert((pointer, self.world.space(space)));
+        }
+    }
+
+    /// The space that the source's generic `pointer` is known to point into.
+    pub(super) fn space_of(&self, pointer: Value) -> Option<AddrSpace> {
+        let origin = self.origins.filter(|_| *self.function.type_of(pointer) == Type::PTR)?.of(pointer)?;
+        Some(origin.space).filter(|&it| it != AddrSpace::GENERIC)
+    }
+
+    pub(super) fn note_pointer(&mut self, pointer: Value, lanes: &[Lane]) {
+        if let (Some(space), [lane]) = (self.space_of(pointer), lanes) {
+            self.note_within(lane.bits, space);
+        }
+    }
+
+    /// Where the source's phi or select of pointers into one space takes `undef`, that is the space's first address.
+    pub(super) fn settle_undefined(&self, choice: Inst, lanes: &mut [Lane]) {
+        if let ([lane], true) = (lanes, self.is_source())
+            && [lane.poison, lane.undef].contains(&Term::TRUE)
+            && let Some(space) = self.space_of(choice.into())
+        {
+            lane.bits = self.world.window(space);
+        }
+    }
+
+    /// `addrspacecast`. `operand` is `None` in a constant.
+    pub(super) fn cast_lanes(
+        &mut self,
+        operand: Option<Value>,
+        lanes: &[Lane],
+        [from, to]: [&Type; 2],
+    ) -> Lanes {
+        let spaces = [from, to].map(|it| self.world.space(it.address_space().unwrap_or_default()));
+        let cast = |lane: &Lane| {
+            let bits = match self.is_source() {
+                true => self.cast_in_source(operand, lane.bits, spaces),
+                false => self.cast_in_target(operand, lane.bits, spaces),
+            };
+            lane.map(self.t.resize(Sign::Unsigned, bits, self.width_of(to)))
+        };
+        lanes.iter().map(cast).collect()
+    }
+
+    fn cast_in_source(&mut self, operand: Option<Value>, address: Term, [from, to]: [AddrSpace; 2]) -> Term {
+        let (world, pointer) = (self.world, self.cast_pointer(address, from, &Type::PTR));
+        self.note_within(pointer, from);
+        let linear = self.t.sub(pointer, world.window(to));
+        if to == AddrSpace::GENERIC || to == from {
+            return linear;
+        }
+        let is_known = operand.and_then(|it| self.space_of(it)).map(|it| world.space(it)) == Some(to);
+        let earlier = self.trace.casts.result(world, pointer, to, false);
+        let narrowed = if is_known { Some(linear) } else { earlier };
+        let narrowed = narrowed.unwrap_or_else(|| self.define(64, Definition::Like(linear)));
+        self.trace.casts.narrowed.entry((pointer, to)).or_insert(narrowed);
+        narrowed
+    }
+
+    /// The reader also casts the address of a variable, which is in its window.
+    fn cast_in_target(&mut self, operand: Option<Value>, address: Term, [from, to]: [AddrSpace; 2]) -> Term {
+        let (t, address) = (self.t, self.t.resize(Sign::Unsigned, address, 64));
+        let linear = t.sub(t.add(address, self.world.window(from)), self.world.window(to));
+        let definition = operand.and_then(|it| self.function.definition(it));
+        if !matches!(definition, Some(Op::Cast { op: CastOp::IntToPtr, .. })) {
+            return linear;
+        }
+        let to_generic = to == AddrSpace::GENERIC;
+        let space = if to_generic { from } else { to };
+        self.define(64, Definition::Cast { address, linear, space, to_generic })
+    }
+}
