@@ -79,8 +79,9 @@ pub mod verify {
     //! The solver, what it proves, and what it finds wrong.
 
     pub use veriptx_verify::{
-        Atomics, Counterexample, Hints, Input, Judgement, MemoryObject, Path, Site, Solver, SolverOptions,
-        SolverStatistics, Stale, Step, Thread, Validated, Verdict, Z3_OLDEST, is_z3_old, serve, z3_version,
+        Atomics, Counterexample, Hints, Input, Judgement, MemoryObject, Path, Rule, Site, Solver,
+        SolverOptions, SolverStatistics, Stale, Step, Thread, Validated, Verdict, Z3_OLDEST, is_z3_old,
+        serve, z3_version,
     };
 }
 

@@ -2,7 +2,7 @@
 
 use cranelift_entity::SecondaryMap;
 use veriptx_ir::{Attribute, AttributeList, Constant, Flags, Function, Inst, InstData, Op, Symbol, Value};
-use veriptx_verify::{Hints, ModuleEdit, Reshaping};
+use veriptx_verify::{Hints, ModuleEdit, Reshaping, Rule};
 
 use crate::passes::Context;
 
@@ -22,21 +22,49 @@ pub struct Proposal {
     pub counters: Vec<(&'static str, u64)>,
     /// Lines on the topics that the context debugs.
     pub debug: Vec<String>,
+    /// What the function was on the way to the changes that were `made`, each with the hints that lead to it. `hints`
+    /// then lead on from the last.
+    pub(crate) steps: Vec<(Function, Hints)>,
 }
+
+/// The rewrites that were not proved, by their rules and their sites.
+pub(crate) type Refused = rustc_hash::FxHashSet<(&'static str, Inst)>;
 
 /// Which changes a pass may make in place. The pipeline narrows this to find one that is not proved.
 #[derive(Clone, Copy)]
 pub(crate) struct Permit<'p> {
     pub limit: usize,
-    pub refused: &'p [(&'static str, Inst)],
+    pub refused: Option<&'p Refused>,
 }
 
 impl Proposal {
+    /// An empty one, whose changes are to be checked by `rule`.
+    pub fn by_rule(rule: Rule) -> Self {
+        let mut this = Self::default();
+        this.hints.by_rule(rule);
+        this
+    }
+
+    /// Makes `edits` in place, and claims of each value that takes another's place that it refines it.
+    pub fn edit(&mut self, function: &mut Function, edits: &[Edit]) {
+        edits.iter().for_each(|it| it.add_claim(&mut self.hints));
+        edit(function, edits);
+    }
+
+    /// Has `function`, as it is now, proved by the hints so far. What follows is proved against that, by `rule`.
+    pub(crate) fn end_step(&mut self, context: Context<'_>, function: &mut Function, rule: Rule) {
+        let hints = std::mem::replace(&mut self.hints, Self::by_rule(rule).hints);
+        if context.is_proving {
+            settle_records(function);
+            self.steps.push((function.clone(), hints));
+        }
+    }
+
     /// Asks to make a change in place, and notes it if so. The function must be right after each, given those before.
     pub fn may(&mut self, context: Context<'_>, rule: &'static str, site: Inst) -> bool {
-        let is_allowed =
-            self.made.len() < context.permit.limit && !context.permit.refused.contains(&(rule, site));
-        self.made.extend(is_allowed.then(|| Rewrite { at: Some(site), ..Rewrite::new(rule, Vec::new()) }));
+        let is_allowed = self.made.len() < context.permit.limit
+            && context.permit.refused.is_none_or(|it| !it.contains(&(rule, site)));
+        self.made.extend(is_allowed.then(|| Rewrite { at: vec![site], ..Rewrite::new(rule, Vec::new()) }));
         is_allowed
     }
 
@@ -106,18 +134,22 @@ pub struct Rewrite {
     pub remark: Option<String>,
     /// What it adds to the counters of `--stats`, if it is applied.
     pub counters: Vec<(&'static str, u64)>,
-    /// Where a change that was made in place is.
-    pub(crate) at: Option<Inst>,
+    /// Where a change that was made in place is: first the instruction that reports show.
+    pub(crate) at: Vec<Inst>,
 }
 
 impl Rewrite {
     pub fn new(rule: &'static str, edits: Vec<Edit>) -> Self {
-        Self { rule, edits, remark: None, counters: Vec::new(), at: None }
+        Self { rule, edits, remark: None, counters: Vec::new(), at: Vec::new() }
     }
 
     /// The instruction that reports show.
     pub fn site(&self) -> Option<Inst> {
-        self.at.or_else(|| self.edits.first().map(Edit::site))
+        self.sites().next()
+    }
+
+    pub(crate) fn sites(&self) -> impl Iterator<Item = Inst> {
+        self.at.iter().copied().chain(self.edits.iter().map(Edit::site))
     }
 }
 
@@ -141,6 +173,12 @@ pub enum Edit {
 }
 
 impl Edit {
+    pub(crate) fn add_claim(&self, hints: &mut Hints) {
+        if let Self::Replace { inst, with } = *self {
+            hints.replaces(inst, with);
+        }
+    }
+
     /// The instruction of the original function that this edit is at.
     pub fn site(&self) -> Inst {
         match *self {

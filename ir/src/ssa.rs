@@ -89,10 +89,10 @@ impl Registers {
         InstData { name, ..InstData::new(Op::Phi { incoming: Vec::new() }, ty) }
     }
 
-    /// Replaces the placeholders, and gives the new phis. `None` if that takes too much work.
-    pub fn resolve(&self, function: &mut Function) -> Option<Vec<(Register, Inst)>> {
+    /// Replaces the placeholders, and gives what each stood for. `None` if that takes too much work.
+    pub fn resolve(&self, function: &mut Function) -> Option<SecondaryMap<Inst, Option<Value>>> {
         if self.placeholder_count == 0 {
-            return Some(Vec::new());
+            return Some(SecondaryMap::new());
         }
         let cfg = Cfg::new(function);
         let dominators = Dominators::new(&cfg);
@@ -121,7 +121,7 @@ impl Registers {
                 *operand = resolver.meaning(*operand);
             }
         }
-        Some(resolver.phis.into_iter().map(|((_, register), phi)| (register, phi)).collect())
+        Some(resolver.meanings)
     }
 
     /// For each block, the registers that may need a phi there.

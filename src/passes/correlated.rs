@@ -5,12 +5,13 @@ use veriptx_ir::semantics::Sign;
 use veriptx_ir::{
     BinaryOp, Bits, Block, CastOp, Constant, Flags, Function, Inst, IntPredicate, Op, Type, Value,
 };
+use veriptx_verify::Rule;
 
 use super::{Context, Pass, graph};
 use crate::analysis::bits::{KnownBits, Range, decide};
 use crate::analysis::flow::Flow;
 use crate::analysis::uses::{operand_insts, reachable_insts};
-use crate::rewrite::{self, Edit, Proposal};
+use crate::rewrite::{Edit, Proposal};
 
 /// How many dominators are consulted. The validator looks little further up a path condition.
 const MAX_DOMINATORS: usize = 6;
@@ -192,7 +193,7 @@ impl Pass for CorrelatedPropagation {
     }
 
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
-        let (mut proposal, flow) = (Proposal::default(), context.flow(function));
+        let (mut proposal, flow) = (Proposal::by_rule(Rule::Replace), context.flow(function));
         let (known, indices) =
             (KnownBits::new(context.module, function, &flow.cfg), indices(function, &flow));
         let mut findings = Vec::new();
@@ -219,7 +220,7 @@ impl Pass for CorrelatedPropagation {
                 Finding::Flags(flags) => function[inst].flags = function[inst].flags | flags,
             }
         }
-        rewrite::edit(function, &edits);
+        proposal.edit(function, &edits);
         graph::remove_unused(context, function);
         proposal
     }

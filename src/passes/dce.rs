@@ -3,7 +3,7 @@
 use cranelift_entity::{EntitySet, SecondaryMap};
 use veriptx_ir::analysis::Dominators;
 use veriptx_ir::{Block, Function, Inst, Op};
-use veriptx_verify::Reshaping;
+use veriptx_verify::{Reshaping, Rule};
 
 use super::graph::{self, LoopMarks};
 use super::{Context, Pass};
@@ -19,7 +19,7 @@ impl Pass for Dce {
     }
 
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
-        let mut proposal = Proposal::default();
+        let mut proposal = Proposal::by_rule(Rule::Replace);
         let unused = graph::unused(context, function);
         let gone = unused.into_iter().take_while(|&inst| proposal.may(context, "unused", inst));
         rewrite::edit(function, &gone.map(Edit::Erase).collect::<Vec<_>>());
@@ -39,7 +39,7 @@ impl Pass for Adce {
     }
 
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
-        let (mut proposal, flow) = (Proposal::default(), context.flow(function));
+        let (mut proposal, flow) = (Proposal::by_rule(Rule::Replace), context.flow(function));
         let live = Liveness::new(context, function, &flow).insts;
         for it in flow.loops() {
             let is_idle = it.insts(function).all(|inst| {

@@ -5,10 +5,12 @@ use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use veriptx_ir::analysis::{Cfg, LoopMark};
 use veriptx_ir::{Block, Function, Inst, InstData, Metadata, MetadataNode, Module, Op, Type, Value};
+use veriptx_verify::Rule;
 
 use super::Context;
 use crate::analysis::flow::{Flow, Loop};
 use crate::analysis::uses::{is_removable, operand_insts};
+use crate::rewrite::{Edit, Proposal};
 
 pub(super) fn last_of(function: &Function, block: Block) -> Inst {
     *function[block].insts.last().expect("a block has a terminator")
@@ -112,8 +114,18 @@ pub(super) fn unused(context: Context<'_>, function: &Function) -> Vec<Inst> {
 
 /// What a pass has left with no use goes with it.
 pub(super) fn remove_unused(context: Context<'_>, function: &mut Function) {
-    let edits: Vec<_> = unused(context, function).into_iter().map(crate::rewrite::Edit::Erase).collect();
+    let edits: Vec<_> = unused(context, function).into_iter().map(Edit::Erase).collect();
     crate::rewrite::edit(function, &edits);
+}
+
+/// The same, after replacements that build on each other. One may rest on a value that the next leaves unused, so
+/// those go in a step of their own.
+pub(super) fn remove_unused_in_turn(context: Context<'_>, function: &mut Function, proposal: &mut Proposal) {
+    let edits: Vec<_> = unused(context, function).into_iter().map(Edit::Erase).collect();
+    if !edits.is_empty() {
+        proposal.end_step(context, function, Rule::Replace);
+        proposal.edit(function, &edits);
+    }
 }
 
 /// The mark of each loop, by its header. Marks stand on back edges, which come and go.

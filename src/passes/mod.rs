@@ -60,6 +60,7 @@ pub struct Context<'m> {
     pub wants_remarks: bool,
     /// The topics of `-debug-only`.
     pub debug_only: &'m [String],
+    pub(crate) is_proving: bool,
     pub(crate) permit: Permit<'m>,
     pub(crate) analyses: Option<&'m FunctionAnalyses>,
     pub(crate) module_analyses: Option<&'m ModuleAnalyses>,
@@ -68,13 +69,14 @@ pub struct Context<'m> {
 impl<'m> Context<'m> {
     #[doc(hidden)]
     pub fn new(module: &'m Module, effects: &'m ModuleEffects, shared: &'m SharedObjects) -> Self {
-        let permit = Permit { limit: usize::MAX, refused: &[] };
+        let permit = Permit { limit: usize::MAX, refused: None };
         Self {
             module,
             effects,
             shared,
             wants_remarks: false,
             debug_only: &[],
+            is_proving: false,
             permit,
             analyses: None,
             module_analyses: None,

@@ -6,13 +6,13 @@ use rustc_hash::FxHashSet;
 use veriptx_ir::analysis::constant_offset;
 use veriptx_ir::{Bits, Block, CastOp, Constant, ConstantKind, Function, GepStep, Inst, Module, Op, Value};
 
-use veriptx_verify::Reshaping;
+use veriptx_verify::{Reshaping, Rule};
 
 use super::{Context, Pass};
 use crate::analysis::flow::Flow;
 use crate::analysis::fold;
 use crate::analysis::uses::{Users, reachable_insts};
-use crate::rewrite::{self, Edit, Proposal};
+use crate::rewrite::{Edit, Proposal};
 
 /// The validator knows what no larger constant holds.
 const MAX_KNOWN_LANES: u64 = 64;
@@ -147,7 +147,7 @@ impl Pass for Sccp {
     }
 
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
-        let (mut proposal, flow) = (Proposal::default(), context.flow(function));
+        let (mut proposal, flow) = (Proposal::by_rule(Rule::ReplaceInTurn), context.flow(function));
         // The phis of a loop that never comes round are constant for want of a second iteration.
         let mut brief = flow.loops().filter(|it| it.trip_count(function, 1).is_some());
         if let Some((header, site)) = brief.next().map(|it| (it.header, it.site(function)))
@@ -166,39 +166,25 @@ impl Pass for Sccp {
         solver.solve(&flow);
         let constant = |inst: Inst| Some((inst, "constant", Constant::int(solver.known(inst.into())?)));
 
-        // What a loop keeps constant takes an induction. Once that is in place, the rest is plain arithmetic.
-        let comes_round = |block: Block| {
-            flow.cfg
-                .predecessors(block)
-                .iter()
-                .any(|&from| flow.cycles.is_back_edge(from, block) && solver.edges.contains(&(from, block)))
-        };
-        let is_open =
-            |block: Block| flow.starts_cycle(block) && solver.reached.contains(block) && !comes_round(block);
-        let is_decided = !flow.blocks().iter().any(|&block| is_open(block));
-        let constant = |inst: Inst| constant(inst).filter(|_| is_decided);
-        let headers = flow.blocks().iter().filter(|&&block| flow.starts_cycle(block));
-        let mut found: Vec<_> =
-            headers.flat_map(|&block| function.phis(block)).filter_map(constant).collect();
-        for (phi, _, constant) in &found {
-            let lanes = constant.as_int().map(|bits| [Bits::ones(bits.width()), bits.clone()]);
-            proposal.hints.has_bits(*phi, lanes.into_iter().collect());
+        let is_ieee = veriptx_verify::is_ieee(function);
+        let found = reachable_insts(function, &flow.cfg).filter_map(|inst| {
+            constant(inst)
+                .or_else(|| Some((inst, "constant", fold::part(function, &function[inst])?)))
+                .or_else(|| {
+                    Some((inst, "float", fold::float(function, &function[inst]).filter(|_| is_ieee)?))
+                })
+                .or_else(|| Some((inst, "load", loaded(context.module, function, inst)?)))
+        });
+        let allowed = found.filter(|&(inst, rule, _)| proposal.may(context, rule, inst));
+        let (loads, values): (Vec<_>, Vec<_>) = allowed.partition(|it| it.1 == "load");
+        let mut replace = |(inst, _, constant)| Edit::Replace { inst, with: function.constant(constant) };
+        let [loads, values]: [Vec<Edit>; 2] =
+            [loads, values].map(|it| it.into_iter().map(&mut replace).collect());
+        proposal.edit(function, &values);
+        if !loads.is_empty() {
+            proposal.end_step(context, function, Rule::Simulate);
+            proposal.edit(function, &loads);
         }
-        if found.is_empty() {
-            let is_ieee = veriptx_verify::is_ieee(function);
-            found.extend(reachable_insts(function, &flow.cfg).filter_map(|inst| {
-                constant(inst)
-                    .or_else(|| Some((inst, "constant", fold::part(function, &function[inst])?)))
-                    .or_else(|| {
-                        Some((inst, "float", fold::float(function, &function[inst]).filter(|_| is_ieee)?))
-                    })
-                    .or_else(|| Some((inst, "load", loaded(context.module, function, inst)?)))
-            }));
-        }
-        found.retain(|&(inst, rule, _)| proposal.may(context, rule, inst));
-        let replace = |(inst, _, constant)| Edit::Replace { inst, with: function.constant(constant) };
-        let edits: Vec<Edit> = found.into_iter().map(replace).collect();
-        rewrite::edit(function, &edits);
         proposal
     }
 

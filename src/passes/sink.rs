@@ -2,6 +2,7 @@
 
 use cranelift_entity::SecondaryMap;
 use veriptx_ir::{Block, Function, Inst, Op};
+use veriptx_verify::Rule;
 
 use super::{Context, Pass};
 use crate::analysis::alias::Clobbers;
@@ -40,7 +41,8 @@ impl Pass for Sink {
     }
 
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
-        let (mut proposal, flow, source) = (Proposal::default(), context.flow(function), function.clone());
+        let (mut proposal, flow, source) =
+            (Proposal::by_rule(Rule::Replace), context.flow(function), function.clone());
         let (users, mut parents) = (Users::new(function, &flow.cfg), function.parents());
         Clobbers::with(context.module, context.effects, &source, &flow.cfg, |clobbers| {
             for &block in flow.blocks().iter().filter(|&&block| flow.cfg.successors(block).len() > 1) {

@@ -62,10 +62,12 @@ pub(super) fn admit<P>(
             continue;
         }
         let suspects: FxHashSet<_> = failure.suspects.iter().copied().collect();
-        let is_suspect =
-            |index: &usize| rewrites[*index].edits.iter().any(|edit| suspects.contains(&edit.site()));
+        let is_suspect = |index: &usize| rewrites[*index].sites().any(|site| suspects.contains(&site));
         let (blamed, rest): (Vec<_>, Vec<_>) = group.iter().copied().partition(is_suspect);
-        if blamed.is_empty() || rest.is_empty() {
+        if failure.is_exact && blamed.len() > 1 {
+            blamed.iter().for_each(|&index| admitted.failures[index] = Some(failure.clone()));
+            groups.extend(Some(rest).filter(|it| !it.is_empty()));
+        } else if blamed.is_empty() || rest.is_empty() {
             let second_half = group.split_off(group.len() / 2);
             groups.extend([second_half, group]);
         } else {

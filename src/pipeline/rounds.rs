@@ -4,14 +4,14 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 use veriptx_ir::{Function, Inst, Op};
-use veriptx_verify::{Failure, Validated, Validator};
+use veriptx_verify::{Failure, Hints, Validated, Validator};
 
 use super::admit;
 use super::journal::Journal;
 use crate::analysis::cache::FunctionAnalyses;
 use crate::passes::{Context, Pass};
 use crate::report::Obligation;
-use crate::rewrite::{self, Permit, Proposal};
+use crate::rewrite::{self, Permit, Proposal, Refused};
 
 /// How many changes of one round may fail before the rest is given up. Each costs a search.
 const MAX_FAILED_CHANGES: usize = 6;
@@ -22,8 +22,8 @@ pub(super) struct Unit {
     pub analyses: FunctionAnalyses,
     /// The passes that have found nothing to do since it last changed.
     pub idle: FxHashSet<&'static str>,
-    /// The changes that were not proved, by their passes. They are not made again.
-    pub refused: Vec<(&'static str, (&'static str, Inst))>,
+    /// No pass pays for these again.
+    pub refused: Refused,
     /// The time in passes and in the validator, since it was last collected.
     pub working: Duration,
     /// The part of that in the validator.
@@ -43,14 +43,15 @@ impl Unit {
         source: &Function,
         limit: usize,
     ) -> (Function, Proposal) {
-        let refused: Vec<_> = self.refused.iter().filter(|it| it.0 == pass.name()).map(|it| it.1).collect();
         let mut draft = source.clone();
         let context = Context {
-            permit: Permit { limit, refused: &refused },
+            permit: Permit { limit, refused: Some(&self.refused) },
             analyses: Some(&self.analyses),
             ..context
         };
-        let proposal = pass.propose(context, &mut draft);
+        let mut proposal = pass.propose(context, &mut draft);
+        proposal.rewrites.retain(|it| it.site().is_none_or(|site| !self.refused.contains(&(it.rule, site))));
+        proposal.rewrites.iter().flat_map(|it| &it.edits).for_each(|it| it.add_claim(&mut proposal.hints));
         if !proposal.made.is_empty() {
             rewrite::settle_records(&mut draft);
         }
@@ -69,7 +70,7 @@ impl Unit {
         validator: &Validator<'_>,
         original: &Function,
     ) -> Option<Validated<Function>> {
-        let mut changed: Option<Validated<Function>> = None;
+        let (mut changed, context) = (None::<Validated<Function>>, Context { is_proving: true, ..context });
         for _ in 0..pass.rounds() {
             let round = Round {
                 pass,
@@ -80,9 +81,9 @@ impl Unit {
             };
             let (draft, proposal) = self.propose(pass, context, round.source, usize::MAX);
             let (started, first) = (Instant::now(), self.journal.report.rewrites.len());
-            let (result, may_go_on) = match proposal.made.is_empty() {
+            let result = match proposal.made.is_empty() {
                 true => round.admit_edits(self, &draft, proposal),
-                false => (round.admit_changes(self, draft, proposal), true),
+                false => round.admit_changes(self, draft, proposal),
             };
             let (time, rewrites) = (started.elapsed(), first..self.journal.report.rewrites.len());
             if !rewrites.is_empty() {
@@ -95,9 +96,6 @@ impl Unit {
             };
             self.note_change(pass);
             changed = Some(proved);
-            if !may_go_on {
-                break;
-            }
         }
         changed
     }
@@ -137,31 +135,46 @@ struct Round<'a> {
 }
 
 impl Round<'_> {
-    fn prove(&self, target: Function, proposal: &Proposal) -> Result<Validated<Function>, Failure> {
-        match self.proved {
-            Some(source) => self.validator.prove_next(source, target, &proposal.hints),
-            None => self.validator.prove(target, &proposal.hints),
+    fn prove(
+        &self,
+        source: Option<&Validated<Function>>,
+        target: Function,
+        hints: &Hints,
+    ) -> Result<Validated<Function>, Failure> {
+        match source.or(self.proved) {
+            Some(source) => self.validator.prove_next(source, target, hints),
+            None => self.validator.prove(target, hints),
         }
     }
 
-    /// Gives the result, and whether another round has a chance: it would propose what was dropped all over again.
+    fn prove_steps(&self, draft: &Function, proposal: &mut Proposal) -> Result<Validated<Function>, Failure> {
+        let mut steps = std::mem::take(&mut proposal.steps).into_iter();
+        let last =
+            steps.try_fold(None, |last, (step, hints)| self.prove(last.as_ref(), step, &hints).map(Some))?;
+        self.prove(last.as_ref(), draft.clone(), &proposal.hints)
+    }
+
     fn admit_edits(
         &self,
         unit: &mut Unit,
         draft: &Function,
         proposal: Proposal,
-    ) -> (Option<Validated<Function>>, bool) {
+    ) -> Option<Validated<Function>> {
         let refute = |target: &Function, failure| self.validator.refute(self.source, target, failure);
-        let admitted =
-            admit::admit(draft, &proposal.rewrites, |target| self.prove(target, &proposal), refute);
-        let all_proved = admitted.failures.iter().all(Option::is_none);
+        let admitted = admit::admit(
+            draft,
+            &proposal.rewrites,
+            |target| self.prove(None, target, &proposal.hints),
+            refute,
+        );
+        let dropped = proposal.rewrites.iter().zip(&admitted.failures).filter(|it| it.1.is_some());
+        unit.refused.extend(dropped.filter_map(|(it, _)| Some((it.rule, it.site()?))));
         let outcomes = admitted.failures.into_iter().map(|failure| (failure.is_none(), failure));
         unit.journal.record(self.pass, self.context, draft, proposal, outcomes);
-        (admitted.result, all_proved)
+        admitted.result
     }
 
-    /// Changes that were made in place cannot be taken apart. If they fail, the pass is run again with fewer, to find
-    /// the first that does, and then without that one.
+    /// Changes that were made in place cannot be taken apart. If some fail, the pass is run again without those.
     fn admit_changes(
         &self,
         unit: &mut Unit,
@@ -172,7 +185,7 @@ impl Round<'_> {
             if proposal.made.is_empty() {
                 break;
             }
-            let failure = match self.prove(draft.clone(), &proposal) {
+            let failure = match self.prove_steps(&draft, &mut proposal) {
                 Ok(proved) => {
                     unit.journal.record(
                         self.pass,
@@ -185,34 +198,20 @@ impl Round<'_> {
                 }
                 Err(failure) => failure,
             };
-            let (all, mut good, mut bad) =
-                (proposal.made.len(), 0, (proposal.made.len(), draft, proposal, failure));
-            while bad.0 - good > 1 && attempt <= MAX_FAILED_CHANGES {
-                let middle = good.midpoint(bad.0);
-                let (draft, proposal) = unit.propose(self.pass, self.context, self.source, middle);
-                match if proposal.made.is_empty() {
-                    Ok(())
-                } else {
-                    self.prove(draft.clone(), &proposal).map(drop)
-                } {
-                    Ok(()) => good = middle,
-                    Err(failure) => bad = (middle, draft, proposal, failure),
-                }
-            }
-            let (_, wrong, mut culprit, failure) = bad;
             let gives_up = attempt > MAX_FAILED_CHANGES;
-            culprit.made.drain(..if gives_up { 0 } else { culprit.made.len() - 1 });
-            let failure = match gives_up {
-                true => Failure::unknown(format!("too many of this round's {all} changes failed")),
-                false => self.validator.refute(self.source, &wrong, failure),
+            let Culprits { draft: wrong, proposal: culprits, failure } = match gives_up {
+                true => {
+                    let why = format!("too many of this round's {} changes failed", proposal.made.len());
+                    Culprits { draft, proposal, failure: Failure::unknown(why) }
+                }
+                false => self.blame(unit, Culprits { draft, proposal, failure }),
             };
-            unit.refused
-                .extend(culprit.made.iter().filter_map(|it| Some((self.pass.name(), (it.rule, it.site()?)))));
+            unit.refused.extend(culprits.made.iter().filter_map(|it| Some((it.rule, it.site()?))));
             unit.journal.record(
                 self.pass,
                 self.context,
                 &wrong,
-                culprit,
+                culprits,
                 std::iter::repeat((false, Some(failure))),
             );
             if gives_up {
@@ -222,6 +221,37 @@ impl Round<'_> {
         }
         None
     }
+
+    /// Keeps the changes that the failure names. If it names none, the pass is run with fewer, to find the first that fails.
+    fn blame(&self, unit: &Unit, mut found: Culprits) -> Culprits {
+        let suspects: FxHashSet<Inst> = found.failure.suspects.iter().copied().collect();
+        let is_named = |change: &rewrite::Rewrite| change.sites().any(|it| suspects.contains(&it));
+        if found.failure.is_exact && found.proposal.made.iter().any(is_named) {
+            found.proposal.made.retain(is_named);
+        } else {
+            let (mut good, mut bad) = (0, found.proposal.made.len());
+            while bad - good > 1 {
+                let middle = good.midpoint(bad);
+                let (draft, mut proposal) = unit.propose(self.pass, self.context, self.source, middle);
+                match (!proposal.made.is_empty()).then(|| self.prove_steps(&draft, &mut proposal)) {
+                    Some(Err(failure)) => (bad, found) = (middle, Culprits { draft, proposal, failure }),
+                    _ => good = middle,
+                }
+            }
+            found.proposal.made.drain(..found.proposal.made.len() - 1);
+        }
+        if found.proposal.made.len() == 1 {
+            found.failure = self.validator.refute(self.source, &found.draft, found.failure);
+        }
+        found
+    }
+}
+
+/// A function that was not proved, with the changes that may be at fault.
+struct Culprits {
+    draft: Function,
+    proposal: Proposal,
+    failure: Failure,
 }
 
 fn apply_unproved(draft: &Function, proposal: &Proposal) -> Function {

@@ -1,7 +1,7 @@
 //! What a pass may tell the validator. A hint is proved before it is used, so a wrong one only costs time.
 
 use rustc_hash::FxHashMap;
-use veriptx_ir::{Bits, Block, Inst, OrderedMap};
+use veriptx_ir::{Bits, Block, Inst, OrderedMap, Value};
 
 use crate::Reshaping;
 
@@ -16,8 +16,11 @@ pub struct Hints {
     claims: FxHashMap<Inst, Claims>,
     idle_writes: Vec<Inst>,
     reshapings: Vec<Reshaping>,
-    dissolved: OrderedMap<Inst, Vec<Slice>>,
-    holders: FxHashMap<Inst, (Inst, u64)>,
+    rule: Rule,
+    replacements: FxHashMap<Inst, Value>,
+    wholes: FxHashMap<Inst, (Inst, u64)>,
+    dissolved: OrderedMap<Inst, Vec<u64>>,
+    registers: FxHashMap<Inst, Vec<Value>>,
     trackers: FxHashMap<Inst, Inst>,
     /// The loops whose invariants have to be found. With none, all loops are searched if `guesses` is set.
     searched: Vec<Block>,
@@ -32,31 +35,18 @@ pub(crate) struct Claims {
     pub range: Option<[Bits; 2]>,
 }
 
-/// Some bytes of an alloca, which the target keeps in one register.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Slice {
-    pub offset: u64,
-    pub len: u32,
-    pub content: Content,
-}
-
-/// What a [`Slice`] holds whenever a loop starts an iteration.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Content {
-    /// One integer or float.
-    Number,
-    /// One value, which may be a pointer.
-    Pointer,
-    /// Bytes that were copied from other memory, so that each may be poison alone.
-    Bytes,
-}
-
-impl Slice {
-    pub const MAX_LEN: u32 = 512;
-
-    pub fn end(&self) -> u64 {
-        self.offset.saturating_add(self.len.into())
-    }
+/// The rule that a change is checked by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Rule {
+    /// Both functions are executed symbolically, memory and all. It takes any change, and needs few hints.
+    #[default]
+    Simulate,
+    /// Only values change, each for a reason that holds of the source: edges, accesses and events stay. Each change is
+    /// checked by itself. One of another kind sends the whole function to [`Self::Simulate`].
+    Replace,
+    /// The same, for changes of which each builds on those before it. Facts and masks are not used.
+    ReplaceInTurn,
 }
 
 impl Hints {
@@ -97,16 +87,31 @@ impl Hints {
         self.reshapings.push(step);
     }
 
-    /// Claims that the target has registers in place of `alloca`, one for each slice, and that they start as zero.
-    pub fn dissolves(&mut self, alloca: Inst, mut slices: Vec<Slice>) {
-        slices.retain(|slice| (1..=Slice::MAX_LEN).contains(&slice.len));
-        slices.sort_by_key(|slice| slice.offset);
-        self.dissolved.insert(alloca, slices);
+    /// Chooses the rule.
+    pub fn by_rule(&mut self, rule: Rule) {
+        self.rule = rule;
     }
 
-    /// Claims that a loop's new `phi` has what the source has in a dissolved `alloca`, from `offset` on.
-    pub fn holds(&mut self, phi: Inst, alloca: Inst, offset: u64) {
-        self.holders.insert(phi, (alloca, offset));
+    /// Claims that `new` refines the source's `old`, in the bits that [`Self::agree_on_bits`] says of `old`, and takes
+    /// its place wherever the target has left it out.
+    pub fn replaces(&mut self, old: Inst, new: Value) {
+        self.replacements.insert(old, new);
+    }
+
+    /// Claims that the target's load `new` reads the bytes from `offset` on of the source's load `whole`, next to it.
+    pub fn loads_part_of(&mut self, new: Inst, whole: Inst, offset: u64) {
+        self.wholes.insert(new, (whole, offset));
+    }
+
+    /// Claims that the target has registers in place of `alloca`: one for each slice between two of the offsets in
+    /// `cuts`, which ascend. That takes [`Rule::ReplaceInTurn`].
+    pub fn dissolves(&mut self, alloca: Inst, cuts: Vec<u64>) {
+        self.dissolved.insert(alloca, cuts);
+    }
+
+    /// Claims that these values of the target hold the slices that the source's `read` loads, or copies out, in order.
+    pub fn reads_registers(&mut self, read: Inst, registers: Vec<Value>) {
+        self.registers.insert(read, registers);
     }
 
     /// Claims that a loop's new `phi` has the value that the source computes at `old` in the same iteration, from the
@@ -130,12 +135,37 @@ impl Hints {
         &self.reshapings
     }
 
-    pub(crate) fn dissolved(&self) -> impl Iterator<Item = (Inst, &[Slice])> {
-        self.dissolved.iter().map(|(&alloca, slices)| (alloca, &slices[..]))
+    pub(crate) fn is_local(&self) -> bool {
+        self.rule != Rule::Simulate
     }
 
-    pub(crate) fn held_by(&self, phi: Inst) -> Option<(Inst, u64)> {
-        self.holders.get(&phi).copied()
+    pub(crate) fn is_in_turn(&self) -> bool {
+        self.rule == Rule::ReplaceInTurn
+    }
+
+    pub(crate) fn replacement(&self, old: Inst) -> Option<Value> {
+        self.replacements.get(&old).copied()
+    }
+
+    pub(crate) fn replacement_count(&self) -> usize {
+        self.replacements.len()
+    }
+
+    pub(crate) fn whole_of(&self, new: Inst) -> Option<(Inst, u64)> {
+        self.wholes.get(&new).copied()
+    }
+
+    pub(crate) fn dissolved(&self) -> impl Iterator<Item = (Inst, &[u64])> {
+        self.dissolved.iter().map(|(&alloca, cuts)| (alloca, &cuts[..]))
+    }
+
+    pub(crate) fn registers_of(&self, read: Inst) -> &[Value] {
+        self.registers.get(&read).map_or(&[], |it| it)
+    }
+
+    /// Whether it claims that an access became others.
+    pub(crate) fn splits_accesses(&self) -> bool {
+        !self.dissolved.is_empty() || !self.wholes.is_empty()
     }
 
     /// Whether no pass stands behind the target.

@@ -11,6 +11,7 @@ use veriptx_ir::{Function, Module};
 
 use crate::check::{self, Surroundings};
 use crate::refute::{self, Subject};
+use crate::rules;
 use crate::solver::Digest;
 use crate::{Failure, Hints, ModuleEdit, Solver, Verdict};
 
@@ -183,6 +184,20 @@ impl<'m> Validator<'m> {
             Digest::of(&[&"rewrite", module, &source, &target])
         };
         let prove = || {
+            if hints.is_local() {
+                check::compare_faces(self.module, &source, &target)?;
+                let has_model =
+                    [&*source, &target].iter().all(|it| check::unmodelled(self.module, it).is_none());
+                let functions = has_model.then_some([&*source, &target]);
+                if let Some(outcome) =
+                    functions.and_then(|it| rules::check(self.module, &self.effects, it, hints, self.solver))
+                {
+                    return outcome.map(|()| u8::from(!hints.splits_accesses()) | 2);
+                }
+                if std::env::var_os("VXDEBUG").is_some() {
+                    eprintln!("FALLBACK {}", source.name);
+                }
+            }
             let proof = check::refines(surroundings, &source, &target, hints, self.solver)?;
             Ok(u8::from(proof.keeps_alias_metadata) | u8::from(proof.keeps_initializes) << 1)
         };

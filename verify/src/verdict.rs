@@ -52,6 +52,8 @@ pub struct Failure {
     pub reason: String,
     /// Instructions whose change is likely to be at fault.
     pub suspects: Vec<Inst>,
+    /// Whether each of `suspects` is known to be at fault, and no other.
+    pub is_exact: bool,
     pub(crate) suggestions: Vec<Suggestion>,
 }
 
@@ -70,11 +72,17 @@ impl Failure {
         }
     }
 
+    /// That of a rule which checks each change by itself.
+    pub(crate) fn local(reason: impl Into<String>) -> Self {
+        Self { is_exact: true, ..Self::unknown(reason) }
+    }
+
     pub fn unknown(reason: impl Into<String>) -> Self {
         Self {
             verdict: Verdict::Unknown,
             reason: reason.into(),
             suspects: Vec::new(),
+            is_exact: false,
             suggestions: Vec::new(),
         }
     }

@@ -11,7 +11,7 @@ mod simplify;
 
 use veriptx_ir::analysis::Cfg;
 use veriptx_ir::{Constant, Function, Inst, InstData, Value};
-use veriptx_verify::Hints;
+use veriptx_verify::{Hints, Rule};
 
 use self::narrow::Narrowing;
 use self::ripple::{Disturbed, Ripples};
@@ -148,6 +148,7 @@ impl Facts<'_> {
     /// The masks of the values that may change. For the rest, the validator's default of all bits is true.
     fn hints(&self, disturbed: &Disturbed) -> Hints {
         let mut hints = Hints::default();
+        hints.by_rule(Rule::Replace);
         for (&inst, masks) in disturbed.iter().filter(|it| self.demanded.has_slack(*it.0)) {
             hints.agree_on_bits(inst, masks.clone());
         }

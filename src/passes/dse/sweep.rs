@@ -185,6 +185,6 @@ impl Plan {
             }
         };
         builder.edits.extend(self.erased.into_iter().map(Edit::Erase));
-        Rewrite { rule, edits: builder.edits, remark: self.remark, counters, at: None }
+        Rewrite { remark: self.remark, counters, ..Rewrite::new(rule, builder.edits) }
     }
 }

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use veriptx_ir::analysis::Escapes;
 use veriptx_ir::{Attachments, Block, Constant, Flags, Function, Inst, InstData, Op, Type, Value};
+use veriptx_verify::Rule;
 
 use self::loads::{Loads, Source};
 use super::simplify::inserted_member;
@@ -19,7 +20,7 @@ use crate::analysis::flow::Flow;
 use crate::analysis::memory_ssa::{Access, MemorySsa};
 use crate::analysis::undef::Undefs;
 use crate::analysis::{cost, fold};
-use crate::rewrite::{self, Edit, Proposal};
+use crate::rewrite::{Edit, Proposal};
 
 /// How many instructions with one key are tried, the latest first.
 const MAX_CANDIDATES: usize = 8;
@@ -91,9 +92,12 @@ struct Numbering<'a> {
     proposal: Proposal,
     table: FxHashMap<Key, SmallVec<[(Block, Inst); 1]>>,
     numbers: SecondaryMap<Inst, Option<Value>>,
-    edits: Vec<Edit>,
-    /// The instructions that have to give up flags before they can stand for others, and the flags that stay.
-    weakened: Vec<(Inst, Flags)>,
+    /// The step after which each instruction has the operands, or the number, that it has here.
+    ready: SecondaryMap<Inst, usize>,
+    /// The edits of each step. Values are replaced in the even ones, and loads, which take another rule, in the odd.
+    steps: Vec<Vec<Edit>>,
+    /// Those that the load in hand needs.
+    parts: Vec<Edit>,
 }
 
 impl Numbering<'_> {
@@ -101,14 +105,25 @@ impl Numbering<'_> {
         value.as_inst().and_then(|inst| self.numbers[inst]).unwrap_or(value)
     }
 
+    fn ready(&self, value: Value) -> usize {
+        value.as_inst().map_or(0, |inst| self.ready[inst])
+    }
+
     fn visit(&mut self, block: Block, inst: Inst) {
-        let mut op = self.function[inst].op.clone();
-        op.operands_mut().into_iter().for_each(|operand| *operand = self.number(*operand));
-        self.function[inst].op = op;
+        let operands = self.function[inst].op.operands().into_iter();
+        self.ready[inst] = operands.map(|&it| self.ready(it)).max().unwrap_or(0);
+        for operand in self.function[inst].op.operands_mut() {
+            *operand = operand.as_inst().and_then(|it| self.numbers[it]).unwrap_or(*operand);
+        }
         let found = self.simplify(block, inst).or_else(|| self.look_up(block, inst));
+        let parts = std::mem::take(&mut self.parts);
         if let Some((_, with)) = found.filter(|it| self.proposal.may(self.context, it.0, inst)) {
-            self.numbers[inst] = Some(with);
-            self.edits.push(Edit::Replace { inst, with });
+            let (earliest, is_load) =
+                (self.ready[inst].max(self.ready(with)), matches!(self.function[inst].op, Op::Load { .. }));
+            let step = earliest + usize::from((earliest % 2 == 1) != is_load);
+            (self.numbers[inst], self.ready[inst]) = (Some(with), step);
+            self.steps.resize(self.steps.len().max(step + 1), Vec::new());
+            self.steps[step].extend(parts.into_iter().chain([Edit::Replace { inst, with }]));
         }
     }
 
@@ -135,10 +150,11 @@ impl Numbering<'_> {
             Op::Load { .. } => match self.loads.source(inst)? {
                 Source::Memory(write) => ("redundant-load", key(data, Scope::Memory(write))),
                 Source::Store { value, offset } => {
+                    self.ready[inst] = self.ready[inst].max(self.ready(value));
                     let value = self.number(value);
                     return Some((
                         "forwarded",
-                        loads::take_part(self.function, &mut self.edits, inst, value, offset),
+                        loads::take_part(self.function, &mut self.parts, inst, value, offset),
                     ));
                 }
             },
@@ -151,12 +167,10 @@ impl Numbering<'_> {
             earlier.push((block, inst));
             return None;
         };
-        let (ours, theirs) = (self.function[inst].flags, self.function[leader].flags);
-        if !ours.contains(theirs) {
-            self.weakened.push((leader, ours));
-        }
-        if rule == "equal-counter" {
-            self.proposal.hints.needs_invariants(block);
+        let extra = self.function[leader].flags.without(self.function[inst].flags);
+        if !extra.is_empty() {
+            self.proposal.may(self.context, "common-flags", leader).then_some(())?;
+            self.function[leader].flags = self.function[leader].flags.without(extra);
         }
         Some((rule, leader.into()))
     }
@@ -189,37 +203,43 @@ impl Pass for Gvn {
             &ssa,
             self.is_early,
         );
-        let (proposal, table, numbers, edits, weakened) = Default::default();
+        let (table, numbers, ready, steps, parts) = Default::default();
         let mut this = Numbering {
             is_early: self.is_early,
             context,
             flow: &flow,
             function,
             loads,
-            proposal,
+            proposal: Proposal::by_rule(Rule::ReplaceInTurn),
             table,
             numbers,
-            edits,
-            weakened,
+            ready,
+            steps,
+            parts,
         };
         for &block in flow.blocks() {
             source[block].insts.iter().for_each(|&inst| this.visit(block, inst));
         }
-        let Numbering { proposal, edits, weakened, .. } = this;
-        if weakened.is_empty() {
-            rewrite::edit(function, &edits);
-            graph::remove_unused(context, function);
+        let Numbering { mut proposal, steps, .. } = this;
+        if proposal.made.is_empty() {
             return proposal;
         }
-        // Flags go in a round of their own, since the validator goes on from the source's value, with its poison.
-        let mut proposal = Proposal::default();
-        function.clone_from(&source);
-        for (inst, allowed) in weakened {
-            let extra = function[inst].flags.without(allowed);
-            if !extra.is_empty() && proposal.may(context, "common-flags", inst) {
-                function[inst].flags = function[inst].flags.without(extra);
+        source
+            .insts()
+            .filter(|&it| function[it].op != source[it].op)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|it| function[it].op = source[it].op.clone());
+        let mut has_changed = proposal.made.iter().any(|it| it.rule == "common-flags");
+        for (step, edits) in steps.iter().enumerate().filter(|it| !it.1.is_empty()) {
+            let rule = if step % 2 == 0 { Rule::ReplaceInTurn } else { Rule::Simulate };
+            match std::mem::replace(&mut has_changed, true) && step > 0 {
+                true => proposal.end_step(context, function, rule),
+                false => proposal.hints.by_rule(rule),
             }
+            proposal.edit(function, edits);
         }
+        graph::remove_unused_in_turn(context, function, &mut proposal);
         proposal
     }
 

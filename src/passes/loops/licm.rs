@@ -4,6 +4,7 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{Block, Function, Inst, Op, Value};
+use veriptx_verify::Rule;
 
 use super::promotion;
 use crate::analysis::alias::Clobbers;
@@ -171,7 +172,7 @@ impl Pass for Licm {
     }
 
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
-        let (mut proposal, flow) = (Proposal::default(), context.flow(function));
+        let (mut proposal, flow) = (Proposal::by_rule(Rule::Replace), context.flow(function));
         if flow.cycles.is_empty() {
             return proposal;
         }
@@ -194,6 +195,7 @@ impl Pass for Licm {
                 if proposal.made.is_empty()
                     && let Some(motion) = Motion::new(context, clobbers, function, &it, &mut parents)
                 {
+                    proposal.hints.by_rule(Rule::Simulate);
                     promotion::promote(&motion, function, &mut proposal);
                 }
             }

@@ -1,6 +1,7 @@
 //! Strength reduction: a product of a counter and an invariant becomes a sum that the loop carries.
 
 use veriptx_ir::{BinaryOp, Function, Inst, InstData, Op, Value};
+use veriptx_verify::Rule;
 
 use crate::analysis::flow::Loop;
 use crate::analysis::undef::Undefs;
@@ -73,7 +74,7 @@ impl Pass for LoopReduce {
     }
 
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
-        let (mut proposal, flow) = (Proposal::default(), context.flow(function));
+        let (mut proposal, flow) = (Proposal::by_rule(Rule::Replace), context.flow(function));
         let (users, undefs) = (Users::new(function, &flow.cfg), Undefs::new(context.module, function));
         let mut plans = Vec::new();
         for it in flow.loops() {
@@ -127,6 +128,7 @@ impl Pass for LoopReduce {
                 .filter(|&to| to == header)
                 .map(|_| (latch, next));
             function[phi].op = Op::Phi { incoming: [(preheader, first)].into_iter().chain(back).collect() };
+            proposal.hints.by_rule(Rule::Simulate);
             proposal.hints.tracks(phi, last);
         }
         rewrite::edit(function, &edits);

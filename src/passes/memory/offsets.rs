@@ -7,13 +7,14 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use veriptx_ir::analysis::constant_offset;
 use veriptx_ir::{BinaryOp, Block, CastOp, Flags, Function, GepStep, Inst, Module, Op, Type, Value};
+use veriptx_verify::Rule;
 
 use crate::analysis::flow::Flow;
 use crate::analysis::undef::Undefs;
 use crate::analysis::uses::reachable_insts;
 use crate::passes::builder::Builder;
 use crate::passes::{Context, Pass, graph};
-use crate::rewrite::{self, Edit, Proposal};
+use crate::rewrite::{Edit, Proposal};
 
 /// How many instructions of an index are looked through.
 const MAX_DEPTH: usize = 5;
@@ -156,7 +157,7 @@ impl Pass for SeparateOffsets {
     }
 
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
-        let (mut proposal, flow) = (Proposal::default(), context.flow(function));
+        let (mut proposal, flow) = (Proposal::by_rule(Rule::Replace), context.flow(function));
         let splitter = Splitter { module: context.module, function, depths: depths(function, &flow) };
         let undefs = Undefs::new(context.module, function);
         let plans = reachable_insts(function, &flow.cfg)
@@ -182,12 +183,9 @@ impl Pass for SeparateOffsets {
                 pointer = builder.insert(Op::Gep { element, base: pointer, indices }, ty.clone()).into();
             }
             let with = builder.offset(pointer, sum.offset);
-            if let Some(&Edit::Insert { inst, .. }) = builder.edits.last() {
-                proposal.hints.stands_for(inst, gep);
-            }
             edits.extend(builder.edits.into_iter().chain([Edit::Replace { inst: gep, with }]));
         }
-        rewrite::edit(function, &edits);
+        proposal.edit(function, &edits);
         graph::remove_unused(context, function);
         proposal
     }

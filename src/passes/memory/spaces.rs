@@ -8,13 +8,14 @@ use veriptx_ir::{
     AddrSpace, CastOp, Constant, ConstantExpr, ConstantKind, Flags, Function, Inst, InstData, Module, Op,
     OrderedMap, Type, Value,
 };
+use veriptx_verify::Rule;
 
 use crate::analysis::flow::Flow;
 use crate::analysis::undef::Undefs;
 use crate::analysis::uses::reachable_insts;
 use crate::passes::builder::Places;
 use crate::passes::{Context, Pass, graph};
-use crate::rewrite::{self, Edit, Proposal};
+use crate::rewrite::{Edit, Proposal};
 
 pub struct InferAddressSpaces;
 
@@ -103,7 +104,8 @@ impl Pass for InferAddressSpaces {
     }
 
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
-        let (mut proposal, flow, module) = (Proposal::default(), context.flow(function), context.module);
+        let (mut proposal, flow, module) =
+            (Proposal::by_rule(Rule::Replace), context.flow(function), context.module);
         let spaces = Spaces::new(module, function, &flow);
         let plain = reachable_insts(function, &flow.cfg).filter_map(|inst| match function[inst].op {
             Op::Load { pointer, access } if access.is_plain() => Some((inst, 0, pointer)),
@@ -168,7 +170,7 @@ impl Pass for InferAddressSpaces {
             position,
             to: twin_of(function, it),
         }));
-        rewrite::edit(function, &edits);
+        proposal.edit(function, &edits);
         graph::remove_unused(context, function);
         proposal
     }

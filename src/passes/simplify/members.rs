@@ -3,7 +3,7 @@
 use veriptx_ir::{Function, Inst, Op, Value};
 
 /// How many insertions of other members are passed on the way to the right one.
-const MAX_STEPS: usize = 64;
+const MAX_STEPS: usize = 4096;
 
 /// The value that was inserted where `inst` extracts.
 pub(crate) fn inserted_member(function: &Function, inst: Inst) -> Option<Value> {

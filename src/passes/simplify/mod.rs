@@ -23,6 +23,7 @@ mod survey;
 
 use veriptx_ir::analysis::Cfg;
 use veriptx_ir::{Function, Inst};
+use veriptx_verify::Rule;
 
 use self::ledger::Ledger;
 pub(crate) use self::members::inserted_member;
@@ -67,7 +68,7 @@ impl Pass for Simplify {
     }
 
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
-        let (mut proposal, cfg) = (Proposal::default(), Cfg::new(function));
+        let (mut proposal, cfg) = (Proposal::by_rule(Rule::Replace), Cfg::new(function));
         let insts: Vec<Inst> = reachable_insts(function, &cfg).collect();
         let is_removable = |inst| is_removable(context.module, context.effects, function, inst);
         let (mut ledger, unused) = Ledger::open(function, &insts, is_removable);

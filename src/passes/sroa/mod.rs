@@ -7,7 +7,9 @@ mod promote;
 mod slices;
 mod touches;
 
+use cranelift_entity::EntitySet;
 use veriptx_ir::{Constant, ConstantKind, Function, Inst, Op};
+use veriptx_verify::Rule;
 
 use self::slices::Slicing;
 use super::{Context, Pass, graph};
@@ -35,7 +37,7 @@ impl Pass for Sroa {
     }
 
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
-        let (mut proposal, flow) = (Proposal::default(), context.flow(function));
+        let (mut proposal, flow) = (Proposal::by_rule(Rule::ReplaceInTurn), context.flow(function));
         if fill_aggregates(context, function, &mut proposal) {
             return proposal;
         }
@@ -55,15 +57,20 @@ impl Pass for Sroa {
                     refused
                 }
             };
+            let mut gone = EntitySet::new();
             for (alloca, why) in unfit {
-                objects.shift_remove(&alloca);
+                gone.insert(alloca);
                 proposal.keep(context, alloca, || format!("in memory: {why}"));
             }
+            objects.retain(|&alloca, _| !gone.contains(alloca));
         };
+        for (change, object) in proposal.made.iter_mut().zip(objects.values()) {
+            change.at.extend(object.touches.iter().map(|it| it.inst));
+        }
         if !objects.is_empty() {
             graph::remove_unreachable(function);
             match promote::promote(context.module, function, &flow, &objects, &slicing, &mut proposal.hints) {
-                Some(()) => graph::remove_unused(context, function),
+                Some(()) => graph::remove_unused_in_turn(context, function, &mut proposal),
                 None => proposal.made.clear(),
             }
         }

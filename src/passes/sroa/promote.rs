@@ -23,7 +23,8 @@ struct Promoter<'a> {
     registers: Registers,
     builder: Builder<'a>,
     block: Block,
-    hints: &'a mut Hints,
+    /// The registers that the access in hand has read.
+    read: Vec<Value>,
 }
 
 /// `None` if that takes too many phis. `function` is then of no use.
@@ -39,21 +40,25 @@ pub(super) fn promote(
         (SecondaryMap::<Inst, SmallVec<[(Inst, Touch); 1]>>::new(), Registers::default());
     for (&alloca, object) in objects {
         object.touches.iter().for_each(|&touch| touches[touch.inst].push((alloca, touch)));
-        let slices = slicing.slices[slicing.within(alloca, 0..u64::MAX)].iter().map(|it| {
-            let len = (it.bytes.end - it.bytes.start) as u32;
-            veriptx_verify::Slice { offset: it.bytes.start, len, content: it.content }
-        });
-        hints.dissolves(alloca, slices.collect());
+        let slices = &slicing.slices[slicing.within(alloca, 0..u64::MAX)];
+        let starts = slices.iter().map(|it| it.bytes.start);
+        hints.dissolves(alloca, starts.chain(slices.last().map(|it| it.bytes.end)).collect());
     }
     for slice in &slicing.slices {
         registers.declare_typed(slice.ty.clone(), function[slice.alloca].name.clone());
     }
     let (block, start) = (function.entry(), function[function.entry()].insts[0]);
-    let mut this =
-        Promoter { module, slicing, registers, builder: Builder::new(function, start), block, hints };
+    let mut this = Promoter {
+        module,
+        slicing,
+        registers,
+        builder: Builder::new(function, start),
+        block,
+        read: Vec::new(),
+    };
     this.fill(0..slicing.slices.len(), 0);
 
-    let mut loaded = SecondaryMap::<Inst, Option<Value>>::new();
+    let (mut loaded, mut reads) = (SecondaryMap::<Inst, Option<Value>>::new(), Vec::new());
     for &block in flow.blocks() {
         for inst in
             this.builder.function[block].insts.clone().into_iter().filter(|&it| !touches[it].is_empty())
@@ -63,20 +68,26 @@ pub(super) fn promote(
                 *operand = operand.as_inst().and_then(|it| loaded[it]).unwrap_or(*operand);
             }
             loaded[inst] = this.replace(inst, &touches[inst]);
+            reads.extend((!this.read.is_empty()).then(|| (inst, std::mem::take(&mut this.read))));
             this.builder
                 .edits
                 .push(loaded[inst].map_or(Edit::Erase(inst), |with| Edit::Replace { inst, with }));
         }
     }
-    let Promoter { registers, hints, builder: Builder { function, mut edits, .. }, .. } = this;
+    let Promoter { registers, builder: Builder { function, mut edits, .. }, .. } = this;
     edits.extend(
         objects.iter().flat_map(|(alloca, it)| it.addresses.iter().chain([alloca])).copied().map(Edit::Erase),
     );
     rewrite::edit(function, &edits);
-    for (register, phi) in registers.resolve(function)? {
-        let slice = &slicing.slices[register.index()];
-        hints.holds(phi, slice.alloca, slice.bytes.start);
+    let meanings = registers.resolve(function)?;
+    let meaning = |value: Value| value.as_inst().and_then(|it| meanings[it]).unwrap_or(value);
+    for (inst, registers) in reads {
+        hints.reads_registers(inst, registers.into_iter().map(meaning).collect());
     }
+    loaded
+        .iter()
+        .filter_map(|(load, with)| Some((load, (*with)?)))
+        .for_each(|(load, with)| hints.replaces(load, meaning(with)));
     Some(())
 }
 
@@ -123,8 +134,7 @@ impl Promoter<'_> {
                             let (pointer, access) = outside(self, 0, slice.bytes.start);
                             let is_odd = slice.ty.int_width().is_some();
                             let value = if is_odd { self.convert(value, &slice.as_integer()) } else { value };
-                            let store = self.builder.insert(Op::Store { value, pointer, access }, Type::Void);
-                            self.hints.stands_for(store, inst);
+                            self.builder.insert(Op::Store { value, pointer, access }, Type::Void);
                         }
                     }
                 }
@@ -135,7 +145,9 @@ impl Promoter<'_> {
     }
 
     fn read(&mut self, slice: usize) -> Value {
-        self.registers.read(self.builder.function, self.block, Register::new(slice))
+        let value = self.registers.read(self.builder.function, self.block, Register::new(slice));
+        self.read.push(value);
+        value
     }
 
     fn write(&mut self, slice: usize, value: Value) {

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use veriptx_ir::{Function, Inst, Module, Op, Type};
-use veriptx_verify::{Content, may_be_undef};
+use veriptx_ir::{Function, Inst, Module, Type};
+use veriptx_verify::may_be_undef;
 
 use super::touches::{Manner, Objects, Touch, moved_type, scalars};
 
@@ -16,7 +16,8 @@ pub(super) struct Slice {
     pub alloca: Inst,
     pub bytes: Range<u64>,
     pub ty: Type,
-    pub content: Content,
+    /// Whether it may hold bytes that were copied from other memory, each with a poison and a provenance of its own.
+    is_raw: bool,
 }
 
 pub(super) struct Slicing {
@@ -104,33 +105,37 @@ impl Slicing {
         );
         for &alloca in objects.keys() {
             let first = this.slices.len();
-            this.slices.extend(cuts[&alloca].iter().zip(cuts[&alloca].iter().skip(1)).map(|(&from, &to)| {
-                Slice { alloca, bytes: from..to, ty: Type::Void, content: Content::Number }
-            }));
+            this.slices.extend(
+                cuts[&alloca].iter().zip(cuts[&alloca].iter().skip(1)).map(|(&from, &to)| Slice {
+                    alloca,
+                    bytes: from..to,
+                    ty: Type::Void,
+                    is_raw: false,
+                }),
+            );
             this.of_alloca.insert(alloca, first..this.slices.len());
         }
         let is_inner: rustc_hash::FxHashSet<Inst> = copies.iter().map(|copy| copy[0].1.inst).collect();
         let ends =
             || objects.iter().flat_map(|(&alloca, it)| it.touches.iter().map(move |touch| (alloca, touch)));
-        let (mut unfit, mut delicate) = (Unfit::new(), Vec::new());
+        let (mut unfit, mut split) = (Unfit::new(), Vec::new());
         for (alloca, touch) in ends() {
             let parts = typed_parts(module, function, touch);
-            // One that holds a pointer may be all that makes another alloca escape, and so the cause of the doubt.
-            delicate
-                .extend((parts.len() > 1 && !parts.iter().any(|it| it.1.holds_pointer())).then_some(alloca));
+            let mut is_split = touch.manner == Manner::Store
+                && module.layout.leaves(moved_type(function, touch.inst)).len() < parts.len();
             for (bytes, ty) in parts {
                 match this.within(alloca, bytes) {
-                    one if one.len() == 1 => {
-                        unfit.extend(this.slices[one.start].meet(&ty, Content::Number).err())
-                    }
+                    one if one.len() == 1 => unfit.extend(this.slices[one.start].meet(&ty).err()),
                     _ if ty.holds_pointer() => unfit.push((alloca, "a pointer in it is accessed in parts")),
-                    _ => delicate.push(alloca),
+                    _ => is_split |= touch.manner == Manner::Store,
                 }
             }
-            let is_outer = |manner| touch.manner == manner && !is_inner.contains(&touch.inst);
-            delicate.extend(is_outer(Manner::CopyOut).then_some(alloca));
-            for index in this.of(alloca, touch).filter(|_| is_outer(Manner::CopyIn)) {
-                this.slices[index].content = Content::Bytes;
+            split.extend(is_split.then_some((alloca, touch.inst)));
+            for index in this
+                .of(alloca, touch)
+                .filter(|_| touch.manner == Manner::CopyIn && !is_inner.contains(&touch.inst))
+            {
+                this.slices[index].is_raw = true;
             }
         }
         this.unify(&copies, &mut unfit);
@@ -139,12 +144,11 @@ impl Slicing {
             ends().filter(|it| it.1.manner == Manner::CopyOut && !is_inner.contains(&it.1.inst))
         {
             // A register would spread the poison of one byte to the others, and lose a pointer among them.
-            let passes_bytes =
-                this.of(alloca, touch).any(|index| this.slices[index].content == Content::Bytes);
+            let passes_bytes = this.of(alloca, touch).any(|index| this.slices[index].is_raw);
             unfit.extend(passes_bytes.then_some((alloca, "bytes are copied into it and out again")));
         }
-        if unfit.is_empty() && !delicate.is_empty() {
-            unfit.extend(with_undef(module, function, objects, &copies, delicate));
+        if unfit.is_empty() && !split.is_empty() {
+            unfit.extend(with_undef(module, function, objects, split));
         }
         if unfit.is_empty() { Ok(this) } else { Err(unfit) }
     }
@@ -157,15 +161,12 @@ impl Slicing {
         while std::mem::take(&mut has_changed) && unfit.is_empty() {
             for &(to, from) in &pairs {
                 // Bytes flow with the copy, and types both ways.
-                for (here, there, content) in
-                    [(to, from, self.slices[from].content), (from, to, Content::Number)]
-                {
-                    let (before, ty) = (
-                        (self.slices[here].ty.clone(), self.slices[here].content),
-                        self.slices[there].ty.clone(),
-                    );
-                    unfit.extend(self.slices[here].meet(&ty, content).err());
-                    has_changed |= before != (self.slices[here].ty.clone(), self.slices[here].content);
+                has_changed |=
+                    self.slices[from].is_raw && !std::mem::replace(&mut self.slices[to].is_raw, true);
+                for (here, there) in [(to, from), (from, to)] {
+                    let [before, ty] = [here, there].map(|it| self.slices[it].ty.clone());
+                    unfit.extend(self.slices[here].meet(&ty).err());
+                    has_changed |= before != self.slices[here].ty;
                 }
             }
         }
@@ -193,7 +194,7 @@ impl Slice {
     }
 
     /// Makes room for a value of type `ty`.
-    fn meet(&mut self, ty: &Type, content: Content) -> Result<(), (Inst, &'static str)> {
+    fn meet(&mut self, ty: &Type) -> Result<(), (Inst, &'static str)> {
         self.ty = match (&self.ty, ty) {
             (Type::Ptr(ours), Type::Ptr(theirs)) if ours != theirs => {
                 return Err((self.alloca, "it holds pointers to two address spaces"));
@@ -202,34 +203,18 @@ impl Slice {
             (ours, _) if ours == ty || ours.holds_pointer() || *ty == Type::Void => ours.clone(),
             _ => self.as_integer(),
         };
-        let own = if self.ty.holds_pointer() { Content::Pointer } else { Content::Number };
-        self.content = self.content.max(content).max(own);
         Ok(())
     }
 }
 
-/// Those of `delicate` that may hold `undef`. The validator lets no such value be split, joined or stored anew.
-fn with_undef(
-    module: &Module,
-    function: &Function,
-    objects: &Objects,
-    copies: &[[End; 2]],
-    delicate: Vec<Inst>,
-) -> Unfit {
+/// The allocas of those `stores` whose value may be `undef`. Each of its parts could pick other bits.
+fn with_undef(module: &Module, function: &Function, objects: &Objects, stores: Vec<(Inst, Inst)>) -> Unfit {
     let tainted = may_be_undef(module, function, &objects.keys().copied().collect::<Vec<_>>());
-    let is_tainted = |touch: &Touch| match function[touch.inst].op {
-        Op::Store { value, .. } => value.as_inst().map_or_else(
-            || function.as_constant(value).is_some_and(|it| it.has_undef()),
-            |it| tainted.contains(it),
-        ),
-        _ => tainted.contains(touch.inst),
-    };
-    let mut holders: BTreeSet<Inst> =
-        objects.iter().filter(|it| it.1.touches.iter().any(is_tainted)).map(|it| *it.0).collect();
-    while copies.iter().any(|[to, from]| holders.contains(&from.0) && holders.insert(to.0)) {}
-    delicate
+    let is_tainted =
+        |store: Inst| function[store].op.operands()[0].as_inst().is_some_and(|it| tainted.contains(it));
+    stores
         .into_iter()
-        .filter(|it| holders.contains(it))
-        .map(|it| (it, "it may hold `undef`, in parts"))
+        .filter(|it| is_tainted(it.1))
+        .map(|it| (it.0, "it may hold `undef`, in parts"))
         .collect()
 }

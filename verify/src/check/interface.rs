@@ -97,14 +97,12 @@ fn unmodelled_inst(module: &Module, function: &Function, inst: Inst, in_cycle: b
     found.or_else(|| unmodelled_type(&function[inst].ty))
 }
 
-/// Checks what the two functions must have in common for their executions to be compared.
-pub(super) fn compare(
-    module: &Module,
-    effects: &ModuleEffects,
-    source: &Side<'_>,
-    target: &Side<'_>,
-) -> Outcome {
-    let (old, new) = (source.function, target.function);
+fn refuse(inst: Inst, why: &str) -> Outcome {
+    Err(Failure { suspects: vec![inst], ..Failure::unknown(why) })
+}
+
+/// Checks what two functions must have in common under any rule: what they show to callers, and which objects they have.
+pub(crate) fn compare_faces(module: &Module, old: &Function, new: &Function) -> Outcome {
     let face = |f: &'_ Function| {
         (
             f.signature.clone(),
@@ -118,7 +116,6 @@ pub(super) fn compare(
     if old.name != new.name || face(old) != face(new) {
         return Err(Failure::unknown("the function's name, signature, attributes or linkage changed"));
     }
-    let refuse = |inst: Inst, why: &str| Err(Failure { suspects: vec![inst], ..Failure::unknown(why) });
 
     let starts = |function: &'_ Function| {
         let markers =
@@ -158,6 +155,18 @@ pub(super) fn compare(
     {
         return refuse(inst, "a parameter may be captured, which its attribute rules out");
     }
+    Ok(())
+}
+
+/// Checks what the two functions must have in common for their executions to be compared.
+pub(super) fn compare(
+    module: &Module,
+    effects: &ModuleEffects,
+    source: &Side<'_>,
+    target: &Side<'_>,
+) -> Outcome {
+    let new = target.function;
+    compare_faces(module, source.function, new)?;
 
     for (_, cycle) in target.cycles.iter() {
         let header = cycle.entries[0];

@@ -25,7 +25,7 @@ use veriptx_ir::{Attribute, Attributes, Function, Inst};
 
 use self::context::Context;
 use self::guesses::Guards;
-pub(crate) use self::interface::{unmodelled, unmodelled_values};
+pub(crate) use self::interface::{compare_faces, unmodelled, unmodelled_values};
 use self::lemmas::Lemmas;
 use self::source::Trace;
 use self::sweep::{Checker, Invariants};

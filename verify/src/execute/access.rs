@@ -37,24 +37,10 @@ impl Piece {
 impl World<'_> {
     /// `len` bytes, as a load gives them.
     pub fn read(&self, partition: Partition, memory: Memory, start: Pointer, len: u32) -> Lane {
-        if self.slices.has(partition) {
-            return self.read_slices(partition, memory, start, len);
-        }
         match self.memories.read(memory, start, len) {
             (lane, true) => lane,
             (lane, false) => self.with_undef_of(partition, start, len, lane),
         }
-    }
-
-    /// The same, for bytes of `partition` that no write is seen to have made.
-    pub(super) fn read_unwritten(
-        &self,
-        partition: Partition,
-        memory: Memory,
-        start: Pointer,
-        len: u32,
-    ) -> Lane {
-        self.with_undef_of(partition, start, len, self.memories.opaque(memory, start, len))
     }
 
     fn with_undef_of(&self, partition: Partition, start: Pointer, len: u32, lane: Lane) -> Lane {
@@ -71,10 +57,7 @@ impl World<'_> {
     }
 
     pub(super) fn may_be_undef_in(&self, partition: Partition) -> bool {
-        match self.slices.has(partition) {
-            true => self.undef_slices.contains(&partition),
-            false => self.may_hold_undef || self.partitions.is_private_alloca(partition),
-        }
+        self.may_hold_undef || self.partitions.is_private_alloca(partition)
     }
 }
 
@@ -163,7 +146,7 @@ impl<R: Role> Machine<'_, R> {
             let mut lane =
                 self.world.read(target.partition, memory, t.offset(target.start, piece.offset), piece.len());
             let mut bits = t.extract(lane.bits, 0, piece.width());
-            if piece.width() < t.width(lane.bits) && !self.world.slices.has(target.partition) {
+            if piece.width() < t.width(lane.bits) {
                 // Only a store of the same type leaves bytes that such a load is sure to understand.
                 let is_as_stored = t.eq(lane.bits, self.with_spare_bits(bits));
                 let misread = t.apply(Name::Model("misread"), piece.width() + 1, &[lane.bits]);
@@ -193,11 +176,7 @@ impl<R: Role> Machine<'_, R> {
 
     /// Contents that the semantics leave open.
     fn unspecified(&mut self, partition: Partition) -> Data {
-        if self.world.slices.has(partition) {
-            self.world.zeros()
-        } else {
-            Data::Same(self.new_contents(partition))
-        }
+        Data::Same(self.new_contents(partition))
     }
 
     pub(super) fn overwrite(&mut self, partition: Partition, extent: Extent, data: Data) {
@@ -241,28 +220,17 @@ impl<R: Role> Machine<'_, R> {
         let filled: u64 = self.pieces(ty).iter().map(|piece| u64::from(piece.len())).sum();
         let has_padding = filled < self.world.surroundings.module.layout.store_size(ty);
         let padding = has_padding.then(|| (extent, self.unspecified(target.partition)));
-        let writes = self.writes_of(target.start, ty, value, self.world.slices.has(target.partition));
+        let writes = self.writes_of(target.start, ty, value);
         self.write(inst, target.partition, extent, padding.into_iter().chain(writes))
     }
 
     /// The writes that put a value at `start`, padding aside.
-    pub(super) fn writes_of(
-        &self,
-        start: Pointer,
-        ty: &Type,
-        mut value: &[Lane],
-        spares_zeros: bool,
-    ) -> Vec<(Extent, Data)> {
+    pub(super) fn writes_of(&self, start: Pointer, ty: &Type, mut value: &[Lane]) -> Vec<(Extent, Data)> {
         let t = self.terms;
         let write = |piece: Piece| {
             let lane = self
                 .regroup(value.split_off(..piece.lanes).expect("a lane for each piece"), piece.width())[0];
-            let bits = if spares_zeros {
-                t.resize(Sign::Unsigned, lane.bits, 8 * piece.len())
-            } else {
-                self.with_spare_bits(lane.bits)
-            };
-            let lane = Lane { bits, ..lane };
+            let lane = Lane { bits: self.with_spare_bits(lane.bits), ..lane };
             (t.bytes(t.offset(start, piece.offset), piece.len().into()), Data::Value(lane))
         };
         self.pieces(ty).into_iter().map(write).collect()
@@ -299,17 +267,8 @@ impl<R: Role> Machine<'_, R> {
             self.require(t.or(t.eq(to.start.address, from.start.address), t.not(overlap)))?;
         }
         let memory = self.memory_for(inst, from, read)?;
-        if self.world.partitions.is_private_alloca(from.partition) {
-            self.world.slices.note_copy(from.partition, from.start);
-        }
-        let writes = match written.as_run(t).filter(|_| self.world.slices.has(from.partition)) {
-            Some((_, len)) => self.world.copy_slices(from.partition, memory, [to.start, from.start], len),
-            None => vec![(
-                written,
-                self.world.memories.copy_of(memory, from.start, t.resize(Sign::Unsigned, len.bits, 64)),
-            )],
-        };
-        self.write(inst, to.partition, written, writes)
+        let data = self.world.memories.copy_of(memory, from.start, t.resize(Sign::Unsigned, len.bits, 64));
+        self.write(inst, to.partition, written, [(written, data)])
     }
 
     /// `lifetime.start` and `lifetime.end` both leave the object with no contents to rely on.

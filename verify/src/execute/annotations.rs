@@ -21,7 +21,7 @@ use crate::term::{Term, Terms};
 /// The model ignores these and never relies on them.
 pub(crate) const ALIAS_METADATA: &[&str] = &["tbaa", "tbaa.struct", "alias.scope", "noalias"];
 /// These have no bearing on behaviour.
-const ADVISORY_METADATA: &[&str] =
+pub(crate) const ADVISORY_METADATA: &[&str] =
     &["dbg", "DIAssignID", "prof", "srcloc", "annotation", "nontemporal", "unpredictable", "nosanitize"];
 /// On loads and calls.
 const MODELLED_METADATA: &[&str] = &["range", "nonnull", "align", "noundef"];
@@ -65,7 +65,7 @@ fn is_modelled(attribute: &Attribute) -> bool {
     }
 }
 
-fn is_true_of_arithmetic(attribute: &Attribute) -> bool {
+pub(crate) fn is_true_of_arithmetic(attribute: &Attribute) -> bool {
     const FLAGS: &[&str] =
         &["nounwind", "willreturn", "nosync", "nofree", "nocallback", "mustprogress", "signext", "zeroext"];
     matches!(attribute, Attribute::Memory(_))

@@ -8,7 +8,6 @@ use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
 use veriptx_ir::{Block, Function, Inst, Op, OrderedMap, OrderedSet, Type, Value};
 
-use super::slices::Assumed;
 use super::{Cell, Head, Machine, Observation, Outcome, Partition, Point, Role, Site, State, Surroundings};
 use crate::model::{Data, Extent, Lane, Lanes};
 use crate::term::{Term, Terms};
@@ -31,7 +30,6 @@ struct Frontier {
     /// The start of each entry of the cycles that are open.
     entries: FxHashMap<Block, State>,
     returns: Vec<(State, Lanes)>,
-    slices: FxHashMap<Cycle, Vec<Assumed>>,
 }
 
 impl<R: Role> Machine<'_, R> {
@@ -48,8 +46,6 @@ impl<R: Role> Machine<'_, R> {
                         cycle,
                         &frontier.back.remove(&cycle).unwrap_or_default(),
                     );
-                    self.world
-                        .confirm_slices(&next.state, &frontier.slices.remove(&cycle).unwrap_or_default())?;
                     self.role.repeat_cycle(header, &next)?;
                 }
             }
@@ -209,7 +205,7 @@ impl<R: Role> Machine<'_, R> {
 
         let entry = t.unknown(32);
         self.state = first.state.clone();
-        frontier.slices.insert(cycle, self.forget_what_changes_in(cycle));
+        self.forget_what_changes_in(cycle);
         let any_value = |(phi, entering): &(Inst, Lanes)| {
             let any_lane = |(ty, entering): (Type, &Lane)| {
                 let mut lane = self.arbitrary_lane(&ty, t.unknown(Terms::packed_width(self.width_of(&ty))));
@@ -269,8 +265,7 @@ impl<R: Role> Machine<'_, R> {
     }
 
     /// Gives arbitrary contents to all the memory that some iteration of `cycle` may change.
-    fn forget_what_changes_in(&mut self, cycle: Cycle) -> Vec<Assumed> {
-        let mut in_slices: OrderedMap<Partition, Vec<Inst>> = OrderedMap::default();
+    fn forget_what_changes_in(&mut self, cycle: Cycle) {
         let (function, side, partitions) = (self.function, self.side, &self.world.partitions);
         let Surroundings { module, effects, .. } = self.world.surroundings;
         let mut written: OrderedMap<Partition, Option<OrderedSet<Extent>>> = OrderedMap::default();
@@ -291,10 +286,6 @@ impl<R: Role> Machine<'_, R> {
             };
             for &&pointer in pointers.iter().filter(|&&&value| function.type_of(value).holds_pointer()) {
                 let partition = partitions.of(side, pointer);
-                if self.world.slices.has(partition) {
-                    in_slices.entry(partition).or_default().push(inst);
-                    continue;
-                }
                 let extents = written.entry(partition).or_insert_with(|| Some(OrderedSet::default()));
                 let extent = self.written_in(cycle, inst, pointer, partition);
                 extents
@@ -322,7 +313,6 @@ impl<R: Role> Machine<'_, R> {
         for partition in mortal {
             self.state.cell_mut(partition).life = self.terms.unknown(32);
         }
-        in_slices.into_iter().flat_map(|(partition, writes)| self.forget_slices(partition, &writes)).collect()
     }
 
     /// All that `inst` can change through `pointer` in any iteration of `cycle`, if that is less than its partition.

@@ -15,7 +15,6 @@ mod objects;
 mod partitions;
 mod promises;
 mod secrets;
-mod slices;
 mod undef;
 mod values;
 
@@ -30,13 +29,12 @@ use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
 use veriptx_ir::{Block, Const, Function, Inst, Module, Op, OrderedSet, Symbol, Value};
 
-pub(crate) use self::annotations::{ALIAS_METADATA, Annotations};
+pub(crate) use self::annotations::{ADVISORY_METADATA, ALIAS_METADATA, Annotations, is_true_of_arithmetic};
 use self::floats::Choices;
-pub(crate) use self::floats::Nans;
 pub use self::floats::is_ieee;
+pub(crate) use self::floats::{Nans, canonical_predicate};
 pub(crate) use self::partitions::{Partition, Partitions};
 use self::secrets::Secrets;
-use self::slices::Slices;
 pub(crate) use self::undef::Sampling;
 use self::undef::UndefFlow;
 pub use self::undef::may_be_undef;
@@ -123,15 +121,12 @@ pub(crate) struct World<'a> {
     pub surroundings: Surroundings<'a>,
     pub partitions: Partitions,
     pub choices: Choices,
-    pub slices: Slices,
     annotations: Annotations,
     /// Whether the target may say `noundef` of a value that the source does not say it of.
     doubts_initialisation: bool,
     secrets: Secrets,
     /// Whether memory other than private allocas may come to hold `undef`.
     may_hold_undef: bool,
-    /// Those of `slices` that may.
-    undef_slices: FxHashSet<Partition>,
     tied: RefCell<FxHashMap<(Inst, Purpose, usize, u32), Term>>,
     origins: RefCell<FxHashMap<Term, Origins>>,
     globals: RefCell<OrderedSet<Option<Symbol>>>,
@@ -153,14 +148,8 @@ impl<'a> World<'a> {
         hints: &Hints,
     ) -> Self {
         let partitions = Partitions::new(sides);
-        let slices = Slices::new(sides, &partitions, hints);
-        let flow = |side, leaked| {
-            UndefFlow::new(surroundings.module, side, &partitions, &|it| slices.has(it), leaked)
-        };
-        let flows = sides.map(|side| flow(side, false));
-        let may_hold_undef = flows.iter().any(|flow| flow.leaks);
-        let [of_source, _] = flows;
-        let undef_slices = if may_hold_undef { flow(sides[0], true) } else { of_source }.zeroed;
+        let leaks = |side| UndefFlow::new(surroundings.module, side, &partitions, &|_| false, false).leaks;
+        let may_hold_undef = sides.into_iter().any(leaks);
         let (tied, origins, globals, wholly_undef, objects) = Default::default();
         Self {
             terms,
@@ -169,8 +158,6 @@ impl<'a> World<'a> {
             secrets: Secrets::new(sides, &partitions),
             partitions,
             choices: Choices::new(surroundings.module, sides, nans),
-            slices,
-            undef_slices,
             bounded: RefCell::default(),
             doubts_initialisation: annotations::may_add_noundef(sides, hints.guesses),
             annotations,
@@ -328,7 +315,7 @@ pub(crate) fn execute<'a>(world: &'a World<'a>, side: &'a Side<'a>, role: &'a mu
             world.surroundings.module,
             side,
             &world.partitions,
-            &|it| world.slices.has(it),
+            &|_| false,
             world.may_hold_undef,
         ),
         state: State { at, cells: Rc::new(world.initial_cells(side)) },

@@ -79,10 +79,6 @@ impl<R: Role> Machine<'_, R> {
             self.require(t.eq(size, t.apply(Name::Numbered("size of alloca", number), 64, &[])))?;
         }
         let base = t.to_generic(bits, ty.address_space().unwrap_or_default());
-        self.world.slices.note_start(
-            self.world.partitions.of(self.side, inst.into()),
-            Pointer { provenance, address: base },
-        );
         let is_immortal = !self.side.marked.contains(&inst);
         self.add_object(provenance, bits, Object { is_immortal, ..Object::mortal(base, size) });
         Ok(smallvec![Lane { provenance, ..t.plain(bits) }])
@@ -118,6 +114,6 @@ impl<R: Role> Machine<'_, R> {
         let write = |memory, (extent, data): (_, Data)| {
             self.world.memories.write(Place::default(), memory, extent, data)
         };
-        self.writes_of(start, &initializer.ty, &lanes, false).into_iter().fold(unknown, write)
+        self.writes_of(start, &initializer.ty, &lanes).into_iter().fold(unknown, write)
     }
 }

@@ -118,14 +118,7 @@ impl World<'_> {
 
     pub(super) fn initial_cells(&self, side: &Side<'_>) -> Vec<Cell> {
         let zero = self.terms.int(32, 0);
-        let cell = |partition| {
-            let memory = self.initial_memory(partition);
-            Cell {
-                memory: if self.slices.has(partition) { self.zeroed(memory) } else { memory },
-                life: zero,
-                span: zero,
-            }
-        };
+        let cell = |partition| Cell { memory: self.initial_memory(partition), life: zero, span: zero };
         let mut cells: Vec<Cell> = self.partitions.all().map(cell).collect();
         let marked = side.function.insts().filter_map(|inst| {
             match (&side.function[inst].op, side.function[inst].op.intrinsic()) {

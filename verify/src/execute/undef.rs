@@ -21,8 +21,6 @@ pub(super) struct UndefFlow {
     tainted: EntitySet<Inst>,
     /// Whether `undef` may get into memory other than private allocas.
     pub leaks: bool,
-    /// The zeroed allocas that it may get into.
-    pub zeroed: FxHashSet<Partition>,
 }
 
 /// Something that `undef` flows through.
@@ -96,13 +94,12 @@ impl UndefFlow {
                 _ => {}
             }
         }
-        let mut this = Self { tainted: EntitySet::new(), zeroed: FxHashSet::default(), leaks: false };
+        let mut this = Self { tainted: EntitySet::new(), leaks: false };
         let mut pending = vec![Holder::Origin];
         while let Some(holder) = pending.pop() {
             match holder {
-                Holder::Origin => {}
+                Holder::Origin | Holder::Zeroed(_) => {}
                 Holder::Value(inst) => _ = this.tainted.insert(inst),
-                Holder::Zeroed(partition) => _ = this.zeroed.insert(partition),
                 Holder::OpenMemory => this.leaks = true,
             }
             pending.extend(flows.remove(&holder).into_iter().flatten());
@@ -118,7 +115,7 @@ impl UndefFlow {
 /// The instructions whose value the validator takes to be possibly `undef`. A rewrite that uses one twice, or
 /// stores it anew, is not proved.
 ///
-/// `dissolved` are the allocas that [`crate::Hints::dissolves`] will name.
+/// The allocas in `dissolved` count as the registers that they are about to become.
 pub fn may_be_undef(module: &Module, function: &Function, dissolved: &[Inst]) -> EntitySet<Inst> {
     let side = Side::new(module, function);
     let partitions = Partitions::new([&side; 2]);

@@ -12,7 +12,7 @@ use veriptx_ir::semantics::{Domain, Scalar};
 use veriptx_ir::{AddrSpace, Attribute, Flags, Op, Signature, Symbol, Type};
 
 pub(crate) use self::float::{FloatFunction, FloatOperation, Format, Latitude, Rounding};
-pub(crate) use self::memory::{Data, Extent, Found, Memories, Memory, MemoryNode, Place};
+pub(crate) use self::memory::{Data, Extent, Memories, Memory, MemoryNode, Place};
 pub(crate) use self::pointer::{ObjectKind, PROVENANCE_WIDTH, Pointer};
 use crate::term::{Term, Terms};
 

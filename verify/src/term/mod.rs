@@ -3,6 +3,7 @@
 //! Every term is a bit-vector, and a truth value is one of width 1. Equal structure gives an equal id, so code
 //! that a pass left alone becomes the same terms on both sides, and proving it costs a comparison.
 
+mod bounds;
 mod normalise;
 mod rules;
 mod sums;

@@ -15,6 +15,10 @@ use crate::{Failure, Solver, Verdict};
 const WIDTHS: [u32; 5] = [1, 3, 8, 32, 64];
 /// z3 cannot distribute a product over wider sums, which is why it is not asked to.
 const MAX_SUM_WIDTH: u32 = 3;
+/// Above this width, it takes minutes over a product or a quotient of variables.
+const MAX_PRODUCT_WIDTH: u32 = 8;
+/// How many states of knowledge each operation is bounded in, at each width.
+const STATES: usize = 12;
 const SIGNS: [Sign; 2] = [Sign::Unsigned, Sign::Signed];
 
 macro_rules! rules {
@@ -34,7 +38,7 @@ rules! {
     Commute SameOperands Complements Rejoin FoldBinary Identity Absorb SubtractConstant DivideByPowerOfTwo
     JoinConstants HoistOffsets Cancel EqualByOffsets UnequalByPieces EqualToTruth NeverLess FoldLess SettledChoice
     ChoiceOfTruths NegatedChoice ExtractAll FoldResize ExtractTwice ExtractBelowSign ExtractFromPieces JoinPieces
-    FoldOverflow NoOverflow CompareSums
+    FoldOverflow NoOverflow CompareSums Bounds
 }
 
 fn constants(width: u32) -> OrderedSet<Bits> {
@@ -90,6 +94,9 @@ impl Rule {
     fn rewrites(self, terms: &Terms, width: u32) -> OrderedSet<(Term, Term)> {
         if self == Self::CompareSums {
             return if width <= MAX_SUM_WIDTH { terms.compared_sums(width) } else { OrderedSet::default() };
+        }
+        if self == Self::Bounds {
+            return terms.derived_bounds(width);
         }
         let variables = [width, width, width, 1, 1, width + 2, width + 2].map(|width| terms.unknown(width));
         let constants: Vec<Term> = constants(width).into_iter().map(|bits| terms.constant(bits)).collect();
@@ -181,7 +188,7 @@ impl Rule {
                     .map(|upper| Node::new(Operator::Concat, width + 1, &[upper, t.extract(wide, 0, 1)]))
                     .collect()
             }
-            Self::CompareSums => Vec::new(),
+            Self::CompareSums | Self::Bounds => Vec::new(),
             Self::FoldOverflow | Self::NoOverflow => tests(&overflows, &[[c, d], [x, c], [c, x]]),
         }
     }
@@ -219,6 +226,66 @@ impl Terms {
             }
         }
         found
+    }
+
+    /// For each operation on two words of which something is assumed: that it breaks the bounds that are derived for it.
+    fn derived_bounds(&self, width: u32) -> OrderedSet<(Term, Term)> {
+        let (t, mut rng, [x, y]) =
+            (self, fastrand::Rng::with_seed(width.into()), [width; 2].map(|it| self.unknown(it)));
+        let mut found = OrderedSet::default();
+        for term in t.bounded_operations(x, y) {
+            let is_hard = matches!(t.node(term).operator, Operator::Binary(op) | Operator::Overflows(op, _) if op == Mul || op.is_division());
+            for _ in 0..if is_hard && width > MAX_PRODUCT_WIDTH { 0 } else { STATES } {
+                let assumed = t.any_knowledge(x, y, &mut rng);
+                found.insert((
+                    t.and(t.all(assumed.clone()), t.not(t.within_bounds(&assumed, term))),
+                    Term::FALSE,
+                ));
+            }
+        }
+        found
+    }
+
+    /// One term for each way in which bounds are derived.
+    pub(super) fn bounded_operations(&self, x: Term, y: Term) -> Vec<Term> {
+        let (t, width) = (self, self.width(x));
+        let (high, low) = (t.extract(x, width / 2, width - width / 2), t.extract(y, 0, width.div_ceil(2)));
+        let mut all = vec![x, t.eq(x, y), t.ite(t.is_negative(y), x, y), high, low];
+        all.extend(
+            (width > 1)
+                .then(|| [t.concat(t.extract(high, 0, width / 2), low), t.sign_extend(low, width)])
+                .into_iter()
+                .flatten(),
+        );
+        all.extend(BinaryOp::ALL.iter().map(|&op| t.binary(op, x, y)));
+        for (sign, back) in SIGNS.into_iter().zip([BinaryOp::LShr, BinaryOp::AShr]) {
+            all.extend([t.less(sign, x, y), t.eq(x, t.binary(back, t.binary(Shl, x, y), y))]);
+            all.extend([Add, Sub, Mul].map(|op| t.overflows(op, sign, x, y)));
+        }
+        all
+    }
+
+    /// Some conditions on two words.
+    pub(super) fn any_knowledge(&self, x: Term, y: Term, rng: &mut fastrand::Rng) -> Vec<Term> {
+        let (t, width) = (self, self.width(x));
+        let mut condition = |word: Term| {
+            let [a, b] = [(); 2].map(|()| {
+                let magnitude = rng.u64(..) >> rng.u32(64 - width.min(64)..64);
+                t.int(width, if rng.u8(..4) == 0 { !magnitude } else { magnitude })
+            });
+            let sign = SIGNS[rng.usize(..2)];
+            match rng.u8(..9) {
+                0 => t.eq(word, a),
+                1 => t.eq(t.and(word, t.not(a)), t.and(b, t.not(a))),
+                2 => t.ne(word, t.like(word, 0)),
+                3 => t.less(sign, x, y),
+                4 => t.not(t.is_negative(word)),
+                5 => t.or(t.less(sign, a, b), t.at_most(sign, a, word)),
+                6 => t.not(t.and(t.less(sign, a, b), t.at_most(sign, a, word))),
+                _ => t.at_most(sign, word, a),
+            }
+        };
+        [x, y, x, y].into_iter().map(&mut condition).collect()
     }
 
     fn xor(&self, a: Term, b: Term) -> Term {

@@ -138,3 +138,33 @@ fn the_integers_keep_every_model() {
         assert_eq!(ask(terms.not(right[1])), Answer::Unsatisfiable);
     }
 }
+
+/// z3 proves the bounds of products and quotients only at small widths, so values try them at all.
+#[test]
+fn values_stay_within_their_bounds() {
+    let (mut rng, mut tried) = (fastrand::Rng::with_seed(1), 0);
+    for round in 0..1500 {
+        let (t, width) = (&Terms::new(true), [4, 16, 32, 63, 64][round % 5]);
+        let (age, words) = (t.now(), [width; 2].map(|it| t.unknown(it)));
+        let assumed = t.any_knowledge(words[0], words[1], &mut rng);
+        let bounds =
+            t.bounded_operations(words[0], words[1]).into_iter().map(|it| t.within_bounds(&assumed, it));
+        let (premise, conclusion) = (t.all(assumed.clone()), t.all(bounds));
+        let stated: Vec<Term> =
+            (0..t.count()).map(Term::new).filter(|&it| t.is_constant(it) && t.width(it) == width).collect();
+        for _ in 0..20 {
+            let near =
+                |word| (word, t.add(stated[rng.usize(..stated.len())], t.int(width, rng.i64(-1..=1) as u64)));
+            let mut values = words.map(near).into_iter().collect();
+            if t.substitute(premise, age, &mut values, 999) == Some(Term::TRUE) {
+                assert_eq!(
+                    t.substitute(conclusion, age, &mut values, 999),
+                    Some(Term::TRUE),
+                    "round {round}"
+                );
+                tried += 1;
+            }
+        }
+    }
+    assert!(tried > 2000, "only {tried} values fit what was assumed");
+}

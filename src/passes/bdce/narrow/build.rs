@@ -40,6 +40,9 @@ impl Narrowing {
                     narrow.get(operand).copied().filter(|_| member.twin.takes_twins()).unwrap_or(*operand);
             }
             hints.stands_for(twin, inst);
+            if let Twin::Load { load, offset } = member.twin {
+                hints.loads_part_of(twin, load, offset);
+            }
             if let Some(masks) = disturbed.get(&inst) {
                 builder.function[twin].flags = Flags::NONE;
                 let width = if is_comparison { 1 } else { self.width };

@@ -7,7 +7,7 @@
 
 use rustc_hash::FxHashMap;
 use veriptx_ir::semantics::{Domain, Sign};
-use veriptx_ir::{BinaryOp, Bits, Block, CastOp, Inst, Op, OrderedSet, Type};
+use veriptx_ir::{BinaryOp, Bits, Block, CastOp, Inst, Op, OrderedSet};
 
 use super::Checker;
 use super::memory::Unseen;
@@ -18,7 +18,7 @@ use crate::check::prover::Effort;
 use crate::check::races::{Claim, claim};
 use crate::check::source::Loop;
 use crate::execute::{Access, Head, Outcome, Partition, Site};
-use crate::model::{Extent, Lane, Lanes, Pointer};
+use crate::model::{Extent, Lane, Lanes};
 use crate::term::Term;
 
 const MAX_GUESSED_MASKS: usize = 4;
@@ -47,8 +47,6 @@ enum Relation {
     Phi(usize, Sign, Vec<Bits>),
     /// What a cell holds, unless another thread may write it.
     Cell(FixedCell),
-    /// What a dissolved alloca holds, from this byte on.
-    Slices(Partition, Pointer),
     /// What the source computes at an instruction of the loop with this header, from its phis.
     Formula(Block, Inst),
 }
@@ -77,17 +75,6 @@ impl<'a> Checker<'a> {
 
     /// What `phi` may be, the likeliest first.
     fn relations(&self, header: Block, source: &Loop, phi: Inst, lanes: &Lanes) -> Vec<Relation> {
-        if let Some((alloca, offset)) =
-            self.hints.held_by(phi).filter(|it| self.source.parents[it.0].is_some())
-        {
-            let partition = self.world.partitions.of(self.source, alloca.into());
-            return Vec::from_iter(
-                self.world
-                    .slices
-                    .locate(partition)
-                    .map(|it| Relation::Slices(partition, self.terms.offset(it, offset))),
-            );
-        }
         if let Some(old) = self.hints.tracked_by(phi) {
             let is_alike = self.have_one_shape(&self.trace.steps[old].result, lanes) && lanes.len() == 1;
             return Vec::from_iter(
@@ -199,24 +186,6 @@ impl<'a> Checker<'a> {
                     mask: Bits::ones(t.width(old.bits)),
                 }))
             }
-            &Relation::Slices(partition, start) => {
-                let (ty, memory) = (&self.target.function[phi].ty, source.state.cell(partition).memory);
-                let bond = |(index, ty): (u64, Type)| {
-                    let width = self.world.surroundings.module.layout.scalar_width(&ty);
-                    let len = width.div_ceil(8);
-                    let lane =
-                        self.world.read(partition, memory, t.offset(start, index * u64::from(len)), len);
-                    let bits = t.extract(lane.bits, 0, width);
-                    let provenance =
-                        if ty.holds_pointer() { lane.provenance } else { t.plain(bits).provenance };
-                    Bond {
-                        applies: Term::TRUE,
-                        old: Lane { bits, provenance, ..lane },
-                        mask: Bits::ones(width),
-                    }
-                };
-                (0..).zip(ty.lane_types()).map(bond).collect()
-            }
             &Relation::Cell(cell @ FixedCell { partition, start, len }) => {
                 let (state, mut old) =
                     (source.state.cell(partition), Quantity::Cell(cell).at(self.world, source));
@@ -242,16 +211,10 @@ impl<'a> Checker<'a> {
 
     fn holds(&self, relation: &Relation, old: &Head, new: &Head, position: usize) -> bool {
         let (phi, lanes) = &new.phis[position];
-        // A phi counts only in the iterations that start at its own entry, but a slice is there in all.
-        let home = self.target.parents[*phi].filter(|_| matches!(relation, Relation::Slices(..)));
-        let is_taken =
-            home.map_or(Term::TRUE, |it| self.terms.eq(new.entry, self.terms.int(32, it.as_u32().into())));
         let bonds = self.bonds(relation, old, *phi);
         bonds.len() == lanes.len()
             && bonds.into_iter().zip(lanes).all(|(Bond { applies, old, mask }, &lane)| {
-                let goal = self
-                    .terms
-                    .implies(self.terms.and(applies, is_taken), self.refines(old, lane, Some(&mask)));
+                let goal = self.terms.implies(applies, self.refines(old, lane, Some(&mask)));
                 self.prover
                     .prove(
                         new.state.at,
@@ -288,7 +251,7 @@ impl<'a> Checker<'a> {
                     self.source.parents[source.any.phis[position].0] != self.target.parents[*phi]
                 }
                 Relation::Formula(..) => true,
-                Relation::Cell(_) | Relation::Slices(..) => false,
+                Relation::Cell(_) => false,
             };
             for (Bond { applies, mut old, mask }, new) in
                 self.bonds(relation, &source.any, *phi).into_iter().zip(lanes)
@@ -309,7 +272,7 @@ impl<'a> Checker<'a> {
         for partition in self.world.partitions.all() {
             let [old, old_any, new, new_any] =
                 [&source.first, &source.any, first, any].map(|head| head.state.cell(partition));
-            if (old == old_any && new == new_any) || self.world.slices.has(partition) {
+            if old == old_any && new == new_any {
                 continue;
             }
             let learned = self.invariants.holes.get(&(header, partition)).cloned().unwrap_or_default();

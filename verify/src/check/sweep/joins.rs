@@ -28,7 +28,7 @@ impl Checker<'_> {
         }
         for partition in self.world.partitions.all() {
             let (old, mut new) = (old.cell(partition), state.cell(partition));
-            if old == new || self.world.slices.has(partition) {
+            if old == new {
                 continue;
             }
             let [ours, theirs] = [old.memory, new.memory].map(|memory| self.selector(memory));

@@ -28,7 +28,7 @@ pub fn is_ieee(function: &Function) -> bool {
 }
 
 /// A predicate as an ordered one that is not "greater", and whether to swap the operands and negate the result.
-fn canonical(predicate: FloatPredicate) -> (FloatPredicate, bool, bool) {
+pub(crate) fn canonical_predicate(predicate: FloatPredicate) -> (FloatPredicate, bool, bool) {
     use FloatPredicate::*;
     match predicate {
         False | Oeq | Olt | Ole | One | Ord => (predicate, false, false),
@@ -89,7 +89,7 @@ impl<R: Role> Machine<'_, R> {
         let (t, width, mut is_negated) = (self.terms, self.width_of(&function.to), false);
         if let FloatOperation::Compare(predicate) = &mut function.operation {
             let is_swapped;
-            (*predicate, is_swapped, is_negated) = canonical(*predicate);
+            (*predicate, is_swapped, is_negated) = canonical_predicate(*predicate);
             if *predicate == FloatPredicate::False {
                 return t.truth(is_negated);
             }

@@ -1,0 +1,98 @@
+//! When two instructions do the same, and when one promises nothing that the rules cannot see.
+
+use veriptx_ir::intrinsics::Kind;
+use veriptx_ir::{Attribute, AttributeList, Convention, Function, Inst, InstData, Op};
+
+use crate::execute::{ADVISORY_METADATA, is_true_of_arithmetic};
+
+/// Whether `data` is a function of its operands, or a free choice among some values that they leave open.
+pub(super) fn is_pure(data: &InstData) -> bool {
+    match &data.op {
+        Op::Call(_) => matches!(
+            data.op.intrinsic(),
+            Some(Kind::Integer(_) | Kind::Pure | Kind::Register(_) | Kind::Expect)
+        ),
+        Op::Phi { .. } | Op::Alloca { .. } | Op::Fence(_) | Op::VaArg { .. } | Op::Freeze { .. } => false,
+        op => op.access().is_none() && !op.is_terminator(),
+    }
+}
+
+/// Whether `new` has no flag or metadata that `old` lacks.
+pub(super) fn promises_no_more(new: &InstData, old: &InstData) -> bool {
+    let is_inherited = |entry: &(_, _)| old.metadata.0.contains(entry);
+    old.flags.contains(new.flags)
+        && new.metadata.0.iter().all(|it| ADVISORY_METADATA.contains(&it.0.as_str()) || is_inherited(it))
+}
+
+/// Whether `new` refines `old`, given operands that do.
+pub(super) fn is_same_operation(new: &InstData, old: &InstData) -> bool {
+    new.ty == old.ty
+        && promises_no_more(new, old)
+        && (new.op == old.op || with_operands_of(new, old) == old.op)
+}
+
+/// The same, of the values of two pure instructions. What a call says of itself has no bearing on that.
+pub(super) fn gives_same_value(new: &InstData, old: &InstData) -> bool {
+    let mut op = with_operands_of(new, old);
+    if let (Op::Call(new), Op::Call(old)) = (&mut op, &old.op) {
+        (new.tail, new.attributes.function) = (old.tail, old.attributes.function.clone());
+    }
+    is_pure(new) && new.ty == old.ty && promises_no_more(new, old) && op == old.op
+}
+
+fn with_operands_of(new: &InstData, old: &InstData) -> Op {
+    let mut op = new.op.clone();
+    op.operands_mut().into_iter().zip(old.op.operands()).for_each(|(ours, theirs)| *ours = *theirs);
+    op
+}
+
+fn is_noundef(attribute: &Attribute) -> bool {
+    matches!(attribute, Attribute::Flag(name) if **name == *"noundef")
+}
+
+/// Whether nothing but flags and a `range` on its result can change the value of `data`.
+pub(super) fn has_plain_value(data: &InstData) -> bool {
+    let is_plain = |list: &AttributeList| {
+        list.params.iter().flat_map(|set| set.iter()).all(is_noundef)
+            && list.result.iter().all(|it| is_noundef(it) || matches!(it, Attribute::Range(..)))
+    };
+    data.metadata.0.iter().all(|it| ADVISORY_METADATA.contains(&it.0.as_str()))
+        && data.op.as_call().is_none_or(|call| is_plain(&call.attributes))
+}
+
+/// Whether no annotation of the pure `inst` can make it undefined. With `has_defined_result`, its result is known to be
+/// neither poison nor `undef`.
+pub(super) fn cannot_break_a_promise(function: &Function, inst: Inst, has_defined_result: bool) -> bool {
+    let data = &function[inst];
+    let is_harmless = |kind: &str| ADVISORY_METADATA.contains(&kind) || ["fpmath", "range"].contains(&kind);
+    let Op::Call(call) = &data.op else { return data.metadata.0.iter().all(|it| is_harmless(&it.0)) };
+    let AttributeList { function: own, result, params } = &call.attributes;
+    let is_true = |it: &Attribute| {
+        is_true_of_arithmetic(it)
+            || matches!(it, Attribute::Text(..))
+            || matches!(it, Attribute::Flag(name) if ["convergent", "speculatable"].contains(&name.as_str()))
+    };
+    let makes_poison = |it: &Attribute| match it {
+        Attribute::Other(name, _) => **name == *"nofpclass",
+        _ => matches!(it, Attribute::Range(..)),
+    };
+    // A special register is never poison, unless a range leaves out some of its values.
+    let is_defined_register = match data.op.intrinsic() {
+        Some(Kind::Register(register)) if data.metadata.get("range").is_none() => {
+            result.range().is_none_or(|(start, end)| {
+                let stated = start.to_u64().zip(end.to_u64()).zip(register.bounds_in(function));
+                stated.is_some_and(|((start, end), (least, most))| start <= least && most < end)
+            }) && result.iter().all(|it| is_noundef(it) || matches!(it, Attribute::Range(..)))
+        }
+        _ => false,
+    };
+    let takes_pointer = call.args.iter().any(|&arg| function.type_of(arg).holds_pointer());
+    data.metadata.0.iter().all(|it| is_harmless(&it.0))
+        && call.convention == Convention::C
+        && call.tail.is_none_or(|tail| tail != "musttail" && !takes_pointer)
+        && own.iter().all(is_true)
+        && params.iter().flat_map(|set| set.iter()).all(makes_poison)
+        && result
+            .iter()
+            .all(|it| makes_poison(it) || (is_noundef(it) && (has_defined_result || is_defined_register)))
+}
