@@ -244,7 +244,7 @@ impl Terms {
 }
 
 impl Reasoner<'_> {
-    fn narrow(&mut self, term: Term, by: impl FnOnce(Bounds) -> Bounds) -> Result<(), Contradiction> {
+    fn narrow(&mut self, term: Term, by: &dyn Fn(Bounds) -> Bounds) -> Result<(), Contradiction> {
         let narrower = by(self.of(term)?).tightened()?;
         self.assumed.insert(term, narrower);
         self.derived.insert(term, narrower);
@@ -253,11 +253,11 @@ impl Reasoner<'_> {
         // What is said of some bits of a word is said of the word.
         match (node.operator, node.operands()) {
             (Operator::Extract(low), &[word]) if t.width(word) <= 64 => {
-                self.narrow(word, |it| it.with_bits(narrower.zeros << low, narrower.ones << low))
+                self.narrow(word, &|it| it.with_bits(narrower.zeros << low, narrower.ones << low))
             }
             (Operator::Binary(And), &[word, mask]) if node.width <= 64 => {
                 let kept = self.of(mask)?.ones;
-                self.narrow(word, |it| it.with_bits(narrower.zeros & kept, narrower.ones))
+                self.narrow(word, &|it| it.with_bits(narrower.zeros & kept, narrower.ones))
             }
             _ => Ok(()),
         }
@@ -266,7 +266,7 @@ impl Reasoner<'_> {
     fn assume(&mut self, formula: Term, truth: bool) -> Result<(), Contradiction> {
         let t = self.terms;
         self.derived.clear();
-        self.narrow(formula, |it| it.both(Bounds::exactly(1, truth.into())))?;
+        self.narrow(formula, &|it| it.both(Bounds::exactly(1, truth.into())))?;
         let node = t.node(formula);
         match (node.operator, node.operands()) {
             (Operator::Binary(Xor), &[inner, Term::TRUE]) => self.assume(inner, !truth),
@@ -282,8 +282,8 @@ impl Reasoner<'_> {
                 let (low, high) = if truth { (a, b) } else { (b, a) };
                 let (gap, [least, most]) = (i128::from(truth), full_range(sign, t.width(a)));
                 let (floor, ceiling) = (self.of(low)?.range(sign)[0], self.of(high)?.range(sign)[1]);
-                self.narrow(low, |it| it.within(sign, [least, ceiling - gap]))?;
-                self.narrow(high, |it| it.within(sign, [floor + gap, most]))
+                self.narrow(low, &|it| it.within(sign, [least, ceiling - gap]))?;
+                self.narrow(high, &|it| it.within(sign, [floor + gap, most]))
             }
             (Operator::Eq, &[a, b]) if t.width(a) <= 64 => {
                 [(a, b), (b, a)].into_iter().try_for_each(|(one, other)| {
@@ -295,7 +295,7 @@ impl Reasoner<'_> {
                         ),
                         _ => it,
                     };
-                    self.narrow(one, |it| {
+                    self.narrow(one, &|it| {
                         if truth { it.both(other) } else { without_end(without_end(it, Unsigned), Signed) }
                     })
                 })
