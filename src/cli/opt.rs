@@ -230,9 +230,9 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
             "--validate=strict writes only what is proved: remove --allow-unproved-ptx",
         ));
     }
-    let bar = Bar::new(arguments.quiet);
-    let (pipeline, set) = (arguments.pipeline().map_err(Diagnostic::error)?, bar.setter());
-    let pipeline = pipeline.with_progress(move |it| set(it.done, it.total, it.pass));
+    let bar = Bar::new(arguments.quiet).telling_times(arguments.time_passes);
+    let (pipeline, listener) = (arguments.pipeline().map_err(Diagnostic::error)?, bar.clone());
+    let pipeline = pipeline.with_progress(bar.follower()).with_listener(move |event| listener.hear(event));
     if arguments.print_pipeline {
         files::write("-".as_ref(), &format!("{}\n", pipeline.names().collect::<Vec<_>>().join(",")))?;
         return Ok(Status::Done);

@@ -55,11 +55,7 @@ pub fn warn_of_unproved_ptx(report: &Report) {
 
 /// The debug output and the remarks, which the report has only if they were asked for.
 pub fn print_explanations(input: &Input, report: &Report) {
-    report
-        .log
-        .iter()
-        .chain(report.functions.iter().flat_map(|function| &function.debug))
-        .for_each(|line| tell(line));
+    report.functions.iter().flat_map(|function| &function.debug).for_each(|line| tell(line));
     for remark in report.functions.iter().flat_map(|function| &function.remarks) {
         let line = remark.line.map_or(String::new(), |line| format!(":{line}"));
         let source = remark.source.as_ref().map_or(String::new(), |source| format!(" ({source})"));

@@ -13,9 +13,6 @@ use crate::analysis::cost;
 use crate::analysis::flow::Flow;
 use crate::rewrite::{ModuleRewrite, Proposal};
 
-/// How deep calls are followed in one round.
-const MAX_DEPTH: usize = 100;
-
 /// Past this size, a function takes in nothing more.
 const MAX_CALLER_SIZE: usize = 50_000;
 
@@ -127,7 +124,8 @@ impl Pass for Inline {
         if graph.of(&function.name).is_some_and(will_vanish) {
             return proposal;
         }
-        for _ in 0..MAX_DEPTH {
+        // No callee is recursive, so the calls run out.
+        loop {
             let before = proposal.made.len();
             let calls = self.choose(context, &graph, function, &mut proposal);
             if calls.is_empty() || !proposal.unfold(context, function, Reshaping::Expand(calls)) {

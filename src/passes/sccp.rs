@@ -6,10 +6,11 @@ use rustc_hash::FxHashSet;
 use veriptx_ir::analysis::constant_offset;
 use veriptx_ir::{Bits, Block, CastOp, Constant, ConstantKind, Function, GepStep, Inst, Module, Op, Value};
 
-use veriptx_verify::{Reshaping, Rule};
+use veriptx_verify::{Rule, Unfolding};
 
+use super::loops::unfold_loops;
 use super::{Context, Pass};
-use crate::analysis::flow::Flow;
+use crate::analysis::flow::{Flow, Loop};
 use crate::analysis::fold;
 use crate::analysis::uses::{Users, reachable_insts};
 use crate::rewrite::{Edit, Proposal};
@@ -149,16 +150,10 @@ impl Pass for Sccp {
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
         let (mut proposal, flow) = (Proposal::by_rule(Rule::ReplaceInTurn), context.flow(function));
         // The phis of a loop that never comes round are constant for want of a second iteration.
-        let mut brief = flow.loops().filter(|it| it.trip_count(function, 1).is_some());
-        if let Some((header, site)) = brief.next().map(|it| (it.header, it.site(function)))
-            && proposal.reshape(
-                context,
-                function,
-                "one-iteration",
-                site,
-                Reshaping::Peel { header, count: 1 },
-            )
-        {
+        let peel = |function: &Function, it: &Loop<'_>, _: &mut Proposal| {
+            it.trip_count(function, 1).map(|_| ("one-iteration", Unfolding::Peel(1)))
+        };
+        if !unfold_loops(context, function, &mut proposal, peel).is_empty() {
             return proposal;
         }
         let (levels, edges, reached, pending) = Default::default();

@@ -75,6 +75,12 @@ impl Journal {
         self.report.debug.extend(proposal.debug);
     }
 
+    /// Says why something stays, of the whole function.
+    pub fn remark_on(&mut self, function: &Function, pass: &'static str, message: String) {
+        let line = Some(function.line).filter(|&line| line != 0);
+        self.report.remarks.push(Remark { line, source: None, pass, rule: None, message });
+    }
+
     pub fn record_one(
         &mut self,
         pass: &'static str,

@@ -13,7 +13,7 @@ use veriptx_verify::{Solver, Stale, Validated};
 pub use self::levels::Level;
 use self::run::Run;
 use crate::passes::{self, Pass, PassOption};
-use crate::report::Report;
+use crate::report::{PassTime, Report};
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -46,6 +46,28 @@ pub struct Pipeline {
     print_after: Vec<String>,
     bisect_limit: Option<usize>,
     on_progress: Box<dyn Fn(Progress) + Send + Sync>,
+    listener: Option<Listener>,
+}
+
+type Listener = Box<dyn Fn(Event<'_>) + Send + Sync>;
+
+/// What happens while a pipeline runs.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// A pass starts on a function. It may be at work on several at once.
+    Started {
+        pass: &'static str,
+        function: &'a str,
+    },
+    Finished {
+        pass: &'static str,
+        function: &'a str,
+    },
+    /// A pass is done with the whole module.
+    Timed(PassTime),
+    /// What [`Pipeline::print_after`] or [`Pipeline::with_bisect_limit`] has to say.
+    Logged(&'a str),
 }
 
 /// Which pass is about to run.
@@ -71,6 +93,7 @@ impl Pipeline {
             print_after,
             bisect_limit: None,
             on_progress: Box::new(drop),
+            listener: None,
         }
     }
 
@@ -125,6 +148,15 @@ impl Pipeline {
     /// Has `on_progress` called before each pass.
     pub fn with_progress(self, on_progress: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         Self { on_progress: Box::new(on_progress), ..self }
+    }
+
+    /// Has `listener` told of each event as it happens. The report's log then stays empty.
+    pub fn with_listener(self, listener: impl Fn(Event<'_>) + Send + Sync + 'static) -> Self {
+        Self { listener: Some(Box::new(listener)), ..self }
+    }
+
+    fn tell(&self, event: Event<'_>) {
+        self.listener.iter().for_each(|listener| listener(event));
     }
 
     /// Adds a pass at the end.

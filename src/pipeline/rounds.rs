@@ -24,6 +24,9 @@ pub(super) struct Unit {
     pub idle: FxHashSet<&'static str>,
     /// No pass pays for these again.
     pub refused: Refused,
+    /// The budget of its proofs is in proportion to the most instructions that it has had.
+    pub greatest_size: usize,
+    pub spent: u64,
     /// The time in passes and in the validator, since it was last collected.
     pub working: Duration,
     /// The part of that in the validator.
@@ -33,7 +36,7 @@ pub(super) struct Unit {
 impl Unit {
     pub fn new(journal: Journal) -> Self {
         let (analyses, idle, refused, working, proving) = Default::default();
-        Self { journal, analyses, idle, refused, working, proving }
+        Self { journal, analyses, idle, refused, greatest_size: 0, spent: 0, working, proving }
     }
 
     fn propose(
@@ -58,7 +61,14 @@ impl Unit {
         (draft, proposal)
     }
 
-    fn note_change(&mut self, pass: &dyn Pass) {
+    fn note_change(&mut self, pass: &dyn Pass, context: Context<'_>, round: usize, function: &Function) {
+        if context.wants_remarks && round > 1 && round == pass.rounds() {
+            self.journal.remark_on(
+                function,
+                pass.name(),
+                format!("what more rounds might find: the pass stops after {round}"),
+            );
+        }
         self.idle.clear();
         self.analyses.invalidate(pass.keeps_control_flow());
     }
@@ -71,19 +81,19 @@ impl Unit {
         original: &Function,
     ) -> Option<Validated<Function>> {
         let (mut changed, context) = (None::<Validated<Function>>, Context { is_proving: true, ..context });
-        for _ in 0..pass.rounds() {
-            let round = Round {
+        for round in 1..=pass.rounds() {
+            let attempt = Round {
                 pass,
                 context,
                 validator,
                 source: changed.as_deref().unwrap_or(original),
                 proved: changed.as_ref(),
             };
-            let (draft, proposal) = self.propose(pass, context, round.source, usize::MAX);
+            let (draft, proposal) = self.propose(pass, context, attempt.source, usize::MAX);
             let (started, first) = (Instant::now(), self.journal.report.rewrites.len());
             let result = match proposal.made.is_empty() {
-                true => round.admit_edits(self, &draft, proposal),
-                false => round.admit_changes(self, draft, proposal),
+                true => attempt.admit_edits(self, &draft, proposal),
+                false => attempt.admit_changes(self, draft, proposal),
             };
             let (time, rewrites) = (started.elapsed(), first..self.journal.report.rewrites.len());
             if !rewrites.is_empty() {
@@ -94,7 +104,7 @@ impl Unit {
                 self.idle.insert(pass.name());
                 break;
             };
-            self.note_change(pass);
+            self.note_change(pass, context, round, &proved);
             changed = Some(proved);
         }
         changed
@@ -107,7 +117,7 @@ impl Unit {
         original: &Function,
     ) -> Option<Function> {
         let mut changed: Option<Function> = None;
-        for _ in 0..pass.rounds() {
+        for round in 1..=pass.rounds() {
             let (draft, proposal) =
                 self.propose(pass, context, changed.as_ref().unwrap_or(original), usize::MAX);
             let result = (!proposal.made.is_empty() || !proposal.rewrites.is_empty())
@@ -118,7 +128,7 @@ impl Unit {
                 self.idle.insert(pass.name());
                 break;
             };
-            self.note_change(pass);
+            self.note_change(pass, context, round, &result);
             changed = Some(result);
         }
         changed

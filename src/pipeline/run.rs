@@ -9,7 +9,7 @@ use veriptx_verify::{Failure, Validated, Validator};
 
 use super::journal::Journal;
 use super::rounds::Unit;
-use super::{Error, Pipeline, Progress};
+use super::{Error, Event, Pipeline, Progress};
 use crate::analysis::cache::ModuleAnalyses;
 use crate::parallel::map_largest_first;
 use crate::passes::{Context, Pass};
@@ -50,8 +50,11 @@ impl<'p> Run<'p> {
                         unit.journal.report.unmodelled = Some(construct);
                         return None;
                     }
-                    let _clock = solver.start_clock();
-                    unit.run_proved(pass, context, &validator, function)
+                    unit.greatest_size = unit.greatest_size.max(function.size());
+                    let clock = solver.start_clock_for(unit.greatest_size, unit.spent);
+                    let changed = unit.run_proved(pass, context, &validator, function);
+                    unit.spent += clock.spent();
+                    changed
                 });
                 let rewrites = changed.is_empty().then(|| pass.propose_for_module(&module));
                 if rewrites.as_ref().is_none_or(|it| !it.is_empty()) {
@@ -96,12 +99,17 @@ impl<'p> Run<'p> {
         Ok((module, report))
     }
 
+    fn log(&mut self, text: String) {
+        self.pipeline.tell(Event::Logged(&text));
+        self.log.extend(self.pipeline.listener.is_none().then_some(text));
+    }
+
     /// Whether `pass` may run once more, on `what`.
     fn may_run(&mut self, pass: &dyn Pass, what: &str) -> bool {
         let Some(limit) = self.pipeline.bisect_limit else { return true };
         self.steps += 1;
         let verb = if self.steps <= limit { "running" } else { "NOT running" };
-        self.log.push(format!("BISECT: {verb} pass ({}) {} on {what}", self.steps, pass.name()));
+        self.log(format!("BISECT: {verb} pass ({}) {} on {what}", self.steps, pass.name()));
         self.steps <= limit
     }
 
@@ -113,7 +121,7 @@ impl<'p> Run<'p> {
         (effects, shared, analyses): (&ModuleEffects, &SharedObjects, &ModuleAnalyses),
         work: impl Fn(&mut Unit, Context<'_>, &Function) -> Option<F> + Sync,
     ) -> Vec<F> {
-        let Pipeline { wants_remarks, debug_only, is_sequential, .. } = self.pipeline;
+        let pipeline @ Pipeline { wants_remarks, debug_only, is_sequential, .. } = self.pipeline;
         let functions =
             module.definitions().filter(|it| pass.works_on_functions() && self.may_run(pass, &it.name));
         let chosen: rustc_hash::FxHashSet<&Symbol> = functions.map(|function| &function.name).collect();
@@ -132,9 +140,11 @@ impl<'p> Run<'p> {
                 module_analyses: Some(analyses),
                 ..context
             };
+            pipeline.tell(Event::Started { pass: pass.name(), function: name });
             let started = Instant::now();
             let changed = work(unit, context, &module.functions[name]);
             unit.working += started.elapsed();
+            pipeline.tell(Event::Finished { pass: pass.name(), function: name });
             changed
         };
         match is_sequential {
@@ -191,8 +201,9 @@ impl<'p> Run<'p> {
             time.proving += take(&mut unit.proving);
         }
         self.times.push(time);
+        self.pipeline.tell(Event::Timed(time));
         if self.pipeline.print_after.iter().any(|name| name == pass.name() || name == "all") {
-            self.log.push(format!("; *** IR Dump After {} ***\n{module}", pass.name()));
+            self.log(format!("; *** IR Dump After {} ***\n{module}", pass.name()));
         }
     }
 

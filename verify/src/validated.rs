@@ -178,7 +178,7 @@ impl<'m> Validator<'m> {
             shared: &self.shared,
             halts: [None; 2],
         };
-        let _clock = self.solver.start_clock();
+        let _clock = self.solver.start_clock_for(source.size() + target.size(), 0);
         let obligation = || {
             let module = self.digest.get_or_init(|| Digest::of_module(self.module));
             Digest::of(&[&"rewrite", module, &source, &target])

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use veriptx_ir::Inst;
 
 use crate::refute::Suggestion;
-use crate::solver::Limit;
+use crate::solver::{Limit, clock};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Verdict {
@@ -58,9 +58,9 @@ pub struct Failure {
 }
 
 impl Failure {
-    /// Says that the time is up, unless that is the reason already.
+    /// Says that the time or the budget is up, unless that is the reason already.
     pub(crate) fn timed_out(self) -> Self {
-        let why = Limit::Timeout.to_string();
+        let why = clock::reached().unwrap_or(Limit::Timeout).to_string();
         if self.reason.ends_with(&why) { self } else { Self::unknown(format!("{}; {why}", self.reason)) }
     }
 

@@ -1,8 +1,10 @@
 //! The form that the other passes want of a loop: a preheader, one latch, exits of its own, and its test at the bottom.
 
+use rustc_hash::FxHashSet;
 use veriptx_ir::{Block, Function};
-use veriptx_verify::Reshaping;
+use veriptx_verify::Unfolding;
 
+use super::unfold_loops;
 use crate::analysis::cost;
 use crate::analysis::flow::{Flow, Loop};
 use crate::passes::graph::{self, LoopMarks};
@@ -82,9 +84,10 @@ impl Pass for LoopRotate {
     }
 
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
-        let (mut proposal, mut flow) = (Proposal::default(), context.flow(function));
-        for header in flow.loops().map(|it| it.header).collect::<Vec<_>>() {
-            let Some(it) = flow.loop_at(header) else { continue };
+        let mut proposal = Proposal::default();
+        let headers: FxHashSet<Block> = context.flow(function).loops().map(|it| it.header).collect();
+        unfold_loops(context, function, &mut proposal, |function, it, proposal| {
+            let (flow, header) = (it.flow, it.header);
             // The blocks that would have joined the latch if they were not in its way.
             let tests_at_the_bottom = it.latches().into_iter().any(|mut latch| {
                 while let (&[before], &[_]) = (flow.cfg.predecessors(latch), &function[latch].insts[..]) {
@@ -95,8 +98,8 @@ impl Pass for LoopRotate {
                 }
                 it.leaves_at(latch)
             });
-            if !it.leaves_at(header) || tests_at_the_bottom {
-                continue;
+            if !headers.contains(&header) || !it.leaves_at(header) || tests_at_the_bottom {
+                return None;
             }
             let (site, insts) = (it.site(function), &function[header].insts);
             if insts.iter().any(|&inst| context.is_unique(function, inst)) {
@@ -107,10 +110,11 @@ impl Pass for LoopRotate {
                 proposal.keep(context, site, || {
                     "its test at the top: more than `rotation-max-header-size` comes before it".into()
                 });
-            } else if proposal.reshape(context, function, "rotated", site, Reshaping::Rotate(header)) {
-                flow = Flow::new(function).into();
+            } else {
+                return Some(("rotated", Unfolding::Rotate));
             }
-        }
+            None
+        });
         proposal
     }
 

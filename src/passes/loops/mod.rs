@@ -4,11 +4,13 @@ mod form;
 mod licm;
 mod promotion;
 mod reduce;
+mod unfolding;
 mod unroll;
 mod versioning;
 
 pub use self::form::{LoopRotate, LoopSimplify};
 pub use self::licm::Licm;
 pub use self::reduce::LoopReduce;
+pub(super) use self::unfolding::unfold_loops;
 pub use self::unroll::LoopUnroll;
 pub use self::versioning::LoopVersioning;

@@ -1,9 +1,10 @@
 //! Loop unrolling: in full where the count is known and that pays, and as `#pragma unroll` says.
 
 use veriptx_ir::analysis::underlying_object;
-use veriptx_ir::{Block, Function, Metadata, Op, OrderedSet};
-use veriptx_verify::Reshaping;
+use veriptx_ir::{Block, Function, Metadata, Op};
+use veriptx_verify::Unfolding;
 
+use super::unfold_loops;
 use crate::analysis::cost;
 use crate::analysis::flow::{Flow, Loop};
 use crate::passes::graph::LoopMarks;
@@ -13,8 +14,8 @@ use crate::rewrite::Proposal;
 /// Unrolling a loop that indexes an alloca can move the array from local memory to registers.
 const PRIVATE_ARRAY_BONUS: usize = 8;
 
-/// How many loops one round unrolls. Those inside an unrolled loop count anew in each copy.
-const MAX_STEPS: usize = 200;
+/// No loop is unrolled that would take a function past so many instructions.
+const MAX_FUNCTION_SIZE: usize = 500_000;
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -31,13 +32,14 @@ impl Default for LoopUnroll {
     }
 }
 
-enum Plan {
-    Full(usize),
-    By(usize),
-}
-
 impl LoopUnroll {
-    fn plan(&self, context: Context<'_>, function: &Function, it: &Loop<'_>) -> Result<Plan, &'static str> {
+    /// The rule, how many copies of the body it makes, and how.
+    fn plan(
+        &self,
+        context: Context<'_>,
+        function: &Function,
+        it: &Loop<'_>,
+    ) -> Result<(&'static str, usize, Unfolding), &'static str> {
         let mark = it.mark(context.module, function);
         let property =
             |name: &str| mark.as_ref().and_then(|mark| mark.property(&format!("llvm.loop.{name}")));
@@ -64,8 +66,8 @@ impl LoopUnroll {
         };
         let most = (budget / size).max(1);
         match (it.trip_count(function, most.min(count.unwrap_or(most))), count) {
-            (Some(trips), _) => Ok(Plan::Full(trips)),
-            (None, Some(count)) if count <= most => Ok(Plan::By(count)),
+            (Some(trips), _) => Ok(("full", trips, Unfolding::Peel(trips))),
+            (None, Some(count)) if count <= most => Ok(("partial", count, Unfolding::Unroll(count))),
             (None, Some(_)) => Err("it would be larger than `pragma-unroll-threshold`"),
             (None, None) => Err("its count is not known, or it would be larger than the threshold"),
         }
@@ -78,32 +80,21 @@ impl Pass for LoopUnroll {
     }
 
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
-        let (mut proposal, mut flow) = (Proposal::default(), context.flow(function));
-        let (mut tried, mut partial) = (OrderedSet::<Block>::default(), Vec::new());
-        for _ in 0..MAX_STEPS {
-            let mut untried = flow.loops().filter(|it| tried.insert(it.header));
-            let Some((it, plan)) = untried.find_map(|it| match self.plan(context, function, &it) {
-                Ok(plan) => Some((it, plan)),
-                Err(why) => {
-                    proposal.keep(context, it.site(function), || format!("rolled: {why}"));
-                    None
-                }
-            }) else {
-                break;
-            };
-            drop(untried);
-            let (header, site) = (it.header, it.site(function));
-            let (rule, step) = match plan {
-                Plan::Full(count) => ("full", Reshaping::Peel { header, count }),
-                Plan::By(factor) => ("partial", Reshaping::Unroll { header, factor }),
-            };
-            if proposal.reshape(context, function, rule, site, step) {
-                partial.extend(matches!(plan, Plan::By(_)).then_some(header));
-                flow = Flow::new(function).into();
-            }
-        }
+        let (mut proposal, mut size) = (Proposal::default(), function.size());
+        let done = unfold_loops(context, function, &mut proposal, |function, it, proposal| {
+            let plan = self.plan(context, function, it).and_then(|(rule, copies, how)| {
+                let grown = size + copies * it.insts(function).count();
+                size = Some(grown)
+                    .filter(|&it| it <= MAX_FUNCTION_SIZE)
+                    .ok_or("the function would be too large")?;
+                Ok((rule, how))
+            });
+            plan.map_err(|why| proposal.keep(context, it.site(function), || format!("rolled: {why}"))).ok()
+        });
+        let partial: Vec<Block> =
+            done.into_iter().filter(|it| matches!(it.1, Unfolding::Unroll(_))).map(|it| it.0).collect();
         if !partial.is_empty() {
-            let mut marks = LoopMarks::new(function, &flow);
+            let mut marks = LoopMarks::new(function, &Flow::new(function));
             partial.into_iter().for_each(|it| {
                 marks.set(context.module, it, "llvm.loop.unroll.", "llvm.loop.unroll.disable")
             });

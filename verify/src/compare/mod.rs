@@ -75,7 +75,7 @@ impl<'m> Comparer<'m> {
             (None, _) => return undecided(Failure::unknown("the source has no such function")),
             (_, None) => return undecided(Failure::unknown("the target has no such function")),
         };
-        let clock = self.solver.start_clock();
+        let clock = self.solver.start_clock_for(old.size() + new.size(), 0);
 
         let imported = self.import(old, new);
         // An attempt on unlike loops can take much longer to fail than the right one takes to succeed.

@@ -39,8 +39,12 @@ pub(crate) use self::undef::Sampling;
 use self::undef::UndefFlow;
 pub use self::undef::may_be_undef;
 use crate::model::{Extent, Lanes, Memories, Memory, Origins, Place};
+use crate::solver::clock;
 use crate::term::{Term, Terms};
 use crate::{Failure, Hints};
+
+/// What it costs of a function's budget to run one instruction.
+const WORK_PER_INSTRUCTION: u64 = 50;
 
 pub(crate) type Outcome<T = ()> = Result<T, Failure>;
 
@@ -304,6 +308,8 @@ struct Machine<'a, R> {
 /// Runs `side` from entry to every return.
 pub(crate) fn execute<'a>(world: &'a World<'a>, side: &'a Side<'a>, role: &'a mut impl Role) -> Outcome {
     let (terms, function) = (world.terms, side.function);
+    clock::reached().map_or(Ok(()), |limit| Err(Failure::unknown(limit.to_string())))?;
+    clock::spend(WORK_PER_INSTRUCTION * function.size() as u64);
     let at = Point { reach: Term::TRUE, last: terms.int(32, 0) };
     let (taken, params, values, constants, objects, withheld) = Default::default();
     let mut machine = Machine {

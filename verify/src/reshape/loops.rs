@@ -1,9 +1,13 @@
 //! The unfoldings of a loop: peeling, unrolling and rotation.
 //!
 //! An instance of a convergent operation is named by its site and by the iterations of the loops round it. Here
-//! only the blocks of one loop are copied, and which copy runs follows from the number of the iteration alone.
+//! a block is copied as a part of one loop, and which copy runs follows from the number of the iteration alone.
 //! So the instances correspond one to one, whatever the thread's data.
 
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use cranelift_entity::SecondaryMap;
 use veriptx_ir::analysis::{Cfg, Cycle, Cycles, Dominators, LoopMark};
 use veriptx_ir::{Bits, Block, Inst, InstData, Op, Type, Value};
 
@@ -22,11 +26,24 @@ pub(super) enum Beyond {
     Undefined,
 }
 
+/// What is done to one loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Unfolding {
+    /// Puts so many iterations in front of it.
+    Peel(usize),
+    /// Makes one iteration of so many, with all their exits.
+    Unroll(usize),
+    /// Starts it just after its first test, which moves to the bottom and leaves a copy in front.
+    Rotate,
+}
+
 /// A cycle with one entry.
 pub(super) struct Loop<'v> {
     pub variant: &'v Variant,
-    pub cfg: Cfg,
-    pub cycles: Cycles,
+    pub cfg: Rc<Cfg>,
+    pub cycles: Rc<Cycles>,
+    dominators: Rc<OnceCell<Dominators>>,
     pub cycle: Cycle,
     pub header: Block,
 }
@@ -37,15 +54,76 @@ impl Variant {
         self.cycles().iter().filter(|(_, it)| it.entries.len() == 1).map(|(_, it)| it.entries[0]).collect()
     }
 
+    /// The loop at each of `headers`.
+    fn loops_at(&self, headers: impl IntoIterator<Item = Block>) -> impl Iterator<Item = Option<Loop<'_>>> {
+        let cfg = Rc::new(Cfg::new(&self.function));
+        let (cycles, dominators) = (Rc::new(Cycles::new(&cfg)), Rc::<OnceCell<_>>::default());
+        headers.into_iter().map(move |header| {
+            let cycle = cycles.entered_at(header).filter(|&cycle| cycles[cycle].entries.len() == 1)?;
+            Some(Loop {
+                variant: self,
+                cfg: cfg.clone(),
+                cycles: cycles.clone(),
+                dominators: dominators.clone(),
+                cycle,
+                header,
+            })
+        })
+    }
+
     pub fn loop_at(&self, header: Block) -> Option<Loop<'_>> {
-        let cfg = Cfg::new(&self.function);
-        let cycles = Cycles::new(&cfg);
-        let cycle = cycles.entered_at(header).filter(|&cycle| cycles[cycle].entries.len() == 1)?;
-        Some(Loop { variant: self, cfg, cycles, cycle, header })
+        self.loops_at([header]).next()?
     }
 
     pub fn loops(&self) -> impl Iterator<Item = Loop<'_>> {
-        self.headers().into_iter().filter_map(|header| self.loop_at(header))
+        self.loops_at(self.headers()).flatten()
+    }
+
+    /// Unfolds several loops at once. None may be inside another.
+    pub fn unfold_loops(&self, plans: &[(Block, Unfolding)]) -> Option<Self> {
+        let headers = || plans.iter().map(|plan| plan.0);
+        let (mut split, mut starts) = (self.clone(), Vec::new());
+        for (it, plan) in self.loops_at(headers()).zip(plans) {
+            let it = it?;
+            starts.push(if plan.1 == Unfolding::Rotate {
+                Some(it.prepare_rotation(&mut split)?)
+            } else {
+                None
+            });
+            // The copies are in one loop fewer, and the originals are not.
+            if matches!(plan.1, Unfolding::Peel(_)) {
+                it.expect_one_loop_fewer(&mut split);
+            }
+        }
+        let mut owners = SecondaryMap::<Block, Option<usize>>::new();
+        for (index, it) in split.loops_at(headers()).enumerate() {
+            it?.blocks().iter().all(|&block| owners[block].replace(index).is_none()).then_some(())?;
+        }
+        let route = |copy: usize, from, to| {
+            let Some(owner) = owners[to] else { return Route::Copy(0) };
+            let (is_entering, is_repeating) = (owners[from] != Some(owner), to == plans[owner].0);
+            Route::Copy(match plans[owner].1 {
+                Unfolding::Peel(count) if is_entering => count,
+                Unfolding::Peel(_) if is_repeating => copy.saturating_sub(1),
+                Unfolding::Unroll(_) if is_entering => 0,
+                Unfolding::Unroll(factor) if is_repeating => (copy + 1) % factor.max(1),
+                Unfolding::Rotate if starts[owner] == Some(to) => 0,
+                Unfolding::Rotate if is_entering => 1,
+                _ => copy,
+            })
+        };
+        // A convergent operation may not move across the edge of a loop that is rotated.
+        for &block in
+            split.function.layout.iter().filter(|&&it| owners[it].is_some_and(|it| starts[it].is_some()))
+        {
+            split
+                .unique
+                .extend(split.function[block].insts.iter().filter(|it| split.convergent.contains_key(it)));
+        }
+        let mut unfolded = split.unfold(route)?;
+        unfolded.convergent.extend(&self.convergent);
+        unfolded.unique.clone_from(&self.unique);
+        unfolded.tidy()
     }
 
     /// Applies `step` until it has nothing to do. `None` if that takes too long, or the result is too large.
@@ -96,13 +174,15 @@ impl Loop<'_> {
 
     /// The blocks that may leave the loop, and that run exactly once in each whole iteration, in order.
     pub fn tests(&self) -> Vec<Block> {
-        let dominators = Dominators::new(&self.cfg);
+        let dominators = self.dominators.get_or_init(|| Dominators::new(&self.cfg));
         let is_test = |&block: &Block| {
             self.cycles.innermost(block) == Some(self.cycle)
                 && self.exits_at(block)
                 && self.latches().all(|latch| dominators.dominates(block, latch))
         };
-        self.cfg.reverse_postorder().iter().copied().filter(is_test).collect()
+        let mut tests: Vec<Block> = self.blocks().iter().copied().filter(is_test).collect();
+        tests.sort_by(|&a, &b| dominators.dominates(b, a).cmp(&dominators.dominates(a, b)));
+        tests
     }
 
     /// The one value that `phi` gets on the edges from inside the loop, or else on the others.
@@ -133,62 +213,39 @@ impl Loop<'_> {
         })
     }
 
-    /// Starts in the copy `first`, and goes on to the `next` with each iteration.
-    fn by_iteration(
-        &self,
-        first: usize,
-        next: impl Fn(usize) -> Route,
-    ) -> impl Fn(usize, Block, Block) -> Route {
-        move |copy, from, to| match (self.contains(from), self.contains(to)) {
-            (_, false) => Route::Copy(0),
-            (false, true) => Route::Copy(first),
-            (true, true) if to == self.header => next(copy),
-            (true, true) => Route::Copy(copy),
-        }
-    }
-
-    /// Puts the first `count` iterations in front of the loop.
-    pub fn peel(&self, count: usize) -> Option<Variant> {
-        let route = self.by_iteration(count, |copy| Route::Copy(copy.saturating_sub(1)));
-        // The copies are in one loop fewer, and the originals are not.
-        let mut peeled = self.with_one_loop_fewer().unfold(route)?;
-        peeled.convergent.extend(self.convergent());
-        peeled.tidy()
-    }
-
-    /// Makes one iteration of each `factor`, and keeps all their exits.
-    pub fn unroll(&self, factor: usize) -> Option<Variant> {
-        self.variant.unfold(self.by_iteration(0, |copy| Route::Copy((copy + 1) % factor)))?.tidy()
+    pub fn unfold(&self, how: Unfolding) -> Option<Variant> {
+        self.variant.unfold_loops(&[(self.header, how)])
     }
 
     /// Replaces the loop by its first `bound` iterations.
     pub fn flatten(&self, bound: usize, beyond: Beyond) -> Option<Variant> {
-        let route = self.by_iteration(0, |copy| match beyond {
+        let route = |copy, from, to| match beyond {
+            _ if !(self.contains(from) && self.contains(to)) => Route::Copy(0),
+            _ if to != self.header => Route::Copy(copy),
             _ if copy + 1 < bound => Route::Copy(copy + 1),
             Beyond::Halt => Route::Halt,
             Beyond::Undefined => Route::Undefined,
-        });
-        self.with_one_loop_fewer().unfold(route)?.tidy()
+        };
+        let mut variant = self.variant.clone();
+        self.expect_one_loop_fewer(&mut variant);
+        variant.unfold(route)?.tidy()
     }
 
     fn convergent(&self) -> impl Iterator<Item = (Inst, usize)> {
         self.insts().filter_map(|inst| Some((inst, *self.variant.convergent.get(&inst)?)))
     }
 
-    /// The variant, in which the loop's convergent operations are expected to leave it.
-    fn with_one_loop_fewer(&self) -> Variant {
-        let mut variant = self.variant.clone();
+    /// Has `variant` expect the loop's convergent operations to leave it.
+    fn expect_one_loop_fewer(&self, variant: &mut Variant) {
         variant.convergent.extend(self.convergent().map(|(inst, depth)| (inst, depth - 1)));
         variant.renames_instances |= self.convergent().next().is_some();
-        variant
     }
 
-    /// Starts the loop just after its first test, which moves to the bottom and leaves a copy in front.
-    pub fn rotate(&self) -> Option<Variant> {
+    /// Gives the block of `split`, a copy of the variant, at which the rotated loop will start.
+    fn prepare_rotation(&self, split: &mut Variant) -> Option<Block> {
         let test = *self.tests().first()?;
         let mut inside = self.cfg.successors(test).iter().copied().filter(|&to| self.contains(to));
         let mut start = inside.next().filter(|&to| to != self.header && inside.next().is_none())?;
-        let mut split = self.variant.clone();
         if self.cycles.entered_at(start).is_some() {
             // Two loops with one header would be one loop.
             start = split.split_edge(test, start)?;
@@ -204,12 +261,7 @@ impl Loop<'_> {
         let branch = *split.function[test].insts.last()?;
         split.function[branch].metadata.remove(&[LoopMark::KIND]);
         split.function[branch].metadata.0.extend(mark.map(|mark| (LoopMark::KIND.into(), mark.clone())));
-        let outer = split.loop_at(self.header)?;
-        let within = outer.by_iteration(1, Route::Copy);
-        let rotated = split
-            .unfold(|copy, from, to| if to == start { Route::Copy(0) } else { within(copy, from, to) })?;
-        // A convergent operation may not move across the loop's edge.
-        (rotated.convergent.len() == split.convergent.len()).then(|| rotated.tidy())?
+        Some(start)
     }
 }
 

@@ -17,10 +17,11 @@ use veriptx_ir::{Block, Function, Module, wellformed};
 
 pub use self::expand::expansion;
 use self::loops::Beyond;
+pub use self::loops::Unfolding;
 use self::progress::without_loop_metadata;
 use self::search::{MAX_FAILURES, Search};
 pub use self::steps::{Guard, Reshaping};
-use self::variant::Variant;
+use self::variant::{MAX_LOOPS, Variant};
 use crate::Failure;
 
 /// The bounds to try for [`Reshaper::prove_bounded`], until the functions are small enough.
@@ -79,11 +80,13 @@ impl Reshaper<'_> {
         self.in_lockstep(&pair).map(|_| bound)
     }
 
-    /// `None` if there is no loop to reshape.
+    /// `None` if there is no loop to reshape, or there are too many to search.
     fn variants(self, source: &Function, target: &Function) -> Option<[Variant; 2]> {
         let [source, target] = [source, target].map(|it| Variant::new(self.module, self.effects, it));
         let (source, target) = (source?, target?);
-        (source.loop_count() + target.loop_count() > 0).then(|| Some([source.tidy()?, target.tidy()?]))?
+        (1..=MAX_LOOPS)
+            .contains(&source.loop_count().max(target.loop_count()))
+            .then(|| Some([source.tidy()?, target.tidy()?]))?
     }
 
     fn in_lockstep(self, pair: &[Variant; 2]) -> Option<Function> {

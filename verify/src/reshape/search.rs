@@ -7,7 +7,7 @@ use veriptx_ir::analysis::{Cfg, Cycles};
 use veriptx_ir::{Block, Function, Inst, Op};
 
 use super::Reshaper;
-use super::loops::{Beyond, Loop};
+use super::loops::{Beyond, Loop, Unfolding};
 use super::unfold::Route;
 use super::variant::Variant;
 
@@ -147,7 +147,8 @@ fn shapes(pair: &Pair) -> impl Iterator<Item = Pair> {
         .filter(move |_| counts_differ)
         .filter_map(|bound| on_both(pair, |side, variant| variant.loop_free(bound, NEVER_BEYOND[side])));
     // What the target does in front of a loop, the source may do only in its first iteration.
-    let started = once_with(|| on_both(pair, |_, variant| each_loop(variant, |it| it.peel(1))));
+    let started =
+        once_with(|| on_both(pair, |_, variant| each_loop(variant, |it| it.unfold(Unfolding::Peel(1)))));
     rearranged.into_iter().chain(adjusted).chain(counted.flatten()).chain(short).chain(started.flatten())
 }
 
@@ -196,7 +197,7 @@ fn rotated(pair: &Pair) -> Option<Pair> {
         return None;
     }
     let rotate = |it: Loop<'_>| {
-        let rotated = (!it.tests_at_the_bottom()).then(|| it.rotate())??;
+        let rotated = (!it.tests_at_the_bottom()).then(|| it.unfold(Unfolding::Rotate))??;
         (rotated.size() <= it.variant.size() + MAX_ROTATED).then_some(rotated)
     };
     on_both(pair, |_, variant| each_loop(variant, rotate).or_else(|| Some(variant.clone())))
@@ -223,7 +224,8 @@ fn unrolled_by_factors(pair: &Pair) -> Option<Pair> {
         let factor = (more + less / 2) / less;
         if factor > 1 {
             let current = result.as_ref().unwrap_or(pair);
-            result = Some(with(current, side, current[side].loop_at(header)?.unroll(factor)?));
+            result =
+                Some(with(current, side, current[side].loop_at(header)?.unfold(Unfolding::Unroll(factor))?));
         }
     }
     result
@@ -239,8 +241,8 @@ fn shifted(pair: Pair) -> impl Iterator<Item = Pair> {
     let shift = move |(place, count): (Option<Block>, usize)| {
         let shift = |it: Loop<'_>| match count {
             _ if place.is_some_and(|header| header != it.header) => None,
-            0 => it.rotate(),
-            _ => it.peel(count),
+            0 => it.unfold(Unfolding::Rotate),
+            _ => it.unfold(Unfolding::Peel(count)),
         };
         let shifted = with(&pair, side, each_loop(&pair[side], shift)?);
         let gap = lesser(&shifted, Variant::size).1;

@@ -10,7 +10,7 @@ use veriptx_ir::{
 };
 
 use super::expand::expand;
-use super::loops::Loop;
+use super::loops::{Loop, Unfolding};
 use super::unfold::Route;
 use super::variant::Variant;
 use crate::check::{self, ALIAS_METADATA};
@@ -28,12 +28,8 @@ pub enum Reshaping {
     Fold,
     /// Gives each of these edges a copy of the block that it leads to.
     Duplicate(Vec<(Block, Block)>),
-    /// Puts the first iterations in front of a loop.
-    Peel { header: Block, count: usize },
-    /// Makes one iteration of several, with all their exits.
-    Unroll { header: Block, factor: usize },
-    /// Moves a loop's first test to its bottom, and leaves a copy in front.
-    Rotate(Block),
+    /// Peels, unrolls or rotates each of some loops, of which none is inside another.
+    Unfold(Vec<(Block, Unfolding)>),
     /// Enters the loop if the guard holds, and else a copy of it.
     Version { header: Block, guard: Guard },
     /// Removes a loop that does nothing but end.
@@ -69,9 +65,7 @@ impl Reshaping {
             Self::Expand(calls) => expand(module, effects, function, calls),
             Self::Fold => unfolded(&Variant::tidy),
             Self::Duplicate(edges) => unfolded(&|variant| variant.duplicate(edges)),
-            &Self::Peel { header, count } => of_loop(header, &|it| it.peel(count)),
-            &Self::Unroll { header, factor } => of_loop(header, &|it| it.unroll(factor.max(1))),
-            &Self::Rotate(header) => of_loop(header, &|it| it.rotate()),
+            Self::Unfold(plans) => unfolded(&|variant| variant.unfold_loops(plans)),
             Self::Version { header, guard } => of_loop(*header, &|it| it.version(module, guard)),
             &Self::Remove(header) => of_loop(header, &|it| it.remove_from_source()),
         }?;

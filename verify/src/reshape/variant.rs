@@ -11,7 +11,7 @@ use veriptx_ir::{Block, Function, Inst, Metadata, Module, Op, Value};
 
 use super::unfold::MAX_COPIED;
 
-/// Reshaping takes time in proportion to size for each loop.
+/// A search for shapes takes time in proportion to size for each loop.
 pub(super) const MAX_LOOPS: usize = 80;
 
 #[derive(Clone)]
@@ -64,7 +64,7 @@ impl Variant {
             })
         };
         let marks = function.layout.iter().filter_map(|&block| LoopMark::at(function, block));
-        (has_named_instances && cycles.iter().count() <= MAX_LOOPS).then(|| Self {
+        has_named_instances.then(|| Self {
             function: function.clone(),
             halt: None,
             convergent,

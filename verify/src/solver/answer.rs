@@ -21,6 +21,8 @@ pub(crate) enum Limit {
     QueryTime,
     /// The time for the whole function.
     Timeout,
+    /// The work for the whole function.
+    Work,
     Memory,
     Crash,
     Garbled,
@@ -51,6 +53,7 @@ impl fmt::Display for Limit {
             Self::Refused => "z3 gave up on the query",
             Self::QueryTime => "z3 ran past the time limit for one query",
             Self::Timeout => "the timeout for this function has passed",
+            Self::Work => "the budget for this function is spent (--solver-budget scales it)",
             Self::Memory => "z3 reached the memory limit",
             Self::Crash => "z3 crashed, or was stopped at the memory limit",
             Self::Garbled => "the z3 process gave an answer that makes no sense",

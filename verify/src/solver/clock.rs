@@ -1,36 +1,57 @@
-//! The wall time of one function. All work on a function is done on one thread, which keeps its deadline.
+//! The work and the wall time that are left for one function. All of its proofs run on one thread, which keeps both.
+//!
+//! Work is counted in z3's resource units, but by what is asked and answered, and not by what z3 or a cache did. So it
+//! runs out at the same place on every run.
 
 use std::cell::Cell;
 use std::marker::PhantomData;
 use std::time::{Duration, Instant};
 
+use super::Limit;
+
 thread_local! {
     static DEADLINE: Cell<Option<Instant>> = const { Cell::new(None) };
+    /// All that this thread has spent, and how much that may become.
+    static SPENT: Cell<u64> = const { Cell::new(0) };
+    static ALLOWED: Cell<Option<u64>> = const { Cell::new(None) };
 }
 
-/// Counts down one timeout, for the thread that started it. A clock never extends one that is running.
+/// Counts down a budget and a timeout, for the thread that started it. One that starts while another runs is a part of that.
 #[must_use = "the clock stops when it is dropped"]
 pub struct Clock {
-    outer: Option<Instant>,
+    outer: (Option<Instant>, Option<u64>),
+    spent_before: u64,
     stays_on_its_thread: PhantomData<*const ()>,
 }
 
 impl Clock {
-    pub(super) fn start(timeout: Option<Duration>) -> Self {
-        let (outer, own) = (DEADLINE.get(), timeout.and_then(|timeout| Instant::now().checked_add(timeout)));
-        DEADLINE.set(outer.into_iter().chain(own).min());
-        Self { outer, stays_on_its_thread: PhantomData }
+    pub(super) fn start(timeout: Option<Duration>, work: u64) -> Self {
+        let (outer, own) =
+            ((DEADLINE.get(), ALLOWED.get()), timeout.and_then(|it| Instant::now().checked_add(it)));
+        DEADLINE.set(outer.0.into_iter().chain(own).min());
+        ALLOWED.set(outer.1.or(Some(SPENT.get().saturating_add(work))));
+        Self { outer, spent_before: SPENT.get(), stays_on_its_thread: PhantomData }
+    }
+
+    /// The work since it started.
+    pub fn spent(&self) -> u64 {
+        SPENT.get() - self.spent_before
     }
 
     pub fn is_out(&self) -> bool {
-        is_out()
+        reached().is_some()
     }
 }
 
 impl Drop for Clock {
     fn drop(&mut self) {
-        DEADLINE.set(self.outer);
+        DEADLINE.set(self.outer.0);
+        ALLOWED.set(self.outer.1);
     }
+}
+
+pub(crate) fn spend(work: u64) {
+    SPENT.set(SPENT.get().saturating_add(work));
 }
 
 pub(super) fn until(deadline: Option<Instant>) -> Option<Duration> {
@@ -41,6 +62,8 @@ pub(super) fn time_left() -> Option<Duration> {
     until(DEADLINE.get())
 }
 
-pub(super) fn is_out() -> bool {
-    time_left() == Some(Duration::ZERO)
+/// The limit of this function that has been reached.
+pub(crate) fn reached() -> Option<Limit> {
+    let is_spent = ALLOWED.get().is_some_and(|allowed| SPENT.get() >= allowed);
+    is_spent.then_some(Limit::Work).or((time_left() == Some(Duration::ZERO)).then_some(Limit::Timeout))
 }

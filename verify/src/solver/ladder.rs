@@ -35,7 +35,7 @@ impl Solver {
         let literals = sample::literals(terms, formulas, shape);
         let brief =
             |literals: &[Literal]| Query::of_literals(terms, literals, shape, &[]).with_share(BRIEF_SHARE);
-        self.remembering(brief(&literals), |whole| {
+        self.charging(brief(&literals), |whole| {
             let Sample::Conflicts(conflicts) = sample::search(terms, &literals, 0, shape) else {
                 return Answer::Satisfiable(Vec::new());
             };
@@ -47,11 +47,16 @@ impl Solver {
                 .filter(|it| !it.is_empty())
                 .map(|it| brief(&Vec::from_iter(it.iter().map(|&it| literals[it]))));
             let mut parts = parts.filter(|part| 5 * part.text().len() < 4 * whole.text().len());
-            match parts.any(|part| self.solve(part) == Answer::Unsatisfiable) {
+            match parts.any(|part| self.solve_part(part) == Answer::Unsatisfiable) {
                 true => Answer::Unsatisfiable,
                 false => self.ask_z3(whole),
             }
         })
+    }
+
+    /// Asks on behalf of a query that is charged already.
+    fn solve_part(&self, query: Query) -> Answer {
+        self.remembering(query, |query| self.ask_z3(query))
     }
 
     /// Whether `literals` conflict with their divisions as variables. z3 builds a divider even where it has no use for one.
@@ -66,7 +71,7 @@ impl Solver {
         let vaguer = |term| if divides(term) { Shape::Variable } else { shape(term) };
         shown.iter().any(|(&term, shape)| divides(term) && matches!(shape, Shape::Itself))
             && matches!(sample::search(terms, literals, literals.len(), vaguer), Sample::Conflicts(_))
-            && self.solve(Query::of_literals(terms, literals, vaguer, &[]).with_share(BRIEF_SHARE))
+            && self.solve_part(Query::of_literals(terms, literals, vaguer, &[]).with_share(BRIEF_SHARE))
                 == Answer::Unsatisfiable
     }
 

@@ -4,7 +4,7 @@
 //! also the cache key, what a worker process is sent, and what is written out for other solvers.
 
 mod answer;
-mod clock;
+pub(crate) mod clock;
 mod engine;
 mod floats;
 mod integers;
@@ -35,10 +35,19 @@ use self::store::Store;
 use self::worker::Worker;
 pub use self::worker::serve;
 
+/// The budget of a function is that of so many queries, and of one more for each so many instructions.
+const LEAST_QUERIES: u64 = 5;
+const INSTRUCTIONS_PER_QUERY: u64 = 100;
+/// A query that is answered is charged this fraction of its budget.
+const ANSWERED_SHARE: u64 = 100;
+/// For writing a query, and for searching it for a model.
+const WORK_PER_BYTE: u64 = 4;
+
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SolverOptions {
-    /// The budget of one query, in z3's resource units, which count work and not time.
+    /// The budget of one query, in z3's resource units, which count work and not time. That of a function is in
+    /// proportion to this, and to its size.
     pub resource_limit: u32,
     /// A backstop for one query, in case z3 does work that it does not count.
     pub time_limit: Duration,
@@ -120,22 +129,41 @@ impl Solver {
         }
     }
 
-    /// Makes all proofs on this thread share one [`SolverOptions::timeout`], until the clock is dropped.
-    /// Otherwise each has its own.
-    pub fn start_clock(&self) -> Clock {
+    /// Makes all proofs on this thread share one [`SolverOptions::timeout`], and the budget of a function of `size`
+    /// instructions less what is `spent` of it, until the clock is dropped. Otherwise each has its own.
+    pub fn start_clock_for(&self, size: usize, spent: u64) -> Clock {
         ladder::renew_patience();
-        Clock::start(self.options.timeout)
+        let queries = LEAST_QUERIES + size as u64 / INSTRUCTIONS_PER_QUERY;
+        // A small limit for each query still leaves room for many easy ones, and for running the function.
+        let each = u64::from(self.options.resource_limit.max(SolverOptions::default().resource_limit));
+        Clock::start(self.options.timeout, (queries * each).saturating_sub(spent))
+    }
+
+    /// The same, with the least budget.
+    pub fn start_clock(&self) -> Clock {
+        self.start_clock_for(0, 0)
     }
 
     pub(crate) fn solve(&self, query: Query) -> Answer {
-        self.remembering(query, |query| self.ask_z3(query))
+        self.charging(query, |query| self.ask_z3(query))
+    }
+
+    /// [`Self::remembering`], within the budget of the function. `find` charges nothing, since a cache may skip it.
+    fn charging(&self, query: Query, find: impl FnOnce(&Query) -> Answer) -> Answer {
+        if let Some(limit) = clock::reached() {
+            return Answer::Undecided(limit);
+        }
+        let (budget, size) = (u64::from(query.budget(&self.options)), query.text().len() as u64);
+        let answer = self.remembering(query, find);
+        clock::spend(
+            WORK_PER_BYTE * size
+                + if matches!(answer, Answer::Undecided(_)) { budget } else { budget / ANSWERED_SHARE },
+        );
+        answer
     }
 
     /// The answer that `query` had before, or else what `find` gives.
     fn remembering(&self, query: Query, find: impl FnOnce(&Query) -> Answer) -> Answer {
-        if clock::is_out() {
-            return Answer::Undecided(Limit::Timeout);
-        }
         if let Some(answer) = lock(&self.answers).get(&query) {
             self.cache_hits.fetch_add(1, Ordering::Relaxed);
             return answer.clone();
