@@ -23,6 +23,7 @@ mod layout;
 mod metadata;
 mod module;
 pub mod ptx;
+pub mod routines;
 pub mod semantics;
 pub mod ssa;
 mod symbol;

@@ -52,7 +52,6 @@ pub struct Audience {
 }
 
 pub struct Abi {
-    /// A variadic function has one more, which points to the rest of its arguments.
     pub params: Vec<Slot>,
     pub result: Option<Slot>,
 }
@@ -67,8 +66,11 @@ impl Abi {
         if audience.is_kernel && (signature.variadic || signature.result != Type::Void) {
             return unsupported("a kernel that is variadic or returns a value");
         }
-        let types = signature.params.iter().chain(signature.variadic.then_some(&Type::PTR));
-        let params = types.enumerate().map(|(index, ty)| slot(layout, ty, attributes.param(index), audience));
+        let params = signature
+            .params
+            .iter()
+            .enumerate()
+            .map(|(index, ty)| slot(layout, ty, attributes.param(index), audience));
         let result = Some(&signature.result).filter(|ty| **ty != Type::Void);
         Ok(Self {
             params: params.collect::<Result<_>>()?,
@@ -132,7 +134,8 @@ fn slot(layout: &DataLayout, ty: &Type, attributes: &Attributes, audience: Audie
     let natural =
         layout.align(contents).clamp(if audience.is_private { PRIVATE_ALIGN } else { 1 }, MAX_ALIGN);
     let stated = pointee.and(attributes.int("align")).unwrap_or(1);
-    let align = attributes.int("alignstack").unwrap_or(natural.max(stated)).max(1);
+    let forced = attributes.int("alignstack").filter(|_| pointee.is_none() || audience.is_kernel);
+    let align = forced.unwrap_or(natural.max(stated)).max(1);
     let form = if pointee.is_some() { Form::Pointee } else { Form::Bytes };
     Ok(Slot { form, size, align, scalar_type: String::new() })
 }

@@ -94,5 +94,5 @@ pub enum Error {
 
 pub fn run(module: &Module, launch: &Launch, options: &Options) -> Result<Outcome, Error> {
     wellformed::check_module(module)?;
-    grid::run(&crate::ptx::expand(module), launch, options)
+    grid::run(&crate::ptx::expand(&crate::routines::expand_masked(module)), launch, options)
 }

@@ -14,3 +14,5 @@ pub const MANAGED: &str = "ptx.managed";
 pub const PASSING: &str = "ptx.passing";
 /// A parameter's text, for `.ptr`: the number of the address space, and the alignment.
 pub const POINTEE: &str = "ptx.ptr";
+/// A variable's text: the fields that a `.samplerref` starts with, as [`super::sampler_fields`] spells them.
+pub const FIELDS: &str = "ptx.fields";

@@ -27,6 +27,7 @@ mod instructions;
 pub mod marks;
 mod module;
 pub mod names;
+mod sampler;
 mod syntax;
 pub mod template;
 mod types;
@@ -34,6 +35,7 @@ mod variables;
 
 use std::ops::Range;
 
+pub use self::sampler::sampler_fields;
 use crate::text::ParseError;
 use crate::{InstData, Module, wellformed};
 

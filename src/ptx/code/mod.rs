@@ -136,6 +136,8 @@ pub struct Code {
     pub style: Style,
     /// Whether `float` arithmetic flushes subnormal numbers to zero.
     pub flushes: bool,
+    /// Whether inline asm has a use for the carry flag, so that nothing else may write it.
+    pub keeps_carry: bool,
     /// Where the next instructions come from.
     pub location: Option<Location>,
     pub facts: Facts,
@@ -162,6 +164,7 @@ impl Code {
             arch,
             style,
             flushes,
+            keeps_carry: false,
             location: None,
             facts: Facts::default(),
             claims: Claims::default(),

@@ -54,10 +54,6 @@ impl Space {
         }
     }
 
-    pub fn may_overlap(self, other: Self) -> bool {
-        self == other || [self, other].iter().any(|space| matches!(space, Self::Generic | Self::Cluster))
-    }
-
     pub(super) fn bank(self) -> Option<Bank> {
         match self {
             Self::Generic | Self::Cluster => None,

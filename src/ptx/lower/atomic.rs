@@ -1,11 +1,11 @@
 //! Atomic operations and fences.
 //!
-//! PTX has every ordering but `seq_cst`, which is `fence.sc` before the access. An operation that `atom` lacks
-//! is a compare-and-swap loop, and one on a byte works on the aligned word round it.
+//! PTX has every ordering but `seq_cst`, which is `fence.sc` before the access. What else it lacks has been
+//! replaced by routines.
 
-use veriptx_ir::{AtomicOp, Atomicity, BinaryOp, Flags, FloatOp, IntPredicate, Ordering, Scope};
+use veriptx_ir::{Access, AtomicOp, Atomicity, Flags, FloatOp, IntPredicate, Ordering, Scope};
 
-use super::{Address, Float, Lanes, Shape};
+use super::{Address, Float, Lanes, Shape, Space};
 use crate::ptx::code::{Class, Code, List, Operand, Sign};
 use crate::ptx::error::{Result, unsupported};
 
@@ -14,6 +14,7 @@ pub struct Atomic {
     address: Address,
     shape: Shape,
     atomicity: Atomicity,
+    is_volatile: bool,
 }
 
 impl Code {
@@ -28,17 +29,21 @@ impl Code {
 
     pub fn fence(&mut self, Atomicity { ordering, scope }: Atomicity) {
         let strength = if ordering == Ordering::SeqCst { "sc" } else { "acq_rel" };
-        self.effect(format!("fence.{strength}.{};", self.scope(scope)), &[], &[]);
+        let text = match self.scope(scope) {
+            scope if self.arch.has(70) => format!("fence.{strength}.{scope};"),
+            scope => format!("membar.{};", scope.replace("gpu", "gl")),
+        };
+        self.effect(text, &[], &[]);
     }
 }
 
 impl Atomic {
-    pub fn new(address: Address, shape: Shape, align: u64, atomicity: Atomicity) -> Result<Self> {
-        let bits = shape.bits();
+    pub fn new(address: Address, shape: Shape, access: &Access, atomicity: Atomicity) -> Result<Self> {
+        let (bits, align) = (shape.bits(), access.align);
         if !matches!(bits, 8 | 16 | 32 | 64 | 128) || align.max(address.align()) < u64::from(bits / 8) {
             return unsupported(format!("an atomic access to {bits} bits with `align {align}`"));
         }
-        Ok(Self { address, shape, atomicity })
+        Ok(Self { address, shape, atomicity, is_volatile: access.volatile })
     }
 
     fn bits(&self) -> u32 {
@@ -66,6 +71,18 @@ impl Atomic {
         }
     }
 
+    fn qualifiers(&self, code: &Code, opcode: &str, ordering: &str) -> String {
+        let (scope, space) = (code.scope(self.atomicity.scope), self.address.space);
+        match ordering {
+            "relaxed" if self.is_volatile && opcode != "atom" && space == Space::Global => {
+                ".mmio.relaxed.sys.global".into()
+            }
+            "relaxed" if opcode == "atom" && !code.arch.has(60) => space.to_string(),
+            "relaxed" if opcode == "atom" && !code.arch.has(70) => format!(".{scope}{space}"),
+            _ => format!(".{ordering}.{scope}{space}"),
+        }
+    }
+
     /// `ld` or `atom`: an instruction with a result, an address and `args`.
     fn access(
         &self,
@@ -75,65 +92,33 @@ impl Atomic {
         suffix: &str,
         args: &[Operand],
     ) -> Operand {
-        let (result, scope) = (code.register(self.class()), code.scope(self.atomicity.scope));
+        let (result, qualifiers) = (code.register(self.class()), self.qualifiers(code, opcode, ordering));
         let place = code.memory_operand(&self.address);
         let comma = if args.is_empty() { "" } else { ", " };
-        let space = self.address.space;
-        let text =
-            format!("{opcode}.{ordering}.{scope}{space}.{suffix} {result}, {place}{comma}{};", List(args));
+        let text = format!("{opcode}{qualifiers}.{suffix} {result}, {place}{comma}{};", List(args));
         code.effect(text, &[result], &[args, place.register.as_slice()].concat());
         result
     }
 
-    fn load_bits(&self, code: &mut Code, ordering: &str) -> Operand {
-        self.access(code, "ld", ordering, &format!("b{}", self.bits()), &[])
-    }
-
-    fn swap_if(&self, code: &mut Code, ordering: &str, expected: Operand, new: Operand) -> Operand {
-        self.access(code, "atom", ordering, &format!("cas.b{}", self.bits()), &[expected, new])
-    }
-
     pub fn load(&self, code: &mut Code) -> Lanes {
         let ordering = self.begin(code, "acquire");
-        let bits = self.load_bits(code, ordering);
+        let bits = self.access(code, "ld", ordering, &format!("b{}", self.bits()), &[]);
         code.split(self.shape, bits)
     }
 
     pub fn store(&self, code: &mut Code, lanes: &[Operand]) {
         let value = self.join(code, lanes);
-        let (ordering, scope) = (self.begin(code, "release"), code.scope(self.atomicity.scope));
+        let ordering = self.begin(code, "release");
         let place = code.memory_operand(&self.address);
-        let text = format!("st.{ordering}.{scope}{}.b{} {place}, {value};", self.address.space, self.bits());
+        let text = format!("st{}.b{} {place}, {value};", self.qualifiers(code, "st", ordering), self.bits());
         code.effect(text, &[], &[&[value], place.register.as_slice()].concat());
-    }
-
-    /// The aligned word that holds this byte, and the position of the byte in it.
-    fn enclosing_word(&self, code: &mut Code) -> (Self, Operand) {
-        let byte = code.address_value(&self.address);
-        let word = code.and(byte, Operand::immediate(byte.class(), !3));
-        let low = code.resize(byte, Class::B32);
-        let index = code.and(low, Operand::u32(3));
-        let address = Address::new(self.address.space, word, 4);
-        (Self { address, shape: Shape::int(32), ..*self }, code.shift_left(index, Operand::u32(3)))
     }
 
     /// The old value.
     pub fn compare_exchange(&self, code: &mut Code, expected: &[Operand], new: &[Operand]) -> Result<Lanes> {
         let (expected, new) = (self.join(code, expected), self.join(code, new));
         let ordering = self.begin(code, "acquire");
-        if self.bits() > 8 {
-            let old = self.swap_if(code, ordering, expected, new);
-            return Ok(code.split(self.shape, old));
-        }
-        let (word, position) = self.enclosing_word(code);
-        let found = word.retry(code, |code, guess| {
-            let [wanted, new] = [expected, new].map(|byte| code.insert_field(guess, byte, position, 8));
-            let found = word.swap_if(code, ordering, wanted, new);
-            // Only a change in the other three bytes is a reason to try again.
-            let neighbours = code.insert_field(found, expected, position, 8);
-            (found, code.set_predicate("ne", Sign::Unsigned, neighbours, wanted))
-        });
-        let old = code.extract_field(found, position, 8);
+        let old = self.access(code, "atom", ordering, &format!("cas.b{}", self.bits()), &[expected, new]);
         Ok(code.split(self.shape, old))
     }
 
@@ -146,45 +131,28 @@ impl Atomic {
         value: &[Operand],
     ) -> Result<Lanes> {
         let ordering = self.begin(code, "acquire");
-        if let Some(suffix) = self.native(code, op, float) {
-            let lane = |&lane: &Operand| match (op, float) {
-                (AtomicOp::Sub, _) => code.negate(lane),
-                (AtomicOp::FSub, Some(ty)) => code.float_negate(ty, lane),
-                _ => lane,
-            };
-            let value: Lanes = value.iter().map(lane).collect();
-            let value = self.join(code, &value);
-            let value = if float.is_some() { code.in_register(value) } else { value };
-            let old = self.access(code, "atom", ordering, &suffix, &[value]);
-            return Ok(code.split(self.shape, old));
-        }
-        let updated = |code: &mut Code, old: Operand| {
-            let old = code.split(self.shape, old);
-            let new = code.atomic_result(op, self.shape, float, &old, value);
-            self.join(code, &new)
+        let Some(suffix) = self.native(op, float) else { return lacking(op) };
+        let lane = |&lane: &Operand| match (op, float) {
+            (AtomicOp::Sub, _) => code.negate(lane),
+            (AtomicOp::FSub, Some(ty)) => code.float_negate(ty, lane),
+            _ => lane,
         };
-        let old = if self.bits() > 8 {
-            self.swap_until_unchanged(code, ordering, updated)
-        } else {
-            let (word, position) = self.enclosing_word(code);
-            let found = word.swap_until_unchanged(code, ordering, |code, guess| {
-                let old = code.extract_field(guess, position, 8);
-                let new = updated(code, old);
-                code.insert_field(guess, new, position, 8)
-            });
-            code.extract_field(found, position, 8)
-        };
+        let value: Lanes = value.iter().map(lane).collect();
+        let value = self.join(code, &value);
+        let value = if float.is_some() { code.in_register(value) } else { value };
+        let old = self.access(code, "atom", ordering, &suffix, &[value]);
         Ok(code.split(self.shape, old))
     }
 
     /// The operation and type of the `atom` that does `op`, on the negated value if it subtracts.
-    fn native(&self, code: &Code, op: AtomicOp, float: Option<Float>) -> Option<String> {
+    fn native(&self, op: AtomicOp, float: Option<Float>) -> Option<String> {
         use AtomicOp::*;
         let bits = self.bits();
         let operation = match (op, bits) {
             (Xchg, 32..) => "exch.b",
             (FAdd | FSub, _) => {
-                return match (float.filter(|&ty| ty != Float::BF16 || code.arch.has(90))?, self.shape.lanes) {
+                return match (float?, self.shape.lanes) {
+                    (Float::F32, _) if op == FSub => None,
                     (ty @ (Float::F32 | Float::F64), 1) => Some(format!("add.{ty}")),
                     (ty @ (Float::F16 | Float::BF16), 1) => Some(format!("add.noftz.{ty}")),
                     (ty @ (Float::F16 | Float::BF16), 2) => Some(format!("add.noftz.{ty}x2")),
@@ -206,39 +174,14 @@ impl Atomic {
         };
         Some(format!("{operation}{bits}"))
     }
+}
 
-    fn swap_until_unchanged(
-        &self,
-        code: &mut Code,
-        ordering: &str,
-        updated: impl FnOnce(&mut Code, Operand) -> Operand,
-    ) -> Operand {
-        self.retry(code, |code, guess| {
-            let new = updated(code, guess);
-            let found = self.swap_if(code, ordering, guess, new);
-            (found, code.set_predicate("ne", Sign::Unsigned, found, guess))
-        })
-    }
-
-    /// Runs `attempt` on a guess at the contents until it no longer fails. It gives what it found, which is
-    /// the next guess, and whether it failed.
-    fn retry(
-        &self,
-        code: &mut Code,
-        attempt: impl FnOnce(&mut Code, Operand) -> (Operand, Operand),
-    ) -> Operand {
-        let first = self.load_bits(code, "relaxed");
-        let guess = code.variable(first);
-        let again = code.here();
-        let (found, failed) = attempt(code, guess);
-        code.assign(guess, found);
-        code.branch(failed, true, again);
-        found
-    }
+fn lacking<T>(op: AtomicOp) -> Result<T> {
+    unsupported(format!("`atomicrmw {op}` on this type"))
 }
 
 impl Code {
-    /// What `atomicrmw` writes.
+    /// What an `atomicrmw` that PTX has writes, for memory that needs no `atom`.
     pub fn atomic_result(
         &mut self,
         op: AtomicOp,
@@ -246,60 +189,43 @@ impl Code {
         float: Option<Float>,
         old: &[Operand],
         value: &[Operand],
-    ) -> Lanes {
-        let lane = |(&old, &value)| match float {
-            Some(ty) => self.float_update(op, ty, [old, value]),
-            None => self.integer_update(op, shape.width, old, value),
-        };
-        old.iter().zip(value).map(lane).collect()
+    ) -> Result<Lanes> {
+        old.iter().zip(value).map(|(&old, &value)| self.updated(op, shape.width, float, old, value)).collect()
     }
 
-    fn float_update(&mut self, op: AtomicOp, ty: Float, args: [Operand; 2]) -> Operand {
-        match op {
-            AtomicOp::FAdd => self.float_binary(FloatOp::Add, Flags::NONE, ty, args),
-            AtomicOp::FSub => self.float_binary(FloatOp::Sub, Flags::NONE, ty, args),
-            AtomicOp::FMax | AtomicOp::FMaximum => {
-                self.float_extremum("max", op == AtomicOp::FMaximum, ty, args)
-            }
-            AtomicOp::FMin | AtomicOp::FMinimum => {
-                self.float_extremum("min", op == AtomicOp::FMinimum, ty, args)
-            }
-            _ => args[1],
-        }
-    }
-
-    fn integer_update(&mut self, op: AtomicOp, width: u32, old: Operand, value: Operand) -> Operand {
+    fn updated(
+        &mut self,
+        op: AtomicOp,
+        width: u32,
+        float: Option<Float>,
+        old: Operand,
+        value: Operand,
+    ) -> Result<Operand> {
         use AtomicOp::*;
-        let [zero, one] = [0, 1].map(|number| self.constant(old.class(), number));
-        match op {
-            Add => self.add(old, value),
-            Sub => self.sub(old, value),
-            And => self.and(old, value),
-            Or => self.or(old, value),
-            Xor => self.xor(old, value),
-            Nand => {
-                let both = self.and(old, value);
-                self.not(both)
+        Ok(match (op, float) {
+            (Xchg, _) => value,
+            (FAdd, Some(ty)) => self.float_binary(FloatOp::Add, Flags::NONE, ty, [old, value]),
+            (FSub, Some(ty)) => self.float_binary(FloatOp::Sub, Flags::NONE, ty, [old, value]),
+            (Add, _) => self.add(old, value),
+            (Sub, _) => self.sub(old, value),
+            (And, _) => self.and(old, value),
+            (Or, _) => self.or(old, value),
+            (Xor, _) => self.xor(old, value),
+            (Max, _) => self.maximum(Sign::Signed, width, old, value),
+            (Min, _) => self.minimum(Sign::Signed, width, old, value),
+            (UMax, _) => self.maximum(Sign::Unsigned, width, old, value),
+            (UMin, _) => self.minimum(Sign::Unsigned, width, old, value),
+            (UIncWrap, _) if width == 32 => {
+                let wraps = self.compare(IntPredicate::Uge, width, old, value);
+                let next = self.add(old, Operand::u32(1));
+                self.select(wraps, Operand::u32(0), next)
             }
-            Max => self.maximum(Sign::Signed, width, old, value),
-            Min => self.minimum(Sign::Signed, width, old, value),
-            UMax => self.maximum(Sign::Unsigned, width, old, value),
-            UMin => self.minimum(Sign::Unsigned, width, old, value),
-            UIncWrap => {
-                let (wraps, next) = (self.compare(IntPredicate::Uge, width, old, value), self.add(old, one));
-                self.select(wraps, zero, next)
-            }
-            UDecWrap => {
+            (UDecWrap, _) if width == 32 => {
                 // Zero becomes the greatest number, so the least of the two is right for it as well.
-                let previous = self.sub(old, one);
+                let previous = self.sub(old, Operand::u32(1));
                 self.minimum(Sign::Unsigned, width, previous, value)
             }
-            USubCond => {
-                let (fits, rest) = (self.compare(IntPredicate::Uge, width, old, value), self.sub(old, value));
-                self.select(fits, rest, old)
-            }
-            USubSat => self.saturating(BinaryOp::Sub, Sign::Unsigned, width, old, value),
-            Xchg | FAdd | FSub | FMax | FMin | FMaximum | FMinimum => value,
-        }
+            _ => return lacking(op),
+        })
     }
 }

@@ -1,7 +1,7 @@
-//! `memset`, `memcpy` and `memmove`: straight-line code when they are short, and else loops.
+//! `memset` and `memcpy`: straight-line code when they are short, and else loops.
 
 use super::memory::Piece;
-use super::{Address, Lanes, Manner, Space};
+use super::{Address, Lanes, Manner};
 use crate::ptx::code::{Class, Code, Operand, Sign, WIDEST_ACCESS};
 
 /// The most stores that are written out.
@@ -68,38 +68,21 @@ impl Transfer {
         }
     }
 
-    /// Moves as many bytes as the 64-bit `size` says.
-    pub fn run(&self, code: &mut Code, size: Operand, may_overlap: bool) {
+    /// Moves as many bytes as the 64-bit `size` says, between two sides that are apart or are the same.
+    pub fn run(&self, code: &mut Code, size: Operand) {
         if let Some(size) = size.known().filter(|size| size / self.step() <= MAX_UNROLLED) {
-            return if may_overlap { self.unrolled(code, size) } else { self.in_batches(code, size) };
+            return self.in_batches(code, size);
         }
         let (start, tail) = (Operand::u64(0), code.and(size, Operand::u64(self.step().wrapping_neg())));
-        let done = code.label();
-        if let (true, Source::Memory(source)) = (may_overlap, &self.source) {
-            let [target, source] = [&self.target, source].map(|address| {
-                let generic = code.cast_address(address, Space::Generic, Class::B64);
-                code.address_value(&generic)
-            });
-            let (upwards, is_below) =
-                (code.label(), code.set_predicate("le", Sign::Unsigned, target, source));
-            code.branch(is_below, true, upwards);
-            self.repeat(code, size, tail, -1);
-            self.repeat(code, tail, start, -(self.step() as i64));
-            code.jump(done);
-            code.place(upwards);
-        }
-        self.repeat(code, start, tail, self.step() as i64);
+        self.repeat(code, start, tail, self.step());
         match (tail.known(), size.known()) {
             (Some(tail), Some(size)) => self.moved(|address| address.plus(tail)).unrolled(code, size - tail),
             _ => self.repeat(code, tail, size, 1),
         }
-        if may_overlap {
-            code.place(done);
-        }
     }
 
-    /// A loop over the bytes between two offsets, upwards or downwards as `step` says.
-    fn repeat(&self, code: &mut Code, from: Operand, to: Operand, step: i64) {
+    /// A loop over the bytes between two offsets, `step` at a time.
+    fn repeat(&self, code: &mut Code, from: Operand, to: Operand, step: u64) {
         if from == to {
             return;
         }
@@ -110,14 +93,13 @@ impl Transfer {
         }
         let offset = code.variable(from);
         let again = code.here();
-        let next = code.add(offset, Operand::u64(step as u64));
-        let (position, bytes) = (if step < 0 { next } else { offset }, step.unsigned_abs());
+        let next = code.add(offset, Operand::u64(step));
         let mut here = self.moved(|address| {
-            let position = code.resize(position, address.class());
-            code.advance(address, bytes, |code, base| code.add(base, position))
+            let position = code.resize(offset, address.class());
+            code.advance(address, step, |code, base| code.add(base, position))
         });
-        here.manner.align = here.manner.align.min(bytes);
-        here.unrolled(code, bytes);
+        here.manner.align = here.manner.align.min(step);
+        here.unrolled(code, step);
         let is_unfinished = code.set_predicate("ne", Sign::Unsigned, next, to);
         code.assign(offset, next);
         code.branch(is_unfinished, true, again);

@@ -4,7 +4,7 @@
 //! drop `bits + shift` bits. That is exact if the rounding error, times the greatest dividend, stays below
 //! `2^(bits + shift)` (Granlund and Montgomery, "Division by invariant integers using multiplication").
 
-use crate::ptx::code::{Class, Code, Operand, Sign, low_mask};
+use crate::ptx::code::{Code, Operand, Sign, low_mask};
 
 /// The multiplier and the least shift that serve for dividends of `digits` bits, in a register of `bits`.
 /// The divisor is no power of two. The multiplier may need one bit more than `digits`.
@@ -32,7 +32,6 @@ impl Code {
     ) -> Operand {
         let class = lhs.class();
         let quotient = match (sign, rhs.known()) {
-            _ if class == Class::B128 => return self.divide_wide(sign, wants_remainder, lhs, rhs),
             (_, None | Some(0)) => {
                 // Dividing by zero is undefined if it runs, but ptxas refuses the constant even if it does not.
                 let (opcode, rhs) = (if wants_remainder { "rem" } else { "div" }, self.in_register(rhs));

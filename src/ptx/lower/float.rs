@@ -7,7 +7,7 @@ use std::fmt::{self, Display};
 
 use veriptx_ir::{Flags, FloatKind, FloatOp, FloatPredicate, Type};
 
-use crate::ptx::code::{Class, Code, Operand, Sign, low_mask};
+use crate::ptx::code::{Class, Code, Operand};
 
 /// The floating-point types of PTX. It prints as the type suffix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,15 +40,6 @@ impl Float {
 
     pub(super) fn is_short(self) -> bool {
         self.class() == Class::B16
-    }
-
-    fn fraction_bits(self) -> u32 {
-        match self {
-            Self::F16 => 10,
-            Self::BF16 => 7,
-            Self::F32 => 23,
-            Self::F64 => 52,
-        }
     }
 
     fn sign_bit(self) -> u64 {
@@ -124,7 +115,7 @@ impl Code {
             FloatOp::Div => {
                 return self.promoted(ty, args, |code, ty, args| code.float_divide(flags, ty, args));
             }
-            FloatOp::Rem => return self.promoted(ty, args, Self::float_remainder),
+            FloatOp::Rem => unreachable!("`frem` is a routine at each type that registers hold"),
         };
         if ty == Float::BF16 && !self.arch.has(90) {
             return self.promoted(ty, args, |code, ty, args| code.float_binary(op, Flags::NONE, ty, args));
@@ -142,58 +133,24 @@ impl Code {
         self.arithmetic(format_args!("div.{mode}"), ty, &[lhs, rhs])
     }
 
-    /// C's `fmod`, by long division, in which every step is exact. `x - trunc(x / y) * y` is not.
-    fn float_remainder(&mut self, ty: Float, [x, y]: [Operand; 2]) -> Operand {
-        self.without_flushing(|code| {
-            let [dividend, divisor] = [x, y].map(|operand| code.float_abs(ty, operand));
-            let is_finite = code.float_compare(FloatPredicate::Olt, ty, dividend, ty.literal(f64::INFINITY));
-            let is_nonzero = code.float_compare(FloatPredicate::Ogt, ty, divisor, ty.literal(0.0));
-            let is_defined = code.and(is_finite, is_nonzero);
-            let start = code.select(is_defined, dividend, ty.literal(f64::NAN));
-            let [rest, step] = [start, divisor].map(|start| code.variable(start));
-            let [shrink, done] = [code.label(), code.label()];
-
-            let grow = code.here();
-            let doubled = code.arithmetic("add.rn", ty, &[step, step]);
-            let fits = code.float_compare(FloatPredicate::Ole, ty, doubled, rest);
-            code.branch(fits, false, shrink);
-            code.assign(step, doubled);
-            code.jump(grow);
-
-            code.place(shrink);
-            let is_unfinished = code.float_compare(FloatPredicate::Oge, ty, rest, divisor);
-            code.branch(is_unfinished, false, done);
-            let fits = code.float_compare(FloatPredicate::Ole, ty, step, rest);
-            let reduced = code.arithmetic("sub.rn", ty, &[rest, step]);
-            let next_rest = code.select(fits, reduced, rest);
-            let halved = code.arithmetic("mul.rn", ty, &[step, ty.literal(0.5)]);
-            code.assign(rest, next_rest);
-            code.assign(step, halved);
-            code.jump(shrink);
-
-            code.place(done);
-            code.copy_sign(ty, rest, x)
-        })
-    }
-
     pub fn fused_multiply_add(&mut self, ty: Float, args: [Operand; 3]) -> Operand {
-        if ty == Float::BF16 && !self.arch.has(80) {
-            return self.promoted(ty, args, |code, ty, args| {
-                code.round_to_odd(|code, mode| code.arithmetic(format_args!("fma.{mode}"), ty, &args))
-            });
-        }
         self.arithmetic("fma.rn", ty, &args)
     }
 
+    /// Whether `neg` and `abs` take `ty`. Otherwise the sign is a bit like any other.
+    fn has_signs(&self, ty: Float) -> bool {
+        ty != Float::BF16 && (ty != Float::F16 || self.arch.has(53))
+    }
+
     pub fn float_negate(&mut self, ty: Float, value: Operand) -> Operand {
-        if ty == Float::BF16 || value.known().is_some() {
+        if !self.has_signs(ty) || value.known().is_some() {
             return self.xor(value, Operand::immediate(ty.class(), ty.sign_bit()));
         }
         self.compute(ty.class(), format_args!("neg.{ty}"), &[value])
     }
 
     pub(super) fn float_abs(&mut self, ty: Float, value: Operand) -> Operand {
-        if ty == Float::BF16 || value.known().is_some() {
+        if !self.has_signs(ty) || value.known().is_some() {
             return self.and(value, Operand::immediate(ty.class(), ty.sign_bit() - 1));
         }
         self.compute(ty.class(), format_args!("abs.{ty}"), &[value])
@@ -250,28 +207,19 @@ impl Code {
             ("log2", &[x]) if may_approximate => approximate("lg2.approx", x)?,
             ("sin", &[x]) if may_approximate => approximate("sin.approx", x)?,
             ("cos", &[x]) if may_approximate => approximate("cos.approx", x)?,
-            ("tanh", &[x]) if may_approximate && ty != Float::F64 => self.promoted(ty, [x], |code, ty, x| {
-                code.without_flushing(|code| code.arithmetic("tanh.approx", ty, &x))
-            }),
+            ("tanh", &[x]) if may_approximate && ty == Float::F32 => {
+                self.without_flushing(|code| code.arithmetic("tanh.approx", ty, &[x]))
+            }
             ("fabs", &[x]) => self.float_abs(ty, x),
             ("copysign", &[magnitude, sign]) => self.copy_sign(ty, magnitude, sign),
             ("fma" | "fmuladd", &[a, b, c]) => self.fused_multiply_add(ty, [a, b, c]),
             ("sqrt", &[x]) => self.promoted(ty, [x], |code, ty, x| {
                 code.arithmetic(format_args!("sqrt.{}", precision(flags, ty)), ty, &x)
             }),
-            ("canonicalize", &[x]) => {
-                self.promoted(ty, [x], |code, ty, [x]| code.arithmetic("mul.rn", ty, &[x, ty.literal(1.0)]))
-            }
             ("floor", &[x]) => self.round_to_integer("rmi", ty, x),
             ("ceil", &[x]) => self.round_to_integer("rpi", ty, x),
             ("trunc", &[x]) => self.round_to_integer("rzi", ty, x),
             ("rint" | "nearbyint" | "roundeven", &[x]) => self.round_to_integer("rni", ty, x),
-            ("round", &[x]) => self.promoted(ty, [x], |code, ty, [x]| {
-                // Rounding the sum towards zero keeps a number just short of a half from reaching it.
-                let half = code.copy_sign(ty, ty.literal(0.5), x);
-                let sum = code.arithmetic("add.rz", ty, &[x, half]);
-                code.round_to_integer("rzi", ty, sum)
-            }),
             ("minnum" | "minimumnum", &[a, b]) => self.float_extremum("min", false, ty, [a, b]),
             ("maxnum" | "maximumnum", &[a, b]) => self.float_extremum("max", false, ty, [a, b]),
             ("minimum", &[a, b]) => self.float_extremum("min", true, ty, [a, b]),
@@ -289,60 +237,13 @@ impl Code {
     }
 
     /// PTX orders the zeros, and prefers a number to a NaN.
-    pub(super) fn float_extremum(
-        &mut self,
-        opcode: &str,
-        keeps_nan: bool,
-        ty: Float,
-        args: [Operand; 2],
-    ) -> Operand {
+    fn float_extremum(&mut self, opcode: &str, keeps_nan: bool, ty: Float, args: [Operand; 2]) -> Operand {
         if ty.is_short() && !self.arch.has(80) {
             return self
                 .promoted(ty, args, |code, ty, args| code.float_extremum(opcode, keeps_nan, ty, args));
         }
-        if keeps_nan && ty != Float::F64 && self.arch.has(80) {
-            let ftz = self.ftz(ty);
-            return self.compute_float(ty.class(), format_args!("{opcode}{ftz}.NaN.{ty}"), &args);
-        }
-        let number = self.arithmetic(opcode, ty, &args);
-        if !keeps_nan {
-            return number;
-        }
-        let has_nan = self.float_compare(FloatPredicate::Uno, ty, args[0], args[1]);
-        self.select(has_nan, ty.literal(f64::NAN), number)
-    }
-
-    /// `llvm.is.fpclass`. Read as unsigned integers, the floats of each class and sign make one range.
-    pub fn is_float_class(&mut self, ty: Float, value: Operand, classes: u64) -> Operand {
-        let least_normal = 1 << ty.fraction_bits();
-        let infinity = ty.sign_bit() - least_normal;
-        let quiet = infinity + least_normal / 2;
-        // The bits of `classes` for the positive and the negative ones, and the range of their magnitudes.
-        let ranges = [
-            (6, 5, 0, 1),
-            (7, 4, 1, least_normal),
-            (8, 3, least_normal, infinity),
-            (9, 2, infinity, infinity + 1),
-            (0, 0, infinity + 1, quiet),
-            (1, 1, quiet, ty.sign_bit()),
-        ];
-        let class = ty.class().max(Class::B32);
-        let bits = self.resize(value, class);
-        let magnitude = self.and(bits, Operand::immediate(class, low_mask(value.bits() - 1)));
-        let mut result = Operand::FALSE;
-        for (positive, negative, start, end) in ranges {
-            let (tested, first) = match (classes >> positive & 1, classes >> negative & 1) {
-                (0, 0) => continue,
-                (1, 1) => (magnitude, start),
-                (1, _) => (bits, start),
-                _ => (bits, ty.sign_bit() + start),
-            };
-            let distance = self.add(tested, Operand::immediate(class, first.wrapping_neg()));
-            let is_inside =
-                self.set_predicate("lt", Sign::Unsigned, distance, Operand::immediate(class, end - start));
-            result = self.or(result, is_inside);
-        }
-        result
+        let (ftz, nan) = (self.ftz(ty), if keeps_nan { ".NaN" } else { "" });
+        self.compute_float(ty.class(), format_args!("{opcode}{ftz}{nan}.{ty}"), &args)
     }
 }
 

@@ -32,18 +32,18 @@ impl Code {
     ) -> Option<Lanes> {
         let opcode = matches!(op, FloatOp::Add | FloatOp::Sub | FloatOp::Mul).then(|| &op.keyword()[1..])?;
         let rounding = if flags.contains(Flags::CONTRACT) { "" } else { ".rn" };
-        self.packed(&format!("{opcode}{rounding}"), if ty == Float::BF16 { 90 } else { 70 }, ty, &args)
+        self.packed(&format!("{opcode}{rounding}"), if ty == Float::BF16 { 90 } else { 53 }, ty, &args)
     }
 
     /// The intrinsic `llvm.{name}`.
     pub fn packed_intrinsic(&mut self, name: &str, ty: Float, args: &[&[Operand]]) -> Option<Lanes> {
         let (opcode, since) = match (name, args.len()) {
-            ("fma" | "fmuladd", 3) => ("fma.rn", if ty == Float::BF16 { 80 } else { 70 }),
+            ("fma" | "fmuladd", 3) => ("fma.rn", if ty == Float::BF16 { 80 } else { 53 }),
             ("minnum" | "minimumnum", 2) => ("min", 80),
             ("maxnum" | "maximumnum", 2) => ("max", 80),
             ("minimum", 2) => ("min.NaN", 80),
             ("maximum", 2) => ("max.NaN", 80),
-            ("fabs", 1) if ty == Float::F16 => ("abs", 70),
+            ("fabs", 1) if ty == Float::F16 => ("abs", 53),
             _ => return None,
         };
         self.packed(opcode, since, ty, args)
@@ -51,7 +51,7 @@ impl Code {
 
     pub fn negate_lanes(&mut self, ty: Float, lanes: &[Operand]) -> Lanes {
         let is_native = ty == Float::F16 && lanes.iter().all(|lane| lane.known().is_none());
-        let packed = is_native.then(|| self.packed("neg", 70, ty, &[lanes])).flatten();
+        let packed = is_native.then(|| self.packed("neg", 53, ty, &[lanes])).flatten();
         packed.unwrap_or_else(|| lanes.iter().map(|&lane| self.float_negate(ty, lane)).collect())
     }
 }

@@ -6,6 +6,15 @@ impl Code {
     /// `opcode` is `add` or `sub`.
     pub(super) fn with_carry(&mut self, opcode: &str, lhs: Operand, rhs: Operand) -> Operand {
         let ([a, b], [c, d]) = (self.unpack(lhs), self.unpack(rhs));
+        if self.keeps_carry {
+            let step = |code: &mut Self, x, y| if opcode == "add" { code.add(x, y) } else { code.sub(x, y) };
+            let (low, high) = (step(self, a, c), step(self, b, d));
+            let (less, more) = if opcode == "add" { (low, a) } else { (a, c) };
+            let carries = self.set_predicate("lt", Sign::Unsigned, less, more);
+            let carry = self.resize(carries, Class::B64);
+            let high = step(self, high, carry);
+            return self.pack([low, high]);
+        }
         let [low, high] = [self.register(Class::B64), self.register(Class::B64)];
         // One piece of text, since the carry flag ties the two together.
         let text = format!("{opcode}.cc.s64 {low}, {a}, {c};\n\t{opcode}c.s64 {high}, {b}, {d};");
@@ -75,47 +84,5 @@ impl Code {
     pub(super) fn apply_sign(&mut self, fill: Operand, value: Operand) -> Operand {
         let complemented = self.xor(value, fill);
         self.sub(complemented, fill)
-    }
-
-    pub(super) fn divide_wide(
-        &mut self,
-        sign: Sign,
-        wants_remainder: bool,
-        lhs: Operand,
-        rhs: Operand,
-    ) -> Operand {
-        if sign == Sign::Unsigned {
-            let (quotient, remainder) = self.long_division(lhs, rhs);
-            return if wants_remainder { remainder } else { quotient };
-        }
-        let (lhs_fill, rhs_fill) = (self.sign_fill(lhs), self.sign_fill(rhs));
-        let (lhs, rhs) = (self.apply_sign(lhs_fill, lhs), self.apply_sign(rhs_fill, rhs));
-        let magnitude = self.divide_wide(Sign::Unsigned, wants_remainder, lhs, rhs);
-        let fill = if wants_remainder { lhs_fill } else { self.xor(lhs_fill, rhs_fill) };
-        self.apply_sign(fill, magnitude)
-    }
-
-    /// The quotient and the remainder. Each round moves a bit of the dividend out at the top of `quotient`,
-    /// and a bit of the quotient in at the bottom.
-    fn long_division(&mut self, dividend: Operand, divisor: Operand) -> (Operand, Operand) {
-        let zero = self.constant(Class::B128, 0);
-        let [quotient, remainder, rounds] =
-            [dividend, zero, Operand::u32(128)].map(|start| self.variable(start));
-        let again = self.here();
-        let next_bit = self.shift_right(Sign::Unsigned, quotient, Operand::u32(127));
-        let [shifted_quotient, shifted_remainder] =
-            [quotient, remainder].map(|x| self.shift_left(x, Operand::u32(1)));
-        let partial = self.or(shifted_remainder, next_bit);
-        let fits = self.set_predicate("ge", Sign::Unsigned, partial, divisor);
-        let (reduced, digit) = (self.sub(partial, divisor), self.resize(fits, Class::B128));
-        let next = [
-            (quotient, self.or(shifted_quotient, digit)),
-            (remainder, self.select(fits, reduced, partial)),
-            (rounds, self.sub(rounds, Operand::u32(1))),
-        ];
-        next.into_iter().for_each(|(variable, value)| self.assign(variable, value));
-        let is_unfinished = self.set_predicate("ne", Sign::Unsigned, rounds, Operand::u32(0));
-        self.branch(is_unfinished, true, again);
-        (quotient, remainder)
     }
 }

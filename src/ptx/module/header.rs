@@ -26,29 +26,33 @@ fn prototype(symbols: &Symbols, function: &Function, linkage: &str, name: &str) 
 
 pub fn definition(symbols: &Symbols, function: &Function, arch: Arch) -> Result<String> {
     let mut text = declaration(symbols, function)?;
-    let bounds = [
-        ("nvvm.reqntid", ".reqntid", 70),
-        ("nvvm.maxntid", ".maxntid", 70),
-        ("nvvm.minctasm", ".minnctapersm", 70),
-        ("nvvm.maxnreg", ".maxnreg", 70),
-        ("nvvm.cluster_dim", ".reqnctapercluster", 90),
-        ("nvvm.maxclusterrank", ".maxclusterrank", 90),
-    ];
-    for (attribute, directive, since) in bounds {
-        let value = function.attributes.function.text(attribute);
-        let Some(value) = value.filter(|_| function.is_kernel() && arch.has(since)) else { continue };
-        let Some(numbers) = function.attributes.function.numbers(attribute) else {
-            return unsupported(format!("the launch bound \"{attribute}\"={value:?}"));
-        };
-        if attribute == "nvvm.cluster_dim" {
-            text += "\n.explicitcluster";
-            // Zeros leave the size to the launch.
-            if numbers[0] == 0 {
-                continue;
-            }
-        }
-        text += &format!("\n{directive} {}", List(&numbers));
+    if !function.is_kernel() {
+        return Ok(text);
     }
+    let attributes = &function.attributes.function;
+    let bound = |name: &str| match (attributes.text(name), attributes.numbers(name)) {
+        (Some(value), None) => unsupported(format!("the launch bound \"{name}\"={value:?}")),
+        (_, numbers) => Ok(numbers),
+    };
+    let mut add = |directive: &str, numbers: Option<Vec<u32>>| {
+        text.extend(numbers.map(|it| format!("\n{directive} {}", List(&it)).trim_end().to_owned()));
+    };
+    // ptxas refuses a limit beside an exact size, which says more.
+    let block = bound("nvvm.reqntid")?;
+    add(".maxntid", bound("nvvm.maxntid")?.filter(|_| block.is_none()));
+    add(".reqntid", block);
+    add(".minnctapersm", bound("nvvm.minctasm")?);
+    add(".maxnreg", bound("nvvm.maxnreg")?);
+
+    // With no clusters, each block is as if it were one. Any other size is refused along with its directive.
+    let cluster = bound("nvvm.cluster_dim")?.filter(|sizes| arch.has(90) || sizes.iter().any(|&it| it != 1));
+    let are_clusters = attributes.text("nvvm.blocksareclusters").is_some();
+    add(".explicitcluster", (cluster.is_some() && !are_clusters).then(Vec::new));
+    // Zeros leave the size to the launch.
+    let cluster = cluster.filter(|sizes| sizes[0] != 0);
+    add(".maxclusterrank", bound("nvvm.maxclusterrank")?.filter(|_| arch.has(90) && cluster.is_none()));
+    add(".reqnctapercluster", cluster);
+    add(".blocksareclusters", are_clusters.then(Vec::new));
     Ok(text)
 }
 

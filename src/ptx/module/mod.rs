@@ -7,7 +7,7 @@ mod variables;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::intrinsics::texture::Mode;
-use veriptx_ir::{AddrSpace, Callee, Function, Linkage, Module, Symbol};
+use veriptx_ir::{AddrSpace, Atomicity, Callee, Function, Linkage, Module, Op, Ordering, Scope, Symbol, routines};
 use veriptx_verify::lowering::Certificate;
 
 use super::code::{Style, line_count};
@@ -31,6 +31,9 @@ pub struct Certified {
 /// The functions in `plain` are not tuned.
 pub fn emit(module: &Module, options: &Options, plain: &FxHashSet<Symbol>) -> Result<Certified, Error> {
     check_target(module).map_err(Problem::in_module)?;
+    let warnings = Vec::from_iter(warn_of_costly_atomics(module, options));
+    let target = routines::Target { arch: options.arch.number(), cuda_atomics: options.cuda_atomics };
+    let module = &*routines::expand(module, target);
     let mut needs = Needs::new(options);
     needs.require(options.arch.version(), || options.arch.to_string()).map_err(Problem::in_module)?;
     let symbols = Symbols::new(module);
@@ -73,7 +76,7 @@ pub fn emit(module: &Module, options: &Options, plain: &FxHashSet<Symbol>) -> Re
             let header = header::definition(&symbols, function, options.arch).map_err(blame)?;
             let (body, found, version) = selected?;
             needs.version = needs.version.max(version);
-            needs.add(&header, None).map_err(blame)?;
+            needs.add(&header.replace("\n.", ";."), None).map_err(blame)?;
             if function.is_kernel() && symbols.abi(function).map_err(blame)?.params_size() > SMALL_PARAMS {
                 needs.require(Version(81), || "a kernel with so many parameters".into()).map_err(blame)?;
             }
@@ -107,7 +110,6 @@ pub fn emit(module: &Module, options: &Options, plain: &FxHashSet<Symbol>) -> Re
         certificates.insert(name.clone(), Certificate { first_line, ..body.certificate });
     }
     text += &aliases;
-    let warnings = findings.first_costly_atomic.iter().map(|name| costly_atomics(name)).collect();
     Ok(Certified { output: Output { text, warnings }, certificates })
 }
 
@@ -171,9 +173,16 @@ fn quoted(text: &str) -> String {
     format!("\"{}\"", text.bytes().map(escape).collect::<String>())
 }
 
-fn costly_atomics(function: &str) -> String {
-    format!(
-        "`atomicrmw ... seq_cst` (first in `@{function}`) costs a system-wide fence each time. Clang writes CUDA's \
-         relaxed atomics, such as `atomicAdd`, this way: if that is all they are, `--atomics=cuda` drops the fences"
-    )
+fn warn_of_costly_atomics(module: &Module, options: &Options) -> Option<String> {
+    let costly = Some(Atomicity { ordering: Ordering::SeqCst, scope: Scope::System });
+    let is_costly = |op: &&Op| matches!(op, Op::AtomicRmw { access, .. } | Op::CmpXchg { access, .. } if access.atomic == costly);
+    let first = module.definitions().filter(|_| !options.cuda_atomics).find_map(|function| {
+        Some((&function.name, function.insts().map(|inst| &function[inst].op).find(is_costly)?.opcode()))
+    });
+    first.map(|(function, opcode)| {
+        format!(
+            "`{opcode} ... seq_cst` (first in `@{function}`) costs a system-wide fence each time. Clang writes CUDA's \
+             relaxed atomics, such as `atomicAdd`, this way: if that is all they are, `--atomics=cuda` drops the fences"
+        )
+    })
 }

@@ -17,14 +17,9 @@ pub fn declare(symbols: &Symbols, global: &Global, reference: Reference) -> Resu
     Ok(format!("{linkage}.global .{ty} {}{};\n", symbols.name(&global.name)?, fields.unwrap_or_default()))
 }
 
-/// `bits` is OpenCL's `sampler_t`: three bits of addressing, one for normalized coordinates, two of filtering.
 fn sampler_fields(bits: u64) -> Result<String> {
-    let addressing = ["wrap", "clamp_to_border", "clamp_to_edge", "wrap", "mirror"].get(bits as usize & 7);
-    let (Some(addressing), Some(filter)) = (addressing, ["nearest", "linear"].get(bits as usize >> 4 & 3))
-    else {
-        return unsupported(format!("a sampler with the value {bits}"));
-    };
-    let axes: String = (0..3).map(|axis| format!("addr_mode_{axis} = {addressing}, ")).collect();
-    let scale = if bits & 8 == 0 { ", force_unnormalized_coords = 1" } else { "" };
-    Ok(format!(" = {{ {axes}filter_mode = {filter}{scale} }}"))
+    match veriptx_ir::ptx::sampler_fields(bits) {
+        Some(fields) => Ok(format!(" = {{ {fields} }}")),
+        None => unsupported(format!("a sampler with the value {bits}")),
+    }
 }

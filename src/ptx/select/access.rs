@@ -1,9 +1,7 @@
 //! Loads, stores, atomic operations and the intrinsics that move runs of bytes.
 
 use veriptx_ir::intrinsics::Kind;
-use veriptx_ir::{
-    Access, AtomicOp, Atomicity, Call, CastOp, Inst, IntPredicate, Op, Ordering, Scope, Type, Value,
-};
+use veriptx_ir::{Access, AtomicOp, Atomicity, Call, CastOp, Inst, IntPredicate, Op, Ordering, Type, Value};
 
 use super::Selector;
 use super::call::stated_align;
@@ -30,7 +28,7 @@ impl Selector<'_> {
     fn atomic(&self, address: &Address, value: Value, access: &Access) -> Result<Option<Atomic>> {
         let atomicity = access.atomic.filter(|_| address.space.is_shared_by_threads());
         atomicity
-            .map(|atomicity| Atomic::new(address.clone(), self.shape_of(value), access.align, atomicity))
+            .map(|atomicity| Atomic::new(address.clone(), self.shape_of(value), access, atomicity))
             .transpose()
     }
 
@@ -69,24 +67,6 @@ impl Selector<'_> {
         Ok(())
     }
 
-    pub(super) fn atomic_update(
-        &mut self,
-        op: AtomicOp,
-        pointer: Value,
-        value: Value,
-        access: &Access,
-    ) -> Result<Lanes> {
-        let mut access = *access;
-        if access.atomic == Some(Atomicity { ordering: Ordering::SeqCst, scope: Scope::System }) {
-            if self.options.cuda_atomics {
-                access.atomic = Some(Atomicity { ordering: Ordering::Relaxed, scope: Scope::Device });
-            } else {
-                self.findings.first_costly_atomic.get_or_insert_with(|| self.function.name.clone());
-            }
-        }
-        self.update(op, pointer, value, &access)
-    }
-
     pub(super) fn update(
         &mut self,
         op: AtomicOp,
@@ -100,7 +80,7 @@ impl Selector<'_> {
             return atomic.update(&mut self.code, op, float, &operand.lanes);
         }
         let old = self.code.load(self.layout, operand.ty, &address, manner(access));
-        let new = self.code.atomic_result(op, self.shape_of(value), float, &old, &operand.lanes);
+        let new = self.code.atomic_result(op, self.shape_of(value), float, &old, &operand.lanes)?;
         self.code.store(self.layout, operand.ty, &address, manner(access), &new);
         Ok(old)
     }
@@ -150,19 +130,21 @@ impl Selector<'_> {
             volatile: self.scalar(volatile)? != Operand::FALSE,
             ..Manner::aligned(align(0, &target))
         };
-        let mut may_overlap = kind == Kind::Memmove;
         let transfer = if kind == Kind::Memset {
             let byte = self.scalar(source)?;
             Transfer::fill(&mut self.code, target, byte, manner)
         } else {
             let (unchanging, source) = (self.is_unchanging(source), self.address(source)?);
-            may_overlap &= target.space.may_overlap(source.space);
             let align = manner.align.min(align(1, &source));
             Transfer::copy(target, source, Manner { align, unchanging, ..manner })
         };
         let (width, size) = (self.shape_of(size).width, self.scalar(size)?);
         let size = self.code.cast_int(Sign::Unsigned, width, Class::B64.bits(), size);
-        transfer.run(&mut self.code, size, may_overlap);
+        match (kind, size.known()) {
+            (Kind::Memmove, Some(size)) => transfer.unrolled(&mut self.code, size),
+            (Kind::Memmove, None) => return unsupported("this `memmove`"),
+            _ => transfer.run(&mut self.code, size),
+        }
         Ok(())
     }
 }

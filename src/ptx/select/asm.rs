@@ -2,7 +2,7 @@
 
 use veriptx_ir::intrinsics::{self, Intrinsic, Kind};
 use veriptx_ir::ptx::template;
-use veriptx_ir::{Call, Callee, InlineAsm, Type};
+use veriptx_ir::{Call, Callee, Function, InlineAsm, Type};
 
 use super::Selector;
 use crate::ptx::code::{Class, Operand, Sign};
@@ -29,6 +29,34 @@ pub(super) fn register_read(call: &Call) -> Option<&'static Intrinsic> {
     let is_plain = call.args.is_empty() && call.signature.result == Type::I32 && *asm.constraints == *"=r";
     let text = Some(asm.text.trim()).filter(|text| is_plain && text.starts_with("mov.u32 $0, %"))?;
     intrinsics::all().find(|row| matches!(row.kind, Kind::Register(_)) && row.ptx == Some(text))
+}
+
+/// Whether some asm in `function` reads the carry flag, which other asm may have set.
+pub(super) fn passes_carry(function: &Function) -> bool {
+    let mut calls = function.insts().filter_map(|inst| function[inst].op.as_call());
+    calls.any(|call| matches!(&call.callee, Callee::Asm(asm) if ["addc", "subc", "madc"].iter().any(|it| asm.text.contains(it))))
+}
+
+/// `template` with another name for each register, label or variable of its own that could be one of ours.
+fn rename_own(template: &str) -> String {
+    const OURS: [&str; 9] = ["%p", "%rs", "%r", "%rd", "%rq", "$$L", "$$local", "$$arg", "$$result"];
+    let is_in_name = |c: char| c.is_ascii_alphabetic() || c == '_';
+    let (mut renamed, mut rest) = (String::new(), template);
+    while let Some(first) = rest.chars().next() {
+        let follows_name = renamed.ends_with(|c: char| is_in_name(c) || c.is_ascii_digit());
+        let is_here = |stem: &&&str| {
+            let after = rest.strip_prefix(**stem).filter(|_| first == '%' || !follows_name);
+            after.is_some_and(|it| {
+                !it.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(is_in_name)
+            })
+        };
+        let stem = OURS.iter().find(is_here);
+        let len = stem.map_or(if rest.starts_with("$$") { 2 } else { first.len_utf8() }, |it| it.len());
+        renamed += &rest[..len];
+        renamed += if stem.is_some() { "_asm" } else { "" };
+        rest = &rest[len..];
+    }
+    renamed
 }
 
 fn register_class(constraint: &str) -> Result<Class> {
@@ -68,7 +96,7 @@ impl Selector<'_> {
             });
         }
         self.findings.asm_count += 1;
-        let text = expand(&asm.text, &operands, self.findings.asm_count)?;
+        let text = expand(&rename_own(&asm.text), &operands, self.findings.asm_count)?;
         if !text.trim().is_empty() {
             self.code.effect(text.trim().into(), &operands[..classes.len()], &operands);
         }

@@ -1,12 +1,12 @@
 //! The caller's side of the calling convention.
 
-use veriptx_ir::{Call, Callee, Type, Value};
+use veriptx_ir::{Call, Callee, Type};
 
 use super::Selector;
 use crate::ptx::abi::{Abi, Audience};
 use crate::ptx::code::{List, Operand};
 use crate::ptx::error::{Result, unsupported};
-use crate::ptx::lower::{Lanes, Manner, Transfer};
+use crate::ptx::lower::Lanes;
 
 const RESULT: &str = "$result";
 
@@ -18,20 +18,14 @@ enum Target {
 impl Selector<'_> {
     pub(super) fn call(&mut self, call: &Call) -> Result<Lanes> {
         let (target, abi) = self.target(call)?;
-        let fixed = call.signature.params.len();
-        let others = call.signature.variadic.then(|| self.pack_variadic_args(call, fixed)).transpose()?;
         let names: Vec<_> = (0..abi.params.len()).map(|index| format!("$arg{index}")).collect();
 
         let slots =
             abi.params.iter().zip(names.iter().map(String::as_str)).chain(abi.result.iter().zip([RESULT]));
         let declarations: String = slots.map(|(slot, name)| format!("\n\t{};", slot.declare(name))).collect();
         self.code.effect(format!("{{{declarations}"), &[], &[]);
-        for (index, (slot, name)) in abi.params.iter().zip(&names).enumerate() {
-            match (others.filter(|_| index == fixed), call.args.get(index)) {
-                (Some(others), _) => self.write_scalar(slot, name, others),
-                (None, Some(&arg)) => self.write_slot(slot, name, arg, stated_align(call, index))?,
-                (None, None) => return unsupported("a call with too few arguments"),
-            }
+        for (index, ((slot, name), &arg)) in abi.params.iter().zip(&names).zip(&call.args).enumerate() {
+            self.write_slot(slot, name, arg, stated_align(call, index))?;
         }
         let result = if abi.result.is_some() { format!("({RESULT}), ") } else { String::new() };
         match target {
@@ -80,36 +74,6 @@ impl Selector<'_> {
         };
         let abi = Abi::new(self.layout, &call.signature, &call.attributes, Audience::default())?;
         Ok((Target::Pointer(self.code.in_register(pointer)), abi))
-    }
-
-    /// Stores the arguments from `first` on as the fields of a struct, and gives its generic address.
-    fn pack_variadic_args(&mut self, call: &Call, first: usize) -> Result<Operand> {
-        let args: Vec<(usize, Value)> = call.args.iter().copied().enumerate().skip(first).collect();
-        let pointee = |index: usize| call.attributes.param(index).typed("byval");
-        let (mut offsets, mut size, mut align) = (Vec::new(), 0u64, 1);
-        for &(index, arg) in &args {
-            let ty = pointee(index).unwrap_or(self.function.type_of(arg));
-            let start = size.next_multiple_of(self.layout.align(ty));
-            (size, align) =
-                (start.saturating_add(self.layout.alloc_size(ty)), align.max(self.layout.align(ty)));
-            if u32::try_from(size).is_err() {
-                return unsupported("a call with 4 GiB of arguments");
-            }
-            offsets.push(start);
-        }
-        let buffer = self.local_array(size, align);
-        for ((index, arg), offset) in args.into_iter().zip(offsets) {
-            let field = buffer.plus(offset);
-            if let Some(ty) = pointee(index) {
-                let manner = Manner::aligned(field.align().min(stated_align(call, index)));
-                let transfer = Transfer::copy(field, self.address(arg)?, manner);
-                transfer.run(&mut self.code, Operand::u64(self.layout.alloc_size(ty)), false);
-            } else {
-                let arg = self.typed(arg)?;
-                self.code.store(self.layout, arg.ty, &field, Manner::aligned(1), &arg.lanes);
-            }
-        }
-        Ok(self.pointer_value(&buffer, &Type::PTR)[0])
     }
 }
 

@@ -1,7 +1,7 @@
 //! What the bodies of a file share. Each is selected on its own, so that all can be at once.
 
 use veriptx_ir::intrinsics::texture::Mode;
-use veriptx_ir::{Module, OrderedSet, SourceLocation, Symbol};
+use veriptx_ir::{Module, OrderedSet, SourceLocation};
 
 use crate::ptx::code::Location;
 use crate::ptx::error::{Result, unsupported};
@@ -40,8 +40,6 @@ pub struct Findings {
     /// The number of the latest inline asm, which no other in the file has.
     pub asm_count: u32,
     pub texture_mode: Option<Mode>,
-    /// The first function with an atomic that `cuda_atomics` would make cheaper.
-    pub first_costly_atomic: Option<Symbol>,
 }
 
 pub(super) fn mixed_texture_modes<T>() -> Result<T> {
@@ -51,7 +49,6 @@ pub(super) fn mixed_texture_modes<T>() -> Result<T> {
 impl Findings {
     pub fn absorb(&mut self, later: Self) -> Result<()> {
         self.asm_count = self.asm_count.max(later.asm_count);
-        self.first_costly_atomic = self.first_costly_atomic.take().or(later.first_costly_atomic);
         match later.texture_mode {
             Some(mode) if *self.texture_mode.get_or_insert(mode) != mode => mixed_texture_modes(),
             _ => Ok(()),

@@ -7,7 +7,7 @@ use veriptx_ir::{
 };
 
 use super::asm::expand;
-use super::operation::{Typed, float_type};
+use super::operation::Typed;
 use super::{Selector, no_lanes};
 use crate::ptx::code::{Class, Code, List, Operand, Sign};
 use crate::ptx::error::{Problem, Result, unsupported};
@@ -159,8 +159,8 @@ impl Selector<'_> {
             let is_uniform = args.iter().all(|arg| arg.ty.scalar() == ty);
             return Ok(is_uniform.then(|| self.reduction(operator, flags, ty, lanes)).flatten());
         }
-        let (first, from, to) = (&args[0], self.shape(args[0].ty), self.shape(ty));
-        let sign = if matches!(name, "ucmp" | "fptoui.sat") { Sign::Unsigned } else { Sign::Signed };
+        let (from, to) = (self.shape(args[0].ty), self.shape(ty));
+        let sign = if name == "ucmp" { Sign::Unsigned } else { Sign::Signed };
         Ok(Some(match (name, &args[..]) {
             ("scmp" | "ucmp", [a, b]) if a.ty == b.ty && a.ty.int_width().is_some() => {
                 self.lanewise(ty, |code, i| {
@@ -170,24 +170,6 @@ impl Selector<'_> {
                     });
                     code.binary(BinaryOp::Sub, to.width, greater, less)
                 })
-            }
-            ("fptosi.sat" | "fptoui.sat", _) if to.width <= 64 => {
-                let float = float_type(first.ty)?;
-                self.lanewise(ty, |code, i| {
-                    code.float_to_int_saturating(sign, float, to.width, first.lane(i))
-                })
-            }
-            ("convert.from.fp16", _) => {
-                let (float, half) = (float_type(ty)?, self.code.resize(first.lane(0), Class::B16));
-                [self.code.convert_float(Float::F16, float, half)].into()
-            }
-            ("convert.to.fp16", _) => {
-                let half = self.code.convert_float(float_type(first.ty)?, Float::F16, first.lane(0));
-                [self.code.resize(half, to.class)].into()
-            }
-            ("is.fpclass", [_, classes]) => {
-                let (float, classes) = (float_type(first.ty)?, classes.lane(0).known().unwrap_or(0));
-                self.lanewise(ty, |code, i| code.is_float_class(float, first.lane(i), classes))
             }
             _ => {
                 let Some(float) = Float::of(ty) else { return Ok(None) };
@@ -261,14 +243,7 @@ impl Selector<'_> {
     fn other_intrinsic(&mut self, name: &str, call: &Call) -> Result<Option<Lanes>> {
         let ty = &call.signature.result;
         Ok(Some(match (name, &call.args[..]) {
-            ("sideeffect" | "va_end", _) => Lanes::new(),
-            ("va_start", &[list]) => self.start_variadic_args(list, None).map(no_lanes)?,
-            ("va_copy", &[list, source]) => self.start_variadic_args(list, Some(source)).map(no_lanes)?,
-            ("is.constant", &[value]) => [Operand::truth(self.function.as_constant(value).is_some())].into(),
-            ("objectsize", &[_, wants_least, ..]) => {
-                let size = if self.scalar(wants_least)? == Operand::TRUE { 0 } else { u128::MAX };
-                [self.code.constant(self.shape(ty).class, size)].into()
-            }
+            ("sideeffect", _) => Lanes::new(),
             ("ptrmask", &[pointer, mask]) if self.shape_of(pointer) == self.shape_of(mask) => {
                 let (pointer, mask) = (self.scalar(pointer)?, self.scalar(mask)?);
                 [self.code.and(pointer, mask)].into()

@@ -64,8 +64,6 @@ struct Selector<'a> {
     outgoing: FxHashMap<Block, Vec<(Inst, Value)>>,
     /// Whether the current block dominates one of its predecessors.
     is_in_header: bool,
-    /// The pointer to a variadic function's other arguments.
-    variadic_args: Option<Operand>,
 }
 
 /// The body of `function`, which has one.
@@ -113,8 +111,8 @@ pub fn select(
         inboxes: FxHashMap::default(),
         outgoing: FxHashMap::default(),
         is_in_header: false,
-        variadic_args: None,
     };
+    selector.code.keeps_carry = asm::passes_carry(function);
     selector.note_phis();
     selector.receive_params().map_err(blame(0))?;
     for param in function.params() {
@@ -184,9 +182,7 @@ impl Selector<'_> {
             Op::Store { value, pointer, access } => {
                 self.store(inst, *value, *pointer, access).map(no_lanes)?
             }
-            Op::AtomicRmw { op, pointer, value, access } => {
-                self.atomic_update(*op, *pointer, *value, access)?
-            }
+            Op::AtomicRmw { op, pointer, value, access } => self.update(*op, *pointer, *value, access)?,
             Op::CmpXchg { pointer, expected, new, access, failure, .. } => {
                 self.compare_exchange(*pointer, [*expected, *new], access, *failure)?
             }
@@ -194,7 +190,6 @@ impl Selector<'_> {
                 self.code.fence(*atomicity);
                 Lanes::new()
             }
-            Op::VaArg { list } => self.next_variadic_arg(*list, &data.ty)?,
             Op::Call(call) => match &call.callee {
                 Callee::Asm(asm) => match register_read(call) {
                     Some(row) => self.intrinsic(inst, &row.name.into(), row, call)?,

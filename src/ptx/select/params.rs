@@ -5,8 +5,8 @@ use veriptx_ir::{Type, Value};
 use super::Selector;
 use super::origins::declared_space;
 use crate::ptx::abi::{Form, RESULT_NAME, Slot, param_name};
-use crate::ptx::code::{Class, Operand};
-use crate::ptx::error::{Result, unsupported};
+use crate::ptx::code::Operand;
+use crate::ptx::error::Result;
 use crate::ptx::lower::{Address, Lanes, Manner, Space, Transfer};
 
 fn slot_address(slot: &Slot, name: &str) -> Address {
@@ -45,7 +45,7 @@ impl Selector<'_> {
         Ok(())
     }
 
-    pub(super) fn write_scalar(&mut self, slot: &Slot, name: &str, scalar: Operand) {
+    fn write_scalar(&mut self, slot: &Slot, name: &str, scalar: Operand) {
         let ty = Type::Int(scalar.bits());
         self.code.store(self.layout, &ty, &slot_address(slot, name), Manner::aligned(slot.align), &[scalar]);
     }
@@ -55,10 +55,7 @@ impl Selector<'_> {
         let function_name = self.symbols.name(&function.name)?;
         for (index, slot) in abi.params.iter().enumerate() {
             let (name, param) = (param_name(&function_name, index), Value::Param(index as u32));
-            let Some(ty) = function.signature.params.get(index) else {
-                self.variadic_args = Some(self.read_slot(slot, &name, &Type::PTR)[0]);
-                break;
-            };
+            let ty = &function.signature.params[index];
             let lanes = match (slot.form, self.common_space(param)) {
                 (Form::Pointee, Some(Space::Param)) => self.define_pointer(param, slot_address(slot, &name)),
                 (Form::Pointee, _) => {
@@ -93,41 +90,6 @@ impl Selector<'_> {
             self.write_slot(slot, RESULT_NAME, value, 1)?;
         }
         self.code.leave("ret;".into(), &[], &[]);
-        Ok(())
-    }
-
-    /// `llvm.va_start`, or with a `source` `llvm.va_copy`. A `va_list` is a pointer to the next argument.
-    pub(super) fn start_variadic_args(&mut self, list: Value, source: Option<Value>) -> Result<()> {
-        let next = match (source, self.variadic_args) {
-            (Some(source), _) => self.read_list(source)?,
-            (None, Some(first)) => first,
-            (None, None) => return unsupported("`llvm.va_start` in a function that is not variadic"),
-        };
-        self.write_list(list, next)
-    }
-
-    pub(super) fn next_variadic_arg(&mut self, list: Value, ty: &Type) -> Result<Lanes> {
-        let (align, next) = (self.layout.align(ty), self.read_list(list)?);
-        let padded = self.code.add(next, Operand::u64(align - 1));
-        let start = self.code.and(padded, Operand::immediate(Class::B64, align.wrapping_neg()));
-        let end = self.code.add(start, Operand::u64(self.layout.alloc_size(ty)));
-        self.write_list(list, end)?;
-        Ok(self.code.load(
-            self.layout,
-            ty,
-            &Address::new(Space::Generic, start, align),
-            Manner::aligned(align),
-        ))
-    }
-
-    fn read_list(&mut self, list: Value) -> Result<Operand> {
-        let address = self.address(list)?;
-        Ok(self.code.load(self.layout, &Type::PTR, &address, Manner::aligned(8))[0])
-    }
-
-    fn write_list(&mut self, list: Value, next: Operand) -> Result<()> {
-        let address = self.writable_address(list)?;
-        self.code.store(self.layout, &Type::PTR, &address, Manner::aligned(8), &[next]);
         Ok(())
     }
 }

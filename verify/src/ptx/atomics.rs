@@ -2,17 +2,6 @@
 
 use veriptx_ir::{Atomicity, Function, InstData, Op, Ordering, Scope, Type};
 
-/// Reads each `atomicrmw` that is `seq_cst` with no scope as relaxed, at device scope.
-pub(super) fn read_as_cuda(function: &mut Function) {
-    for inst in function.insts().collect::<Vec<_>>() {
-        if let Op::AtomicRmw { access, .. } = &mut function[inst].op
-            && access.atomic == Some(Atomicity { ordering: Ordering::SeqCst, scope: Scope::System })
-        {
-            access.atomic = Some(Atomicity { ordering: Ordering::Relaxed, scope: Scope::Device });
-        }
-    }
-}
-
 /// Makes each `seq_cst` access a `seq_cst` fence and a weaker access, and gives a `cmpxchg` one ordering.
 pub(super) fn expand_orderings(function: &mut Function) {
     for block in function.layout.clone() {

@@ -21,12 +21,18 @@ fn slots<'a>(
     [(&signature.result, &all.result)].into_iter().chain(params)
 }
 
-pub(super) fn passing_in_ir(layout: &DataLayout, signature: &Signature, all: &AttributeList) -> Passing {
+pub(super) fn passing_in_ir(
+    layout: &DataLayout,
+    signature: &Signature,
+    all: &AttributeList,
+    is_kernel: bool,
+) -> Passing {
     let align = |(ty, attributes): (&Type, &Attributes)| {
         let pointee = attributes.typed("byval");
         let contents = pointee.or(Some(ty).filter(|ty| !is_scalar(ty))).filter(|it| it.is_sized())?;
         let stated = pointee.and(attributes.int("align")).unwrap_or(1);
-        Some(attributes.int("alignstack").unwrap_or(layout.align(contents).min(MAX_ALIGN).max(stated)).max(1))
+        let forced = attributes.int("alignstack").filter(|_| pointee.is_none() || is_kernel);
+        Some(forced.unwrap_or(layout.align(contents).min(MAX_ALIGN).max(stated)).max(1))
     };
     slots(signature, all).map(align).collect()
 }
@@ -50,14 +56,28 @@ fn have_one_launch(old: &Function, new: &Function) -> bool {
         let padded = |sizes: Vec<u32>| sizes.into_iter().chain([1; 3]).take(3).collect::<Vec<_>>();
         before.map(padded) == after.map(padded)
     };
-    let number =
-        after.text("target-cpu").and_then(|it| it.trim_matches(|c: char| !c.is_ascii_digit()).parse().ok());
-    let has_clusters = number.is_none_or(|it: u32| it >= 90);
+    let has_clusters = after.text("target-cpu").and_then(arch_number).is_none_or(|it| it >= 90);
     let [before_has, after_has] = [before, after].map(|set| |name| set.text(name).is_some());
-    ["nvvm.maxntid", "nvvm.reqntid"].into_iter().all(agree)
-        && (!has_clusters || ["nvvm.cluster_dim", "nvvm.maxclusterrank"].into_iter().all(agree))
+    // An exact size leaves a limit nothing to say.
+    let limits_agree = |limit, exact| agree(limit) || (after_has(exact) && !after_has(limit));
+    let clusters_agree = match before.numbers("nvvm.cluster_dim") {
+        sizes if !has_clusters => sizes.into_iter().flatten().all(|size| size == 1),
+        sizes => {
+            let is_explicit = after_has(marks::EXPLICIT_CLUSTER);
+            agree("nvvm.cluster_dim")
+                && limits_agree("nvvm.maxclusterrank", "nvvm.cluster_dim")
+                && (is_explicit == sizes.is_some() || (!is_explicit && after_has("nvvm.blocksareclusters")))
+        }
+    };
+    ["nvvm.reqntid", "nvvm.minctasm", "nvvm.maxnreg"].into_iter().all(agree)
+        && limits_agree("nvvm.maxntid", "nvvm.reqntid")
+        && clusters_agree
         && before_has("nvvm.blocksareclusters") == after_has("nvvm.blocksareclusters")
-        && (before_has("nvvm.cluster_dim") || !after_has(marks::EXPLICIT_CLUSTER))
+}
+
+/// The 90 of `sm_90a`.
+pub(super) fn arch_number(name: &str) -> Option<u32> {
+    name.trim_matches(|c: char| !c.is_ascii_digit()).parse().ok()
 }
 
 /// Whether each `.ptr` of `new` says no more than `old` does.
@@ -84,7 +104,7 @@ pub(super) fn compare(
     new: &Function,
     is_private: bool,
 ) -> Result<(), &'static str> {
-    let passing = passing_in_ir(layout, &old.signature, &old.attributes).into_iter();
+    let passing = passing_in_ir(layout, &old.signature, &old.attributes, old.is_kernel()).into_iter();
     let mut passing = passing.zip(passing_in_ptx(&new.signature, &new.attributes));
     let never_returns = |it: &Function| it.attributes.function.has("noreturn");
     match () {

@@ -20,11 +20,12 @@ mod search;
 mod symbols;
 mod trace;
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use veriptx_ir::text::ParseError;
 use veriptx_ir::wellformed::{self, Malformed};
-use veriptx_ir::{Function, Module, Symbol, ptx};
+use veriptx_ir::{Function, Module, Symbol, ptx, routines};
 
 pub use self::alignment::Alignments;
 use self::certificate::{Certificate, Stated};
@@ -38,7 +39,7 @@ use crate::solver::Digest;
 use crate::term::Terms;
 use crate::{Counterexample, Failure, Judgement, Solver, check};
 
-/// What an `atomicrmw` that is `seq_cst` with no scope means.
+/// What an `atomicrmw` or a `cmpxchg` that is `seq_cst` with no scope means.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Atomics {
@@ -60,7 +61,8 @@ pub enum PtxError {
 ///
 /// A call is matched by the name of its callee, so a verdict on a caller holds once its callees are proved too.
 pub struct PtxComparer<'m> {
-    original: &'m Module,
+    /// With routines in place of what PTX lacks.
+    original: Cow<'m, Module>,
     text: &'m str,
     solver: &'m Solver,
     /// With its assembly and its orderings expanded.
@@ -73,16 +75,9 @@ pub struct PtxComparer<'m> {
     digest: OnceLock<Digest>,
 }
 
-impl Atomics {
-    fn apply(self, mut module: Module) -> Module {
-        for function in module.functions.values_mut() {
-            if self == Self::Cuda {
-                atomics::read_as_cuda(function);
-            }
-            atomics::expand_orderings(function);
-        }
-        module
-    }
+fn with_weaker_orderings(mut module: Module) -> Module {
+    module.functions.values_mut().for_each(atomics::expand_orderings);
+    module
 }
 
 impl<'m> PtxComparer<'m> {
@@ -92,11 +87,15 @@ impl<'m> PtxComparer<'m> {
         atomics: Atomics,
         solver: &'m Solver,
     ) -> Result<Self, PtxError> {
-        let (source, target) = rayon::join(
-            || wellformed::check_module(original).map(|()| atomics.apply(ptx::expand_for_proof(original))),
-            || ptx::parse_for_proof(text),
-        );
-        let (source, target, (runnable, digest)) = (source?, target?, Default::default());
+        let arch = ptx::target(text).and_then(headers::arch_number).unwrap_or(u32::MAX);
+        let expand = |()| {
+            let original =
+                routines::expand(original, routines::Target { arch, cuda_atomics: atomics == Atomics::Cuda });
+            (with_weaker_orderings(ptx::expand_for_proof(&original)), original)
+        };
+        let (source, target) =
+            rayon::join(|| wellformed::check_module(original).map(expand), || ptx::parse_for_proof(text));
+        let ((source, original), target, (runnable, digest)) = (source?, target?, Default::default());
         let symbols = Symbols::new(&source, &target);
         Ok(Self { original, text, solver, source, target, symbols, runnable, atomics, digest })
     }
@@ -130,7 +129,7 @@ impl<'m> PtxComparer<'m> {
     pub fn judge_with(&self, name: &str, certificate: &Certificate) -> Judgement {
         let obligation = || {
             let texts =
-                self.digest.get_or_init(|| Digest::of(&[&Digest::of_module(self.original), &self.text]));
+                self.digest.get_or_init(|| Digest::of(&[&Digest::of_module(&self.original), &self.text]));
             Digest::of(&[&"ptx", texts, &name, &format_args!("{:?}", self.atomics)])
         };
         let clock = self.solver.start_clock();
@@ -147,7 +146,7 @@ impl<'m> PtxComparer<'m> {
 
     fn counterexample(&self, name: &str) -> Option<Counterexample> {
         let runnable = self.runnable.get_or_init(|| {
-            Some([self.atomics.apply(ptx::expand(self.original)), ptx::parse(self.text).ok()?])
+            Some([with_weaker_orderings(ptx::expand(&self.original)), ptx::parse(self.text).ok()?])
         });
         replay::search(runnable.as_ref()?, &self.symbols, name)
     }

@@ -266,6 +266,10 @@ impl Symbols {
         {
             return Err("has an initializer, which PTX does not have in its state space");
         }
+        if let Some(fields) = new.attributes.text(marks::FIELDS) {
+            let meant = old.initializer.as_ref().and_then(|it| ptx::sampler_fields(it.as_int()?.to_u64()?));
+            return if meant.as_deref() == Some(fields) { Ok(()) } else { Err("is another sampler") };
+        }
         let mut image = Image::of(source, old).ok_or("has an initializer with no model")?;
         image.addresses.iter_mut().for_each(|(_, _, it)| it.name = self.in_target(&it.name));
         if Some(image) == Image::of(target, new) { Ok(()) } else { Err("has another initializer") }

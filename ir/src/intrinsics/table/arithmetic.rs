@@ -1,6 +1,6 @@
 //! NVVM's arithmetic and conversions, each of which is one instruction.
 
-use super::{ptx, pure};
+use super::{ptx, pure, row};
 use crate::intrinsics::IntegerOp::*;
 use crate::intrinsics::Intrinsic;
 use crate::intrinsics::Kind::*;
@@ -186,7 +186,8 @@ const FLOATS: &[Intrinsic] = &[
     pure("nvvm.trunc.ftz.f", F1, "cvt.rzi.ftz.f32.f32 $0, $1;"),
     pure("nvvm.round.ftz.f", F1, "cvt.rni.ftz.f32.f32 $0, $1;"),
     pure("nvvm.saturate.ftz.f", F1, "cvt.ftz.sat.f32.f32 $0, $1;"),
-    pure("nvvm.sqrt.f", F1, "sqrt.rn.f32 $0, $1;"),
+    // This one alone flushes denormals where its function does.
+    row("nvvm.sqrt.f", F1, Pure),
     pure("nvvm.rcp.approx.ftz.f", F1, "rcp.approx.ftz.f32 $0, $1;"),
     pure("nvvm.rcp.approx.ftz.d", D1, "rcp.approx.ftz.f64 $0, $1;"),
     pure("nvvm.rsqrt.approx.d", D1, "rsqrt.approx.f64 $0, $1;"),

@@ -184,6 +184,7 @@ impl<'t> Cursor<'t> {
             count: None,
             is_array: false,
             is_opaque,
+            fields: None,
             is_managed,
             pointee,
             size,
@@ -223,9 +224,9 @@ impl<'t> Cursor<'t> {
         };
         size_of(&lengths)?;
 
-        let mut initializer = Vec::new();
+        let (mut initializer, mut fields) = (Vec::new(), None);
         if kind.is_opaque && self.eat("=") {
-            self.opaque_fields()?;
+            fields = Some(self.opaque_fields()?);
         } else if self.eat("=") {
             let given = self.initializer(&lengths, 0, &mut initializer)?;
             if let Some(first @ 0) = lengths.first_mut() {
@@ -233,18 +234,18 @@ impl<'t> Cursor<'t> {
             }
         }
         let size = size_of(&lengths)?;
-        Ok(Variable { place, name, count, is_array, size, initializer, ..*kind })
+        Ok(Variable { place, name, count, is_array, size, initializer, fields, ..*kind })
     }
 
-    /// Passes `{ filter_mode = nearest, ... }`, which only the instructions that sample can see.
-    fn opaque_fields(&mut self) -> Parsed<()> {
+    /// `{ filter_mode = nearest, ... }`, with no braces.
+    fn opaque_fields(&mut self) -> Parsed<String> {
         let field = |cursor: &mut Self| {
-            cursor.name()?;
-            cursor.expect("=")?;
-            if cursor.at_name() { cursor.name().map(drop) } else { cursor.integer().map(drop) }
+            let (name, ()) = (cursor.name()?, cursor.expect("=")?);
+            let value = if cursor.at_name() { cursor.name()?.into() } else { cursor.integer()?.to_string() };
+            Ok(format!("{name} = {value}"))
         };
         self.expect("{")?;
-        self.list("}", field).map(drop)
+        Ok(self.list("}", field)?.join(", "))
     }
 
     /// Reads the part that starts at the element `first`, and gives the number of its members.

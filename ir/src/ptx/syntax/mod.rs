@@ -52,6 +52,8 @@ pub struct Variable<'t> {
     pub is_array: bool,
     /// A `.texref`, `.surfref` or `.samplerref`.
     pub is_opaque: bool,
+    /// What one of those is initialized with.
+    pub fields: Option<String>,
     pub is_managed: bool,
     /// The space and the alignment that `.ptr` promises.
     pub pointee: Option<(AddrSpace, u64)>,

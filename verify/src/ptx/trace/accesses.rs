@@ -262,15 +262,14 @@ impl Tracer<'_> {
     fn atomic(&mut self, op: &Op, place: Place, ty: &Type, stored: Option<Lanes>) -> Outcome<Lanes> {
         let (t, width) = (self.t, 8 * self.module.layout.store_size(ty));
         let (mut operands, mut stored) = (Vec::new(), stored.unwrap_or_default());
-        if matches!(*op, Op::AtomicRmw { op, .. } if self.needs_swaps(op, ty)) {
-            return self.swap_until_unchanged(op, place, ty, stored);
-        }
         let is_relaxed = |it: Atomicity| !it.ordering.acquires() && !it.ordering.releases();
         let name = match *op {
             Op::AtomicRmw { op: AtomicOp::Sub, .. } => {
                 stored.iter_mut().for_each(|it| *it = it.map(t.sub(t.like(it.bits, 0), it.bits)));
                 "add".into()
             }
+            // A sum of `float`s may flush denormals, and a difference may not.
+            Op::AtomicRmw { op: AtomicOp::FSub, .. } if *ty.scalar() == Type::F32 => "fsub".into(),
             Op::AtomicRmw { op: op @ (AtomicOp::FAdd | AtomicOp::FSub), .. } => {
                 if op == AtomicOp::FSub {
                     stored =

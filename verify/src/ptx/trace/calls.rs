@@ -78,7 +78,7 @@ impl<'a> Tracer<'a> {
     pub(super) fn receive_in_source(&mut self) -> Outcome {
         let (function, frame) = (self.function, self.world.frame);
         if function.signature.variadic {
-            return unmodelled("a variadic function");
+            return unmodelled("a variadic kernel");
         }
         for (index, (ty, param)) in function.signature.params.iter().zip(function.params()).enumerate() {
             let attributes = function.attributes.param(index);
@@ -162,7 +162,6 @@ impl<'a> Tracer<'a> {
             Callee::Direct(name, Some(row)) => return self.intrinsic(inst, name, row, call),
             Callee::Direct(name, None) if name.starts_with("llvm.") => return unmodelled(name),
             Callee::Asm(_) => return unmodelled("this inline asm"),
-            _ if call.signature.variadic => return unmodelled("a variadic call"),
             Callee::Direct(name, None) => Lane::of(self.address_of(name, &Type::PTR)?),
             Callee::Indirect(pointer) => self.scalar(*pointer)?,
         };
@@ -182,7 +181,9 @@ impl<'a> Tracer<'a> {
         let ty = &call.signature.result;
         let slot = self.slot(ty, declared.into_iter().chain([&call.attributes.result]), false);
         let passing = match call.callee {
-            _ if self.is_source() => passing_in_ir(&self.module.layout, &call.signature, &call.attributes),
+            _ if self.is_source() => {
+                passing_in_ir(&self.module.layout, &call.signature, &call.attributes, false)
+            }
             Callee::Indirect(_) => passing_in_ptx(&call.signature, &call.attributes),
             _ => Vec::new(),
         };

@@ -1,14 +1,14 @@
-//! The trusted table of the source's operations that are loops: an atomic update that PTX lacks, a long copy or fill.
+//! The trusted table of the source's operations that are loops: a long copy or fill.
 
 use veriptx_ir::analysis::{Cfg, Cycles, Step};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::{Domain, Sign};
-use veriptx_ir::{AtomicOp, Atomicity, Call, FloatKind, Function, Inst, Op, Ordering, Type};
+use veriptx_ir::{Call, Function, Inst};
 
 use super::accesses::Manner;
-use super::{Action, Carried, Definition, Event, Place, Tracer, unmodelled};
+use super::{Action, Carried, Definition, Place, Tracer, unmodelled};
 use crate::execute::{Outcome, Point};
-use crate::ptx::data::{Data, Lane, Lanes};
+use crate::ptx::data::{Data, Lane};
 use crate::term::Term;
 
 /// The widest access, and how many of those a copy may take with no loop.
@@ -21,13 +21,12 @@ const MAX_MOVED: u64 = 1 << 16;
 #[derive(Clone, Copy)]
 pub(in crate::ptx) struct Signs {
     loops: bool,
-    swaps: bool,
 }
 
 impl Signs {
     pub fn of(target: &Function) -> Self {
         let loops = Cycles::new(&Cfg::new(target)).walk().iter().any(|it| matches!(it, Step::Enter(_)));
-        Self { loops, swaps: target.insts().any(|it| matches!(target[it].op, Op::CmpXchg { .. })) }
+        Self { loops }
     }
 }
 
@@ -71,59 +70,6 @@ impl Tracer<'_> {
         Ok(())
     }
 
-    /// Whether the source's `op` is taken as a compare-and-swap loop. Either way it means the same.
-    pub(super) fn needs_swaps(&self, op: AtomicOp, ty: &Type) -> bool {
-        use AtomicOp::*;
-        let width = self.module.layout.bit_size(ty);
-        let is_everywhere = match op {
-            Xchg => width >= 32,
-            Add | Sub | And | Or | Xor | Max | Min | UMax | UMin => [Type::I32, Type::I64].contains(ty),
-            UIncWrap | UDecWrap => *ty == Type::I32,
-            FAdd | FSub => {
-                ty.float_kind() == Some(FloatKind::Half) && width <= 32 || [Type::F32, Type::F64].contains(ty)
-            }
-            _ => false,
-        };
-        self.is_source() && !is_everywhere && self.world.target_has.swaps
-    }
-
-    /// A relaxed load makes a guess at the old value, and each swap that fails makes the next.
-    pub(super) fn swap_until_unchanged(
-        &mut self,
-        op: &Op,
-        place: Place,
-        ty: &Type,
-        operand: Lanes,
-    ) -> Outcome<Lanes> {
-        let (t, width) = (self.t, self.module.layout.bit_size(ty));
-        let atomicity = op
-            .access()
-            .and_then(|(_, access)| access.atomic)
-            .filter(|_| width.is_power_of_two() && width >= 8);
-        let Some(atomicity) = atomicity else { return unmodelled("this atomic update") };
-        let access = |this: &mut Self, name: &str, atomicity, operands| {
-            let event = Event {
-                name: name.into(),
-                place: Some(place),
-                atomicity: Some(atomicity),
-                operands,
-                ..Event::default()
-            };
-            this.event(event, |_| Data::unknown(t, width, width as u32)).lane(t, 0, width as u32)
-        };
-        let first =
-            access(self, "atomic load", Atomicity { ordering: Ordering::Relaxed, ..atomicity }, Vec::new());
-        let mut found = first;
-        self.looped(first, |this, guess| {
-            let whole = Data::of(t, Lane::of(guess));
-            let (new, _) = this.updated(op, ty, this.decode(ty, &whole), operand)?;
-            this.trace.values.extend(new.iter().map(|lane| lane.bits));
-            found = access(this, "atomic cmpxchg", atomicity, vec![whole, this.encode(ty, &new)]);
-            Ok([found.bits, t.ne(found.bits, guess)])
-        })?;
-        Ok(self.decode(ty, &Data::of(t, found)))
-    }
-
     /// `memset`, `memcpy` or `memmove`.
     pub(super) fn bulk(&mut self, inst: Inst, kind: Kind, call: &Call) -> Outcome {
         let (t, &[to, from, size, volatile]) = (self.t, &call.args[..]) else {
@@ -157,7 +103,10 @@ impl Tracer<'_> {
         );
         match known {
             Some(size)
-                if size <= MAX_MOVED && (size / step <= MAX_UNROLLED || !self.world.target_has.loops) =>
+                if size <= MAX_MOVED
+                    && (size / step <= MAX_UNROLLED
+                        || kind == Kind::Memmove
+                        || !self.world.target_has.loops) =>
             {
                 self.move_bytes(transfer, t.int(64, 0), WIDEST, size);
                 return Ok(());

@@ -73,7 +73,7 @@ fn float_intrinsic(row: &str, format: Format, form: Form<'_>) -> Option<Scalar> 
         "fabs" => return Some(unary(move |a| format.abs(a))),
         "copysign" => return Some(binary(move |a, b| format.copy_sign(a, b))),
         "is.fpclass" => return Some(binary(move |a, mask| mask >> class_bit(format, a) & 1)),
-        "sqrt" => ieee::arithmetic(Arithmetic::Sqrt, format, NEAREST),
+        "sqrt" | "nvvm.sqrt.f" => ieee::arithmetic(Arithmetic::Sqrt, format, NEAREST),
         "fma" | "fmuladd" => ieee::arithmetic(Arithmetic::Fma, format, NEAREST),
         "canonicalize" => resize(format, format),
         "floor" => integral(Round::TowardNegative),
