@@ -13,8 +13,6 @@ pub struct Matrix {
     pub spaces: &'static [AddrSpace],
     /// How the arguments make operands: so many in braces, or for `None` one alone.
     operands: Vec<Option<usize>>,
-    /// The oldest architecture that has it.
-    pub since: u32,
 }
 
 impl Matrix {
@@ -29,20 +27,18 @@ impl Matrix {
             Some([None].into_iter().chain(optional.into_iter().flatten()).collect())
         };
         match words[..] {
-            [verb @ ("ldmatrix" | "stmatrix"), "sync", "aligned", "m8n8", .., "b16"] => Some(Self {
+            ["ldmatrix" | "stmatrix", "sync", "aligned", "m8n8", .., "b16"] => Some(Self {
                 head: words[..words.len() - 1].join("."),
                 tail: ".b16".into(),
                 spaces: &[AddrSpace::SHARED],
                 operands: access(false)?,
-                since: if verb == "ldmatrix" { 75 } else { 90 },
             }),
             ["wmma", geometry, verb @ ("load" | "store"), fragment, layout, ref stride @ .., ty] => {
                 Some(Self {
                     head: format!("wmma.{verb}.{fragment}.sync.aligned.{layout}.{geometry}"),
-                    tail: format!(".{ty}"),
+                    tail: element(ty).map(|_| format!(".{ty}"))?,
                     spaces: &[AddrSpace::GLOBAL, AddrSpace::SHARED],
                     operands: access(!stride.is_empty()).filter(|_| matches!(stride, [] | ["stride"]))?,
-                    since: element(ty)?.1,
                 })
             }
             ["wmma", _, "mma", ..] | ["mma", ..] => multiply(words[0] == "wmma", &words[1..], arguments),
@@ -63,18 +59,15 @@ impl Matrix {
     }
 }
 
-/// The bits in an element of a matrix, and the oldest architecture whose `wmma` has that type.
-fn element(ty: &str) -> Option<(usize, u32)> {
+/// The bits in an element of a matrix.
+pub(super) fn element(ty: &str) -> Option<usize> {
     Some(match ty {
-        "f16" => (16, 70),
-        "f32" => (32, 70),
-        "s32" => (32, 72),
-        "s8" | "u8" => (8, 72),
-        "s4" | "u4" => (4, 75),
-        "b1" => (1, 75),
-        "bf16" => (16, 80),
-        "tf32" => (32, 80),
-        "f64" => (64, 80),
+        "b1" => 1,
+        "s4" | "u4" => 4,
+        "s8" | "u8" => 8,
+        "f16" | "bf16" => 16,
+        "f32" | "s32" | "tf32" => 32,
+        "f64" => 64,
         _ => return None,
     })
 }
@@ -115,7 +108,7 @@ fn multiply(is_wmma: bool, words: &[&str], arguments: usize) -> Option<Matrix> {
         [a @ ("s8" | "u8" | "s4" | "u4"), b] => ["s32", a, b, "s32"],
         _ => return None,
     };
-    let ([m, n, k], (bits, type_since)) = (dimensions(geometry.first()?)?, element(a)?);
+    let ([m, n, k], bits) = (dimensions(geometry.first()?)?, element(a)?);
     let registers = |rows: usize| match a {
         "f16" if is_wmma => 8,
         "f16" if k == 4 => 2,
@@ -123,15 +116,6 @@ fn multiply(is_wmma: bool, words: &[&str], arguments: usize) -> Option<Matrix> {
     };
     let operands = [registers(m), registers(n), arguments.checked_sub(registers(m) + registers(n))?];
 
-    let since = match (a, m, k) {
-        _ if bit_operation.contains(&"and") => 80,
-        _ if is_wmma => type_since,
-        ("f16", 8, _) => 70,
-        ("f16", _, 8) => 75,
-        (_, 8, _) => type_since.max(75),
-        ("f64", ..) => 90,
-        _ => 80,
-    };
     let [geometry, layouts, _, bit_operation, rounding, saturation] = known.map(|group| dotted(group));
     let types = if is_wmma && a == "f16" { dotted(&[d, c]) } else { dotted(&[d, a, b, c]) };
     let head = match is_wmma {
@@ -140,5 +124,5 @@ fn multiply(is_wmma: bool, words: &[&str], arguments: usize) -> Option<Matrix> {
         }
         false => format!("mma.sync.aligned{geometry}{layouts}{rounding}{saturation}{types}{bit_operation}"),
     };
-    Some(Matrix { head, tail: String::new(), spaces: &[], operands: operands.map(Some).into(), since })
+    Some(Matrix { head, tail: String::new(), spaces: &[], operands: operands.map(Some).into() })
 }

@@ -3,6 +3,7 @@
 //! The table overrides declarations, which front ends get wrong in both directions. An intrinsic with no
 //! row is an unknown call, and has no PTX.
 
+pub mod generated;
 mod integer;
 pub mod matrix;
 mod table;
@@ -21,16 +22,14 @@ pub struct Intrinsic {
     pub name: &'static str,
     /// `result(param, ...)`, or empty to accept any. Besides LLVM's scalar types, `I` is one integer or vector
     /// of integers, `F` one float or vector of floats, `T` one type of any kind, `int` any scalar integer,
-    /// `ptr` a pointer to any space, and `_` anything. `imm` before a type demands a constant.
+    /// `ptr` a pointer to any space, `p3` one to `addrspace(3)`, and `_` anything. `imm` before a type demands a constant.
     pub signature: &'static str,
     pub kind: Kind,
     /// The PTX. `$0` and on stand for the fields of the result, if any, and then for the arguments.
     /// `None` where the emitter selects instructions by kind, type or name.
     pub ptx: Option<&'static str>,
-    /// The oldest architecture that has it: 80 for `sm_80`.
-    pub since: u32,
-    /// The oldest PTX version that has it, times ten, or 0 if the architecture's own will do.
-    pub version: u32,
+    /// Whether it is of the [`generated`] families, whose PTX has to be [instantiated](Self::instantiate) for each call.
+    pub is_generated: bool,
 }
 
 /// What an intrinsic does.
@@ -151,19 +150,36 @@ impl Hash for Intrinsic {
 
 /// Every row of the table.
 pub fn all() -> impl Iterator<Item = &'static Intrinsic> {
-    table::rows()
+    table::rows().chain(generated::rows())
 }
+
+/// The rows that read a special register, or ask about an address.
+pub fn registers() -> impl Iterator<Item = &'static Intrinsic> {
+    table::registers::ROWS.iter().copied().flatten()
+}
+
+type Index = FxHashMap<&'static str, &'static Intrinsic>;
 
 /// The row for a function's whole name, such as `llvm.smin.i32`.
 pub fn lookup(name: &str) -> Option<&'static Intrinsic> {
-    static ROWS: LazyLock<FxHashMap<&str, &Intrinsic>> =
-        LazyLock::new(|| all().map(|row| (row.name.trim_end_matches(".*"), row)).collect());
+    fn index(rows: impl Iterator<Item = &'static Intrinsic>) -> Index {
+        rows.map(|row| (row.name.trim_end_matches(".*"), row)).collect()
+    }
+    static WRITTEN: LazyLock<Index> = LazyLock::new(|| index(table::rows()));
+    static GENERATED: LazyLock<Index> = LazyLock::new(|| index(generated::rows()));
 
-    let mut stem = name.strip_prefix("llvm.")?;
+    let stem = name.strip_prefix("llvm.")?;
+    let written = find(&WRITTEN, stem);
+    // Most programs use no generated row, and need not wait for them.
+    let may_be_generated = stem.starts_with("nvvm.") && written.is_none_or(|row| row.name.ends_with('*'));
+    may_be_generated.then(|| GENERATED.get(stem).copied()).flatten().or(written)
+}
+
+fn find(rows: &Index, mut stem: &str) -> Option<&'static Intrinsic> {
     // Any other suffix, such as `.ftz`, would make it another intrinsic.
     let mut only_types_cut = true;
     loop {
-        if let Some(row) = ROWS.get(stem).filter(|row| only_types_cut || row.name.ends_with(".*")) {
+        if let Some(row) = rows.get(stem).filter(|row| only_types_cut || row.name.ends_with(".*")) {
             return Some(row);
         }
         let (shorter, suffix) = stem.rsplit_once('.')?;

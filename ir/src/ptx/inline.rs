@@ -6,6 +6,7 @@ use cranelift_entity::SecondaryMap;
 
 use super::body::{Body, OPERAND_PREFIX};
 use super::{Purpose, debug, syntax, template};
+use crate::intrinsics::generated::as_list;
 use crate::intrinsics::matrix::Matrix;
 use crate::intrinsics::texture::Texture;
 use crate::intrinsics::{Intrinsic, Kind, uniform};
@@ -108,13 +109,17 @@ enum Passing {
 /// Appends the meaning of `call`. Its result keeps the id `inst`, so that its uses need no change.
 fn replace(body: &mut Body, inst: Inst, call: &Call, unique: u32) -> Option<()> {
     let result = &call.signature.result;
+    let is_generated = call.callee.intrinsic().is_some_and(|row| row.is_generated);
+    let list = as_list(result).filter(|_| is_generated).map(|(lane, len)| vec![lane.clone(); len]);
     let results = match result {
+        _ if list.is_some() => list.as_deref()?,
         Type::Void => &[],
         Type::Struct(record) if !record.fields.is_empty() => &record.fields[..],
         _ => std::slice::from_ref(result),
     };
     let piece = match &call.callee {
         Callee::Asm(asm) => asm_piece(body, asm, call)?,
+        callee if is_generated => generated_piece(body, callee.intrinsic()?, call, results)?,
         callee => intrinsic_piece(body, callee.name()?, callee.intrinsic()?, call, results)?,
     };
     (piece.outputs.len() == results.len()).then_some(())?;
@@ -151,8 +156,11 @@ fn replace(body: &mut Body, inst: Inst, call: &Call, unique: u32) -> Option<()> 
     let values = values.collect::<Option<Vec<_>>>()?;
     let Some((&last, others)) = values.split_last() else { return Some(()) };
     let b = &body.code;
-    let insert = |aggregate, member, index| Op::InsertValue { aggregate, member, path: vec![index as u32] };
-    let op = if result.is_aggregate() {
+    let insert = |aggregate, member, index| match list {
+        Some(_) => Op::InsertElement { vector: aggregate, element: member, index: b.int(32, index as i64) },
+        None => Op::InsertValue { aggregate, member, path: vec![index as u32] },
+    };
+    let op = if result.is_aggregate() || list.is_some() {
         let add = |all, (index, &member)| b.emit(insert(all, member, index), result.clone());
         insert(
             others.iter().enumerate().fold(b.constant(Constant::poison(result.clone())), add),
@@ -187,6 +195,22 @@ fn asm_piece(body: &Body, asm: &InlineAsm, call: &Call) -> Option<Piece> {
         template: asm.text.clone(),
         outputs: outputs.into_iter().map(template::register_width).collect::<Option<_>>()?,
         inputs: inputs.iter().zip(&call.args).map(input).collect::<Option<_>>()?,
+    })
+}
+
+fn generated_piece(body: &Body, row: &Intrinsic, call: &Call, results: &[Type]) -> Option<Piece> {
+    let (b, instance) = (&body.code, row.instantiate(&body.module.layout, &body.code.function(), call)?);
+    let registers = |vector| match as_list(&b.type_of(vector)) {
+        Some((ty, len)) => (0..len as i64)
+            .map(|lane| b.emit(Op::ExtractElement { vector, index: b.int(32, lane) }, ty.clone()))
+            .collect(),
+        None => vec![vector],
+    };
+    let input = |value| Some((value, Passing::Register(bit_width(body, &b.type_of(value))?)));
+    Some(Piece {
+        template: instance.template,
+        outputs: results.iter().map(|ty| bit_width(body, ty)).collect::<Option<_>>()?,
+        inputs: instance.inputs.into_iter().flat_map(registers).map(input).collect::<Option<_>>()?,
     })
 }
 

@@ -37,19 +37,22 @@ impl Scalar {
 
     /// From its spelling, without the dot.
     pub fn named(name: &str) -> Option<Self> {
-        let (lane, lanes) = name.strip_suffix("x2").map_or((name, 1), |lane| (lane, 2));
+        let (lane, lanes) = [("x2", 2), ("x4", 4)]
+            .into_iter()
+            .find_map(|(suffix, lanes)| Some((name.strip_suffix(suffix)?, lanes)))
+            .unwrap_or((name, 1));
         let (class, width) = match (lane, lanes) {
             ("pred", 1) => (Class::Predicate, 1),
             ("b8" | "b16" | "b32" | "b64" | "b128", 1) => (Class::Untyped, lane[1..].parse().ok()?),
-            ("u8" | "u32" | "u64", 1) | ("u16", _) => (Class::Unsigned, lane[1..].parse().ok()?),
-            ("s8" | "s32" | "s64", 1) | ("s16", _) => (Class::Signed, lane[1..].parse().ok()?),
-            ("f16", _) => (Class::Float(FloatKind::Half), 16),
-            ("bf16", _) => (Class::Float(FloatKind::BFloat), 16),
-            ("f32", _) => (Class::Float(FloatKind::Single), 32),
+            ("u8" | "u32" | "u64", 1) | ("u16", ..=2) => (Class::Unsigned, lane[1..].parse().ok()?),
+            ("s8" | "s32" | "s64", 1) | ("s16", ..=2) => (Class::Signed, lane[1..].parse().ok()?),
+            ("f16", ..=2) => (Class::Float(FloatKind::Half), 16),
+            ("bf16", ..=2) => (Class::Float(FloatKind::BFloat), 16),
+            ("f32", ..=2) => (Class::Float(FloatKind::Single), 32),
             ("f64", 1) => (Class::Float(FloatKind::Double), 64),
             ("tf32", 1) => (Class::Exotic, 32),
-            ("e4m3" | "e5m2" | "e2m3" | "e3m2" | "ue8m0", 2) => (Class::Exotic, 8),
-            ("e2m1", 2) => (Class::Exotic, 4),
+            ("e4m3" | "e5m2" | "e2m3" | "e3m2" | "ue8m0", 2..) => (Class::Exotic, 8),
+            ("e2m1", 2..) => (Class::Exotic, 4),
             _ => return None,
         };
         Some(Self { class, width: width * lanes, lanes })

@@ -1,6 +1,7 @@
 //! Conversions that PTX lacks. Each rounds once.
 
 use super::floats::{Format, rounded_once};
+use super::halves::magnitude;
 use super::{Site, resize};
 use crate::{CastOp, FloatKind, Op, Type};
 
@@ -14,6 +15,7 @@ pub(super) fn routine(site: &Site, arch: u32) -> Option<String> {
             ..=24 => {
                 format!("%exact = {op} {from} %a to float\n%r = fptrunc float %exact to {to}\nret {to} %r")
             }
+            width @ ..=64 => to_bfloat(op == CastOp::SiToFp, width),
             width => from_wide(op == CastOp::SiToFp, width, Format::of(to)?),
         },
         (Op::Cast { op: CastOp::FpToSi | CastOp::FpToUi, .. }, _) if width? > 64 => {
@@ -62,44 +64,51 @@ fn widen(from: Format, wide: &str) -> String {
     )
 }
 
-/// Converts the leading bits, with any that are lost below them gathered in the last, and scales. For a 16-bit float they
-/// are so few that `float` holds them exactly.
+/// From an integer that `float` may not hold.
+fn to_bfloat(is_signed: bool, width: u32) -> String {
+    let (bits, size) = if width > 32 { (64, "ll") } else { (32, "i") };
+    let (prefix, extension) = if is_signed { ("", "sext") } else { ("u", "zext") };
+    let rounded =
+        rounded_once(FloatKind::BFloat, |mode| format!("@llvm.nvvm.{prefix}{size}2f.{mode}(i{bits} %x)"));
+    format!("{}\n{rounded}", resize("x", extension, "%a", width, bits))
+}
+
+/// Converts the leading 64 bits, with any that are lost below them gathered in the last, and scales.
 fn from_wide(is_signed: bool, width: u32, to: Format) -> String {
-    let (int, ty, kept) = (Type::Int(width), to.kind, if to.width == 16 { 24 } else { 64 });
+    let (ty, [widening, narrowing]) =
+        (to.kind, if to.width == 16 { ["fpext", "fptrunc"] } else { ["bitcast"; 2] });
     let (via, bits, bias, fraction) =
         if to.width == 64 { ("double", 64, 1023, 52) } else { ("float", 32, 127, 23) };
-    let spare = width - kept;
     format!(
-        "%is_negative = icmp {} {int} %a, 0
-         %negated = sub {int} 0, %a
-         %magnitude = select i1 %is_negative, {int} %negated, {int} %a
-         %zeros = call {int} @llvm.ctlz({int} %magnitude, i1 false)
-         {}
-         %unused = call i32 @llvm.umin(i32 %count, i32 {spare})
-         %dropped = sub i32 {spare}, %unused
-         {}
-         %leading = lshr {int} %magnitude, %shift
-         %restored = shl {int} %leading, %shift
-         %is_inexact = icmp ne {int} %restored, %magnitude
-         %sticky = zext i1 %is_inexact to i{kept}
-         %short = trunc {int} %leading to i{kept}
-         %odd = or i{kept} %short, %sticky
-         %digits = uitofp i{kept} %odd to {via}
-         %biased = add i32 %dropped, {bias}
+        "{}
+         %zeros = call i64 @llvm.ctlz(i64 %a.high, i1 false)
+         %up = and i64 %zeros, 63
+         %down = xor i64 %up, 63
+         %raised = shl i64 %a.high, %up
+         %halved = lshr i64 %a.low, 1
+         %crossing = lshr i64 %halved, %down
+         %leading = or i64 %raised, %crossing
+         %lost = shl i64 %a.low, %up
+         %is_inexact = icmp ne i64 %lost, 0
+         %sticky = zext i1 %is_inexact to i64
+         %odd = or i64 %leading, %sticky
+         %is_short = icmp eq i64 %a.high, 0
+         %kept = select i1 %is_short, i64 %a.low, i64 %odd
+         %rounded = uitofp i64 %kept to {ty}
+         %digits = {widening} {ty} %rounded to {via}
+         %biased = sub i64 {}, %zeros
          {}
          %power = shl i{bits} %exponent, {fraction}
-         %sign = select i1 %is_negative, i{bits} {}, i{bits} 0
+         %sign = select i1 %a.is_negative, i{bits} {}, i{bits} 0
          %signed = or i{bits} %power, %sign
          %scale = bitcast i{bits} %signed to {via}
          %product = fmul {via} %digits, %scale
-         %r = {} {via} %product to {ty}
+         %r = {narrowing} {via} %product to {ty}
          ret {ty} %r",
-        if is_signed { "slt" } else { "ult" },
-        resize("count", "zext", "%zeros", width, 32),
-        resize("shift", "zext", "%dropped", 32, width),
-        resize("exponent", "zext", "%biased", 32, bits),
+        magnitude('a', width, is_signed),
+        bias + 64,
+        resize("exponent", "zext", "%biased", 64, bits),
         1u64 << (bits - 1),
-        if to.width == 16 { "fptrunc" } else { "bitcast" },
     )
 }
 

@@ -11,6 +11,7 @@ mod atomics;
 mod conversions;
 mod division;
 mod floats;
+mod halves;
 mod masked;
 mod memmove;
 mod splice;

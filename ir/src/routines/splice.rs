@@ -76,9 +76,8 @@ fn splice(original: &Function, plans: &FxHashMap<Inst, Plan>, freezes: bool) -> 
         for inst in insts {
             cursor.function[inst].records.clear();
             match plans.get(&inst) {
-                Some(plan) => {
-                    results.extend(cursor.replace(&original[inst], plan, freezes).map(|it| (Value::Inst(inst), it)))
-                }
+                Some(plan) => results
+                    .extend(cursor.replace(&original[inst], plan, freezes).map(|it| (Value::Inst(inst), it))),
                 None => cursor.function[cursor.block].insts.push(inst),
             }
         }

@@ -115,7 +115,7 @@ fn check_intrinsic(caller: &Function, call: &Call, row: &Intrinsic) -> Checked {
 }
 
 /// The result and the parameters of a pattern. A comma inside braces belongs to a struct.
-fn words(pattern: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn words(pattern: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0;
     let separates = move |c: char| {
         depth += i32::from(c == '{') - i32::from(c == '}');
@@ -153,6 +153,7 @@ fn is_spelled(ty: &Type, word: &str) -> bool {
     match ty {
         Type::Void => word == "void",
         Type::Int(width) => word.strip_prefix('i').is_some_and(|digits| digits.parse() == Ok(*width)),
+        Type::Ptr(space) => word.strip_prefix('p').is_some_and(|digits| digits.parse() == Ok(space.0)),
         Type::Float(kind) => FloatKind::from_keyword(word) == Some(*kind),
         _ => ty.to_string().replace(' ', "") == word.replace(' ', ""),
     }

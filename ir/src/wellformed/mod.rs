@@ -34,7 +34,7 @@ mod symbols;
 
 use cranelift_entity::SecondaryMap;
 
-pub(crate) use self::calls::overloaded_types;
+pub(crate) use self::calls::{overloaded_types, words};
 pub(crate) use self::constants::check_constant_shape;
 pub(crate) use self::operations::check_alignment;
 use crate::text::quote;

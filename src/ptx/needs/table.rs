@@ -83,6 +83,7 @@ pub const RULES: &[(&str, u32, &str)] = &[
     ("ldmatrix", 65, "75"), ("movmatrix", 78, "75"), ("stmatrix", 78, "90"), ("ldmatrix|stmatrix b8|b8x16", 86, BLACKWELL),
     ("wgmma", 80, "90a"), ("wgmma sp", 82, ""), ("wgmma s8 u8", 84, ""),
     ("tcgen05", 86, TENSOR_MEMORY), ("tcgen05 kind::mxf4nvf4", 87, ""), ("tcgen05 block16|block32", 88, ""),
+    ("tcgen05 block_scale !scale_vec::1X !scale_vec::2X !scale_vec::4X", 88, ""),
     ("tcgen05 kind::i8", 86, "100a 101a 110a"), ("tcgen05 shift", 86, "100a 101a 103a 110a"),
     ("tcgen05 sp kind::mxf4|kind::mxf4nvf4", 86, "100a 101a 103a 110a"), ("tcgen05 ld red", 88, "101f 103f"),
 

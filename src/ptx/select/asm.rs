@@ -28,7 +28,7 @@ pub(super) fn register_read(call: &Call) -> Option<&'static Intrinsic> {
     let Callee::Asm(asm) = &call.callee else { return None };
     let is_plain = call.args.is_empty() && call.signature.result == Type::I32 && *asm.constraints == *"=r";
     let text = Some(asm.text.trim()).filter(|text| is_plain && text.starts_with("mov.u32 $0, %"))?;
-    intrinsics::all().find(|row| matches!(row.kind, Kind::Register(_)) && row.ptx == Some(text))
+    intrinsics::registers().find(|row| matches!(row.kind, Kind::Register(_)) && row.ptx == Some(text))
 }
 
 /// Whether some asm in `function` reads the carry flag, which other asm may have set.

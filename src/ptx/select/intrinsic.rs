@@ -1,5 +1,6 @@
 //! Intrinsics. Most have their PTX in the table; the rest are selected here, by kind or by name.
 
+use veriptx_ir::intrinsics::generated::as_list;
 use veriptx_ir::intrinsics::texture::Texture;
 use veriptx_ir::intrinsics::{IntegerOp, Intrinsic, Kind, uniform};
 use veriptx_ir::{
@@ -28,10 +29,13 @@ impl Selector<'_> {
         if let Some(handle) = self.reference_handle(row, call)? {
             return Ok(handle);
         }
+        if row.is_generated {
+            return self.generated_intrinsic(name, row, call);
+        }
         if let Some(template) = row.ptx {
             self.check_target(template, &format!("`{name}`"))?;
             let args = call.args.iter().map(|&arg| self.native_operand(arg)).collect::<Result<Vec<_>>>()?;
-            return self.fill(template, row.kind, call, &args);
+            return self.fill(template, row.kind, &call.signature.result, &args);
         }
         if let Some(texture) = Texture::named(name, &call.signature) {
             return self.texture_operation(&texture, call);
@@ -61,6 +65,25 @@ impl Selector<'_> {
     /// The whole body is checked in the end. This blames the right line, and calls the instruction by the user's name.
     pub(super) fn check_target(&self, text: &str, culprit: &str) -> Result<()> {
         Needs::new(self.options).add(text, Some(culprit))
+    }
+
+    fn generated_intrinsic(&mut self, name: &str, row: &Intrinsic, call: &Call) -> Result<Lanes> {
+        let Some(instance) = row.instantiate(self.layout, self.function, call) else {
+            return unsupported(format!("`{name}` with these constants"));
+        };
+        self.check_target(&instance.template, &format!("`{name}`"))?;
+        let mut args = Vec::new();
+        for value in instance.inputs {
+            let operands = match as_list(self.function.type_of(value)) {
+                Some(_) => self.lanes(value)?,
+                None => [self.native_operand(value)?].into(),
+            };
+            args.extend(operands.into_iter().map(|operand| self.code.in_register(operand)));
+        }
+        let ty = &call.signature.result;
+        let registers =
+            as_list(ty).map_or_else(|| ty.clone(), |(lane, len)| Type::array(len as u64, lane.clone()));
+        self.fill(&instance.template, row.kind, &registers, &args)
     }
 
     /// The answer of `isspacep`, if the pointer's space is known.
@@ -109,14 +132,7 @@ impl Selector<'_> {
             .collect()
     }
 
-    pub(super) fn fill(
-        &mut self,
-        template: &str,
-        kind: Kind,
-        call: &Call,
-        args: &[Operand],
-    ) -> Result<Lanes> {
-        let ty = &call.signature.result;
+    pub(super) fn fill(&mut self, template: &str, kind: Kind, ty: &Type, args: &[Operand]) -> Result<Lanes> {
         let mut results = self.native_results(ty);
         let text = expand(template, &[&results[..], args].concat(), 0)?;
         match (kind, &mut results[..]) {

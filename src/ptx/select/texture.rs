@@ -22,7 +22,7 @@ impl Selector<'_> {
             let operand = self.native_operand(arg)?;
             args.push(self.code.in_register(operand));
         }
-        self.fill(&texture.template, Kind::Synchronise, call, &args)
+        self.fill(&texture.template, Kind::Synchronise, &call.signature.result, &args)
     }
 
     /// The result of `call`, if it asks for the handle of a texture, surface or sampler variable.

@@ -1,6 +1,6 @@
 ; run: miscompile
 ; Operations that are loops in PTX.
-; miscompile: unknown: atom.acquire.gpu.cas => atom.relaxed.gpu.cas
+; miscompile: refuted: atom.acquire.gpu.cas => atom.relaxed.gpu.cas
 ; miscompile: unknown: max.f32 => min.f32
 ; miscompile: unknown: setp.ne.u32 => setp.eq.u32
 ; miscompile: refuted: setp.ne.u64 => setp.eq.u64

@@ -1,13 +1,10 @@
 ; run: opt --passes= --emit=ptx
-; unproved: f
 ; What `atom` lacks is a loop round `cas`, on the enclosing word for a byte. Local memory needs no atomics.
-; check: not.b32
 ; check: atom.relaxed.sys.cas.b32
 ; check: bra $L1;
-; check: and.b64 %rd3, %rd0, -4;
-; check: bfi.b32
+; check: shl.b32
 ; check: atom.relaxed.sys.cas.b32
-; check: bra $L2;
+; check: bra $L3;
 ; check: ld.local.b32
 ; check-not: atom
 ; check: st.local.b32

@@ -1,6 +1,6 @@
 ; run: opt --passes= --emit=ptx
 ; A `byval` parameter is read where it lies. One that is written needs a copy.
-; check: .version 7.8
+; check: .version 7.7
 ; check: .entry reads(
 ; check-not: .local
 ; check: mad.wide.s32

@@ -1,8 +1,8 @@
 ; run: opt --passes= --emit=ptx
-; unproved: f
 ; Narrow arguments are extended as their attributes say, and aggregates pass as bytes.
 ; A call through a pointer states its prototype, and variadic arguments pass in a buffer.
 ; check: .extern .func (.param .align 4 .b8 func_retval0[8]) pair(
+; check: cvta.local.u64
 ; check: st.param.b32 [$arg0], -1;
 ; check: st.param.b32 [$arg1], 255;
 ; check: call.uni ($result), pair, ($arg0, $arg1);
@@ -11,7 +11,6 @@
 ; check: call ($result), %rd0, ($arg0), $L1;
 ; check: st.local.b32 [$local0],
 ; check: st.local.b64 [$local0+8], 4607182418800017408;
-; check: cvta.local.u64
 ; check: call.uni log, ($arg0, $arg1);
 declare { i32, i32 } @pair(i8 signext, i8 zeroext)
 declare void @log(i32, ...)

@@ -1,5 +1,4 @@
 ; run: opt --passes= --emit=ptx
-; unproved: f
 ; An `alloca` of unknown size grows the stack, and a variadic function walks its buffer.
 ; check: stacksave.u64
 ; check: alloca.u64

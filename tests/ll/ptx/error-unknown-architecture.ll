@@ -1,3 +1,3 @@
-; run: opt --passes= --emit=ptx --arch=sm_60
+; run: opt --passes= --emit=ptx --arch=sm_35
 ; The message lists what may be written instead.
-; error: unknown architecture `sm_60`: expected one of sm_70, sm_72
+; error: unknown architecture `sm_35`: expected one of sm_50, sm_52

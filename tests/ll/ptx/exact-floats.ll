@@ -1,10 +1,9 @@
 ; run: opt --passes= --emit=ptx
-; unproved: f
 ; `round`, `frem` and a conversion to `bfloat` round once, though the obvious code for each rounds twice.
 ; check: add.rz.f32
 ; check: cvt.rzi.f32.f32
 ; check-not: div
-; check: copysign.f32
+; check: rem.u32
 ; check: cvt.rm.f32.f64
 ; check: cvt.rp.f32.f64
 ; check: cvt.rn.bf16.f32

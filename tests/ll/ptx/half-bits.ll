@@ -1,5 +1,4 @@
 ; run: opt --passes= --emit=ptx
-; unproved: f
 ; Older IR keeps a `half` in an `i16`. A `double` becomes one in a single rounding.
 ; check: cvt.f32.f16
 ; check: cvt.f64.f32

@@ -1,6 +1,6 @@
 ; run: opt --passes= --emit=ptx
 ; A tied input is moved into its output, `n` is written as a number, and a vector is packed.
-; check: .version 8.7
+; check: .version 7.0
 ; check: mov.b32 %r1, %r0;
 ; check: mad.lo.s32 %r1, %r1, -3, %r1; // $ 1
 ; check: mov.b32 %r3, 1073757184;

@@ -1,5 +1,4 @@
 ; run: opt --passes= --emit=ptx
-; unproved: f
 ; Runs of bytes move in the widest accesses that alignment allows, whatever the call itself states.
 ; `memmove` loads everything first, or else picks a direction.
 ; check: st.local.v4.b32 [$local0], {16843009, 16843009, 16843009, 16843009};

@@ -1,7 +1,6 @@
 ; run: opt --passes= --emit=ptx
 ; A sampler of its own puts the whole module in independent mode.
 ; The reader passes over the fields of a sampler, so they cannot be compared.
-; unproved: sample
 ; check: .target sm_80, texmode_independent
 ; check: .samplerref smooth = { addr_mode_0 = clamp_to_edge, addr_mode_1 = clamp_to_edge, addr_mode_2 = clamp_to_edge, filter_mode = linear, force_unnormalized_coords = 1 };
 ; check: tex.cube.v4.f32.f32

@@ -1,5 +1,4 @@
 ; run: opt --passes= --emit=ptx
-; unproved: f
 ; An `i128` is worked on in halves, and its registers need PTX 8.3.
 ; check: .version 8.3
 ; check: mul.hi.u64

@@ -58,6 +58,14 @@ impl<'m> Modifiers<'m> {
         })
     }
 
+    pub fn mentions(&self, word: &str) -> bool {
+        self.0.contains(&word)
+    }
+
+    pub fn last(&self) -> Option<&str> {
+        self.0.last().copied()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -148,7 +148,7 @@ impl Action {
             (["activemask", ..], 0) => Some(Self::ActiveMask),
             // There is one grid and no other proxy, so these have nothing to order.
             (
-                ["nanosleep" | "griddepcontrol" | "prefetch" | "prefetchu", ..]
+                ["nanosleep" | "setmaxnreg" | "griddepcontrol" | "prefetch" | "prefetchu", ..]
                 | ["fence", "proxy" | "mbarrier_init", ..],
                 _,
             ) => Some(Self::Pause),

@@ -4,18 +4,18 @@ use super::pure;
 use crate::intrinsics::Intrinsic;
 
 macro_rules! extrema {
-    ($ftz:literal, $suffix:literal, $type:literal, $value:literal, $since:literal) => {
+    ($ftz:literal, $suffix:literal, $type:literal, $value:literal) => {
         extrema!($ftz, $suffix, $type, $value:
-            "" "" $since,
-            ".nan" ".NaN" 80,
-            ".xorsign.abs" ".xorsign.abs" 86,
-            ".nan.xorsign.abs" ".NaN.xorsign.abs" 86)
+            "" "",
+            ".nan" ".NaN",
+            ".xorsign.abs" ".xorsign.abs",
+            ".nan.xorsign.abs" ".NaN.xorsign.abs")
     };
     ($ftz:literal, $suffix:literal, $type:literal, $value:literal:
-     $($words:literal $modifiers:literal $since:literal),*) => {
+     $($words:literal $modifiers:literal),*) => {
         &[$(
-            extrema!("min", $ftz, $words, $suffix, $modifiers, $type, $value).since($since),
-            extrema!("max", $ftz, $words, $suffix, $modifiers, $type, $value).since($since),
+            extrema!("min", $ftz, $words, $suffix, $modifiers, $type, $value),
+            extrema!("max", $ftz, $words, $suffix, $modifiers, $type, $value),
         )*]
     };
     ($op:literal, $ftz:literal, $words:literal, $suffix:literal, $modifiers:literal, $type:literal,
@@ -29,26 +29,24 @@ macro_rules! extrema {
 }
 
 macro_rules! fused {
-    ($type:literal, $value:literal: $($modifiers:literal $since:literal),*) => {
+    ($type:literal, $value:literal: $($modifiers:literal),*) => {
         &[$(pure(
             concat!("nvvm.fma.rn", $modifiers, $type),
             concat!($value, "(", $value, ", ", $value, ", ", $value, ")"),
             concat!("fma.rn", $modifiers, $type, " $0, $1, $2, $3;"),
-        ).since($since)),*]
+        )),*]
     };
 }
 
-/// From `float` to a 16-bit format. `$since` is for the forms that only round.
+/// From `float` to a 16-bit format.
 macro_rules! narrowing {
-    ($name:literal, $signature:literal, $rest:literal, $since:literal) => {
+    ($name:literal, $signature:literal, $rest:literal) => {
         narrowing!($name, $signature, $rest:
-            ".rn" $since 0, ".rn.relu" 80 0, ".rn.satfinite" 80 81, ".rn.relu.satfinite" 80 81,
-            ".rz" $since 0, ".rz.relu" 80 0, ".rz.satfinite" 80 81, ".rz.relu.satfinite" 80 81)
+            ".rn", ".rn.relu", ".rn.satfinite", ".rn.relu.satfinite",
+            ".rz", ".rz.relu", ".rz.satfinite", ".rz.relu.satfinite")
     };
-    ($name:literal, $signature:literal, $rest:literal: $($modifiers:literal $since:literal $version:literal),*) => {
-        &[$(pure(concat!("nvvm.", $name, $modifiers), $signature, concat!("cvt", $modifiers, $rest))
-            .since($since)
-            .version($version)),*]
+    ($name:literal, $signature:literal, $rest:literal: $($modifiers:literal),*) => {
+        &[$(pure(concat!("nvvm.", $name, $modifiers), $signature, concat!("cvt", $modifiers, $rest))),*]
     };
 }
 
@@ -60,45 +58,43 @@ macro_rules! bytes {
                 concat!("nvvm.ff.to.", $type, ".rn", $relu),
                 "i16(float, float)",
                 concat!("cvt.rn.satfinite", $relu, ".", $type, ".f32 $0, $1, $2;"),
-            )
-            .since(89),
+            ),
             pure(
                 concat!("nvvm.f16x2.to.", $type, ".rn", $relu),
                 "i16(<2 x half>)",
                 concat!("cvt.rn.satfinite", $relu, ".", $type, ".f16x2 $0, $1;"),
-            )
-            .since(89),
+            ),
             pure(
                 concat!("nvvm.", $type, ".to.f16x2.rn", $relu),
                 "<2 x half>(i16)",
                 concat!("cvt.rn", $relu, ".f16x2.", $type, " $0, $1;"),
-            )
-            .since(89),
+            ),
         ]
     };
 }
 
 /// LLVM also names `.ftz` and `.sat` for `bfloat`, which PTX lacks.
 pub(super) const ROWS: &[&[Intrinsic]] = &[
-    extrema!("", ".f", ".f32", "float", 70),
-    extrema!(".ftz", ".f", ".f32", "float", 70),
-    extrema!("", ".f16", ".f16", "half", 80),
-    extrema!(".ftz", ".f16", ".f16", "half", 80),
-    extrema!("", ".f16x2", ".f16x2", "<2 x half>", 80),
-    extrema!(".ftz", ".f16x2", ".f16x2", "<2 x half>", 80),
-    extrema!("", ".bf16", ".bf16", "bfloat", 80),
-    extrema!("", ".bf16x2", ".bf16x2", "<2 x bfloat>", 80),
-    fused!(".f16", "half": "" 70, ".ftz" 70, ".sat" 70, ".ftz.sat" 70, ".relu" 80, ".ftz.relu" 80),
-    fused!(".f16x2", "<2 x half>": "" 70, ".ftz" 70, ".sat" 70, ".ftz.sat" 70, ".relu" 80, ".ftz.relu" 80),
-    fused!(".bf16", "bfloat": "" 80, ".relu" 80),
-    fused!(".bf16x2", "<2 x bfloat>": "" 80, ".relu" 80),
+    extrema!("", ".f", ".f32", "float"),
+    extrema!(".ftz", ".f", ".f32", "float"),
+    extrema!("", ".f16", ".f16", "half"),
+    extrema!(".ftz", ".f16", ".f16", "half"),
+    extrema!("", ".f16x2", ".f16x2", "<2 x half>"),
+    extrema!(".ftz", ".f16x2", ".f16x2", "<2 x half>"),
+    extrema!("", ".bf16", ".bf16", "bfloat"),
+    extrema!("", ".bf16x2", ".bf16x2", "<2 x bfloat>"),
+    fused!(".f16", "half": "", ".ftz", ".sat", ".ftz.sat", ".relu", ".ftz.relu"),
+    fused!(".f16x2", "<2 x half>": "", ".ftz", ".sat", ".ftz.sat", ".relu", ".ftz.relu"),
+    fused!(".bf16", "bfloat": "", ".relu"),
+    fused!(".bf16x2", "<2 x bfloat>": "", ".relu"),
     UNARY,
-    narrowing!("f2f16", "half(float)", ".f16.f32 $0, $1;", 70),
-    narrowing!("f2bf16", "bfloat(float)", ".bf16.f32 $0, $1;", 80),
-    narrowing!("ff2f16x2", "<2 x half>(float, float)", ".f16x2.f32 $0, $1, $2;", 80),
-    narrowing!("ff2bf16x2", "<2 x bfloat>(float, float)", ".bf16x2.f32 $0, $1, $2;", 80),
+    narrowing!("f2f16", "half(float)", ".f16.f32 $0, $1;"),
+    narrowing!("f2bf16", "bfloat(float)", ".bf16.f32 $0, $1;"),
+    narrowing!("ff2f16x2", "<2 x half>(float, float)", ".f16x2.f32 $0, $1, $2;"),
+    narrowing!("ff2bf16x2", "<2 x bfloat>(float, float)", ".bf16x2.f32 $0, $1, $2;"),
     narrowing!("f2tf32", "i32(float)", ".tf32.f32 $0, $1;":
-        ".rna" 80 0, ".rna.satfinite" 80 81, ".rn" 90 0, ".rn.relu" 90 0, ".rz" 90 0, ".rz.relu" 90 0),
+        ".rna", ".rna.satfinite", ".rn", ".rn.relu", ".rz", ".rz.relu",
+        ".rn.satfinite", ".rn.relu.satfinite", ".rz.satfinite", ".rz.relu.satfinite"),
     bytes!("e4m3x2", ""),
     bytes!("e4m3x2", ".relu"),
     bytes!("e5m2x2", ""),
@@ -115,12 +111,12 @@ const UNARY: &[Intrinsic] = &[
     pure("nvvm.fabs.v2f16", HALVES, "abs.f16x2 $0, $1;"),
     pure("nvvm.fabs.ftz.f16", HALF, "abs.ftz.f16 $0, $1;"),
     pure("nvvm.fabs.ftz.v2f16", HALVES, "abs.ftz.f16x2 $0, $1;"),
-    pure("nvvm.fabs.bf16", BFLOAT, "abs.bf16 $0, $1;").since(80),
-    pure("nvvm.fabs.v2bf16", BFLOATS, "abs.bf16x2 $0, $1;").since(80),
-    pure("nvvm.neg.bf16", BFLOAT, "neg.bf16 $0, $1;").since(80),
-    pure("nvvm.neg.bf16x2", BFLOATS, "neg.bf16x2 $0, $1;").since(80),
-    pure("nvvm.ex2.approx.f16", HALF, "ex2.approx.f16 $0, $1;").since(75),
-    pure("nvvm.ex2.approx.v2f16", HALVES, "ex2.approx.f16x2 $0, $1;").since(75),
-    pure("nvvm.ex2.approx.ftz.bf16", BFLOAT, "ex2.approx.ftz.bf16 $0, $1;").since(90),
-    pure("nvvm.ex2.approx.ftz.v2bf16", BFLOATS, "ex2.approx.ftz.bf16x2 $0, $1;").since(90),
+    pure("nvvm.fabs.bf16", BFLOAT, "abs.bf16 $0, $1;"),
+    pure("nvvm.fabs.v2bf16", BFLOATS, "abs.bf16x2 $0, $1;"),
+    pure("nvvm.neg.bf16", BFLOAT, "neg.bf16 $0, $1;"),
+    pure("nvvm.neg.bf16x2", BFLOATS, "neg.bf16x2 $0, $1;"),
+    pure("nvvm.ex2.approx.f16", HALF, "ex2.approx.f16 $0, $1;"),
+    pure("nvvm.ex2.approx.v2f16", HALVES, "ex2.approx.f16x2 $0, $1;"),
+    pure("nvvm.ex2.approx.ftz.bf16", BFLOAT, "ex2.approx.ftz.bf16 $0, $1;"),
+    pure("nvvm.ex2.approx.ftz.v2bf16", BFLOATS, "ex2.approx.ftz.bf16x2 $0, $1;"),
 ];

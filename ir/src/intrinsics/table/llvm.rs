@@ -49,7 +49,7 @@ const FLOATS: &[Intrinsic] = &[
     row("log2", "F(F)", Pure),
     row("sin", "F(F)", Pure),
     row("cos", "F(F)", Pure),
-    row("tanh", "F(F)", Pure).since(75),
+    row("tanh", "F(F)", Pure),
     row("copysign", "F(F, F)", Pure),
     row("minnum", "F(F, F)", Pure),
     row("maxnum", "F(F, F)", Pure),

@@ -7,7 +7,7 @@ mod formats;
 mod llvm;
 mod memory;
 mod primitives;
-mod registers;
+pub mod registers;
 mod threads;
 
 use super::{Intrinsic, Kind};
@@ -30,7 +30,7 @@ pub(super) fn rows() -> impl Iterator<Item = &'static Intrinsic> {
 
 /// A row whose instructions the emitter selects.
 const fn row(name: &'static str, signature: &'static str, kind: Kind) -> Intrinsic {
-    Intrinsic { name, signature, kind, ptx: None, since: 70, version: 0 }
+    Intrinsic { name, signature, kind, ptx: None, is_generated: false }
 }
 
 /// A row that is always the same PTX.
@@ -40,14 +40,4 @@ const fn ptx(name: &'static str, signature: &'static str, kind: Kind, ptx: &'sta
 
 const fn pure(name: &'static str, signature: &'static str, text: &'static str) -> Intrinsic {
     ptx(name, signature, Kind::Pure, text)
-}
-
-impl Intrinsic {
-    const fn version(self, version: u32) -> Self {
-        Self { version, ..self }
-    }
-
-    const fn since(self, since: u32) -> Self {
-        Self { since, ..self }
-    }
 }

@@ -19,7 +19,7 @@ macro_rules! environment {
     ($($number:literal)*) => { &[$(register!(concat!("envreg", $number), Register(Other))),*] };
 }
 
-pub(super) const ROWS: &[&[Intrinsic]] = &[
+pub const ROWS: &[&[Intrinsic]] = &[
     LAUNCH,
     CLUSTER,
     CHANGING,
@@ -57,26 +57,26 @@ const LAUNCH: &[Intrinsic] = &[
 ];
 
 const CLUSTER: &[Intrinsic] = &[
-    register!("clusterid.x", Register(Other)).since(90),
-    register!("clusterid.y", Register(Other)).since(90),
-    register!("clusterid.z", Register(Other)).since(90),
-    register!("nclusterid.x", Register(Other)).since(90),
-    register!("nclusterid.y", Register(Other)).since(90),
-    register!("nclusterid.z", Register(Other)).since(90),
-    register!("cluster.ctaid.x", Register(Other), "cluster_ctaid.x").since(90),
-    register!("cluster.ctaid.y", Register(Other), "cluster_ctaid.y").since(90),
-    register!("cluster.ctaid.z", Register(Other), "cluster_ctaid.z").since(90),
-    register!("cluster.nctaid.x", Register(Other), "cluster_nctaid.x").since(90),
-    register!("cluster.nctaid.y", Register(Other), "cluster_nctaid.y").since(90),
-    register!("cluster.nctaid.z", Register(Other), "cluster_nctaid.z").since(90),
-    register!("clusterid.w", Register(Other)).since(90),
-    register!("nclusterid.w", Register(Other)).since(90),
-    register!("cluster.ctaid.w", Register(Other), "cluster_ctaid.w").since(90),
-    register!("cluster.nctaid.w", Register(Other), "cluster_nctaid.w").since(90),
-    register!("cluster.ctarank", Register(Other), "cluster_ctarank").since(90),
-    register!("cluster.nctarank", Register(Other), "cluster_nctarank").since(90),
-    register!("aggr_smem_size", Register(Other)).since(90),
-    ptx("nvvm.is_explicit_cluster", "i1()", Register(Other), "mov.pred $0, %is_explicit_cluster;").since(90),
+    register!("clusterid.x", Register(Other)),
+    register!("clusterid.y", Register(Other)),
+    register!("clusterid.z", Register(Other)),
+    register!("nclusterid.x", Register(Other)),
+    register!("nclusterid.y", Register(Other)),
+    register!("nclusterid.z", Register(Other)),
+    register!("cluster.ctaid.x", Register(Other), "cluster_ctaid.x"),
+    register!("cluster.ctaid.y", Register(Other), "cluster_ctaid.y"),
+    register!("cluster.ctaid.z", Register(Other), "cluster_ctaid.z"),
+    register!("cluster.nctaid.x", Register(Other), "cluster_nctaid.x"),
+    register!("cluster.nctaid.y", Register(Other), "cluster_nctaid.y"),
+    register!("cluster.nctaid.z", Register(Other), "cluster_nctaid.z"),
+    register!("clusterid.w", Register(Other)),
+    register!("nclusterid.w", Register(Other)),
+    register!("cluster.ctaid.w", Register(Other), "cluster_ctaid.w"),
+    register!("cluster.nctaid.w", Register(Other), "cluster_nctaid.w"),
+    register!("cluster.ctarank", Register(Other), "cluster_ctarank"),
+    register!("cluster.nctarank", Register(Other), "cluster_nctarank"),
+    register!("aggr_smem_size", Register(Other)),
+    ptx("nvvm.is_explicit_cluster", "i1()", Register(Other), "mov.pred $0, %is_explicit_cluster;"),
 ];
 
 /// Besides clocks and counters, those that a thread may find changed after it is preempted.
@@ -100,8 +100,8 @@ const ADDRESSES: &[Intrinsic] = &[
     ptx("nvvm.isspacep.shared", "i1(ptr)", Pure, "isspacep.shared $0, $1;"),
     ptx("nvvm.isspacep.local", "i1(ptr)", Pure, "isspacep.local $0, $1;"),
     ptx("nvvm.isspacep.const", "i1(ptr)", Pure, "isspacep.const $0, $1;"),
-    ptx("nvvm.isspacep.shared.cluster", "i1(ptr)", Pure, "isspacep.shared::cluster $0, $1;").since(90),
-    ptx("nvvm.getctarank", "i32(ptr)", Pure, "getctarank.u64 $0, $1;").since(90),
+    ptx("nvvm.isspacep.shared.cluster", "i1(ptr)", Pure, "isspacep.shared::cluster $0, $1;"),
+    ptx("nvvm.getctarank", "i32(ptr)", Pure, "getctarank.u64 $0, $1;"),
     // It gives a pointer into another block's memory, which is no function of its argument's provenance.
-    ptx("nvvm.mapa", "ptr(ptr, i32)", Volatile, "mapa.u64 $0, $1, $2;").since(90),
+    ptx("nvvm.mapa", "ptr(ptr, i32)", Volatile, "mapa.u64 $0, $1, $2;"),
 ];

@@ -87,8 +87,7 @@ macro_rules! mbarriers {
             "cp.async.mbarrier.arrive.noinc" "void(ptr)" "cp.async.mbarrier.arrive.noinc" "[$0]")
     };
     ($space:literal: $($name:literal $signature:literal $opcode:literal $operands:literal),*) => {
-        &[$(sync(concat!("nvvm.", $name, $space), $signature, concat!($opcode, $space, ".b64 ", $operands, ";"))
-            .since(80)),*]
+        &[$(sync(concat!("nvvm.", $name, $space), $signature, concat!($opcode, $space, ".b64 ", $operands, ";"))),*]
     };
 }
 
@@ -140,15 +139,15 @@ const WARP: &[Intrinsic] = &[
     warp("nvvm.match.all.sync.i32p", "{i32, i1}(i32, i32)", "match.all.sync.b32 $0|$1, $3, $2;"),
     warp("nvvm.match.any.sync.i64", "i32(i32, i64)", "match.any.sync.b64 $0, $2, $1;"),
     warp("nvvm.match.all.sync.i64p", "{i32, i1}(i32, i64)", "match.all.sync.b64 $0|$1, $3, $2;"),
-    warp("nvvm.redux.sync.add", "i32(i32, i32)", "redux.sync.add.s32 $0, $1, $2;").since(80),
-    warp("nvvm.redux.sync.min", "i32(i32, i32)", "redux.sync.min.s32 $0, $1, $2;").since(80),
-    warp("nvvm.redux.sync.max", "i32(i32, i32)", "redux.sync.max.s32 $0, $1, $2;").since(80),
-    warp("nvvm.redux.sync.umin", "i32(i32, i32)", "redux.sync.min.u32 $0, $1, $2;").since(80),
-    warp("nvvm.redux.sync.umax", "i32(i32, i32)", "redux.sync.max.u32 $0, $1, $2;").since(80),
-    warp("nvvm.redux.sync.and", "i32(i32, i32)", "redux.sync.and.b32 $0, $1, $2;").since(80),
-    warp("nvvm.redux.sync.or", "i32(i32, i32)", "redux.sync.or.b32 $0, $1, $2;").since(80),
-    warp("nvvm.redux.sync.xor", "i32(i32, i32)", "redux.sync.xor.b32 $0, $1, $2;").since(80),
-    warp("nvvm.elect.sync", "{i32, i1}(i32)", "elect.sync $0|$1, $2;").since(90),
+    warp("nvvm.redux.sync.add", "i32(i32, i32)", "redux.sync.add.s32 $0, $1, $2;"),
+    warp("nvvm.redux.sync.min", "i32(i32, i32)", "redux.sync.min.s32 $0, $1, $2;"),
+    warp("nvvm.redux.sync.max", "i32(i32, i32)", "redux.sync.max.s32 $0, $1, $2;"),
+    warp("nvvm.redux.sync.umin", "i32(i32, i32)", "redux.sync.min.u32 $0, $1, $2;"),
+    warp("nvvm.redux.sync.umax", "i32(i32, i32)", "redux.sync.max.u32 $0, $1, $2;"),
+    warp("nvvm.redux.sync.and", "i32(i32, i32)", "redux.sync.and.b32 $0, $1, $2;"),
+    warp("nvvm.redux.sync.or", "i32(i32, i32)", "redux.sync.or.b32 $0, $1, $2;"),
+    warp("nvvm.redux.sync.xor", "i32(i32, i32)", "redux.sync.xor.b32 $0, $1, $2;"),
+    warp("nvvm.elect.sync", "{i32, i1}(i32)", "elect.sync $0|$1, $2;"),
 ];
 
 const BARRIERS: &[Intrinsic] = &[
@@ -159,15 +158,14 @@ const BARRIERS: &[Intrinsic] = &[
     sync("nvvm.barrier.cta.arrive.aligned.count", "void(i32, i32)", "bar.arrive $0, $1;"),
     sync("nvvm.barrier.cta.arrive.count", "void(i32, i32)", "barrier.arrive $0, $1;"),
     sync("nvvm.bar.warp.sync", "void(i32)", "bar.warp.sync $0;"),
-    sync("nvvm.barrier.cluster.arrive", "void()", "barrier.cluster.arrive;").since(90),
-    sync("nvvm.barrier.cluster.arrive.aligned", "void()", "barrier.cluster.arrive.aligned;").since(90),
-    sync("nvvm.barrier.cluster.arrive.relaxed", "void()", "barrier.cluster.arrive.relaxed;").since(90),
-    sync("nvvm.barrier.cluster.arrive.relaxed.aligned", "void()", "barrier.cluster.arrive.relaxed.aligned;")
-        .since(90),
-    sync("nvvm.barrier.cluster.wait", "void()", "barrier.cluster.wait;").since(90),
-    sync("nvvm.barrier.cluster.wait.aligned", "void()", "barrier.cluster.wait.aligned;").since(90),
-    sync("nvvm.griddepcontrol.wait", "void()", "griddepcontrol.wait;").since(90),
-    sync("nvvm.griddepcontrol.launch.dependents", "void()", "griddepcontrol.launch_dependents;").since(90),
+    sync("nvvm.barrier.cluster.arrive", "void()", "barrier.cluster.arrive;"),
+    sync("nvvm.barrier.cluster.arrive.aligned", "void()", "barrier.cluster.arrive.aligned;"),
+    sync("nvvm.barrier.cluster.arrive.relaxed", "void()", "barrier.cluster.arrive.relaxed;"),
+    sync("nvvm.barrier.cluster.arrive.relaxed.aligned", "void()", "barrier.cluster.arrive.relaxed.aligned;"),
+    sync("nvvm.barrier.cluster.wait", "void()", "barrier.cluster.wait;"),
+    sync("nvvm.barrier.cluster.wait.aligned", "void()", "barrier.cluster.wait.aligned;"),
+    sync("nvvm.griddepcontrol.wait", "void()", "griddepcontrol.wait;"),
+    sync("nvvm.griddepcontrol.launch.dependents", "void()", "griddepcontrol.launch_dependents;"),
     // A thread sleeps in order to let others write.
     sync("nvvm.nanosleep", "void(i32)", "nanosleep.u32 $0;"),
     ptx("nvvm.exit", "void()", Exit, "exit;"),
@@ -178,65 +176,51 @@ const FENCES: &[Intrinsic] = &[
     sync("nvvm.membar.gl", "void()", "membar.gl;"),
     sync("nvvm.membar.sys", "void()", "membar.sys;"),
     sync("nvvm.fence.proxy.alias", "void()", "fence.proxy.alias;"),
-    sync("nvvm.fence.sc.cluster", "void()", "fence.sc.cluster;").since(90),
-    sync("nvvm.fence.mbarrier_init.release.cluster", "void()", "fence.mbarrier_init.release.cluster;")
-        .since(90),
-    sync("nvvm.fence.proxy.async", "void()", "fence.proxy.async;").since(90),
-    sync("nvvm.fence.proxy.async.global", "void()", "fence.proxy.async.global;").since(90),
-    sync("nvvm.fence.proxy.async.shared_cta", "void()", "fence.proxy.async.shared::cta;").since(90),
-    sync("nvvm.fence.proxy.async.shared_cluster", "void()", "fence.proxy.async.shared::cluster;").since(90),
+    sync("nvvm.fence.sc.cluster", "void()", "fence.sc.cluster;"),
+    sync("nvvm.fence.mbarrier_init.release.cluster", "void()", "fence.mbarrier_init.release.cluster;"),
+    sync("nvvm.fence.proxy.async", "void()", "fence.proxy.async;"),
+    sync("nvvm.fence.proxy.async.global", "void()", "fence.proxy.async.global;"),
+    sync("nvvm.fence.proxy.async.shared_cta", "void()", "fence.proxy.async.shared::cta;"),
+    sync("nvvm.fence.proxy.async.shared_cluster", "void()", "fence.proxy.async.shared::cluster;"),
     // Relaxed, at block or system scope.
     row("nvvm.atomic.*", "", Synchronise),
 ];
 
 const COPIES: &[Intrinsic] = &[
-    sync("nvvm.cp.async.ca.shared.global.4", "void(ptr, ptr)", "cp.async.ca.shared.global [$0], [$1], 4;")
-        .since(80),
+    sync("nvvm.cp.async.ca.shared.global.4", "void(ptr, ptr)", "cp.async.ca.shared.global [$0], [$1], 4;"),
     sync(
         "nvvm.cp.async.ca.shared.global.4.s",
         "void(ptr, ptr, i32)",
         "cp.async.ca.shared.global [$0], [$1], 4, $2;",
-    )
-    .since(80),
-    sync("nvvm.cp.async.ca.shared.global.8", "void(ptr, ptr)", "cp.async.ca.shared.global [$0], [$1], 8;")
-        .since(80),
+    ),
+    sync("nvvm.cp.async.ca.shared.global.8", "void(ptr, ptr)", "cp.async.ca.shared.global [$0], [$1], 8;"),
     sync(
         "nvvm.cp.async.ca.shared.global.8.s",
         "void(ptr, ptr, i32)",
         "cp.async.ca.shared.global [$0], [$1], 8, $2;",
-    )
-    .since(80),
-    sync("nvvm.cp.async.ca.shared.global.16", "void(ptr, ptr)", "cp.async.ca.shared.global [$0], [$1], 16;")
-        .since(80),
+    ),
+    sync("nvvm.cp.async.ca.shared.global.16", "void(ptr, ptr)", "cp.async.ca.shared.global [$0], [$1], 16;"),
     sync(
         "nvvm.cp.async.ca.shared.global.16.s",
         "void(ptr, ptr, i32)",
         "cp.async.ca.shared.global [$0], [$1], 16, $2;",
-    )
-    .since(80),
-    sync("nvvm.cp.async.cg.shared.global.16", "void(ptr, ptr)", "cp.async.cg.shared.global [$0], [$1], 16;")
-        .since(80),
+    ),
+    sync("nvvm.cp.async.cg.shared.global.16", "void(ptr, ptr)", "cp.async.cg.shared.global [$0], [$1], 16;"),
     sync(
         "nvvm.cp.async.cg.shared.global.16.s",
         "void(ptr, ptr, i32)",
         "cp.async.cg.shared.global [$0], [$1], 16, $2;",
-    )
-    .since(80),
-    sync("nvvm.cp.async.commit.group", "void()", "cp.async.commit_group;").since(80),
-    sync("nvvm.cp.async.wait.group", "void(imm i32)", "cp.async.wait_group $0;").since(80),
-    sync("nvvm.cp.async.wait.all", "void()", "cp.async.wait_all;").since(80),
-    sync("nvvm.cp.async.bulk.commit.group", "void()", "cp.async.bulk.commit_group;").since(90),
-    sync("nvvm.cp.async.bulk.wait.group", "void(imm i32)", "cp.async.bulk.wait_group $0;").since(90),
-    sync("nvvm.cp.async.bulk.wait.group.read", "void(imm i32)", "cp.async.bulk.wait_group.read $0;")
-        .since(90),
-    sync("nvvm.mbarrier.pending.count", "i32(i64)", "mbarrier.pending_count.b64 $0, $1;").since(80),
+    ),
+    sync("nvvm.cp.async.commit.group", "void()", "cp.async.commit_group;"),
+    sync("nvvm.cp.async.wait.group", "void(imm i32)", "cp.async.wait_group $0;"),
+    sync("nvvm.cp.async.wait.all", "void()", "cp.async.wait_all;"),
+    sync("nvvm.cp.async.bulk.commit.group", "void()", "cp.async.bulk.commit_group;"),
+    sync("nvvm.cp.async.bulk.wait.group", "void(imm i32)", "cp.async.bulk.wait_group $0;"),
+    sync("nvvm.cp.async.bulk.wait.group.read", "void(imm i32)", "cp.async.bulk.wait_group.read $0;"),
+    sync("nvvm.mbarrier.pending.count", "i32(i64)", "mbarrier.pending_count.b64 $0, $1;"),
 ];
 
 const MATRICES: &[Intrinsic] = &[
-    sync("nvvm.wgmma.fence.sync.aligned", "void()", "wgmma.fence.sync.aligned;"),
-    sync("nvvm.wgmma.commit_group.sync.aligned", "void()", "wgmma.commit_group.sync.aligned;"),
-    sync("nvvm.tcgen05.wait.ld", "void()", "tcgen05.wait::ld.sync.aligned;"),
-    sync("nvvm.tcgen05.wait.st", "void()", "tcgen05.wait::st.sync.aligned;"),
     row("nvvm.ldmatrix.*", "", CollectiveLoad),
     row("nvvm.stmatrix.*", "", CollectiveStore),
     row("nvvm.mma.*", "", Collective),

@@ -29,7 +29,7 @@ fn row(name: &str) -> Option<(&'static Intrinsic, u32)> {
             let (ty, name) = row.ptx?.strip_prefix("mov.")?.strip_suffix(';')?.split_once(" $0, %")?;
             Some((name, (row, Scalar::named(ty)?.width)))
         };
-        intrinsics::all().filter(|row| row.name.starts_with("nvvm.")).filter_map(entry).collect()
+        intrinsics::registers().filter_map(entry).collect()
     });
     ROWS.get(name).copied()
 }

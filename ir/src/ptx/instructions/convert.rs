@@ -18,9 +18,15 @@ pub fn cvt(body: &mut Body, i: &mut Instruction) -> Result<()> {
     i.require(is_number(to) && is_number(from) && from.lanes <= to.lanes)?;
     // A packed result is made of as many scalars as it has lanes.
     let count = (to.lanes / from.lanes) as usize;
-    ensure!(i.operands.len() == count + 1, "{}", i.miscounted(count + 1));
-    let sources =
-        i.operands[1..].iter().map(|operand| body.read_low(operand, from)).collect::<Result<Vec<_>>>()?;
+    // Four of them are a vector. A stochastic rounding takes its random bits last.
+    let (listed, is_stochastic) = (if count == 4 { 1 } else { count }, i.mentions("rs"));
+    let wanted = 1 + listed + usize::from(is_stochastic);
+    ensure!(i.operands.len() == wanted, "{}", i.miscounted(wanted));
+    let mut sources = match count {
+        4 => body.read_lanes(&i.operands[1], from, count)?,
+        _ => i.operands[1..=count].iter().map(|it| body.read_low(it, from)).collect::<Result<Vec<_>>>()?,
+    };
+    sources.extend(is_stochastic.then(|| body.read(&i.operands[wanted - 1], Scalar::U32)).transpose()?);
 
     let b = &body.code;
     let result = if to.is_integer() && from.is_integer() {
@@ -30,7 +36,8 @@ pub fn cvt(body: &mut Body, i: &mut Instruction) -> Result<()> {
         i.has("rn");
         b.bitcast(b.cast(op, b.bitcast(sources[0], from.to_type()), to.to_type()), Type::Int(to.width))
     } else {
-        i.modifiers.retain(|word| !is_among(word, "rn rz rm rp rna rni rzi rmi rpi ftz sat relu satfinite"));
+        i.modifiers
+            .retain(|word| !is_among(word, "rn rz rm rp rs rna rni rzi rmi rpi ftz sat relu satfinite"));
         i.check_modifiers_used()?;
         body.call_primitive(i.mnemonic, Type::Int(to.width), &sources)?
     };

@@ -95,6 +95,15 @@ pub(super) fn find(name: &str, signature: &Signature) -> Option<Recipe> {
     if returns_named && (name.contains(".with.overflow") || name.starts_with("nvvm.")) {
         return Some(|b, args| b.literal_result(args));
     }
+    // Before LLVM 21, a copy to the cluster did not end with its `cta_group`.
+    let is_to_cluster =
+        name.strip_prefix("nvvm.cp.async.bulk.tensor.g2s.").is_some_and(|it| !it.starts_with("cta"));
+    if is_to_cluster && signature.params.last() == Some(&Type::BOOL) {
+        return Some(|b, args| {
+            let no_group = b.int(32, 0);
+            b.replace(b.name, &[args, &[no_group]].concat());
+        });
+    }
     let is_named =
         |pattern: &&str| pattern.strip_suffix('*').map_or(name == *pattern, |stem| name.starts_with(stem));
     let fits =

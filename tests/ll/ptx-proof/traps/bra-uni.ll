@@ -1,6 +1,6 @@
 ; run: against-ptx
 ; `.uni` promises that the threads do not part.
-; check: there is no model of `.uni` where threads might part
+; check: it is not proved that the IR does anything here
 
 define ptx_kernel void @f(ptr addrspace(1) %q) {
   %t = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()

@@ -215,6 +215,14 @@ impl<'a> Tracer<'a> {
         let (t, data) = (self.t, &self.function[inst]);
         let args = self.operands(&call.args)?;
         Ok(match (row.kind, row.name) {
+            // A count has few bits. Saying so spares a query its long definition.
+            (Kind::Integer(op @ (IntegerOp::Ctlz | IntegerOp::Cttz | IntegerOp::Ctpop)), _) => {
+                let width = self.width_of(&data.ty);
+                let short = |it: Lane| {
+                    it.map(t.resize(Sign::Unsigned, t.extract(it.bits, 0, width.ilog2() + 1), width))
+                };
+                self.integer_intrinsic(op, &args).into_iter().map(short).collect()
+            }
             (Kind::Integer(op), _) => self.integer_intrinsic(op, &args),
             (Kind::Register(register), _) => {
                 let any = t.apply(Name::Model(row.name), self.width_of(&data.ty), &[]);

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod compare;
 mod convert;
+mod microscaling;
 #[cfg(test)]
 mod tests;
 
@@ -18,7 +19,7 @@ type Decoded = (usize, Vec<Scalar>);
 pub fn primitive(mnemonic: &str, arguments: usize, results: usize) -> Option<Vec<Scalar>> {
     let (opcode, mut modifiers) = Modifiers::split(mnemonic)?;
     let (arity, functions) = match opcode {
-        "cvt" => convert::cvt(&mut modifiers),
+        "cvt" => microscaling::cvt(&mut modifiers).or_else(|| convert::cvt(&mut modifiers)),
         "set" => compare::set(&mut modifiers),
         "setp" => compare::setp(&mut modifiers, results),
         "testp" => compare::testp(&mut modifiers),
