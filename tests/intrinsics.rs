@@ -156,7 +156,8 @@ fn instructions(
     let of_function = |text: &str| {
         let number: usize = text.trim_start().strip_prefix('f')?.split_once('(')?.0.parse().ok()?;
         let mut origins = BTreeMap::<&str, String>::new();
-        let code = text.lines().filter(|it| !it.ends_with(':')).collect::<Vec<_>>().join(" ");
+        let code =
+            text.split_once("\n{")?.1.lines().filter(|it| !it.ends_with(':')).collect::<Vec<_>>().join(" ");
         let statements =
             code.split(';').map(|it| it.trim_start_matches(|c: char| c.is_whitespace() || "{}".contains(c)));
         for (mnemonic, operands) in

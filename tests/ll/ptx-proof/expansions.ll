@@ -1,8 +1,8 @@
 ; run: miscompile
 ; Operations that are loops in PTX.
 ; miscompile: refuted: atom.acquire.gpu.cas => atom.relaxed.gpu.cas
-; miscompile: unknown: max.f32 => min.f32
-; miscompile: unknown: setp.ne.u32 => setp.eq.u32
+; miscompile: refuted: max.f32 => min.f32
+; miscompile: refuted: setp.ne.u32 => setp.eq.u32
 ; miscompile: refuted: setp.ne.u64 => setp.eq.u64
 
 define float @largest(ptr %p, float %x) {
