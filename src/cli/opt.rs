@@ -10,7 +10,7 @@ use veriptx::pipeline::{self, Level, Pipeline};
 use veriptx::ptx;
 use veriptx::report::Report;
 use veriptx::report::html::{self, Pane};
-use veriptx::verify::{Solver, Validated};
+use veriptx::verify::{Solver, Validated, Verdict};
 
 use super::files;
 use super::input::Input;
@@ -201,7 +201,8 @@ impl Arguments {
     fn refusal(&self, report: &Report) -> Option<(Status, &'static str)> {
         let is_strict = self.validate == Some(Validation::Strict);
         let rewrites = Status::of(report.rewrites().map(|it| it.1.verdict));
-        match Status::of(report.functions.iter().filter_map(|it| it.ptx)) {
+        let of_data = report.ptx_reason.as_ref().map(|_| Verdict::Unknown);
+        match Status::of(report.functions.iter().filter_map(|it| it.ptx).chain(of_data)) {
             _ if is_strict && rewrites != Status::Done => {
                 Some((rewrites, "not every rewrite is proved, so with --validate=strict nothing is written"))
             }

@@ -36,6 +36,9 @@ pub fn warn_of_dropped(input: &Input, report: &Report) {
 }
 
 pub fn warn_of_unproved_ptx(report: &Report) {
+    if let Some(reason) = &report.ptx_reason {
+        Diagnostic::warning(format!("the PTX is not proved: {reason}")).print();
+    }
     let mut unproved: Vec<_> = report.functions.iter().filter(|it| it.ptx_reason.is_some()).collect();
     unproved.sort_by_key(|function| function.ptx != Some(Verdict::Refuted));
     for function in unproved.iter().take(MAX_WARNINGS) {

@@ -114,6 +114,10 @@ pub fn emit_proved(
     report.times.push(PassTime { transforming, proving, ..PassTime::since(start, PTX, solver) });
     report.assumptions.extend(options.cuda_atomics.then(|| "atomics=cuda".into()));
     report.add_ptx_verdicts(verdicts);
+    report.ptx_reason = proof::fault_in_data(module, &output.text, solver);
+    if let Some(reason) = report.ptx_reason.clone().filter(|_| !options.allow_unproved) {
+        return Err(error::Problem::Unproved { verdict: Verdict::Unknown, reason }.in_module());
+    }
     for function in &report.functions {
         let verdict = function.ptx.unwrap_or(Verdict::Unknown);
         if verdict == Verdict::Refuted || (verdict != Verdict::Proved && !options.allow_unproved) {

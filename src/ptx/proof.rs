@@ -29,6 +29,15 @@ pub fn prove_certified(module: &Module, ptx: &Certified, options: &Options, solv
     map_largest_first(module.definitions(), |it| it.size(), |it| (it.name.to_string(), judge(it)))
 }
 
+/// Why the PTX of a module with no function is not proved. In any other, each function's verdict covers the variables.
+pub(super) fn fault_in_data(module: &Module, text: &str, solver: &Solver) -> Option<String> {
+    module.definitions().next().is_none().then_some(())?;
+    match PtxComparer::new(module, text, Atomics::AsWritten, solver) {
+        Ok(comparer) => comparer.export_fault().map(String::from),
+        Err(error) => Some(format!("the PTX cannot be read back: {error}")),
+    }
+}
+
 /// Replaces `tuned` with PTX in which the functions that only a plain lowering gets proved have that.
 pub(super) fn fall_back(
     module: &Module,

@@ -35,6 +35,9 @@ pub struct Report {
     /// The other symbols that have rewrites: variables, and functions that were removed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub others: Vec<FunctionReport>,
+    /// Why the PTX is not proved, if the module has only variables.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ptx_reason: Option<String>,
     /// What `--print-after` and `--opt-bisect-limit` print.
     #[serde(skip)]
     pub log: Vec<String>,
@@ -114,6 +117,7 @@ impl Report {
             assumptions,
             functions,
             others: Vec::new(),
+            ptx_reason: None,
             log: Vec::new(),
             times: Vec::new(),
         }

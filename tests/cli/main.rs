@@ -243,3 +243,11 @@ fn a_verdict_lists_what_it_rests_on() {
         "{listed}"
     );
 }
+
+#[test]
+fn ptx_with_only_variables_is_proved_too() {
+    assert!(in_scratch("opt - --emit=ptx", "@g = addrspace(1) global i32 7\n").status.success());
+    // PTX has no way to zero shared memory.
+    let zeroed = in_scratch("opt - --emit=ptx", "@g = addrspace(3) global i32 0\n");
+    assert_eq!((zeroed.status.code(), zeroed.stdout.len()), (Some(3), 0), "{}", stderr(&zeroed));
+}

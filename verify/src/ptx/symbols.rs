@@ -152,6 +152,13 @@ fn managed_variables(module: &Module) -> FxHashSet<&Symbol> {
     module.named_metadata.get("nvvm.annotations").into_iter().flatten().filter_map(managed).collect()
 }
 
+impl super::PtxComparer<'_> {
+    /// How the PTX differs from the module in what the host and other modules see. No function is proved if it does.
+    pub fn export_fault(&self) -> Option<&str> {
+        self.symbols.export_fault.as_deref()
+    }
+}
+
 impl Symbols {
     pub fn new(source: &Module, target: &Module) -> Self {
         let renamed = ptx::names::rename_locals(source).into_iter().map(|(old, new)| (old.clone(), new));
