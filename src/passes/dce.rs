@@ -62,6 +62,9 @@ impl Pass for Adce {
         if !site.is_some_and(|&site| proposal.may(context, rule, site)) {
             return proposal;
         }
+        if !branches.is_empty() {
+            proposal.hints.by_rule(Rule::Copy);
+        }
         graph::remove_unreachable(function);
         rewrite::edit(function, &values.into_iter().map(Edit::Erase).collect::<Vec<_>>());
         let parents = function.parents();

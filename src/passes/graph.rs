@@ -162,7 +162,11 @@ impl LoopMarks {
     /// Puts each mark on the back edges that its loop has now. One that the validator has no model of cannot move,
     /// and is dropped.
     pub fn restore(&self, module: &Module, function: &mut Function) {
-        let flow = Flow::new(function);
+        self.restore_in(module, function, &Flow::new(function));
+    }
+
+    /// The same, with the function's `flow` at hand.
+    pub fn restore_in(&self, module: &Module, function: &mut Function, flow: &Flow) {
         for &block in flow.blocks() {
             let mut closed =
                 flow.cfg.successors(block).iter().filter(|&&to| flow.cycles.is_back_edge(block, to));

@@ -5,17 +5,13 @@
 
 use cranelift_entity::EntitySet;
 use veriptx_ir::{Block, Constant, Function, Inst, InstData, IntPredicate, Op, Type, Value};
-use veriptx_verify::Reshaping;
+use veriptx_verify::{Reshaping, Rule};
 
 use super::graph::{self, LoopMarks, incoming, last_of};
 use super::{Context, OptionVisitor, Pass, PassOption};
 use crate::analysis::flow::Flow;
-use crate::analysis::undef::Undefs;
 use crate::analysis::{cost, fold};
-use crate::rewrite::{self, Edit, Proposal};
-
-/// Each sweep can undo one level of nesting.
-const MAX_SWEEPS: usize = 64;
+use crate::rewrite::{Edit, Proposal};
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -32,6 +28,19 @@ impl Default for SimplifyCfg {
 
 fn known_destination(function: &Function, block: Block) -> Option<Block> {
     fold::destination(function.terminator(block), |value| function.as_int(value).cloned())
+}
+
+/// Replaces the phis that have no choice to make.
+fn needless_phis(
+    context: Context<'_>,
+    function: &Function,
+    flow: &Flow,
+    proposal: &mut Proposal,
+) -> Vec<Edit> {
+    let blocks = flow.blocks().iter().filter(|&&block| !flow.is_in_irreducible_cycle(block));
+    let replace = |inst| Some(Edit::Replace { inst, with: fold::identity(function, inst, &function[inst])? });
+    let edits = blocks.flat_map(|&block| function.phis(block)).filter_map(replace);
+    edits.filter(|edit| proposal.may(context, "one-value", edit.site())).collect()
 }
 
 impl Pass for SimplifyCfg {
@@ -59,36 +68,55 @@ impl Pass for SimplifyCfg {
         if dead.is_some_and(|block| !proposal.may(context, "unreachable", last_of(function, block))) {
             return proposal;
         }
-        let (marks, source) = (LoopMarks::new(function, &flow), function.clone());
-        let (undefs, keeps_edges) =
-            (Undefs::new(context.module, &source), context.must_keep_edges(&source, &flow));
-        graph::remove_unreachable(function);
-        for _ in 0..MAX_SWEEPS {
+        let (marks, keeps_edges) =
+            (LoopMarks::new(function, &flow), context.must_keep_edges(function, &flow));
+        // Each change is a step of the proof. A step is ended only once it is known that another follows.
+        let mut proved = 0;
+        let mut begin_step =
+            |function: &mut Function, proposal: &mut Proposal, made: usize, rule| match std::mem::replace(
+                &mut proved,
+                made,
+            ) < made
+            {
+                true => proposal.end_step(context, function, rule),
+                false => proposal.hints.by_rule(rule),
+            };
+        if dead.is_some() {
+            let reshaped = proposal.made.len() - 1;
+            begin_step(function, &mut proposal, reshaped, Rule::Copy);
+            graph::remove_unreachable(function);
+        }
+        // Each sweep can undo one level of nesting.
+        loop {
             let before = proposal.made.len();
-            let (busy, edits) = Default::default();
+            let edits = needless_phis(context, function, &flow, &mut proposal);
+            if !edits.is_empty() {
+                begin_step(function, &mut proposal, before, Rule::ReplaceInTurn);
+                proposal.edit(function, &edits);
+            }
+            let (made, mut source, busy) = (proposal.made.len(), None, EntitySet::new());
             let mut sweep = Sweep {
                 options: self,
                 context,
                 function,
+                source: &mut source,
                 flow: &flow,
-                undefs: &undefs,
-                keeps_edges,
                 proposal: &mut proposal,
                 busy,
-                edits,
             };
-            flow.blocks().iter().for_each(|&block| sweep.visit(block));
-            let edits = sweep.edits;
+            flow.blocks().iter().filter(|_| !keeps_edges).for_each(|&block| sweep.visit(block));
+            if let Some(mut source) = source {
+                begin_step(&mut source, &mut proposal, made, Rule::Copy);
+                graph::remove_unreachable(function);
+                flow = Flow::new(function).into();
+                marks.restore_in(context.module, function, &flow);
+            }
             if proposal.made.len() == before {
                 break;
             }
-            graph::remove_unreachable(function);
-            rewrite::edit(function, &edits);
-            flow = Flow::new(function).into();
         }
         if !proposal.made.is_empty() {
-            graph::remove_unused(context, function);
-            marks.restore(context.module, function);
+            graph::remove_unused_in_turn(context, function, &mut proposal);
         }
         proposal
     }
@@ -107,6 +135,7 @@ impl Pass for SimplifyCfg {
         ]
     }
 
+    /// A branch in a loop that has become constant is folded at the start of the next.
     fn rounds(&self) -> usize {
         4
     }
@@ -125,31 +154,18 @@ struct Sweep<'a> {
     options: &'a SimplifyCfg,
     context: Context<'a>,
     function: &'a mut Function,
-    /// As it was when the sweep began.
+    /// The function as it was when the sweep began, from its first change on.
+    source: &'a mut Option<Function>,
+    /// That of the source.
     flow: &'a Flow,
-    undefs: &'a Undefs<'a>,
-    keeps_edges: bool,
     proposal: &'a mut Proposal,
     /// The blocks whose edges have changed since.
     busy: EntitySet<Block>,
-    edits: Vec<Edit>,
 }
 
 impl Sweep<'_> {
     fn visit(&mut self, block: Block) {
         if self.busy.contains(block) {
-            return;
-        }
-        for phi in self.function.phis(block).collect::<Vec<_>>() {
-            let value = fold::identity(self.function, phi, &self.function[phi]);
-            if let Some(with) = value.filter(|_| !self.flow.is_in_irreducible_cycle(block))
-                && self.proposal.may(self.context, "one-value", phi)
-            {
-                self.edits.push(Edit::Replace { inst: phi, with });
-                self.busy.insert(block);
-            }
-        }
-        if self.keeps_edges {
             return;
         }
         let rules: [fn(&mut Self, Block) -> Option<()>; 5] =
@@ -160,8 +176,15 @@ impl Sweep<'_> {
     /// Asks for a change to the edges of `blocks`.
     fn claim(&mut self, rule: &'static str, blocks: &[Block]) -> Option<()> {
         let is_free = blocks.iter().all(|&block| !self.busy.contains(block));
-        (is_free && self.proposal.may(self.context, rule, last_of(self.function, blocks[0])))
-            .then(|| self.busy.extend(blocks.iter().copied()))
+        (is_free && self.may(rule, blocks[0])).then(|| self.busy.extend(blocks.iter().copied()))
+    }
+
+    fn may(&mut self, rule: &'static str, block: Block) -> bool {
+        let is_allowed = self.proposal.may(self.context, rule, last_of(self.function, block));
+        if is_allowed {
+            self.source.get_or_insert_with(|| self.function.clone());
+        }
+        is_allowed
     }
 
     fn around(&self, block: Block) -> Vec<Block> {
@@ -180,7 +203,7 @@ impl Sweep<'_> {
                 let mut others = cases.iter().filter(|case| case.1 != *default).cloned();
                 let (case, then) = others.next().filter(|_| others.next().is_none())?;
                 drop(others);
-                let (lhs, otherwise) = (Some(*value).filter(|&it| !self.undefs.may_be(it))?, *default);
+                let (lhs, otherwise) = (*value, *default);
                 self.claim("one-case", &self.around(block))?;
                 let rhs = self.function.constant(Constant::int(case));
                 let condition =
@@ -211,11 +234,9 @@ impl Sweep<'_> {
             && self.flow.cfg.predecessors(target).len() == 1
             && (has_joined || !self.busy.contains(block))
             && !self.busy.contains(target)
-            && self.proposal.may(self.context, "joined", last_of(self.function, block))
+            && self.function.phis(target).next().is_none()
+            && self.may("joined", block)
         {
-            for phi in self.function.phis(target) {
-                self.edits.push(Edit::Replace { inst: phi, with: *self.function[phi].op.operands()[0] });
-            }
             let rest = std::mem::take(&mut self.function[target].insts);
             self.function[block].insts.pop();
             self.function[block].insts.extend(rest);
@@ -293,11 +314,6 @@ impl Sweep<'_> {
         self.function[block].insts.splice(end..end, body);
     }
 
-    /// The validator knows nothing of a select whose operands may share an `undef`.
-    fn may_choose(&self, condition: Value, values: [Value; 2]) -> bool {
-        !self.undefs.may_be(condition) || !values.into_iter().any(|value| self.undefs.may_be(value))
-    }
-
     /// A triangle or a diamond.
     fn select(&mut self, block: Block) -> Option<()> {
         let &Op::Branch { condition, then, otherwise } = self.function.terminator(block) else { return None };
@@ -318,8 +334,7 @@ impl Sweep<'_> {
         let selects = || choices.iter().filter(|(_, [a, b])| a != b);
         let size = cost::size_of(self.function, code)
             + selects().map(|it| self.function[it.0].ty.lane_count() as usize).sum::<usize>();
-        let is_sound = selects().all(|it| self.may_choose(condition, it.1));
-        (size <= self.options.speculation_limit && is_sound).then_some(())?;
+        (size <= self.options.speculation_limit).then_some(())?;
         self.claim("select", &[&[block, join], &arms[..]].concat())?;
 
         arms.iter().for_each(|&arm| self.hoist(block, arm));
@@ -331,11 +346,6 @@ impl Sweep<'_> {
             } else {
                 self.append(block, Op::Select { condition, then, otherwise }, ty)
             };
-            if let Some(select) =
-                value.as_inst().filter(|_| then != otherwise && self.flow.cfg.predecessors(join).len() == 2)
-            {
-                self.proposal.hints.stands_for(select, phi);
-            }
             chosen.push(value);
         }
         let last = last_of(self.function, block);
@@ -372,7 +382,6 @@ impl Sweep<'_> {
         else {
             return None;
         };
-        (!self.undefs.may_be(first) && !self.undefs.may_be(second)).then_some(())?;
         self.claim("common-destination", &[block, next, on_true, on_false])?;
         self.hoist(block, next);
         // A select, since the second condition may be poison where the first decides.

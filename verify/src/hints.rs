@@ -47,6 +47,8 @@ pub enum Rule {
     Replace,
     /// The same, for changes of which each builds on those before it. Facts and masks are not used.
     ReplaceInTurn,
+    /// Only edges change, with the phis and the `select`s that go with them, and no instruction is there twice.
+    Copy,
 }
 
 impl Hints {
@@ -135,8 +137,8 @@ impl Hints {
         &self.reshapings
     }
 
-    pub(crate) fn is_local(&self) -> bool {
-        self.rule != Rule::Simulate
+    pub(crate) fn rule(&self) -> Rule {
+        self.rule
     }
 
     pub(crate) fn is_in_turn(&self) -> bool {

@@ -13,7 +13,7 @@ use crate::check::{self, Surroundings};
 use crate::refute::{self, Subject};
 use crate::rules;
 use crate::solver::Digest;
-use crate::{Failure, Hints, ModuleEdit, Solver, Verdict};
+use crate::{Failure, Hints, ModuleEdit, Rule, Solver, Verdict};
 
 /// A well-formed module, or a function of one, that is proved to refine what it began as.
 ///
@@ -184,7 +184,7 @@ impl<'m> Validator<'m> {
             Digest::of(&[&"rewrite", module, &source, &target])
         };
         let prove = || {
-            if hints.is_local() {
+            if hints.rule() != Rule::Simulate {
                 check::compare_faces(self.module, &source, &target)?;
                 let has_model =
                     [&*source, &target].iter().all(|it| check::unmodelled(self.module, it).is_none());
@@ -195,7 +195,7 @@ impl<'m> Validator<'m> {
                     return outcome.map(|()| u8::from(!hints.splits_accesses()) | 2);
                 }
                 if std::env::var_os("VXDEBUG").is_some() {
-                    eprintln!("FALLBACK {}", source.name);
+                    eprintln!("FALLBACK {:?} {}", hints.rule(), source.name);
                 }
             }
             let proof = check::refines(surroundings, &source, &target, hints, self.solver)?;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use veriptx_ir::{Block, Function};
-use veriptx_verify::Unfolding;
+use veriptx_verify::{Rule, Unfolding};
 
 use super::unfold_loops;
 use crate::analysis::cost;
@@ -35,7 +35,7 @@ impl Pass for LoopSimplify {
     }
 
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
-        let (mut proposal, mut flow) = (Proposal::default(), context.flow(function));
+        let (mut proposal, mut flow) = (Proposal::by_rule(Rule::Copy), context.flow(function));
         if context.must_keep_edges(function, &flow) {
             return proposal;
         }

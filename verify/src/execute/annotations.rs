@@ -127,7 +127,7 @@ fn unmodelled(function: &Function, inst: Inst) -> Vec<Annotation<'_>> {
 
 /// Whether `mark`, in `block` of the target, says nothing of its loops that the source does not say of its own.
 /// The two run in lockstep, so one spins for ever only if the other does.
-fn is_true_of_loops(
+pub(crate) fn is_true_of_loops(
     module: &Module,
     source: &Side<'_>,
     target: &Side<'_>,

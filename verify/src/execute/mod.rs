@@ -29,7 +29,9 @@ use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
 use veriptx_ir::{Block, Const, Function, Inst, Module, Op, OrderedSet, Symbol, Value};
 
-pub(crate) use self::annotations::{ADVISORY_METADATA, ALIAS_METADATA, Annotations, is_true_of_arithmetic};
+pub(crate) use self::annotations::{
+    ADVISORY_METADATA, ALIAS_METADATA, Annotations, is_true_of_arithmetic, is_true_of_loops,
+};
 use self::floats::Choices;
 pub use self::floats::is_ieee;
 pub(crate) use self::floats::{Nans, canonical_predicate};

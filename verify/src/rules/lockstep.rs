@@ -44,17 +44,20 @@ pub(super) fn is_phi(function: &Function, inst: Inst) -> bool {
     matches!(function[inst].op, Op::Phi { .. })
 }
 
+/// Whether an id that both functions have for a constant names the same one.
+pub(super) fn have_one_pool([source, target]: [&Function; 2]) -> bool {
+    let constants = (0..).map(|index| Value::Const(Const::new(index)));
+    let mut shared = constants.take_while(|&it| source.owns(it) && target.owns(it));
+    shared.all(|it| source.as_constant(it) == target.as_constant(it))
+}
+
 impl<'a> Lockstep<'a> {
     pub fn new(
         module: &'a Module,
         effects: &'a ModuleEffects,
         [source, target]: [&'a Function; 2],
     ) -> Option<Self> {
-        let constants = (0..).map(|index| Value::Const(Const::new(index)));
-        let mut shared = constants.take_while(|&it| source.owns(it) && target.owns(it));
-        let has_one_pool = shared.all(|it| source.as_constant(it) == target.as_constant(it));
-        (has_one_pool && target.has_body() && source.entry() == target.entry()).then_some(())?;
-
+        (have_one_pool([source, target]) && source.entry() == target.entry()).then_some(())?;
         let cfg = Cfg::new(source);
         let (places, kept, order, undefs) = Default::default();
         let dominators = Dominators::new(&cfg);

@@ -1,6 +1,6 @@
-//! The rules that are checked where the change is: `replace` and `promote`.
+//! The rules that are checked where the change is: `replace`, `promote` and [`copy`].
 //!
-//! The two functions have the same blocks and edges, and make the same accesses and events in the same order. So they
+//! For the first two, the functions have the same blocks and edges, and make the same accesses and events in the same order. So they
 //! run in lockstep, and all that is left to show is that each operand of the target refines the source's.
 //!
 //! The certificate makes *claims*: that a value of the target refines one of the source, wherever both are available.
@@ -23,11 +23,12 @@
 //! | `goal.rs` | states a goal as formulas, with `expression.rs`, `operations.rs` and `premises.rs` |
 //! | `cut.rs` | chooses how much of the expressions the solver sees. It cannot make a false goal true |
 
-mod annotations;
 mod claims;
+mod copy;
 mod cut;
 mod expression;
 mod goal;
+mod instructions;
 mod lockstep;
 mod operations;
 mod premises;
@@ -43,7 +44,7 @@ use self::goal::Goal;
 use self::lockstep::Lockstep;
 use self::premises::Assumes;
 use self::promote::Promotion;
-use crate::{Failure, Hints, Solver};
+use crate::{Failure, Hints, Rule, Solver};
 
 /// What every goal is stated in.
 struct Proof<'a> {
@@ -63,6 +64,9 @@ pub(crate) fn check(
     hints: &Hints,
     solver: &Solver,
 ) -> Option<Result<(), Failure>> {
+    if hints.rule() == Rule::Copy {
+        return copy::check(module, effects, functions).map(Ok);
+    }
     let lockstep = &Lockstep::new(module, effects, functions)?;
     let (claims, promotion) = (Claims::new(lockstep, hints), Promotion::new(lockstep, hints)?);
     let mut goals = replace::goals(lockstep, &claims, &promotion)?;

@@ -7,7 +7,7 @@ use veriptx_ir::{
     AddrSpace, BinaryOp, Bits, CastOp, DataLayout, Flags, FloatPredicate, Function, Inst, InstData, Op, Type,
 };
 
-use super::annotations::has_plain_value;
+use super::instructions::has_plain_value;
 use crate::execute::{canonical_predicate, is_ieee};
 use crate::model::{FloatFunction, FloatOperation, Name, PROVENANCE_WIDTH};
 use crate::term::{Term, Terms};

@@ -15,10 +15,10 @@ use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::{Domain, Sign};
 use veriptx_ir::{Bits, Block, ConstantKind, Inst, Op, Type, Value};
 
-use super::annotations::has_plain_value;
 use super::claims::Claims;
 use super::expression::Expressions;
 use super::goal::{Bytes, Goal, Statement};
+use super::instructions::has_plain_value;
 use super::lockstep::{Lockstep, Place, Side};
 use super::operations::{Lane, joined};
 use crate::{Failure, Hints};

@@ -2,15 +2,16 @@
 
 use std::cell::OnceCell;
 
-use veriptx_ir::analysis::{Cycles, Region};
+use veriptx_ir::analysis::Cycles;
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{AddrSpace, Block, Inst, Op, Type, Value};
 
-use super::annotations::{
-    cannot_break_a_promise, gives_same_value, is_pure, is_same_operation, promises_no_more,
-};
 use super::claims::{Claims, Lemma};
 use super::goal::{Goal, Statement};
+use super::instructions::{
+    cannot_break_a_promise, gives_same_value, is_pure, is_removable, is_same_operation, is_speculatable,
+    may_divide_badly, promises_no_more,
+};
 use super::lockstep::{Lockstep, Place, Side, is_phi};
 use super::operations::has_meaning;
 use super::promote::Promotion;
@@ -32,7 +33,8 @@ pub(super) fn goals(
     let (mut this, cycles) = (Lister { lockstep, claims, lemma: None, goals: Vec::new() }, OnceCell::new());
     for &block in lockstep.cfg.reverse_postorder() {
         for &old in lockstep.source[block].insts.iter().filter(|&&it| !lockstep.is_kept(it)) {
-            (promotion.removes(old) || this.is_removable(old)).then_some(())?;
+            (promotion.removes(old) || is_removable(lockstep.module, lockstep.effects, lockstep.source, old))
+                .then_some(())?;
             if let Some(new) = claims.replacement(old).filter(|&new| !promotion.gives(old, new)) {
                 this.refines(new, old, old)?;
             }
@@ -90,25 +92,6 @@ impl Lister<'_> {
         let Op::Phi { incoming } = &self.lockstep.source[phi].op else { return None };
         let block = self.lockstep.place(Side::Source, phi)?.block;
         Some(incoming.iter().copied().filter(|entry| self.lockstep.is_live_edge(entry.0, block)).collect())
-    }
-
-    /// Leaving it out can only take undefined behaviour away.
-    fn is_removable(&self, old: Inst) -> bool {
-        let Lockstep { module, effects, source, .. } = *self.lockstep;
-        let has_plain_effect = matches!(source[old].op, Op::Store { .. })
-            || matches!(
-                source[old].op.intrinsic(),
-                Some(
-                    Kind::Memcpy
-                        | Kind::Memmove
-                        | Kind::Memset
-                        | Kind::LifetimeStart
-                        | Kind::LifetimeEnd
-                        | Kind::Annotation
-                )
-            );
-        let effects = effects.of(module, source, old);
-        !has_plain_effect && !effects.is_event && effects.changes == Region::Nothing
     }
 
     /// Whether the claims cover each operand of `old` by that of `new`.
@@ -211,18 +194,10 @@ impl Lister<'_> {
             () if dominators.dominates(from, to) => {
                 !is_freeze && (is_no_more_frequent || has_meaning(target, inst))
             }
-            () if dominators.dominates(to, from) => {
-                cannot_break_a_promise(target, inst, false) && !self.may_divide_badly(inst)
-            }
+            () if dominators.dominates(to, from) => is_speculatable(target, inst),
             () => false,
         };
         ((is_pure(new) || is_freeze) && is_congruent && is_safe).then_some(())
-    }
-
-    fn may_divide_badly(&self, new: Inst) -> bool {
-        let target = self.lockstep.target;
-        matches!(target[new].op, Op::Binary { op, rhs, .. }
-            if op.is_division() && target.as_int(rhs).is_none_or(|it| it.is_zero() || it.is_ones()))
     }
 
     fn added(&mut self, new: Inst) -> Option<()> {
@@ -235,7 +210,7 @@ impl Lister<'_> {
         ((is_plain_phi || has_meaning(lockstep.target, new))
             && cannot_break_a_promise(lockstep.target, new, false))
         .then_some(())?;
-        if !self.may_divide_badly(new) {
+        if !may_divide_badly(lockstep.target, new) {
             return Some(());
         }
         // The source's division excuses this one if no event can come between.
@@ -269,7 +244,7 @@ impl Lister<'_> {
         let is_beside = (here.block, here.point) == (place.block, place.point)
             && self.claims.hints.dissolved().next().is_none();
         let is_plain =
-            access.is_plain() && theirs.is_plain() && super::annotations::has_plain_value(&target[new]);
+            access.is_plain() && theirs.is_plain() && super::instructions::has_plain_value(&target[new]);
         (is_within && is_aligned && is_beside && is_plain && target.type_of(pointer) == source.type_of(old))
             .then_some(())?;
         self.at(whole, Statement::Operand { new: pointer, old, masked: None, offset })

@@ -1,7 +1,8 @@
-//! When two instructions do the same, and when one promises nothing that the rules cannot see.
+//! What can be told of instructions by looking: that two do the same, or that one may go or run anywhere.
 
+use veriptx_ir::analysis::{ModuleEffects, Region};
 use veriptx_ir::intrinsics::Kind;
-use veriptx_ir::{Attribute, AttributeList, Convention, Function, Inst, InstData, Op};
+use veriptx_ir::{Attribute, AttributeList, Convention, Function, Inst, InstData, Module, Op};
 
 use crate::execute::{ADVISORY_METADATA, is_true_of_arithmetic};
 
@@ -15,6 +16,36 @@ pub(super) fn is_pure(data: &InstData) -> bool {
         Op::Phi { .. } | Op::Alloca { .. } | Op::Fence(_) | Op::VaArg { .. } | Op::Freeze { .. } => false,
         op => op.access().is_none() && !op.is_terminator(),
     }
+}
+
+/// Whether leaving `inst` out can only take undefined behaviour away.
+pub(super) fn is_removable(
+    module: &Module,
+    effects: &ModuleEffects,
+    function: &Function,
+    inst: Inst,
+) -> bool {
+    use Kind::*;
+    let op = &function[inst].op;
+    let has_plain_effect = matches!(op, Op::Store { .. })
+        || matches!(
+            op.intrinsic(),
+            Some(Memcpy | Memmove | Memset | LifetimeStart | LifetimeEnd | Annotation)
+        );
+    let effects = effects.of(module, function, inst);
+    !has_plain_effect && !effects.is_event && effects.changes == Region::Nothing
+}
+
+/// Whether `inst` only gives a value, and is defined whatever its operands are.
+pub(super) fn is_speculatable(function: &Function, inst: Inst) -> bool {
+    (is_pure(&function[inst]) || matches!(function[inst].op, Op::Freeze { .. }))
+        && cannot_break_a_promise(function, inst, false)
+        && !may_divide_badly(function, inst)
+}
+
+pub(super) fn may_divide_badly(function: &Function, inst: Inst) -> bool {
+    matches!(function[inst].op, Op::Binary { op, rhs, .. }
+        if op.is_division() && function.as_int(rhs).is_none_or(|it| it.is_zero() || it.is_ones()))
 }
 
 /// Whether `new` has no flag or metadata that `old` lacks.
