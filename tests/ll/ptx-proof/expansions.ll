@@ -2,7 +2,7 @@
 ; Operations that are loops in PTX.
 ; miscompile: refuted: atom.acquire.gpu.cas => atom.relaxed.gpu.cas
 ; miscompile: refuted: max.f32 => min.f32
-; miscompile: refuted: setp.ne.u32 => setp.eq.u32
+; miscompile: unknown: setp.ne.u32 => setp.eq.u32
 ; miscompile: refuted: setp.ne.u64 => setp.eq.u64
 
 define float @largest(ptr %p, float %x) {

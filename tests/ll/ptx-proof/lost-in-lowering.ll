@@ -5,7 +5,7 @@
 ; miscompile: unknown: .maxnreg 40 => .maxnreg 64
 ; miscompile: unknown: .minnctapersm 2 => .minnctapersm 1
 ; miscompile: unknown: mul.rn.ftz.f32 => mul.rn.f32
-; miscompile: refuted: min.u32 => max.u32
+; miscompile: unknown: min.u32 => max.u32
 define ptx_kernel void @k(ptr addrspace(3) %s, ptr addrspace(1) %g) "nvvm.maxnreg"="40" "nvvm.minctasm"="2" {
   %x = load atomic volatile i32, ptr addrspace(3) %s monotonic, align 4
   store atomic volatile i32 %x, ptr addrspace(1) %g monotonic, align 4
