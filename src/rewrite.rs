@@ -223,20 +223,30 @@ pub(crate) fn edit<'e>(result: &mut Function, edits: impl IntoIterator<Item = &'
     }
 
     for block in result.layout.clone() {
+        if result[block].insts.iter().all(|&it| removed[it].is_none() && inserted[it].is_empty()) {
+            continue;
+        }
         // Debug records mark a place, so those of a removed instruction pass to the next.
-        let mut records = Vec::new();
+        let (mut records, mut insts) = (Vec::new(), Vec::new());
         for old in std::mem::take(&mut result[block].insts) {
-            for &inst in inserted[old].iter().chain([&old]) {
-                records.append(&mut result[inst].records);
-                if removed[inst].is_none() {
-                    result[inst].records = std::mem::take(&mut records);
-                    result[block].insts.push(inst);
+            for &inst in inserted.get(old).into_iter().flatten().chain([&old]) {
+                if !records.is_empty() || !result[inst].records.is_empty() {
+                    records.append(&mut result[inst].records);
+                    if removed[inst].is_none() {
+                        result[inst].records = std::mem::take(&mut records);
+                    }
                 }
+                insts.extend(removed[inst].is_none().then_some(inst));
             }
         }
+        result[block].insts = insts;
     }
 
-    for inst in result.insts().collect::<Vec<_>>() {
+    let is_gone = |value: &Value| value.as_inst().is_some_and(|it| removed[it].is_some());
+    let is_stale = |&inst: &Inst| {
+        !result[inst].records.is_empty() || result[inst].op.operands().into_iter().any(is_gone)
+    };
+    for inst in result.insts().filter(is_stale).collect::<Vec<_>>() {
         let mut uses: Vec<Value> = values_mut(&mut result[inst]).map(|value| *value).collect();
         uses.iter_mut().for_each(|value| *value = survivor(result, &mut removed, *value));
         values_mut(&mut result[inst]).zip(uses).for_each(|(old, new)| *old = new);

@@ -6,8 +6,9 @@
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
+use cranelift_entity::{EntityRef, SecondaryMap, entity_impl};
 
+use crate::arena::Arena;
 use crate::{
     Attachments, AttributeList, Bits, Constant, Convention, InstData, Linkage, Op, OrderedSet, Placement,
     Signature, Symbol, Type,
@@ -84,8 +85,8 @@ pub struct Function {
     pub lost_assumptions: bool,
     /// The line of the input that this came from, or 0.
     pub line: u32,
-    insts: PrimaryMap<Inst, InstData>,
-    blocks: PrimaryMap<Block, BlockData>,
+    insts: Arena<Inst, InstData>,
+    blocks: Arena<Block, BlockData>,
     constants: OrderedSet<Constant>,
 }
 
@@ -105,8 +106,8 @@ impl Function {
             verbatim: None,
             lost_assumptions: false,
             line: 0,
-            insts: PrimaryMap::new(),
-            blocks: PrimaryMap::new(),
+            insts: Arena::new(),
+            blocks: Arena::new(),
             constants: OrderedSet::default(),
         }
     }
@@ -204,6 +205,21 @@ impl Function {
         Value::Const(Const::new(self.constants.insert_full(constant).0))
     }
 
+    /// Puts `meaning` of each operand of `inst` in its place. Copies of the function go on sharing one that stays as it is.
+    pub fn map_operands(&mut self, inst: Inst, meaning: impl Fn(Value) -> Value) {
+        if self[inst].op.operands().into_iter().any(|&operand| meaning(operand) != operand) {
+            self[inst].op.operands_mut().into_iter().for_each(|operand| *operand = meaning(*operand));
+        }
+    }
+
+    /// Takes these kinds of metadata off every instruction.
+    pub fn remove_metadata(&mut self, kinds: &[&str]) {
+        let has_any = |&inst: &Inst| self[inst].metadata.0.iter().any(|it| kinds.contains(&it.0.as_str()));
+        for inst in self.insts().filter(has_any).collect::<Vec<_>>() {
+            self[inst].metadata.remove(kinds);
+        }
+    }
+
     /// Makes an instruction that stands in no block yet.
     pub fn create_inst(&mut self, data: InstData) -> Inst {
         self.insts.push(data)
@@ -225,6 +241,7 @@ impl Function {
 impl Index<Inst> for Function {
     type Output = InstData;
 
+    #[inline]
     fn index(&self, inst: Inst) -> &InstData {
         &self.insts[inst]
     }
@@ -239,6 +256,7 @@ impl IndexMut<Inst> for Function {
 impl Index<Block> for Function {
     type Output = BlockData;
 
+    #[inline]
     fn index(&self, block: Block) -> &BlockData {
         &self.blocks[block]
     }

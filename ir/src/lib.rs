@@ -11,6 +11,7 @@
 mod keyword;
 
 pub mod analysis;
+mod arena;
 mod assumptions;
 mod attributes;
 mod bits;

@@ -117,9 +117,7 @@ impl Registers {
         }
         resolver.complete_phis(function, &mut budget)?;
         for inst in function.insts().collect::<Vec<_>>() {
-            for operand in function[inst].op.operands_mut() {
-                *operand = resolver.meaning(*operand);
-            }
+            function.map_operands(inst, |it| resolver.meaning(it));
         }
         Some(resolver.meanings)
     }

@@ -8,7 +8,7 @@ use veriptx_verify::{Reshaping, Rule};
 use super::graph::{self, LoopMarks};
 use super::{Context, Pass};
 use crate::analysis::flow::Flow;
-use crate::analysis::uses::{is_removable, operand_insts};
+use crate::analysis::uses::{Users, is_removable, operand_insts};
 use crate::rewrite::{self, Edit, Proposal};
 
 pub struct Dce;
@@ -41,11 +41,15 @@ impl Pass for Adce {
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
         let (mut proposal, flow) = (Proposal::by_rule(Rule::Replace), context.flow(function));
         let live = Liveness::new(context, function, &flow).insts;
+        let (users, parents) = (Users::new(function, &flow.cfg), function.parents());
         for it in flow.loops() {
             let is_idle = it.insts(function).all(|inst| {
                 function[inst].op.is_terminator()
                     || is_removable(context.module, context.effects, function, inst)
             });
+            let is_outside =
+                |&user: &Inst| live.contains(user) && parents[user].is_some_and(|home| !it.contains(home));
+            let is_idle = is_idle && !it.insts(function).any(|inst| users.of(inst).iter().any(is_outside));
             let step = Reshaping::Remove(it.header);
             if is_idle && proposal.reshape(context, function, "dead-loop", it.site(function), step) {
                 return proposal;

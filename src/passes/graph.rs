@@ -176,8 +176,10 @@ impl LoopMarks {
                 LoopMark::new(module, mark).is_otherwise_advice() && !flow.is_in_irreducible_cycle(block)
             });
             let last = last_of(function, block);
-            function[last].metadata.remove(&[LoopMark::KIND]);
-            function[last].metadata.0.extend(mark.map(|mark| (LoopMark::KIND.into(), mark.clone())));
+            if function[last].metadata.get(LoopMark::KIND) != mark {
+                function[last].metadata.remove(&[LoopMark::KIND]);
+                function[last].metadata.0.extend(mark.map(|mark| (LoopMark::KIND.into(), mark.clone())));
+            }
         }
     }
 }

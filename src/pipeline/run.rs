@@ -46,7 +46,10 @@ impl<'p> Run<'p> {
                 let started = self.begin_pass(pass);
                 let facts = (validator.effects(), validator.shared(), &analyses);
                 let changed = self.for_each_function(pass, &module, facts, |unit, context, function| {
-                    if let Some(construct) = validator.unmodelled(function) {
+                    // No pass can take a model away.
+                    if let Some(construct) =
+                        (unit.greatest_size == 0).then(|| validator.unmodelled(function)).flatten()
+                    {
                         unit.journal.report.unmodelled = Some(construct);
                         return None;
                     }

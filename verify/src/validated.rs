@@ -186,9 +186,8 @@ impl<'m> Validator<'m> {
         let prove = || {
             if hints.rule() != Rule::Simulate {
                 check::compare_faces(self.module, &source, &target)?;
-                let has_model =
-                    [&*source, &target].iter().all(|it| check::unmodelled(self.module, it).is_none());
-                let functions = has_model.then_some([&*source, &target]);
+                let functions = Some([&*source, &target])
+                    .filter(|it| it.iter().all(|it| check::unmodelled(self.module, it).is_none()));
                 if let Some(outcome) =
                     functions.and_then(|it| rules::check(self.module, &self.effects, it, hints, self.solver))
                 {
@@ -221,7 +220,5 @@ fn is_copy(source: &Function, target: &Function) -> bool {
 
 /// Removes the metadata that the model ignores, and that rewriting a function's accesses can make false.
 pub fn drop_alias_metadata(function: &mut Function) {
-    for inst in function.insts().collect::<Vec<_>>() {
-        function[inst].metadata.remove(check::ALIAS_METADATA);
-    }
+    function.remove_metadata(check::ALIAS_METADATA);
 }

@@ -112,9 +112,8 @@ impl Numbering<'_> {
     fn visit(&mut self, block: Block, inst: Inst) {
         let operands = self.function[inst].op.operands().into_iter();
         self.ready[inst] = operands.map(|&it| self.ready(it)).max().unwrap_or(0);
-        for operand in self.function[inst].op.operands_mut() {
-            *operand = operand.as_inst().and_then(|it| self.numbers[it]).unwrap_or(*operand);
-        }
+        self.function
+            .map_operands(inst, |value| value.as_inst().and_then(|it| self.numbers[it]).unwrap_or(value));
         let found = self.simplify(block, inst).or_else(|| self.look_up(block, inst));
         let parts = std::mem::take(&mut self.parts);
         if let Some((_, with)) = found.filter(|it| self.proposal.may(self.context, it.0, inst)) {

@@ -1,5 +1,7 @@
 //! What is settled by looking, before any term is made.
 
+use std::cell::LazyCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::analysis::{Cfg, Cycles, ModuleEffects};
 use veriptx_ir::intrinsics::Kind;
@@ -25,9 +27,9 @@ pub(crate) fn unmodelled(module: &Module, function: &Function) -> Option<String>
     if module.layout.pointer_width(AddrSpace::GENERIC) != 64 {
         return Some("generic pointers narrower than 64 bits".into());
     }
-    let cycles = Cycles::new(&Cfg::new(function));
+    let cycles = LazyCell::new(|| Cycles::new(&Cfg::new(function)));
     let of_block = |&block| {
-        let in_cycle = cycles.innermost(block).is_some();
+        let in_cycle = || block != function.entry() && cycles.innermost(block).is_some();
         function[block].insts.iter().find_map(|&inst| unmodelled_inst(module, function, inst, in_cycle))
     };
     let construct = function
@@ -62,11 +64,17 @@ fn unmodelled_type(ty: &Type) -> Option<&'static str> {
         _ if ty.lane_count() > MAX_LANES => Some("a value of more than 1024 scalars"),
         _ if !ty.is_sized() => Some("a value of an opaque type"),
         _ if ty.lane_count() == 0 => (ty.member_count() > MAX_LANES).then_some("a huge empty array"),
-        _ => ty.lane_types().iter().find_map(unmodelled_type),
+        Type::Struct(_) => (0..ty.member_count()).filter_map(|it| ty.member(it)).find_map(unmodelled_type),
+        _ => unmodelled_type(ty.member(0)?),
     }
 }
 
-fn unmodelled_inst(module: &Module, function: &Function, inst: Inst, in_cycle: bool) -> Option<&'static str> {
+fn unmodelled_inst(
+    module: &Module,
+    function: &Function,
+    inst: Inst,
+    in_cycle: impl Fn() -> bool,
+) -> Option<&'static str> {
     let op = &function[inst].op;
     let returns_twice = |call: &veriptx_ir::Call| {
         let callee = call.callee.name().and_then(|name| module.functions.get(name));
@@ -75,7 +83,7 @@ fn unmodelled_inst(module: &Module, function: &Function, inst: Inst, in_cycle: b
     };
     let mut found = match (op, op.intrinsic()) {
         _ if inst.as_u32() >= MAX_INSTS => Some("a function of more than 2^25 instructions"),
-        (Op::Alloca { .. }, _) if in_cycle => Some("an alloca in a loop"),
+        (Op::Alloca { .. }, _) if in_cycle() => Some("an alloca in a loop"),
         (Op::VaArg { .. }, _) => Some("va_arg"),
         (Op::Call(call), Some(Kind::Memset | Kind::Memcpy | Kind::Memmove)) => {
             matches!(function.type_of(call.args[2]), Type::Int(65..))

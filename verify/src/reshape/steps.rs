@@ -70,10 +70,9 @@ impl Reshaping {
             &Self::Remove(header) => of_loop(header, &|it| it.remove_from_source()),
         }?;
         // What these say of two accesses need not hold of their copies.
-        for inst in result.insts().collect::<Vec<_>>() {
-            result[inst].metadata.remove(ALIAS_METADATA);
-            result[inst].metadata.remove(&["llvm.access.group", "llvm.mem.parallel_loop_access"]);
-        }
+        result.remove_metadata(
+            &[ALIAS_METADATA, &["llvm.access.group", "llvm.mem.parallel_loop_access"]].concat(),
+        );
         Some(result)
     }
 }
@@ -83,7 +82,7 @@ fn without_recorded_values(function: &Function) -> Function {
     let is_stable =
         |value: &Value| function.definition(*value).is_none_or(|op| matches!(op, Op::Alloca { .. }));
     let mut result = function.clone();
-    for inst in function.insts() {
+    for inst in function.insts().filter(|&it| !function[it].records.is_empty()) {
         result[inst].records.retain(|record| {
             record.operands.iter().all(|operand| match operand {
                 DebugOperand::Value(value) => is_stable(value),

@@ -76,12 +76,9 @@ pub(super) fn rename_predecessor(function: &mut Function, block: Block, old: Blo
 struct Replacements(SecondaryMap<Inst, Option<Value>>);
 
 impl Replacements {
-    fn apply(&self, op: &mut Op) {
-        for operand in op.operands_mut() {
-            while let Some(other) = operand.as_inst().and_then(|inst| self.0[inst]) {
-                *operand = other;
-            }
-        }
+    fn apply(&self, function: &mut Function, inst: Inst) {
+        let last = |value| std::iter::successors(Some(value), |it: &Value| self.0[it.as_inst()?]).last();
+        function.map_operands(inst, |value| last(value).unwrap_or(value));
     }
 }
 
@@ -126,7 +123,7 @@ fn fold(function: &mut Function) {
     let mut earlier = FxHashMap::<_, (Block, Inst)>::default();
     for &block in blocks {
         for inst in function[block].insts.clone() {
-            replacements.apply(&mut function[inst].op);
+            replacements.apply(function, inst);
             if let Some(bits) = constants.evaluate(function, inst) {
                 replacements.0[inst] = Some(function.constant(Constant::int(bits)));
             } else if let Some(operand) = unchanged_operand(function, &function[inst]) {
@@ -150,12 +147,12 @@ fn fold(function: &mut Function) {
         }
     }
     for phi in blocks.iter().flat_map(|&block| function.phis(block)).collect::<Vec<_>>() {
-        replacements.apply(&mut function[phi].op);
+        replacements.apply(function, phi);
         replacements.0[phi] = only_value(phi, &function[phi]);
     }
     for &block in blocks {
         function[block].insts.retain(|&inst| replacements.0[inst].is_none());
-        function[block].insts.clone().into_iter().for_each(|inst| replacements.apply(&mut function[inst].op));
+        function[block].insts.clone().into_iter().for_each(|inst| replacements.apply(function, inst));
     }
 }
 

@@ -165,7 +165,9 @@ impl<'a> Copier<'a> {
         }
         let Variant { function, convergent, renames_instances, .. } = &mut self.result;
         if copy == 0 {
-            function[inst] = data;
+            if function[inst].op != data.op {
+                function[inst] = data;
+            }
             function[block].insts.push(inst);
             return inst;
         }

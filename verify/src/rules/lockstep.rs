@@ -6,7 +6,7 @@
 use std::cell::OnceCell;
 
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
-use veriptx_ir::analysis::{Cfg, Dominators, ModuleEffects};
+use veriptx_ir::analysis::{Cfg, Cycles, Dominators, ModuleEffects};
 use veriptx_ir::{Block, Const, Function, Inst, Module, Op, Value};
 
 use crate::execute::may_be_undef;
@@ -33,6 +33,7 @@ pub(super) struct Lockstep<'a> {
     pub target: &'a Function,
     pub cfg: Cfg,
     pub dominators: Dominators,
+    cycles: OnceCell<Cycles>,
     places: [SecondaryMap<Inst, Option<Place>>; 2],
     kept: EntitySet<Inst>,
     /// The position in reverse postorder, from 1, of each block that the target's constant branches let run.
@@ -59,9 +60,10 @@ impl<'a> Lockstep<'a> {
     ) -> Option<Self> {
         (have_one_pool([source, target]) && source.entry() == target.entry()).then_some(())?;
         let cfg = Cfg::new(source);
-        let (places, kept, order, undefs) = Default::default();
+        let (places, kept, order, undefs, cycles) = Default::default();
         let dominators = Dominators::new(&cfg);
-        let mut this = Self { module, effects, source, target, cfg, dominators, places, kept, order, undefs };
+        let mut this =
+            Self { module, effects, source, target, cfg, dominators, cycles, places, kept, order, undefs };
         let blocks = this.cfg.reverse_postorder().to_vec();
         blocks.iter().try_for_each(|&block| this.line_up(block))?;
 
@@ -126,6 +128,10 @@ impl<'a> Lockstep<'a> {
 
     pub fn is_live_edge(&self, from: Block, to: Block) -> bool {
         self.is_live(from) && self.may_take(from, to)
+    }
+
+    pub fn cycles(&self) -> &Cycles {
+        self.cycles.get_or_init(|| Cycles::new(&self.cfg))
     }
 
     pub fn function(&self, side: Side) -> &'a Function {

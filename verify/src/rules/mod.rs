@@ -34,6 +34,7 @@ mod operations;
 mod premises;
 mod promote;
 mod replace;
+mod shortcuts;
 
 use rustc_hash::FxHashMap;
 use veriptx_ir::analysis::ModuleEffects;

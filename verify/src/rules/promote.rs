@@ -4,7 +4,7 @@
 //! From there the check walks back, through the target's phis and the source's copies, to every write that the read may
 //! see. Each must write what that value is. So the work is that of the ranges in which the registers are live.
 
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 use std::ops::Range;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
@@ -21,6 +21,7 @@ use super::goal::{Bytes, Goal, Statement};
 use super::instructions::has_plain_value;
 use super::lockstep::{Lockstep, Place, Side};
 use super::operations::{Lane, joined};
+use super::shortcuts::Shortcuts;
 use crate::{Failure, Hints};
 
 /// In bytes.
@@ -320,6 +321,7 @@ impl<'a> Promotion<'a> {
         let mut pending: Vec<Holding> =
             self.reads.iter().copied().filter(|it| self.lockstep.is_live(it.place.block)).collect();
         let (mut seen, mut suspects) = (FxHashSet::default(), Vec::new());
+        let shortcuts = LazyCell::new(|| Shortcuts::new(self.lockstep, self.writes.keys().copied()));
         while let Some(holding @ Holding { slice, register, place, by_byte }) = pending.pop() {
             let writes = self.writes.get(&(slice, place.block)).map_or(&[][..], |it| it);
             let last = writes[..writes.partition_point(|it| self.lockstep.precedes(it.0, place))].last();
@@ -328,7 +330,7 @@ impl<'a> Promotion<'a> {
             }
             let step = match last {
                 Some(&(inst, write)) => self.at_write(claims, holding, inst, write, &mut pending, goals),
-                None => self.at_entry(holding, &mut pending),
+                None => self.at_entry(holding, &shortcuts, &mut pending),
             };
             suspects.extend(step.is_none().then_some(self.slices[slice].0));
         }
@@ -347,16 +349,20 @@ impl<'a> Promotion<'a> {
 
     fn at_entry(
         &self,
-        holding @ Holding { register, place, .. }: Holding,
+        holding @ Holding { slice, register, place, .. }: Holding,
+        shortcuts: &Shortcuts<'_>,
         pending: &mut Vec<Holding>,
     ) -> Option<()> {
         let (lockstep, block) = (self.lockstep, place.block);
         if block == lockstep.source.entry() {
             return self.refines_unwritten(register);
         }
-        let own = register
-            .as_inst()
-            .filter(|&it| lockstep.place(Side::Target, it).is_some_and(|it| it.block == block));
+        let home = register.as_inst().and_then(|it| lockstep.place(Side::Target, it)).map(|it| it.block);
+        if let Some(above) = shortcuts.skip(slice, home, block) {
+            pending.push(Holding { place: lockstep.end_of(above)?, ..holding });
+            return Some(());
+        }
+        let own = register.as_inst().filter(|_| home == Some(block));
         let entries = match own.map(|it| &lockstep.target[it]) {
             None => lockstep.cfg.predecessors(block).iter().map(|&from| (from, register)).collect(),
             Some(data @ veriptx_ir::InstData { op: Op::Phi { incoming }, .. })

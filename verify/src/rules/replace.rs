@@ -1,8 +1,6 @@
 //! The `replace` rule: values give way to others, are computed elsewhere, or go.
 
-use std::cell::OnceCell;
-
-use veriptx_ir::analysis::Cycles;
+use rustc_hash::FxHashMap;
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{AddrSpace, Block, Inst, Op, Type, Value};
 
@@ -22,6 +20,8 @@ struct Lister<'a> {
     /// The lemma that these are the goals of.
     lemma: Option<Lemma>,
     goals: Vec<Goal>,
+    /// Of the blocks that were asked about: the first and the last instruction of the source that may change memory.
+    writes: FxHashMap<Block, Option<[Place; 2]>>,
 }
 
 /// What has to be proved of the claims. `None` if something was changed that this rule does not cover.
@@ -30,7 +30,7 @@ pub(super) fn goals(
     claims: &Claims<'_>,
     promotion: &Promotion<'_>,
 ) -> Option<Vec<Goal>> {
-    let (mut this, cycles) = (Lister { lockstep, claims, lemma: None, goals: Vec::new() }, OnceCell::new());
+    let mut this = Lister::new(lockstep, claims, None);
     for &block in lockstep.cfg.reverse_postorder() {
         for &old in lockstep.source[block].insts.iter().filter(|&&it| !lockstep.is_kept(it)) {
             (promotion.removes(old) || is_removable(lockstep.module, lockstep.effects, lockstep.source, old))
@@ -42,9 +42,7 @@ pub(super) fn goals(
         for &inst in &lockstep.target[block].insts {
             match lockstep.place(Side::Source, inst) {
                 Some(here) if here.block == block => this.kept(inst, here)?,
-                Some(from) => {
-                    this.moved(inst, from.block, block, cycles.get_or_init(|| Cycles::new(&lockstep.cfg)))?
-                }
+                Some(from) => this.moved(inst, from, lockstep.place(Side::Target, inst)?)?,
                 None if promotion.adds(inst) => {}
                 None => this.added(inst)?,
             }
@@ -58,7 +56,7 @@ pub(super) fn goals_of_lemma(
     claims: &Claims<'_>,
     lemma: Lemma,
 ) -> Option<Vec<Goal>> {
-    let mut this = Lister { lockstep, claims, lemma: Some(lemma), goals: Vec::new() };
+    let mut this = Lister::new(lockstep, claims, Some(lemma));
     match lemma {
         Lemma::StandsFor(new) => this.refines(new.into(), claims.stands_for(new)?, new)?,
         Lemma::Fact(inst) if is_phi(lockstep.source, inst) => {
@@ -71,7 +69,11 @@ pub(super) fn goals_of_lemma(
     Some(this.goals)
 }
 
-impl Lister<'_> {
+impl<'a> Lister<'a> {
+    fn new(lockstep: &'a Lockstep<'a>, claims: &'a Claims<'a>, lemma: Option<Lemma>) -> Self {
+        Self { lockstep, claims, lemma, goals: Vec::new(), writes: FxHashMap::default() }
+    }
+
     fn at(&mut self, site: Inst, statement: Statement) -> Option<()> {
         let here = self.lockstep.place(Side::Source, site)?;
         if self.lockstep.is_live(here.block) {
@@ -183,8 +185,14 @@ impl Lister<'_> {
     }
 
     /// The same operation on the same operands, in another block.
-    fn moved(&mut self, inst: Inst, from: Block, to: Block, cycles: &Cycles) -> Option<()> {
+    fn moved(&mut self, inst: Inst, old: Place, new: Place) -> Option<()> {
         let Lockstep { source, target, dominators, .. } = self.lockstep;
+        if matches!(target[inst].op, Op::Load { access, .. } if access.is_plain()) {
+            let is_congruent =
+                is_same_operation(&target[inst], &source[inst]) && self.has_covered_operands(inst, inst);
+            return (is_congruent && self.is_quiet_between(old, new)).then_some(());
+        }
+        let (from, to, cycles) = (old.block, new.block, self.lockstep.cycles());
         let (new, is_freeze) = (&target[inst], matches!(target[inst].op, Op::Freeze { .. }));
         let is_congruent = is_same_operation(new, &source[inst]) && self.has_covered_operands(inst, inst);
         // A free choice may be made once for several iterations, but not several times for one.
@@ -198,6 +206,31 @@ impl Lister<'_> {
             () => false,
         };
         ((is_pure(new) || is_freeze) && is_congruent && is_safe).then_some(())
+    }
+
+    /// Whether the only way to the target's place `to` is straight from the source's `from`, past no write and no event.
+    fn is_quiet_between(&mut self, from: Place, to: Place) -> bool {
+        let Lockstep { module, effects, source, .. } = *self.lockstep;
+        let lockstep = self.lockstep;
+        let mut writes = |block: Block| {
+            *self.writes.entry(block).or_insert_with(|| {
+                let loud =
+                    source[block].insts.iter().filter(|&&it| !is_removable(module, effects, source, it));
+                let mut places = loud.filter_map(|&it| lockstep.place(Side::Source, it)).peekable();
+                Some([*places.peek()?, places.last()?])
+            })
+        };
+        let mut block = to.block;
+        // What the `promote` rule leaves out has no point of its own.
+        let mut is_quiet = self.claims.hints.dissolved().next().is_none()
+            && writes(block).is_none_or(|it| to.point <= it[0].point);
+        while is_quiet && let &[before] = lockstep.cfg.predecessors(block) {
+            if before == from.block {
+                return writes(before).is_none_or(|it| it[1].index < from.index);
+            }
+            (block, is_quiet) = (before, writes(before).is_none());
+        }
+        false
     }
 
     fn added(&mut self, new: Inst) -> Option<()> {
