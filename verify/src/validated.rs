@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use veriptx_ir::analysis::{ModuleEffects, SharedObjects};
 use veriptx_ir::wellformed::{self, Malformed};
-use veriptx_ir::{Function, Module};
+use veriptx_ir::{Function, Inst, Metadata, Module, Symbol};
 
 use crate::check::{self, Surroundings};
 use crate::refute::{self, Subject};
@@ -159,6 +159,7 @@ impl<'m> Validator<'m> {
             suspects: malformed.inst.into_iter().collect(),
             ..Failure::unknown(format!("the result is not well formed: {}", malformed.message))
         })?;
+        drop_what_source_lacks(source, &mut target);
         let mut source = Cow::Borrowed(source);
         for step in hints.reshapings() {
             let refused =
@@ -197,6 +198,9 @@ impl<'m> Validator<'m> {
                     eprintln!("FALLBACK {:?} {}", hints.rule(), source.name);
                 }
             }
+            if std::env::var_os("VXDEBUG").is_some() {
+                eprintln!("SWEEP {} {}", source.size(), source.layout.len());
+            }
             let proof = check::refines(surroundings, &source, &target, hints, self.solver)?;
             Ok(u8::from(proof.keeps_alias_metadata) | u8::from(proof.keeps_initializes) << 1)
         };
@@ -208,6 +212,22 @@ impl<'m> Validator<'m> {
             check::drop_initializes(&mut target);
         }
         Ok(Validated { value: target, state: self.module.state })
+    }
+}
+
+/// No rule proves aliasing metadata or `initializes`, so `target` keeps only what `source` has. A proof takes them
+/// away, and a later step of the same pass does not know.
+fn drop_what_source_lacks(source: &Function, target: &mut Function) {
+    let is_added = |inst: Inst, (kind, node): &(Symbol, Metadata)| {
+        check::ALIAS_METADATA.contains(&kind.as_str())
+            && !(source.owns(inst.into()) && source[inst].metadata.get(kind) == Some(node))
+    };
+    let marked = target.insts().filter(|&inst| target[inst].metadata.0.iter().any(|it| is_added(inst, it)));
+    for inst in marked.collect::<Vec<_>>() {
+        target[inst].metadata.remove(check::ALIAS_METADATA);
+    }
+    if !source.attributes.params.iter().any(check::initializes) {
+        check::drop_initializes(target);
     }
 }
 

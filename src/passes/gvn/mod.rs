@@ -96,8 +96,8 @@ struct Numbering<'a> {
     ready: SecondaryMap<Inst, usize>,
     /// The edits of each step. Values are replaced in the even ones, and loads, which take another rule, in the odd.
     steps: Vec<Vec<Edit>>,
-    /// Those that the load in hand needs.
-    parts: Vec<Edit>,
+    /// Those that make the value of the load in hand.
+    forwarding: Vec<Edit>,
 }
 
 impl Numbering<'_> {
@@ -115,14 +115,17 @@ impl Numbering<'_> {
         self.function
             .map_operands(inst, |value| value.as_inst().and_then(|it| self.numbers[it]).unwrap_or(value));
         let found = self.simplify(block, inst).or_else(|| self.look_up(block, inst));
-        let parts = std::mem::take(&mut self.parts);
-        if let Some((_, with)) = found.filter(|it| self.proposal.may(self.context, it.0, inst)) {
+        let mut edits = std::mem::take(&mut self.forwarding);
+        if let Some((rule, with)) = found.filter(|it| self.proposal.may(self.context, it.0, inst)) {
             let (earliest, is_load) =
                 (self.ready[inst].max(self.ready(with)), matches!(self.function[inst].op, Op::Load { .. }));
-            let step = earliest + usize::from((earliest % 2 == 1) != is_load);
-            (self.numbers[inst], self.ready[inst]) = (Some(with), step);
+            // What a store wrote is forwarded whatever the numbers are.
+            let step =
+                if rule == "forwarded" { 1 } else { earliest + usize::from((earliest % 2 == 1) != is_load) };
+            (self.numbers[inst], self.ready[inst]) = (Some(self.number(with)), self.ready(with).max(step));
+            edits.push(Edit::Replace { inst, with });
             self.steps.resize(self.steps.len().max(step + 1), Vec::new());
-            self.steps[step].extend(parts.into_iter().chain([Edit::Replace { inst, with }]));
+            self.steps[step].append(&mut edits);
         }
     }
 
@@ -149,11 +152,10 @@ impl Numbering<'_> {
             Op::Load { .. } => match self.loads.source(inst)? {
                 Source::Memory(write) => ("redundant-load", key(data, Scope::Memory(write))),
                 Source::Store { value, offset } => {
-                    self.ready[inst] = self.ready[inst].max(self.ready(value));
-                    let value = self.number(value);
+                    let value = if self.ready(value) <= 1 { self.number(value) } else { value };
                     return Some((
                         "forwarded",
-                        loads::take_part(self.function, &mut self.parts, inst, value, offset),
+                        loads::take_part(self.function, &mut self.forwarding, inst, value, offset),
                     ));
                 }
             },
@@ -202,7 +204,7 @@ impl Pass for Gvn {
             &ssa,
             self.is_early,
         );
-        let (table, numbers, ready, steps, parts) = Default::default();
+        let (table, numbers, ready, steps, forwarding) = Default::default();
         let mut this = Numbering {
             is_early: self.is_early,
             context,
@@ -214,7 +216,7 @@ impl Pass for Gvn {
             numbers,
             ready,
             steps,
-            parts,
+            forwarding,
         };
         for &block in flow.blocks() {
             source[block].insts.iter().for_each(|&inst| this.visit(block, inst));

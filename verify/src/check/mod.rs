@@ -21,7 +21,8 @@ mod source;
 mod suggest;
 mod sweep;
 
-use veriptx_ir::{Attribute, Attributes, Function, Inst};
+use veriptx_ir::intrinsics::Kind;
+use veriptx_ir::{Attribute, Attributes, Function, Inst, Op};
 
 use self::context::Context;
 use self::guesses::Guards;
@@ -83,9 +84,12 @@ pub(crate) fn refines(
     hints: &Hints,
     solver: &Solver,
 ) -> Result<Proof, Failure> {
-    let attempt = |nans| refines_with(nans, surroundings, source, target, hints, solver);
-    let proof = match attempt(Nans::ByOperands) {
-        Err(failure) if Nans::may_differ(source, target) => attempt(Nans::Chosen).map_err(|_| failure),
+    let attempt = |nans, idle| refines_with(nans, idle, surroundings, [source, target], hints, solver);
+    let proof = match attempt(Nans::ByOperands, &[]) {
+        Err(failure) if failure.suspects.iter().any(|it| hints.idle_writes().contains(it)) => {
+            attempt(Nans::ByOperands, hints.idle_writes())
+        }
+        Err(failure) if Nans::may_differ(source, target) => attempt(Nans::Chosen, &[]).map_err(|_| failure),
         outcome => outcome,
     }?;
     if !proof.keeps_bases && !permissions::are_kept(surroundings.module, target) {
@@ -96,11 +100,12 @@ pub(crate) fn refines(
     Ok(proof)
 }
 
+/// Those of `idle` that the target leaves out are shown to change nothing by induction round their loops.
 fn refines_with(
     nans: Nans,
+    idle: &[Inst],
     surroundings: Surroundings<'_>,
-    source: &Function,
-    target: &Function,
+    [source, target]: [&Function; 2],
     hints: &Hints,
     solver: &Solver,
 ) -> Result<Proof, Failure> {
@@ -114,7 +119,18 @@ fn refines_with(
     let annotations = Annotations::new(module, &source, &target)?;
 
     let terms = Terms::new(solver.options().normalise);
-    let world = World::new(&terms, surroundings, [&source, &target], annotations, nans, hints);
+    let mut world = World::new(&terms, surroundings, [&source, &target], annotations, nans, hints);
+    let is_in_loop = |write: Inst| source.parents[write].and_then(|it| source.header_of(it)).is_some();
+    let is_store = |write: Inst| match &source.function[write].op {
+        Op::Store { access, .. } => access.is_plain(),
+        op => {
+            op.intrinsic() == Some(Kind::Memset)
+                && !surroundings.effects.of(module, source.function, write).is_event
+        }
+    };
+    world
+        .presumed_idle
+        .extend(idle.iter().filter(|&&it| target.parents[it].is_none() && is_in_loop(it) && is_store(it)));
     let trace = Trace::record(&world, &source, &target, hints.guesses)?;
     let context = Context { world: &world, trace: &trace, invariants: &[], lemmas: None };
     let lemmas = hints.has_claims().then(|| Lemmas::new(context, source.function, hints, solver));
@@ -147,7 +163,7 @@ fn sweep<'a>(
     let mut invariants = Invariants::default();
     for _ in 0..MAX_ROUNDS {
         let mut checker = Checker::new(context, source, target, hints, solver, invariants);
-        let swept = execute(context.world, target, &mut checker);
+        let swept = execute(context.world, target, &mut checker).and_then(|()| checker.confirm_idle());
         guards.extend(checker.guards.drain());
         match checker.finish() {
             Ok(_) if swept.is_ok() && context.lemmas.is_some_and(|lemmas| !lemmas.confirm()) => {

@@ -271,7 +271,8 @@ impl<R: Role> Machine<'_, R> {
         let mut written: OrderedMap<Partition, Option<OrderedSet<Extent>>> = OrderedMap::default();
         let (mut mortal, mut synchronised): (OrderedSet<Partition>, OrderedSet<Partition>) =
             Default::default();
-        for &inst in side.cycles[cycle].blocks.iter().flat_map(|&block| &function[block].insts) {
+        let insts = side.cycles[cycle].blocks.iter().flat_map(|&block| &function[block].insts);
+        for &inst in insts.filter(|it| !self.world.presumed_idle.contains(it)) {
             let (op, effects) = (&function[inst].op, effects.of(module, function, inst));
             let operands = op.operands();
             let pointers = match (op, op.intrinsic()) {

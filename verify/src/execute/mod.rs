@@ -127,6 +127,9 @@ pub(crate) struct World<'a> {
     pub surroundings: Surroundings<'a>,
     pub partitions: Partitions,
     pub choices: Choices,
+    /// The writes that are taken to have changed nothing in the earlier iterations of their loops. Each has to be proved
+    /// to change nothing in the one in hand.
+    pub presumed_idle: FxHashSet<Inst>,
     annotations: Annotations,
     /// Whether the target may say `noundef` of a value that the source does not say it of.
     doubts_initialisation: bool,
@@ -164,6 +167,7 @@ impl<'a> World<'a> {
             secrets: Secrets::new(sides, &partitions),
             partitions,
             choices: Choices::new(surroundings.module, sides, nans),
+            presumed_idle: FxHashSet::default(),
             bounded: RefCell::default(),
             doubts_initialisation: annotations::may_add_noundef(sides, hints.guesses),
             annotations,

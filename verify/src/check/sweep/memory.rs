@@ -4,6 +4,7 @@ use veriptx_ir::semantics::Domain;
 use veriptx_ir::{Inst, Op};
 
 use super::Checker;
+use crate::Failure;
 use crate::check::holes::Hole;
 use crate::check::prover::{Doubt, Effort};
 use crate::check::source::Step;
@@ -93,7 +94,18 @@ impl Checker<'_> {
         if self.prover.prove(at, place, goal, Effort::FULL).is_ok() {
             self.differences.note_idle(place);
             self.compared_contents = true;
+            self.idle.insert(write);
+        } else {
+            self.suspects.push(write);
         }
+    }
+
+    /// Completes the induction on the writes that were presumed to change nothing.
+    pub fn confirm_idle(&self) -> Outcome {
+        let suspects =
+            Vec::from_iter(self.world.presumed_idle.iter().copied().filter(|&it| !self.idle.contains(it)));
+        let failure = Failure::unknown("it is not proved that a write in a loop changes nothing");
+        if suspects.is_empty() { Ok(()) } else { Err(Failure { suspects, ..failure }) }
     }
 
     /// Proves that no object is dead in the target and alive in the source, and that both are in one span.

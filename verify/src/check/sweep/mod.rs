@@ -44,6 +44,8 @@ pub(super) struct Checker<'a> {
     place: Place,
     /// The writes that are claimed to change nothing and are not looked at yet, the last first.
     idle_claims: Vec<(Place, Inst)>,
+    /// Those of them that are proved.
+    idle: EntitySet<Inst>,
     /// The instructions that a change can reach before a value is whole again.
     affected: EntitySet<Inst>,
     /// The instructions whose value is not shown to match the source's.
@@ -115,6 +117,7 @@ impl<'a> Checker<'a> {
             differences: Differences::new(&world.memories),
             place: Place::default(),
             idle_claims,
+            idle: EntitySet::new(),
             affected: values::affected(source, target, hints),
             diverged: EntitySet::new(),
             suspects: Vec::new(),
