@@ -85,10 +85,11 @@ pub(crate) fn refines(
     solver: &Solver,
 ) -> Result<Proof, Failure> {
     let attempt = |nans, idle| refines_with(nans, idle, surroundings, [source, target], hints, solver);
-    let proof = match attempt(Nans::ByOperands, &[]) {
-        Err(failure) if failure.suspects.iter().any(|it| hints.idle_writes().contains(it)) => {
-            attempt(Nans::ByOperands, hints.idle_writes())
-        }
+    let first = match attempt(Nans::ByOperands, hints.idle_writes()) {
+        Err(_) if !hints.idle_writes().is_empty() => attempt(Nans::ByOperands, &[]),
+        outcome => outcome,
+    };
+    let proof = match first {
         Err(failure) if Nans::may_differ(source, target) => attempt(Nans::Chosen, &[]).map_err(|_| failure),
         outcome => outcome,
     }?;

@@ -150,8 +150,10 @@ fn values_stay_within_their_bounds() {
         let bounds =
             t.bounded_operations(words[0], words[1]).into_iter().map(|it| t.within_bounds(&assumed, it));
         let (premise, conclusion) = (t.all(assumed.clone()), t.all(bounds));
-        let stated: Vec<Term> =
-            (0..t.count()).map(Term::new).filter(|&it| t.is_constant(it) && t.width(it) == width).collect();
+        let stated: Vec<Term> = (0..t.count())
+            .map(cranelift_entity::EntityRef::new)
+            .filter(|&it| t.is_constant(it) && t.width(it) == width)
+            .collect();
         for _ in 0..20 {
             let near =
                 |word| (word, t.add(stated[rng.usize(..stated.len())], t.int(width, rng.i64(-1..=1) as u64)));
