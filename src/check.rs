@@ -7,6 +7,8 @@ use veriptx_ir::{Function, Module};
 use veriptx_verify::{Atomics, Comparer, Judgement, PtxComparer, PtxError, Solver};
 
 use crate::parallel::map_largest_first;
+use crate::ptx::Options;
+use crate::ptx::proof::certificates_for;
 use crate::report::{CheckReport, Premises};
 
 #[derive(Debug, thiserror::Error)]
@@ -72,5 +74,9 @@ pub fn ptx(source: &Module, text: &str, atomics: Atomics, solver: &Solver) -> Re
         PtxError::Source(error) => Error::Malformed(error),
         PtxError::Target(error) => Error::Ptx(error),
     })?;
-    Ok(judge_all(source, |name| comparer.defines(name), |name| comparer.judge(name), comparer.only_in_ptx()))
+    let arch = veriptx_ir::ptx::target(text).and_then(|it| it.parse().ok()).unwrap_or_default();
+    let options = Options { arch, cuda_atomics: atomics == Atomics::Cuda, ..Options::default() };
+    let (certificates, none) = (certificates_for(source, text, &options), Default::default());
+    let judge = |name: &str| comparer.judge_with(name, certificates.get(name).unwrap_or(&none));
+    Ok(judge_all(source, |name| comparer.defines(name), judge, comparer.only_in_ptx()))
 }

@@ -13,6 +13,7 @@ use super::{Fault, Kernel, Tally, Trial};
 use crate::launch::LaunchFile;
 use crate::passes::{self, Context};
 use crate::pipeline::Pipeline;
+use crate::ptx::proof::{Certified, emit_certified, prove_certified};
 use crate::{ptx, rewrite};
 
 /// A hard query is better left undecided than paid for with a hundred other programs.
@@ -198,8 +199,9 @@ fn ptx_soundness(
         Validated::new(module).map_err(|error| Fault::Generator(error.to_string()))?,
         ptx::Options::default(),
     );
-    let honest = ptx::emit(&source, &options).map_err(|error| Fault::Ptx(error.to_string()))?.text;
-    let (mut lines, solver) = (Vec::from_iter(honest.lines().map(String::from)), solver(MUTANT_BUDGET));
+    let honest = emit_certified(&source, &options).map_err(|error| Fault::Ptx(error.to_string()))?;
+    let (mut lines, solver) =
+        (Vec::from_iter(honest.output.text.lines().map(String::from)), solver(MUTANT_BUDGET));
     while !choose.is_spent() {
         let mut candidate = lines.clone();
         miscompile(&mut candidate, choose);
@@ -210,8 +212,14 @@ fn ptx_soundness(
             lines = candidate;
             continue;
         };
-        let is_proved =
-            ptx::prove(&source, &text, &options, &solver).iter().all(|it| it.1.verdict == Verdict::Proved);
+        // With the certificates of the honest PTX, and with none.
+        let output = ptx::Output { text: text.clone(), warnings: Vec::new() };
+        let is_proved = [honest.certificates, Default::default()].into_iter().any(|certificates| {
+            let mutant = Certified { output: output.clone(), certificates };
+            prove_certified(&source, &mutant, &options, &solver)
+                .iter()
+                .all(|it| it.1.verdict == Verdict::Proved)
+        });
         files.push(("mutant.ptx", text));
         return if is_proved { Err(Fault::Unsound(difference)) } else { Ok(Use::Tested) };
     }

@@ -25,7 +25,7 @@ pub(crate) mod proof;
 mod select;
 mod symbols;
 
-use veriptx_ir::{Module, wellformed};
+use veriptx_ir::Module;
 use veriptx_verify::{Judgement, Solver, Validated, Verdict};
 
 pub use self::arch::{Arch, UnknownArch, UnknownVersion, Version};
@@ -87,8 +87,7 @@ pub fn emit(module: &Validated<Module>, options: &Options) -> Result<Output, Err
 /// assert_eq!(verdicts[0].1.verdict, verify::Verdict::Proved);
 /// ```
 pub fn prove(module: &Module, text: &str, options: &Options, solver: &Solver) -> Vec<(String, Judgement)> {
-    let own = wellformed::check_module(module).ok().and_then(|()| emit_certified(module, options).ok());
-    let certificates = own.filter(|it| it.output.text == text).map(|it| it.certificates).unwrap_or_default();
+    let certificates = proof::certificates_for(module, text, options);
     let output = Output { text: text.into(), warnings: Vec::new() };
     prove_certified(module, &Certified { output, certificates }, options, solver)
 }

@@ -1,11 +1,11 @@
 //! Reads PTX back and proves it, and writes a function plainly where its tuned form is not proved.
 
 use rustc_hash::FxHashSet;
-use veriptx_ir::{Function, Module, Symbol};
+use veriptx_ir::{Function, Module, Symbol, wellformed};
 use veriptx_verify::{Atomics, Judgement, PtxComparer, Solver, Verdict};
 
-use super::module;
 pub use super::module::Certified;
+use super::module::{self, Certificates};
 use super::{Error, Options};
 use crate::parallel::map_largest_first;
 
@@ -15,6 +15,13 @@ pub type Verdicts = Vec<(String, Judgement)>;
 /// [`emit`](super::emit), with a certificate for each function.
 pub fn emit_certified(module: &Module, options: &Options) -> Result<Certified, Error> {
     module::emit(module, options, &FxHashSet::default())
+}
+
+/// The certificates for `text`, if that is just what the emitter writes for `module`.
+pub(crate) fn certificates_for(module: &Module, text: &str, options: &Options) -> Certificates {
+    let may_be_ours = text.starts_with(module::BANNER) && wellformed::check_module(module).is_ok();
+    let own = may_be_ours.then(|| emit_certified(module, options).ok()).flatten();
+    own.filter(|it| it.output.text == text).map(|it| it.certificates).unwrap_or_default()
 }
 
 /// [`prove`](super::prove), with certificates that may be for some other text, or wrong.

@@ -56,22 +56,18 @@ impl Claims {
 
     /// `instruction` ends on `line`.
     pub(super) fn place(&mut self, instruction: &Instruction, line: u32) {
-        match &instruction.role {
-            Role::Access(access) if !access.writes => {
-                let inst = |operation: usize| self.operations.get(operation.checked_sub(1)?).copied();
-                let own = [(instruction.operation, access.size() as u64)];
-                let parts = if instruction.parts.is_empty() { &own } else { &instruction.parts[..] };
-                let parts = parts.iter().map(|&(operation, size)| Some((inst(operation)?, size)));
-                self.certificate.reads.extend(parts.collect::<Option<_>>().map(|parts| (line, parts)));
-            }
-            Role::Computation | Role::Value | Role::Effect => {
-                for (own, &register) in instruction.results.iter().zip(&instruction.writes) {
-                    if let Some(&(holding, _)) = self.holdings.get(own) {
-                        self.certificate.results.entry(line).or_default().push((name(register), holding));
-                    }
+        if !instruction.parts.is_empty() {
+            let read = |&(operation, size): &(usize, u64)| {
+                Some((*self.operations.get(operation.checked_sub(1)?)?, size))
+            };
+            let reads: Option<_> = instruction.parts.iter().map(read).collect();
+            self.certificate.reads.extend(reads.map(|reads| (line, reads)));
+        } else if !matches!(instruction.role, Role::Copy) {
+            for (own, &register) in instruction.results.iter().zip(&instruction.writes) {
+                if let Some(&(holding, _)) = self.holdings.get(own) {
+                    self.certificate.results.entry(line).or_default().push((name(register), holding));
                 }
             }
-            _ => {}
         }
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Instruction, Label, Operand, Role};
+use super::{Instruction, Label, Operand, Part, Role};
 
 /// The steps that may be spent for each instruction. Past that, copies stay.
 const EFFORT: usize = 32;
@@ -57,7 +57,12 @@ impl Names {
     }
 }
 
-pub(super) fn coalesce(instructions: &mut Vec<Instruction>, carried: &FxHashSet<Operand>) -> Names {
+/// `cyclic` has the register of each phi at the entry of a cycle, and the blocks of that cycle.
+pub(super) fn coalesce(
+    instructions: &mut Vec<Instruction>,
+    carried: &FxHashSet<Operand>,
+    cyclic: &[(Operand, Range<usize>)],
+) -> Names {
     let copy = |instruction: &Instruction| match (&instruction.role, &instruction.reads[..]) {
         (Role::Copy, &[source @ Operand::Register(..)]) => Some([instruction.writes[0], source]),
         _ => None,
@@ -118,8 +123,39 @@ pub(super) fn coalesce(instructions: &mut Vec<Instruction>, carried: &FxHashSet<
             }
         }
     }
-    instructions.retain(|instruction| copy(instruction).is_none_or(|[target, source]| target != source));
+    let is_idle =
+        |instruction: &Instruction| copy(instruction).is_some_and(|[target, source]| target == source);
+    let unchanged = unchanged(instructions.iter().filter(|it| !is_idle(it)), cyclic, &names);
+    let keeps_phi = |it: &Instruction| {
+        unchanged.get(&it.writes[0]).into_iter().flatten().any(|cycle| cycle.contains(&it.block))
+    };
+    instructions.retain(|instruction| {
+        !is_idle(instruction) || (instruction.part == Part::Exit && keeps_phi(instruction))
+    });
     names
+}
+
+/// The cycles in which nothing writes the register of one of their phis. Its copy to itself stays there, since the proof
+/// needs a phi on both sides. ptxas drops it.
+fn unchanged<'i>(
+    instructions: impl Iterator<Item = &'i Instruction>,
+    cyclic: &[(Operand, Range<usize>)],
+    names: &Names,
+) -> FxHashMap<Operand, Vec<Range<usize>>> {
+    let mut writes: FxHashMap<_, Vec<usize>> = cyclic.iter().map(|it| (names.of(it.0), Vec::new())).collect();
+    for instruction in instructions {
+        for register in &instruction.writes {
+            writes.get_mut(register).into_iter().for_each(|blocks| blocks.push(instruction.block));
+        }
+    }
+    let mut unchanged = FxHashMap::<_, Vec<_>>::default();
+    for (register, cycle) in cyclic.iter().map(|it| (names.of(it.0), &it.1)) {
+        let blocks = &writes[&register];
+        if blocks.get(blocks.partition_point(|&it| it < cycle.start)).is_none_or(|it| !cycle.contains(it)) {
+            unchanged.entry(register).or_default().push(cycle.clone());
+        }
+    }
+    unchanged
 }
 
 fn stretches(instructions: &[Instruction]) -> Vec<Stretch> {

@@ -17,6 +17,7 @@ mod print;
 mod vectors;
 
 use std::fmt::{self, Display, Write};
+use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -113,6 +114,9 @@ enum Part {
     Exit,
 }
 
+/// For a load, the operation and the size of each read that it makes, from the lowest byte up.
+type Parts = SmallVec<[(usize, u64); 1]>;
+
 struct Instruction {
     text: String,
     role: Role,
@@ -120,8 +124,7 @@ struct Instruction {
     /// What it wrote before registers were merged.
     results: SmallVec<[Operand; 1]>,
     reads: SmallVec<[Operand; 3]>,
-    /// For a load that joins others, the operation and the size of each.
-    parts: Vec<(usize, u64)>,
+    parts: Parts,
     location: Option<Location>,
     /// Counts the operations that have been started.
     operation: usize,
@@ -153,6 +156,8 @@ pub struct Code {
     available: Available,
     /// The registers that carry phis round loops.
     carried: FxHashSet<Operand>,
+    /// Those of the phis at the entries of all cycles, with the blocks of each cycle.
+    cyclic: Vec<(Operand, Range<usize>)>,
     /// The block of each other phi's register.
     joined: FxHashMap<Operand, usize>,
 }
@@ -177,6 +182,7 @@ impl Code {
             locals: Vec::new(),
             available: Available::default(),
             carried: FxHashSet::default(),
+            cyclic: Vec::new(),
             joined: FxHashMap::default(),
         }
     }
@@ -188,7 +194,7 @@ impl Code {
         if self.style == Style::Tuned {
             placement::place(&mut self.instructions, &self.blocks, &self.joined);
             vectors::join(&mut self.instructions);
-            names = copies::coalesce(&mut self.instructions, &self.carried);
+            names = copies::coalesce(&mut self.instructions, &self.carried, &self.cyclic);
             guards::predicate(&mut self.instructions, &self.blocks);
         }
         self.claims.name_phis(&names);
@@ -345,8 +351,9 @@ impl Code {
     pub fn access(&mut self, access: Access, is_volatile: bool) {
         let (text, (writes, reads)) = (access.to_string(), access.operands());
         let writes = SmallVec::<[Operand; 4]>::from(writes);
+        let parts = (!access.writes).then(|| (self.claims.operations.len(), access.size() as u64));
         let role = if is_volatile { Role::Effect } else { Role::Access(Box::new(access)) };
-        self.push(role, text, &writes, &reads);
+        self.push(role, text, &writes, &reads).parts.extend(parts);
     }
 
     /// Adds text that may be left out if nothing reads what it writes.
@@ -383,6 +390,12 @@ impl Code {
         self.variable(inbox)
     }
 
+    /// The current block is an entry of a cycle, and has a phi in these registers.
+    pub fn note_cyclic(&mut self, inboxes: &[Operand]) {
+        let cycle = &self.blocks.nestings[self.current_block].cycle;
+        self.cyclic.extend(inboxes.iter().filter_map(|&inbox| Some((inbox, cycle.clone()?))));
+    }
+
     /// The value of a phi that heads no loop, which is its register itself.
     pub fn joined(&mut self, inbox: Operand) -> Operand {
         self.joined.insert(inbox, self.current_block);
@@ -405,7 +418,7 @@ impl Code {
             writes: writes.into(),
             results: writes.into(),
             reads: reads.into(),
-            parts: Vec::new(),
+            parts: Parts::new(),
             operation: self.claims.operations.len(),
             block: self.current_block,
             part: self.part,

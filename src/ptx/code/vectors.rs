@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::access::Access;
-use super::{Instruction, Operand, Role, low_mask};
+use super::{Instruction, Operand, Parts, Role, low_mask};
 
 /// In bytes: `.v4.b32` or `.v2.b64`.
 pub const WIDEST_ACCESS: u64 = 16;
@@ -26,15 +26,14 @@ struct Group {
     earliest: usize,
     /// Whether it follows a store of the same operation. The proof allows no other load until that is complete.
     is_sequel: bool,
-    /// The operation and the size of each member of a load, from the lowest byte up.
-    parts: Vec<(usize, u64)>,
+    parts: Parts,
 }
 
 fn is_boundary(instruction: &Instruction) -> bool {
     !matches!(instruction.role, Role::Computation | Role::Value | Role::Access(_))
 }
 
-/// Marks each load whose bytes another reads too, even a dead one. If it moved, the proof could not tell the two apart.
+/// Marks each load whose bytes another reads too, even a dead one. If it moved, a proof with no certificate could not tell the two apart.
 pub(super) fn mark_twins(instructions: &mut [Instruction]) {
     for run in instructions.split_mut(is_boundary) {
         let loads = run.iter_mut().filter_map(|instruction| match &mut instruction.role {
@@ -74,7 +73,7 @@ fn join_in_run(run: &mut [Instruction]) {
         let is_sequel = last_store == operation;
         last_store = if access.writes { operation } else { last_store };
         let earliest = if is_sequel { usize::MAX } else { earliest(&accesses, index) };
-        let parts = Vec::from_iter(operation.filter(|_| !access.writes).map(|it| (it, access.size() as u64)));
+        let parts = run[homes[index]].parts.clone();
         Some(Group { access: access.clone(), home: homes[index], first: index, earliest, is_sequel, parts })
     };
     let mut groups: Vec<_> = accesses.iter().enumerate().map(group).collect();
@@ -116,7 +115,7 @@ fn join_loads(groups: &mut [Option<Group>], size: i64) {
             let earlier = groups[partner].as_ref()?;
             let [low, high] = if is_low { [later, earlier] } else { [earlier, later] };
             let (access, earliest) = (pair(&low.access, &high.access)?, earlier.earliest.max(later.earliest));
-            let parts = [&low.parts[..], &high.parts].concat();
+            let parts = low.parts.iter().chain(&high.parts).copied().collect();
             Some((partner, Group { access, earliest, parts, ..*earlier }))
         });
         match joined {
@@ -141,7 +140,7 @@ fn join_stores(groups: &mut [Option<Group>], size: i64) {
         {
             let (first, is_sequel) = (low.first, low.is_sequel);
             (groups[index], groups[before]) =
-                (Some(Group { access, first, is_sequel, parts: Vec::new(), ..*high }), None);
+                (Some(Group { access, first, is_sequel, parts: Parts::new(), ..*high }), None);
         }
     }
 }

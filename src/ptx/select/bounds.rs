@@ -1,7 +1,7 @@
 //! How great an integer can be, and how many of its low bits are zero.
 //!
-//! This looks at a few instructions only, and trusts no flag, condition or phi: the proof of the PTX gets no hints, and
-//! must see the same from the terms alone.
+//! This looks at a few instructions only, and trusts no flag, condition or phi: the proof of the PTX must see the same
+//! from the terms alone.
 
 use veriptx_ir::intrinsics::{IntegerOp, Kind};
 use veriptx_ir::{BinaryOp, Bits, CastOp, Function, Op, Value};

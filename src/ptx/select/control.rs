@@ -67,6 +67,9 @@ impl Selector<'_> {
         let value = if self.is_in_header { Code::carried } else { Code::joined };
         let inboxes = self.inbox(inst);
         self.claim_phi(block, inst, &inboxes);
+        if self.cycles.entered_at(block).is_some() {
+            self.code.note_cyclic(&inboxes);
+        }
         let lanes: Lanes = inboxes.into_iter().map(|inbox| value(&mut self.code, inbox)).collect();
         match self.common_space(inst.into()) {
             Some(space) => self.define_pointer(inst.into(), Address::new(space, lanes[0], 1)),

@@ -35,7 +35,7 @@ impl Selector<'_> {
         index
     }
 
-    /// Whether poison in `inst` turns into a definite value, which the proof takes to be the one with no flags.
+    /// Whether poison in `inst` turns into a definite value, which a proof with no certificate takes to be the one with no flags.
     fn is_frozen(&self, inst: Inst, depth: u32) -> bool {
         self.users.of(inst.into()).iter().any(|&user| match &self.function[user].op {
             Op::Freeze { .. } => true,

@@ -3,6 +3,8 @@
 //! The source may put them anywhere that is large enough, aligned and its own. So the layout is a guess that need not
 //! be trusted, once those three are checked.
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashMap;
 use veriptx_ir::analysis::{Escapes, ModuleEffects, Root, underlying_object};
 use veriptx_ir::intrinsics::Kind;
@@ -108,7 +110,7 @@ impl Frame {
             (fixed_allocas(modules[0], source, true), fixed_allocas(modules[1], target, false));
         this.target.extend(arrays.iter().map(|&array| (array.value, address(array))));
 
-        let (mut objects, escapes) = (Vec::new(), Escapes::new(modules[0], source));
+        let (mut objects, escapes) = (Vec::new(), LazyCell::new(|| Escapes::new(modules[0], source)));
         for index in 0..source.signature.params.len() {
             let Some(old) = byval(modules[0], source, index) else { continue };
             let new = byval(modules[1], target, index).filter(|new| new.size == old.size.max(1));

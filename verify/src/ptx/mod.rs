@@ -10,6 +10,7 @@ mod atomics;
 mod cases;
 pub mod certificate;
 mod data;
+mod exports;
 mod frame;
 mod headers;
 mod matching;
@@ -19,6 +20,7 @@ mod replay;
 mod search;
 mod symbols;
 mod trace;
+mod wiring;
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -69,6 +71,7 @@ pub struct PtxComparer<'m> {
     source: Module,
     target: Module,
     symbols: Symbols,
+    export_fault: Option<String>,
     /// The two modules as a replay needs them.
     runnable: OnceLock<Option<[Module; 2]>>,
     atomics: Atomics,
@@ -97,7 +100,8 @@ impl<'m> PtxComparer<'m> {
             rayon::join(|| wellformed::check_module(original).map(expand), || ptx::parse_for_proof(text));
         let ((source, original), target, (runnable, digest)) = (source?, target?, Default::default());
         let symbols = Symbols::new(&source, &target);
-        Ok(Self { original, text, solver, source, target, symbols, runnable, atomics, digest })
+        let export_fault = exports::compare([&source, &target], text, &symbols).err();
+        Ok(Self { export_fault, original, text, solver, source, target, symbols, runnable, atomics, digest })
     }
 
     fn partner(&self, name: &Symbol) -> Option<&Function> {
@@ -107,6 +111,11 @@ impl<'m> PtxComparer<'m> {
     /// Whether the PTX defines the module's function `name`.
     pub fn defines(&self, name: &str) -> bool {
         self.partner(&name.into()).is_some()
+    }
+
+    /// How the PTX differs from the module in what the host and other modules see. No function is proved if it does.
+    pub fn export_fault(&self) -> Option<&str> {
+        self.export_fault.as_deref()
     }
 
     /// The functions that the PTX defines and the module does not.
@@ -132,7 +141,7 @@ impl<'m> PtxComparer<'m> {
                 self.digest.get_or_init(|| Digest::of(&[&Digest::of_module(&self.original), &self.text]));
             Digest::of(&[&"ptx", texts, &name, &format_args!("{:?}", self.atomics)])
         };
-        let clock = self.solver.start_clock();
+        let clock = self.solver.start_clock_for(self.source.functions.get(name).map_or(0, Function::size), 0);
         Judgement::reach(self.solver, obligation, || {
             self.prove(&name.into(), certificate).map_err(|failure| {
                 Box::new(match self.counterexample(name) {
@@ -157,7 +166,7 @@ impl<'m> PtxComparer<'m> {
             .filter(|it| it.1.has_body())
             .ok_or_else(|| Failure::unknown("the IR has no body for it"))?;
         let target = self.partner(name).ok_or_else(|| Failure::unknown("the PTX has no such function"))?;
-        let fault = self.symbols.fault(name).or(self.symbols.export_fault.as_ref());
+        let fault = self.symbols.fault(name).or(self.export_fault.as_ref());
         fault.map_or(Ok(()), |fault| Err(Failure::unknown(fault)))?;
         let in_target = target.attributes.function.text(ptx::marks::UNMODELLED);
         if let Some(construct) = check::unmodelled_values(&self.source, source).or(in_target) {

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::semantics::{Domain, Sign, overflow_by_widening};
 use veriptx_ir::{BinaryOp, OrderedMap};
 
@@ -24,6 +24,13 @@ const GUESS_DEPTHS: [u32; 2] = [0, 3];
 const DEPTHS: [u32; 4] = [0, 3, 8, 40];
 /// From this depth on, a query gets the path condition and the source's freedom from undefined behaviour.
 const DEPTH_OF_CONTEXT: u32 = 8;
+
+/// How many operations with constants an index is followed through.
+const MAX_CHAIN: usize = 10;
+/// How deep a term is looked into for its bounds.
+const BOUNDS_DEPTH: u32 = 24;
+/// How many operations on a wide register one on a narrow value may stand for.
+const NARROWING_DEPTH: u32 = 2;
 
 /// Why a goal is not proved: a limit, or else a model, which may not be a real execution.
 pub(super) type Doubt = Option<Limit>;
@@ -58,6 +65,45 @@ impl Terms {
             Operator::Concat => of(1),
             _ => 0,
         }
+    }
+
+    /// `term`, with unknowns for all that lies more than `depth` levels down.
+    fn top(&self, term: Term, depth: u32, tops: &mut FxHashMap<Term, Term>) -> Term {
+        let node = self.node(term);
+        if let Some(&known) = tops.get(&term).or(node.operands().is_empty().then_some(&term)) {
+            return known;
+        }
+        let top = depth.checked_sub(1).map_or_else(
+            || self.unknown(node.width),
+            |below| {
+                let operands: Vec<_> = node.operands().iter().map(|&it| self.top(it, below, tops)).collect();
+                self.make(node.operator, node.width, &operands)
+            },
+        );
+        tops.insert(term, top);
+        top
+    }
+
+    /// The conditions under which an extension would not distribute over the operations with constants that give `term`.
+    fn hazards(&self, term: Term) -> impl Iterator<Item = Term> {
+        let inner = |&term: &Term| match (self.node(term).operator, self.node(term).operands()) {
+            (Operator::SignExtend, &[word]) => Some(word),
+            (Operator::Concat, &[high, word]) if self.is_constant(high) => Some(word),
+            (Operator::Binary(_), &[word, constant]) if self.is_constant(constant) => Some(word),
+            _ => None,
+        };
+        let own = |term: Term| match (self.node(term).operator, self.node(term).operands()) {
+            (Operator::Binary(op @ (BinaryOp::Add | BinaryOp::Mul)), &[a, b]) => {
+                [Sign::Signed, Sign::Unsigned].map(|sign| self.overflows(op, sign, a, b)).to_vec()
+            }
+            (Operator::Binary(BinaryOp::Or), &[a, b]) => vec![self.not(self.is_zero(self.and(a, b)))],
+            _ => Vec::new(),
+        };
+        let chain = std::iter::successors(Some(term), inner).take(MAX_CHAIN);
+        let narrow = chain.filter(move |&it| {
+            self.width(it) < self.width(term) || self.operands_of(BinaryOp::Or, it).is_some()
+        });
+        narrow.flat_map(move |it| own(it).into_iter().chain([self.is_negative(it)]))
     }
 }
 
@@ -164,34 +210,44 @@ impl<'a> Prover<'a> {
         Self { terms, solver, facts, stated: facts.iter().copied().collect() }
     }
 
+    /// Whether two terms are equal unless `excuse` holds, if that needs no query. Otherwise gives the terms to ask about.
+    fn compare(&self, sides: [Term; 2], excuse: Term) -> Result<bool, [Term; 2]> {
+        let (t, [a, b]) = (self.terms, sides);
+        if let Some(distance) = t.difference(a, b, excuse) {
+            return Ok(distance.is_zero());
+        }
+        let narrowed = |depth| sides.map(|it| t.narrowed(it, depth));
+        let is_other = |depth| matches!(narrowed(depth), [x, y] if x == b || y == a || x == y);
+        if (1..=NARROWING_DEPTH).any(is_other) || t.are_wired_alike(a, b) {
+            return Ok(true);
+        }
+        Err(narrowed(NARROWING_DEPTH))
+    }
+
     /// Whether two terms are equal whatever happens, as far as a few small queries show.
     pub fn are_equal(&self, a: Term, b: Term) -> bool {
-        let t = self.terms;
-        let is_proved = || {
-            let mut slice = Slice { terms: t, shown: OrderedMap::default() };
+        self.compare([a, b], Term::FALSE).unwrap_or_else(|[a, b]| {
+            let mut slice = Slice { terms: self.terms, shown: OrderedMap::default() };
             slice.show_difference([a, b]);
-            GUESS_DEPTHS
-                .into_iter()
-                .map(|depth| {
-                    slice.deepen(depth);
-                    self.ask(&mut slice, t.ne(a, b), false)
-                })
-                .find(|answer| *answer != Err(None))
-                == Some(Ok(()))
-        };
-        t.difference(a, b, Term::FALSE).map_or_else(is_proved, |it| it.is_zero())
+            let mut answers = GUESS_DEPTHS.into_iter().map(|depth| {
+                slice.deepen(depth);
+                self.ask(&mut slice, self.terms.ne(a, b), false)
+            });
+            answers.find(|answer| *answer != Err(None)) == Some(Ok(()))
+        })
     }
 
     /// Proves that `new` equals `old`, or `excuse` holds, when the target is at `at`.
     pub fn equal(&self, at: Point, old: Term, new: Term, excuse: Term) -> Result<(), Doubt> {
         let t = self.terms;
-        if old == new
-            || excuse == Term::TRUE
-            || at.reach == Term::FALSE
-            || t.difference(old, new, excuse).is_some_and(|it| it.is_zero())
-        {
+        if old == new || excuse == Term::TRUE || at.reach == Term::FALSE {
             return Ok(());
         }
+        let [old, new] = match self.compare([old, new], excuse) {
+            Ok(true) => return Ok(()),
+            Ok(false) => [old, new],
+            Err(narrowed) => narrowed,
+        };
         let (mut slice, mut shown_depth) = (Slice { terms: t, shown: OrderedMap::default() }, 0);
         slice.show_difference([old, new]);
         let mut doubt = None;
@@ -213,6 +269,19 @@ impl<'a> Prover<'a> {
             }
         }
         Err(doubt)
+    }
+
+    /// Proves that `new`, which is `old` with its constants multiplied out, equals it anywhere unless `poison` holds.
+    pub fn distributes(&self, old: Term, new: Term, poison: Term) -> Result<(), Doubt> {
+        let t = self.terms;
+        let is_plain = |excuse| t.difference(old, new, excuse).is_some_and(|it| it.is_zero());
+        // What cannot happen may be added to an excuse, and then tells the comparison of sums as much as a flag does.
+        let mut tops = FxHashMap::default();
+        let is_impossible = |&hazard: &Term| t.are_contradictory(&[t.top(hazard, BOUNDS_DEPTH, &mut tops)]);
+        if is_plain(poison) || is_plain(t.or(t.any(t.hazards(old).filter(is_impossible)), poison)) {
+            return Ok(());
+        }
+        self.equal(Point { reach: Term::TRUE, last: t.int(32, 0) }, old, new, poison)
     }
 
     pub fn holds(&self, at: Point, goal: Term, excuse: Term) -> Result<(), Doubt> {

@@ -4,7 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::analysis::underlying_global;
 use veriptx_ir::ptx::marks;
 use veriptx_ir::{
-    AddrSpace, CastOp, Constant, ConstantKind, GepStep, Global, Linkage, Metadata, Module, Op, Symbol, ptx,
+    AddrSpace, BinaryOp, Bits, CastOp, Constant, ConstantKind, GepStep, Global, Metadata, Module, Op, Symbol,
+    Type, ptx,
 };
 
 use super::headers::{self, is_linked_alike};
@@ -19,8 +20,6 @@ pub(super) struct Symbols {
     renamed: FxHashMap<Symbol, Symbol>,
     /// The names of the source that the target gives another meaning, and how.
     faults: FxHashMap<Symbol, String>,
-    /// The first variable or alias that other modules would not find as it was.
-    pub export_fault: Option<String>,
 }
 
 /// What a variable starts out with: its bytes up to the last that is not zero, and the addresses among them.
@@ -63,6 +62,15 @@ fn reference(module: &Module, constant: &Constant) -> Option<Reference> {
             let inner = reference(module, value)?;
             let own = || Some(home(module.globals.get(&inner.name)?.space));
             (is_generic || own() == constant.ty.address_space()).then_some(Reference { is_generic, ..inner })
+        }
+        &Op::Binary { op: op @ (BinaryOp::Add | BinaryOp::Sub), ref lhs, ref rhs }
+            if constant.ty == Type::I64 =>
+        {
+            let inner = reference(module, lhs)?;
+            Some(Reference {
+                offset: Bits::new(64, inner.offset).apply(op, rhs.as_int()?).to_u64()?,
+                ..inner
+            })
         }
         Op::Gep { element, base, indices } => {
             let indices: Vec<u64> =
@@ -152,17 +160,10 @@ fn managed_variables(module: &Module) -> FxHashSet<&Symbol> {
     module.named_metadata.get("nvvm.annotations").into_iter().flatten().filter_map(managed).collect()
 }
 
-impl super::PtxComparer<'_> {
-    /// How the PTX differs from the module in what the host and other modules see. No function is proved if it does.
-    pub fn export_fault(&self) -> Option<&str> {
-        self.symbols.export_fault.as_deref()
-    }
-}
-
 impl Symbols {
     pub fn new(source: &Module, target: &Module) -> Self {
         let renamed = ptx::names::rename_locals(source).into_iter().map(|(old, new)| (old.clone(), new));
-        let mut this = Self { renamed: renamed.collect(), faults: FxHashMap::default(), export_fault: None };
+        let mut this = Self { renamed: renamed.collect(), faults: FxHashMap::default() };
         let (taken, taken_in_ptx, managed) =
             (addresses_taken(source), addresses_taken(target), managed_variables(source));
         let functions = source.functions.values().filter_map(|old| {
@@ -210,26 +211,7 @@ impl Symbols {
             pending.extend(holders.remove(name).into_iter().flatten().map(|holder| (holder, fault.clone())));
             this.faults.insert(name.clone(), fault);
         }
-        this.export_fault = this.compare_exports(source, target);
         this
-    }
-
-    /// The host and other modules can use these, whether or not a function does.
-    fn compare_exports(&self, source: &Module, target: &Module) -> Option<String> {
-        let is_exported = |it: &&Global| {
-            let is_kept =
-                matches!(it.linkage, Linkage::External | Linkage::Weak | Linkage::WeakOdr | Linkage::Common);
-            is_kept && it.initializer.is_some() && it.placement.section.as_deref() != Some("llvm.metadata")
-        };
-        let variable =
-            source.globals.values().filter(is_exported).find_map(|it| self.fault(&it.name).cloned());
-        let is_lost = |name: &&Symbol| {
-            let new = self.in_target(name);
-            let meant = resolve(source, name).map(|it| self.in_target(it));
-            !target.aliases.contains_key(&new) || meant.as_ref() != resolve(target, &new)
-        };
-        let mut aliases = source.aliases.values().filter(|it| !it.linkage.is_local()).map(|it| &it.name);
-        variable.or_else(|| Some(format!("the alias @{} stands for something else", aliases.find(is_lost)?)))
     }
 
     pub fn in_target(&self, name: &Symbol) -> Symbol {
@@ -252,6 +234,9 @@ impl Symbols {
         let (layout, is_defined) = (&source.layout, old.initializer.is_some());
         if home(old.space) != new.space {
             return Err("is in another state space");
+        }
+        if old.is_dynamic_shared() != new.is_dynamic_shared() && !is_defined {
+            return Err("has a size on one side only");
         }
         if !old.ty.is_sized() {
             return if is_defined { Err("has no size") } else { Ok(()) };

@@ -138,7 +138,9 @@ impl Sum<'_> {
     fn expand(&mut self, summand @ (term, is_signed): Summand, factor: Bits) -> Option<()> {
         let (node, Promises { exact, not_negative }) = (self.terms.node(term), &mut self.promises);
         let is_whole = node.width == factor.width();
-        let prefers_signed = exact.contains_key(&(term, true)) || !exact.contains_key(&summand);
+        let prefers_signed = exact.contains_key(&(term, true))
+            || !exact.contains_key(&summand)
+            || self.factors.contains_key(&(term, false));
         if !is_signed && !is_whole && prefers_signed && not_negative.contains(&term) {
             self.add((term, true), factor);
             return Some(());

@@ -80,9 +80,12 @@ impl<'a> Matcher<'a> {
         self.demand(is_in_space, &"the address is in this state space")?;
         self.demand(old.origin.is_unchanging || !new.origin.is_unchanging, &"nothing writes this memory")?;
         self.demand(old.is_uniform || !new.is_uniform, &"the whole warp has one address")?;
+        let needed = new.align.trailing_zeros();
+        if (old.align | offset).trailing_zeros() >= needed {
+            return Ok(());
+        }
         let address = t.add(old.address.bits, t.int(64, offset));
-        let known = (old.align | offset).trailing_zeros().max(t.trailing_zeros(address, 12));
-        if known >= new.align.trailing_zeros() {
+        if t.trailing_zeros(address, 12) >= needed {
             return Ok(());
         }
         let excuse = t.or(old.address.excuse(t), t.not(t.is_aligned(old.address.bits, old.align)));

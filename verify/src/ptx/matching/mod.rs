@@ -55,8 +55,6 @@ struct Matcher<'a> {
     /// The points of the target, in the source's terms.
     points: FxHashMap<Point, Point>,
     conditions: FxHashSet<Term>,
-    /// Where the source has `unreachable`.
-    dead_ends: FxHashSet<Point>,
     /// Where the back edges of each loop of the source meet.
     latches: FxHashMap<usize, Point>,
     unfinished: Option<Unfinished<'a>>,
@@ -85,9 +83,8 @@ impl Display for Likeness<'_> {
 pub(super) fn prove(world: World<'_>, traces: [&Trace; 2], claims: impl Claims, solver: &Solver) -> Outcome {
     let (t, [source, target], claims) = (world.terms, traces, &RefCell::new(claims));
     let prover = Prover::new(t, solver, &source.facts);
-    let start = Point { reach: Term::TRUE, last: t.int(32, 0) };
     for &Restatement { old, new, line } in &source.restatements {
-        prover.equal(start, old.bits, new, old.poison).map_err(|_| {
+        prover.distributes(old.bits, new, old.poison).map_err(|_| {
             Failure::unknown(format!(
                 "it is not proved that line {line} of the IR has the certificate's operands"
             ))
@@ -106,7 +103,6 @@ pub(super) fn prove(world: World<'_>, traces: [&Trace; 2], claims: impl Claims, 
         paths,
         points,
         conditions,
-        dead_ends: source.facts.iter().filter(|fact| fact.1 == Term::FALSE).map(|fact| fact.0).collect(),
         latches,
         unfinished,
         partners,
@@ -249,7 +245,7 @@ impl<'a> Matcher<'a> {
     /// Gives the `last` of what follows.
     fn act(&mut self, at: Point, step: &'a Step) -> Outcome<Term> {
         match &step.action {
-            _ if at.reach == Term::FALSE || self.dead_ends.contains(&at) => {}
+            _ if at.reach == Term::FALSE || self.source.dead_ends.contains(&at) => {}
             Action::Access(access) => return self.access(at, step, access),
             Action::Require(condition) => {
                 let (condition, what) =

@@ -7,14 +7,15 @@ use std::cell::RefCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
-use veriptx_ir::semantics::Domain;
+use veriptx_ir::BinaryOp;
+use veriptx_ir::semantics::{Domain, Sign};
 
 use super::{Claims, Equality};
 use crate::model::Name;
 use crate::ptx::cases;
 use crate::ptx::prover::Prover;
 use crate::ptx::trace::{Definition, Trace, World, ptx_operation};
-use crate::term::{Term, Terms};
+use crate::term::{Operator, Term, Terms};
 
 pub(super) struct Translator<'a> {
     terms: &'a Terms,
@@ -26,6 +27,8 @@ pub(super) struct Translator<'a> {
     meanings: FxHashMap<Term, Term>,
     /// The values of the source that are also a form of one of its choices.
     fixed_forms: FxHashSet<Term>,
+    /// The meanings that are a narrow value of the source, under whatever else its register holds.
+    padded: FxHashMap<Term, Term>,
     /// The term that each choice of the source is settled as.
     settled: FxHashMap<Term, Term>,
 }
@@ -39,8 +42,19 @@ impl<'a> Translator<'a> {
     ) -> Self {
         let fixed_forms =
             source.values.iter().copied().filter(|it| source.choices.contains_key(it)).collect();
-        let (meanings, settled) = Default::default();
-        Self { terms: world.terms, world, prover, claims, source, target, meanings, fixed_forms, settled }
+        let (meanings, padded, settled) = Default::default();
+        Self {
+            terms: world.terms,
+            world,
+            prover,
+            claims,
+            source,
+            target,
+            meanings,
+            fixed_forms,
+            padded,
+            settled,
+        }
     }
 
     /// From now on, `term` of the target means `meaning`.
@@ -106,12 +120,25 @@ impl<'a> Translator<'a> {
             }
             _ => match t.name(term) {
                 Some(Name::Ptx(name)) => ptx_operation(t, name, node.width, &parts),
-                _ => t.make(node.operator, node.width, &parts),
+                _ => self
+                    .unpadded(node.operator, &parts)
+                    .unwrap_or_else(|| t.make(node.operator, node.width, &parts)),
             },
         };
         let rebuilt = self.source.signs.get(&rebuilt).copied().unwrap_or(rebuilt);
         let rebuilt = self.choice_for(rebuilt).unwrap_or(rebuilt);
         self.restated(term, rebuilt)
+    }
+
+    /// A register under a mask that keeps only bits of its narrow value, with no mention of the rest.
+    fn unpadded(&self, operator: Operator, operands: &[Term]) -> Option<Term> {
+        let (t, (Operator::Binary(BinaryOp::And), &[register, mask])) = (self.terms, (operator, operands))
+        else {
+            return None;
+        };
+        let (value, bits) = (*self.padded.get(&register)?, t.value(mask)?);
+        let low = || t.and(value, t.extract(mask, 0, t.width(value)));
+        (bits.active_bits() <= t.width(value)).then(|| t.resize(Sign::Unsigned, low(), bits.width()))
     }
 
     /// A result that the source leaves open may be settled once, as any one of its forms.
@@ -123,8 +150,8 @@ impl<'a> Translator<'a> {
     }
 
     /// `meaning`, as the value of the source that it is claimed and proved to be.
-    fn restated(&self, term: Term, meaning: Term) -> Term {
-        let (t, mut restated) = (self.terms, meaning);
+    fn restated(&mut self, term: Term, meaning: Term) -> Term {
+        let (t, mut found) = (self.terms, None);
         self.claims.borrow_mut().value(term, meaning, &mut |Equality { value, bias, switch }| {
             let (width, whole) = (t.width(value), t.width(meaning));
             if width > whole || t.width(bias) != width {
@@ -134,16 +161,18 @@ impl<'a> Translator<'a> {
             let is_equal = own == value
                 || switch.is_some_and(|switch| cases::are_equal(t, switch, [value, own]))
                 || self.prover.are_equal(value, own);
-            if is_equal {
-                let low = t.sub(value, bias);
-                restated = match whole - width {
-                    _ if low == t.extract(meaning, 0, width) => meaning,
-                    0 => low,
-                    spare => t.concat(t.extract(meaning, width, spare), low),
-                };
-            }
+            found = is_equal.then(|| t.sub(value, bias)).or(found);
             is_equal
         });
-        restated
+        let Some(low) = found.filter(|&low| low != t.extract(meaning, 0, t.width(low))) else {
+            return meaning;
+        };
+        let spare = t.width(meaning) - t.width(low);
+        if spare == 0 {
+            return low;
+        }
+        let whole = t.concat(t.extract(meaning, t.width(low), spare), low);
+        self.padded.insert(whole, low);
+        whole
     }
 }

@@ -270,6 +270,7 @@ impl Tracer<'_> {
             }
             _ => {
                 self.require(Term::FALSE);
+                self.trace.dead_ends.insert(self.at);
                 Vec::new()
             }
         })

@@ -16,7 +16,7 @@ mod switches;
 mod values;
 
 use cranelift_entity::SecondaryMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 use veriptx_ir::semantics::Domain;
 use veriptx_ir::{
@@ -182,6 +182,8 @@ pub(super) struct Trace {
     pub restatements: Vec<Restatement>,
     /// It is undefined unless each of these holds, where it gets to that point.
     pub facts: Vec<(Point, Term)>,
+    /// Where it has `unreachable`.
+    pub dead_ends: FxHashSet<Point>,
     /// The unknowns for results that are left open, under each term that they may be.
     pub choices: OrderedMap<Term, SmallVec<[Term; 1]>>,
     /// What the `neg` and `abs` of PTX give for its constants.
@@ -387,7 +389,10 @@ impl<'a> Tracer<'a> {
         (self.inst, self.line) = (Some(inst), data.line);
         let lanes = match &data.op {
             Op::Alloca { element, count, align } => smallvec![self.alloca(inst, element, *count, *align)?],
-            Op::Call(call) => self.call(inst, call)?,
+            Op::Call(call) => {
+                self.note_restored(call)?;
+                self.call(inst, call)?
+            }
             Op::Fence(atomicity) => {
                 self.event(
                     Event { name: "fence".into(), atomicity: Some(*atomicity), ..Event::default() },

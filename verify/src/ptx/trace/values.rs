@@ -211,6 +211,9 @@ impl Tracer<'_> {
             (BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr, None) if width > 32 && self.is_source() => {
                 t.binary(op, a.bits, t.resize(Sign::Unsigned, t.extract(b.bits, 0, 32), width))
             }
+            (BinaryOp::URem, Some(it)) if it.count_ones() == 1 => {
+                t.and(a.bits, t.sub(b.bits, t.like(b.bits, 1)))
+            }
             (BinaryOp::Or, None) => t.packed(a.bits, b.bits).unwrap_or(bits),
             (BinaryOp::SDiv, Some(it))
                 if flags.contains(Flags::EXACT) && it.count_ones() == 1 && !it.is_negative() =>

@@ -1,0 +1,113 @@
+//! Saboteur emitters that back their PTX with a certificate. A wrong one must cost only the proof.
+
+use fastrand::Rng;
+use veriptx::internal::ptx::{Certified, emit_certified, prove_certified};
+use veriptx::ir::{AddrSpace, Block, Inst, Module, Value, text};
+use veriptx::ptx::Options;
+use veriptx::verify::{Solver, Verdict};
+use veriptx_ir::semantics::Sign;
+use veriptx_verify::lowering::{Certificate, Holding, Linear};
+
+const SEEDS: u64 = 24;
+
+/// Each function of `victims.ll`, and what it is misread as.
+fn victims() -> Vec<(Module, Vec<Module>)> {
+    let victim = |piece: &str| {
+        let (header, body) = piece.split_at(piece.find("define").unwrap());
+        let misread = |edit: &str| {
+            let (old, new) = edit.split_once(" => ").unwrap();
+            assert!(body.contains(old), "{old}");
+            text::parse(&body.replacen(old, new, 1)).unwrap()
+        };
+        let edits = header.lines().filter_map(|line| line.strip_prefix("; misread: "));
+        (text::parse(body).unwrap(), edits.map(misread).collect())
+    };
+    include_str!("victims.ll").split("\n\n").skip(1).map(victim).collect()
+}
+
+fn emit(module: &Module) -> Certified {
+    emit_certified(module, &Options::default()).unwrap()
+}
+
+fn verdict(module: &Module, ptx: &Certified, solver: &Solver) -> Verdict {
+    prove_certified(module, ptx, &Options::default(), solver)[0].1.verdict
+}
+
+/// Changes about a third of the claims. `other` is a larger function, so some of its parts are not in the victim.
+fn spoil(certificate: &mut Certificate, other: &Module, random: &mut Rng) {
+    let function = other.definitions().next().unwrap();
+    let (insts, blocks): (Vec<Inst>, &[Block]) = (function.insts().collect(), &function.layout);
+    let value = |random: &mut Rng| match random.u8(..4) {
+        0 => Value::Param(random.u32(..5)),
+        _ => Value::Inst(*random.choice(&insts).unwrap()),
+    };
+    let Certificate { first_line, labels, phis, results, reads, operands, spellings } = certificate;
+    *first_line += u32::from(random.u8(..8) == 0);
+    for block in labels.values_mut() {
+        *block = if random.u8(..3) == 0 { *random.choice(blocks).unwrap() } else { *block };
+    }
+    for (_, holding) in phis.values_mut().flatten().chain(results.values_mut().flatten()) {
+        *holding = match random.u8(..12) {
+            0 | 1 => Holding { value: value(random), ..*holding },
+            2 => Holding { lane: random.u32(..3), offset: random.i64(-4..8), ..*holding },
+            3 => Holding { space: AddrSpace(random.u32(..9)), ..*holding },
+            _ => *holding,
+        };
+    }
+    for part in reads.values_mut().flatten() {
+        *part = if random.bool() { (*random.choice(&insts).unwrap(), random.u64(..9)) } else { *part };
+    }
+    for spelling in spellings.values_mut() {
+        spelling.fused = random.bool().then(|| random.usize(..3));
+        spelling.opcodes.extend(random.choice(["fma.rn.f32", "div.approx.f32", ""]).map(String::from));
+    }
+    operands.retain(|_, _| random.bool());
+    if random.u8(..3) == 0 {
+        let sign = if random.bool() { Sign::Signed } else { Sign::Unsigned };
+        let (position, scale, offset) = (random.usize(..4), random.u64(..5), random.u64(..5));
+        let linear = Linear { position, value: value(random), sign, scale, offset };
+        operands.entry(*random.choice(&insts[..4]).unwrap()).or_default().push(linear);
+    }
+}
+
+/// `ptx`, with its certificate spoiled in many ways.
+fn spoiled(ptx: &Certified) -> impl Iterator<Item = Certified> {
+    let other = victims().into_iter().map(|it| it.0).max_by_key(|it| it.functions[0].size()).unwrap();
+    (0..SEEDS).map(move |seed| {
+        let mut ptx = ptx.clone();
+        ptx.certificates.values_mut().for_each(|it| spoil(it, &other, &mut Rng::with_seed(seed)));
+        ptx
+    })
+}
+
+#[test]
+fn wrong_ptx_is_not_proved_whatever_its_certificate_says() {
+    let solver = Solver::default();
+    for (victim, misreadings) in victims() {
+        assert!(!misreadings.is_empty());
+        for misread in misreadings {
+            let wrong = emit(&misread);
+            assert_eq!(verdict(&misread, &wrong, &solver), Verdict::Proved, "{misread}");
+            let borrowed = Certified { certificates: emit(&victim).certificates, ..wrong.clone() };
+            for ptx in spoiled(&wrong).chain([wrong.clone(), borrowed]) {
+                let what = (&ptx.output.text, &ptx.certificates);
+                assert_ne!(verdict(&victim, &ptx, &solver), Verdict::Proved, "{}\n{:?}", what.0, what.1);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_wrong_certificate_costs_right_ptx_at_most_its_proof() {
+    let (solver, mut lost) = (Solver::default(), 0);
+    for (victim, _) in victims() {
+        let right = emit(&victim);
+        assert_eq!(verdict(&victim, &right, &solver), Verdict::Proved, "{victim}");
+        for ptx in spoiled(&right) {
+            let verdict = verdict(&victim, &ptx, &solver);
+            assert!(matches!(verdict, Verdict::Proved | Verdict::Unknown), "{verdict:?}: {victim}");
+            lost += usize::from(verdict == Verdict::Unknown);
+        }
+    }
+    assert!(lost > 0, "the certificate is not read");
+}
