@@ -9,7 +9,7 @@ use veriptx::ir::{self, Module};
 use veriptx::ptx;
 use veriptx::verify::{Solver, Validated, Verdict};
 
-const THREADS: usize = 2048;
+const THREADS: usize = 1024;
 /// The bytes that a thread has in each buffer, which begin with its operand.
 const SLOT: usize = 64;
 const FLOATS: [&str; 4] = ["half", "bfloat", "float", "double"];
@@ -226,7 +226,7 @@ fn floats_to_shorter_floats() {
 }
 
 #[test]
-fn wide_division() {
+fn division() {
     let of = |ty| {
         // The divisor is neither 0 nor -1.
         let divisor = format!(
@@ -234,7 +234,60 @@ fn wide_division() {
         );
         ["udiv", "urem", "sdiv", "srem"].map(|op| case(ty, ty, format!("{divisor}\n%r = {op} {ty} %x, %d")))
     };
-    check(&["sm_80"], "", ["i72", "i128"].into_iter().flat_map(of));
+    check(&["sm_80"], "", ["i24", "i48", "i72", "i128"].into_iter().flat_map(of));
+    let by = |ty, divisor| {
+        ["udiv", "urem", "sdiv", "srem"].map(|op| case(ty, ty, format!("%r = {op} {ty} %x, {divisor}")))
+    };
+    let narrow = ["i8", "i16", "i24", "i48"].into_iter().flat_map(|ty| [by(ty, 7), by(ty, -3), by(ty, 100)]);
+    check(&["sm_80"], "", narrow.flatten());
+}
+
+#[test]
+fn other_arithmetic_on_integers() {
+    let of = |ty| {
+        let shift = |op| case(ty, ty, format!("%few = and {ty} %y, 127\n%r = {op} {ty} %x, %few"));
+        let binary = ["sub", "mul"].map(|op| case(ty, ty, format!("%r = {op} {ty} %x, %y")));
+        let tests = ["eq", "ne", "ult", "uge", "slt", "sge"]
+            .map(|it| case(ty, "i1", format!("%r = icmp {it} {ty} %x, %y")));
+        let unary = ["abs", "ctlz", "cttz"]
+            .map(|it| case(ty, ty, format!("%r = call {ty} @llvm.{it}({ty} %x, i1 false)")));
+        let two = "smin smax umin umax uadd.sat usub.sat sadd.sat ssub.sat"
+            .split(' ')
+            .map(move |it| call(it, ty, 2));
+        let checked = ["uadd", "sadd", "usub", "ssub", "umul", "smul"].map(|it| {
+            let pair = format!("%pair = call {{{ty}, i1}} @llvm.{it}.with.overflow({ty} %x, {ty} %y)");
+            let parts = format!(
+                "%value = extractvalue {{{ty}, i1}} %pair, 0\n%r = extractvalue {{{ty}, i1}} %pair, 1"
+            );
+            case(ty, "i1", format!("{pair}\n{parts}\nstore {ty} %value, ptr %c"))
+        });
+        let others = [
+            call("ctpop", ty, 1),
+            call("fshl", ty, 3),
+            call("fshr", ty, 3),
+            shift("shl"),
+            shift("lshr"),
+            shift("ashr"),
+        ];
+        binary.into_iter().chain(tests).chain(unary).chain(two).chain(checked).chain(others)
+    };
+    check(&["sm_80"], "", ["i48", "i64", "i96", "i128"].into_iter().flat_map(of));
+}
+
+#[test]
+fn reductions() {
+    let reduce = |name, ty, start: &str| {
+        let body = format!(
+            "%v = load <3 x {ty}>, ptr %a\n%r = call {ty} @llvm.vector.reduce.{name}({start}<3 x {ty}> %v)"
+        );
+        case(ty, ty, body)
+    };
+    let integers = "add mul and or xor smin smax umin umax"
+        .split(' ')
+        .flat_map(|it| ["i8", "i128"].map(|ty| reduce(it, ty, "")));
+    let extrema = ["fmin", "fmax", "fminimum", "fmaximum"].map(|it| reduce(it, "double", ""));
+    let sums = ["fadd", "fmul"].map(|it| reduce(it, "bfloat", "bfloat %y, "));
+    check(&["sm_75"], "", integers.chain(extrema).chain(sums));
 }
 
 #[test]

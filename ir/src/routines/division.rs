@@ -1,15 +1,46 @@
-//! Division of integers of more than 64 bits.
+//! Division at the widths that PTX lacks.
 
-use super::halves::{magnitude, negate_if};
+use super::halves::{join, magnitude, negate_if};
 use super::{Site, resize};
-use crate::{BinaryOp, Op};
+use crate::{BinaryOp, Op, Type};
+
+pub(super) fn routine(site: &Site) -> Option<String> {
+    let Op::Binary { op, .. } = site.data.op else { return None };
+    let width = site.data.ty.int_width().filter(|&width| width <= 128 && op.is_division())?;
+    let (bits, is_signed) =
+        (width.next_power_of_two().max(32), matches!(op, BinaryOp::SDiv | BinaryOp::SRem));
+    let (int, extension) = (Type::Int(width), if is_signed { "sext" } else { "zext" });
+    let widened = |x| resize(&format!("{x}.wide"), extension, &format!("%{x}"), width, bits);
+    let operation = match site.constant(1) {
+        _ if width > 64 => return Some(long_division(op, width)),
+        _ if width == bits || width == 1 => return None,
+        None if [8, 16].contains(&width) => return None,
+        Some(divisor) if divisor.count_ones() < 2 => return None,
+        // The reciprocal, rounded up, is out by less than 2^-32, and the quotient so by less than 1 / divisor.
+        Some(divisor) if width <= 16 && !is_signed => format!(
+            "%quotient = call i32 @llvm.nvvm.mulhi.ui(i32 %a.wide, i32 {})
+             %taken = mul i32 %quotient, {divisor}
+             %remainder = sub i32 %a.wide, %taken
+             %wide = bitcast i32 %{} to i32",
+            (1 << 32) / divisor + 1,
+            if op == BinaryOp::UDiv { "quotient" } else { "remainder" }
+        ),
+        Some(divisor) if is_signed => {
+            format!(
+                "%wide = {op} i{bits} %a.wide, {}",
+                (divisor << (64 - width)).cast_signed() >> (64 - width)
+            )
+        }
+        Some(divisor) => format!("%wide = {op} i{bits} %a.wide, {divisor}"),
+        None => format!("{}\n%wide = {op} i{bits} %a.wide, %b.wide", widened('b')),
+    };
+    Some(format!("{}\n{operation}\n%r = trunc i{bits} %wide to {int}\nret {int} %r", widened('a')))
+}
 
 /// Numbers that fit in 64 bits take one instruction, and others 128 rounds. Each round moves a bit of the dividend out at
 /// the top of `%bits`, and a bit of the quotient in at the bottom. After n rounds the remainder has at most n bits, so
 /// doubling it loses none.
-pub(super) fn routine(site: &Site) -> Option<String> {
-    let Op::Binary { op, .. } = site.data.op else { return None };
-    let width = site.data.ty.int_width().filter(|width| (65..=128).contains(width) && op.is_division())?;
+fn long_division(op: BinaryOp, width: u32) -> String {
     let is_signed = matches!(op, BinaryOp::SDiv | BinaryOp::SRem);
     let (short, result, other_sign) = match op {
         BinaryOp::UDiv | BinaryOp::SDiv => ("udiv", "quotient", "%b.is_negative"),
@@ -26,7 +57,7 @@ pub(super) fn routine(site: &Site) -> Option<String> {
              %{to} = or i64 %{to}.doubled, %{to}.carry\n"
         )
     };
-    Some(format!(
+    format!(
         "{}
          {}
          %either = or i64 %a.high, %b.high
@@ -62,9 +93,6 @@ pub(super) fn routine(site: &Site) -> Option<String> {
          %unsigned.high = phi i64 [ 0, %short ], [ %{result}.high, %again ]
          %is_negative = xor i1 %a.is_negative, {other_sign}
          {sign}
-         %half = insertelement <2 x i64> zeroinitializer, i64 %{signed}.low, i32 0
-         %pair = insertelement <2 x i64> %half, i64 %{signed}.high, i32 1
-         %whole = bitcast <2 x i64> %pair to i128
          {}
          ret i{width} %r",
         magnitude('a', width, is_signed),
@@ -75,6 +103,6 @@ pub(super) fn routine(site: &Site) -> Option<String> {
             double("quotient.high", "%bits.high", "%bits.low"),
         ]
         .concat(),
-        resize("r", "zext", "%whole", 128, width)
-    ))
+        join("r", signed, width)
+    )
 }

@@ -2,25 +2,39 @@
 
 use super::resize;
 
+/// Defines `%{name}.low` and `%{name}.high` as the halves of the operand `%{x}`.
+pub(super) fn split(x: char, name: &str, width: u32, is_signed: bool) -> String {
+    format!(
+        "{}
+         %{x}.pair = bitcast i128 %{x}.whole to <2 x i64>
+         %{name}.low = extractelement <2 x i64> %{x}.pair, i32 0
+         %{name}.high = extractelement <2 x i64> %{x}.pair, i32 1",
+        resize(&format!("{x}.whole"), if is_signed { "sext" } else { "zext" }, &format!("%{x}"), width, 128)
+    )
+}
+
+/// Defines `%{name}` from the halves of `from`.
+pub(super) fn join(name: &str, from: &str, width: u32) -> String {
+    format!(
+        "%{name}.half = insertelement <2 x i64> zeroinitializer, i64 %{from}.low, i32 0
+         %{name}.pair = insertelement <2 x i64> %{name}.half, i64 %{from}.high, i32 1
+         %{name}.whole = bitcast <2 x i64> %{name}.pair to i128
+         {}",
+        resize(name, "zext", &format!("%{name}.whole"), 128, width)
+    )
+}
+
 /// Defines `%{x}.low` and `%{x}.high` as the magnitude of the operand `%{x}`, and `%{x}.is_negative`.
 pub(super) fn magnitude(x: char, width: u32, is_signed: bool) -> String {
-    let whole =
-        resize(&format!("{x}.whole"), if is_signed { "sext" } else { "zext" }, &format!("%{x}"), width, 128);
-    let given = if is_signed { format!("{x}.given") } else { x.into() };
-    let sign = match is_signed {
+    let (name, given) = (x.to_string(), format!("{x}.given"));
+    match is_signed {
         true => format!(
-            "icmp slt i64 %{given}.high, 0\n{}",
-            negate_if(&x.to_string(), &given, &format!("%{x}.is_negative"))
+            "{}\n%{x}.is_negative = icmp slt i64 %{given}.high, 0\n{}",
+            split(x, &given, width, true),
+            negate_if(&name, &given, &format!("%{x}.is_negative"))
         ),
-        false => "bitcast i1 false to i1".into(),
-    };
-    format!(
-        "{whole}
-         %{x}.pair = bitcast i128 %{x}.whole to <2 x i64>
-         %{given}.low = extractelement <2 x i64> %{x}.pair, i32 0
-         %{given}.high = extractelement <2 x i64> %{x}.pair, i32 1
-         %{x}.is_negative = {sign}"
-    )
+        false => format!("{}\n%{x}.is_negative = bitcast i1 false to i1", split(x, &name, width, false)),
+    }
 }
 
 /// Defines the halves of `to` as those of `from`, negated if `condition` holds.

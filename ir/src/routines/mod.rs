@@ -12,15 +12,17 @@ mod conversions;
 mod division;
 mod floats;
 mod halves;
+mod integers;
 mod masked;
 mod memmove;
 mod splice;
 mod variadic;
+mod vectors;
 
 use std::borrow::Cow;
 
 use self::splice::Splicer;
-use crate::{Bits, DataLayout, Function, InstData, Module, Type};
+use crate::{DataLayout, Function, InstData, Module, Type};
 
 /// What decides which operations need a routine.
 #[derive(Clone, Copy, Debug)]
@@ -34,12 +36,16 @@ pub struct Target {
 /// `module` with only the operations that PTX for `target` has, and with no variadic function.
 pub fn expand(module: &Module, target: Target) -> Cow<'_, Module> {
     let choose = |site: &Site| {
-        let of_lane = floats::routine(site, target.arch)
-            .or_else(|| conversions::routine(site, target.arch))
-            .or_else(|| division::routine(site));
-        of_lane.map(Routine::Lane).or_else(|| {
-            let whole = atomics::routine(site, target).or_else(|| memmove::routine(site));
-            whole.or_else(|| masked::routine(site)).or_else(|| constant_answer(site)).map(Routine::Whole)
+        let whole = [vectors::routine, memmove::routine, masked::routine, constant_answer]
+            .iter()
+            .find_map(|it| it(site));
+        whole.or_else(|| atomics::routine(site, target)).map(Routine::Whole).or_else(|| {
+            let of_floats =
+                floats::routine(site, target.arch).or_else(|| conversions::routine(site, target.arch));
+            of_floats
+                .or_else(|| division::routine(site))
+                .or_else(|| integers::routine(site))
+                .map(Routine::Lane)
         })
     };
     let mut expanded = Cow::Borrowed(module);
@@ -78,8 +84,12 @@ impl Site<'_> {
         Some(self.function.type_of(**self.data.op.operands().get(index)?))
     }
 
+    /// An operand that is a constant, or a vector of one.
     fn constant(&self, index: usize) -> Option<u64> {
-        self.function.as_int(**self.data.op.operands().get(index)?).and_then(Bits::to_u64)
+        let constant = self.function.as_constant(**self.data.op.operands().get(index)?)?;
+        let Some(len) = constant.ty.vector_len() else { return constant.as_int()?.to_u64() };
+        let lane = |index| constant.member(index)?.as_int()?.to_u64();
+        lane(0).filter(|&first| (1..len).all(|index| lane(index) == Some(first)))
     }
 
     /// The alignment that a call states of an argument.

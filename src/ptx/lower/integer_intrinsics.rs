@@ -1,4 +1,4 @@
-//! LLVM's integer intrinsics, at any width.
+//! LLVM's integer intrinsics, where no routine has replaced them.
 
 use veriptx_ir::intrinsics::IntegerOp;
 use veriptx_ir::{BinaryOp, IntPredicate};
@@ -21,6 +21,7 @@ impl Code {
         let sign = if is_signed { Sign::Signed } else { Sign::Unsigned };
         let flagged = |(value, overflows)| Some((value, Some(overflows)));
         let value = match (op, args) {
+            _ if width > 64 && !matches!(op, Bswap | BitReverse) => return None,
             (Abs, &[value, _]) => self.absolute(width, value),
             (SMin | UMin, &[a, b]) => self.minimum(sign, width, a, b),
             (SMax | UMax, &[a, b]) => self.maximum(sign, width, a, b),
@@ -67,10 +68,6 @@ impl Code {
         let value = self.extend(Sign::Signed, width, value);
         match value.class() {
             Class::Pred => value,
-            Class::B128 => {
-                let fill = self.sign_fill(value);
-                self.apply_sign(fill, value)
-            }
             class => self.compute(class, format_args!("abs.s{}", class.bits()), &[value]),
         }
     }
@@ -84,7 +81,7 @@ impl Code {
     }
 
     fn extremum(&mut self, opcode: &str, sign: Sign, width: u32, a: Operand, b: Operand) -> Operand {
-        if matches!(a.class(), Class::Pred | Class::B128) {
+        if a.class() == Class::Pred {
             let is_less = self.is_less(sign, width, a, b);
             return if opcode == "min" { self.select(is_less, a, b) } else { self.select(is_less, b, a) };
         }
@@ -108,22 +105,12 @@ impl Code {
         self.cast_int(Sign::Unsigned, 32, width, count)
     }
 
-    pub(super) fn leading_zeros(&mut self, value: Operand) -> Operand {
-        if value.class() != Class::B128 {
-            return self.compute(Class::B32, format_args!("clz.{}", value.class()), &[value]);
-        }
-        let [in_low, in_high] = self.unpack(value).map(|half| self.leading_zeros(half));
-        let is_high_zero = self.set_predicate("eq", Sign::Unsigned, in_high, Operand::u32(64));
-        let in_both = self.add(in_low, in_high);
-        self.select(is_high_zero, in_both, in_high)
+    fn leading_zeros(&mut self, value: Operand) -> Operand {
+        self.compute(Class::B32, format_args!("clz.{}", value.class()), &[value])
     }
 
     fn population(&mut self, value: Operand) -> Operand {
-        if value.class() != Class::B128 {
-            return self.compute(Class::B32, format_args!("popc.{}", value.class()), &[value]);
-        }
-        let [in_low, in_high] = self.unpack(value).map(|half| self.population(half));
-        self.add(in_low, in_high)
+        self.compute(Class::B32, format_args!("popc.{}", value.class()), &[value])
     }
 
     /// Reverses the order of the bits (`unit` is 1) or of the bytes (8).
@@ -159,12 +146,9 @@ impl Code {
             }
             _ => {}
         }
-        // Only the low bits of the amount matter to a power of two.
-        let amount_width = if width.is_power_of_two() { width.min(32) } else { width };
-        let amount = self.resize(amount, Class::of_int(amount_width));
-        let modulus = self.constant(amount.class(), width.into());
-        let amount = self.binary(BinaryOp::URem, amount_width, amount, modulus);
+        // The width is a power of two.
         let amount = self.resize(amount, Class::B32);
+        let amount = self.and(amount, Operand::u32(width - 1));
         let rest = self.sub(Operand::u32(width), amount);
         let (left, right) = if is_left { (amount, rest) } else { (rest, amount) };
         let low = self.extend(Sign::Unsigned, width, low);
@@ -216,23 +200,8 @@ impl Code {
 
     fn checked_mul(&mut self, sign: Sign, width: u32, a: Operand, b: Operand) -> (Operand, Operand) {
         let result = self.binary(BinaryOp::Mul, width, a, b);
-        if width <= 64 {
-            let [a, b, kept] = [a, b, result].map(|operand| self.cast_int(sign, width, 2 * width, operand));
-            let product = self.mul(a, b);
-            return (result, self.compare(IntPredicate::Ne, 2 * width, product, kept));
-        }
-        // No register holds the whole product, so compare one magnitude with the most that the other allows.
-        let limit = if sign == Sign::Signed {
-            let signs = self.xor(a, b);
-            let (is_negative, least) = (self.is_negative(width, signs), 1u128 << (width - 1));
-            let [below, above] = [least, least - 1].map(|limit| self.constant(Class::B128, limit));
-            self.select(is_negative, below, above)
-        } else {
-            self.constant(Class::B128, u128::MAX)
-        };
-        let [a, b] = [a, b].map(|x| if sign == Sign::Signed { self.absolute(width, x) } else { x });
-        // Long division by zero gives all ones, which allows anything.
-        let allowed = self.binary(BinaryOp::UDiv, width, limit, a);
-        (result, self.is_less(Sign::Unsigned, width, allowed, b))
+        let [a, b, kept] = [a, b, result].map(|operand| self.cast_int(sign, width, 2 * width, operand));
+        let product = self.mul(a, b);
+        (result, self.compare(IntPredicate::Ne, 2 * width, product, kept))
     }
 }

@@ -79,10 +79,4 @@ impl Code {
         let fill = self.shift_right(Sign::Signed, high, Operand::u32(63));
         self.pack([fill, fill])
     }
-
-    /// Negates `value` if `fill` is all ones.
-    pub(super) fn apply_sign(&mut self, fill: Operand, value: Operand) -> Operand {
-        let complemented = self.xor(value, fill);
-        self.sub(complemented, fill)
-    }
 }

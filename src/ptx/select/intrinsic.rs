@@ -4,7 +4,7 @@ use veriptx_ir::intrinsics::generated::as_list;
 use veriptx_ir::intrinsics::texture::Texture;
 use veriptx_ir::intrinsics::{IntegerOp, Intrinsic, Kind, uniform};
 use veriptx_ir::{
-    Access, AtomicOp, Atomicity, BinaryOp, Call, Flags, FloatOp, Inst, Ordering, Scope, Symbol, Type, Value,
+    Access, AtomicOp, Atomicity, BinaryOp, Call, Flags, Inst, Ordering, Scope, Symbol, Type, Value,
 };
 
 use super::asm::expand;
@@ -170,11 +170,6 @@ impl Selector<'_> {
         if args.is_empty() || !is_plain(ty) || !args.iter().all(|arg| is_plain(arg.ty)) {
             return Ok(None);
         }
-        if let Some(operator) = name.strip_prefix("vector.reduce.") {
-            let lanes = args.iter().flat_map(|arg| arg.lanes.iter().copied());
-            let is_uniform = args.iter().all(|arg| arg.ty.scalar() == ty);
-            return Ok(is_uniform.then(|| self.reduction(operator, flags, ty, lanes)).flatten());
-        }
         let (from, to) = (self.shape(args[0].ty), self.shape(ty));
         let sign = if name == "ucmp" { Sign::Unsigned } else { Sign::Signed };
         Ok(Some(match (name, &args[..]) {
@@ -197,30 +192,6 @@ impl Selector<'_> {
                 return Ok((0..to.lanes as usize).map(lane).collect());
             }
         }))
-    }
-
-    /// Combines `lanes` from the first to the last.
-    fn reduction(
-        &mut self,
-        operator: &str,
-        flags: Flags,
-        ty: &Type,
-        mut lanes: impl Iterator<Item = Operand>,
-    ) -> Option<Lanes> {
-        let (width, float, first) = (self.shape(ty).width, Float::of(ty), lanes.next()?);
-        let code = &mut self.code;
-        let sign = if operator.starts_with('s') { Sign::Signed } else { Sign::Unsigned };
-        let total = lanes.try_fold(first, |a, b| match operator {
-            "smin" | "umin" => Some(code.minimum(sign, width, a, b)),
-            "smax" | "umax" => Some(code.maximum(sign, width, a, b)),
-            "fmin" => code.float_intrinsic("minnum", flags, float?, &[a, b]),
-            "fmax" => code.float_intrinsic("maxnum", flags, float?, &[a, b]),
-            "fadd" | "fmul" => {
-                Some(code.float_binary(FloatOp::from_keyword(operator)?, flags, float?, [a, b]))
-            }
-            _ => Some(code.binary(BinaryOp::from_keyword(operator)?, width, a, b)),
-        });
-        Some([total?].into())
     }
 
     /// `llvm.nvvm.atomic.add.gen.i.cta` and its kin, which are CUDA's `atomicAdd_block` and `atomicAdd_system`.

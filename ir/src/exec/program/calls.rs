@@ -323,7 +323,10 @@ impl Compiler<'_> {
                     &[to, lane],
                 )?,
                 _ => self.scalar(
-                    numeric::intrinsic(if name == "fmin" { "minnum" } else { "maxnum" }, form),
+                    numeric::intrinsic(
+                        &format!("{}{}", &name[1..], if name.len() == 4 { "num" } else { "" }),
+                        form,
+                    ),
                     name,
                     to,
                     &[to, lane],

@@ -78,6 +78,8 @@ const REDUCTIONS: &[Intrinsic] = &[
     row("vector.reduce.umax", "_(I)", Pure),
     row("vector.reduce.fmin", "_(F)", Pure),
     row("vector.reduce.fmax", "_(F)", Pure),
+    row("vector.reduce.fminimum", "_(F)", Pure),
+    row("vector.reduce.fmaximum", "_(F)", Pure),
     row("vector.reduce.fadd", "_(_, F)", Pure),
     row("vector.reduce.fmul", "_(_, F)", Pure),
 ];

@@ -10,7 +10,7 @@ use smallvec::smallvec;
 use veriptx_ir::analysis::ModuleEffects;
 use veriptx_ir::intrinsics::{IntegerOp, Intrinsic, Kind};
 use veriptx_ir::semantics::{Domain, Sign};
-use veriptx_ir::{AddrSpace, Attributes, BinaryOp, Call, Callee, FloatOp, Inst, Symbol, Type, Value, ptx};
+use veriptx_ir::{AddrSpace, Attributes, BinaryOp, Call, Callee, Inst, Symbol, Type, Value, ptx};
 
 use super::accesses::Manner;
 use super::{Action, Event, Place, Tracer, unmodelled};
@@ -278,11 +278,6 @@ impl<'a> Tracer<'a> {
 
     fn pure(&mut self, name: &str, inst: Inst, args: &[Lanes]) -> Outcome<Lanes> {
         let (t, data) = (self.t, &self.function[inst]);
-        if let Some(operator) = name.strip_prefix("vector.reduce.") {
-            let mut lanes = args.iter().flatten().map(|&lane| Ok(smallvec![lane]));
-            let first = lanes.next().unwrap_or_else(|| unmodelled(name))?;
-            return lanes.try_fold(first, |a, b| self.combine(operator, inst, [a, b?]));
-        }
         let sign = match name {
             "scmp" => Sign::Signed,
             "ucmp" => Sign::Unsigned,
@@ -295,36 +290,6 @@ impl<'a> Tracer<'a> {
             ..Lane::of(t.sub(less(b, a), less(a, b)))
         };
         Ok(self.lanewise(args, |_, x| order(x[0], x[1])))
-    }
-
-    /// One step of a reduction.
-    fn combine(&mut self, operator: &str, inst: Inst, [a, b]: [Lanes; 2]) -> Outcome<Lanes> {
-        let (t, data) = (self.t, &self.function[inst]);
-        let extrema = [
-            ("smin", IntegerOp::SMin),
-            ("smax", IntegerOp::SMax),
-            ("umin", IntegerOp::UMin),
-            ("umax", IntegerOp::UMax),
-        ];
-        if [&a, &b].iter().any(|it| t.width(it[0].bits) != self.width_of(&data.ty)) {
-            return unmodelled("this reduction");
-        }
-        match (
-            extrema.iter().find(|it| it.0 == operator),
-            BinaryOp::from_keyword(operator),
-            FloatOp::from_keyword(operator),
-        ) {
-            (Some(&(_, op)), ..) => Ok(self.integer_intrinsic(op, &[a, b])),
-            (_, Some(op), _) => Ok(smallvec![self.binary(op, data.flags, a[0], b[0])]),
-            (.., Some(op)) => self.float_instruction(
-                &veriptx_ir::Op::FloatBinary { op, lhs: (), rhs: () },
-                data.flags,
-                &data.ty,
-                &data.ty,
-                &[a, b],
-            ),
-            _ => self.float_intrinsic(&format!("{}num", &operator[1..]), data.flags, &data.ty, &[a, b]),
-        }
     }
 
     /// An intrinsic that is an event.
