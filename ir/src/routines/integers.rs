@@ -17,24 +17,34 @@ pub(super) fn routine(site: &Site) -> Option<String> {
         {
             Some(funnel_shift(op == IntegerOp::Fshl, width))
         }
-        (_, Some(Kind::Integer(IntegerOp::SMulOverflow))) if (33..=64).contains(&width) => Some(format!(
-            "{}
-             {}
-             %top = shl i64 %x, {spare}
-             %low = mul i64 %top, %y
-             %high = call i64 @llvm.nvvm.mulhi.ll(i64 %top, i64 %y)
-             %fill = ashr i64 %low, 63
-             %overflows = icmp ne i64 %high, %fill
-             %value = mul i{width} %a, %b
-             {}",
-            resize("x", "sext", "%a", width, 64),
-            resize("y", "sext", "%b", width, 64),
-            with_flag(width),
-            spare = 64 - width
-        )),
+        (_, Some(Kind::Integer(op @ (IntegerOp::SMulOverflow | IntegerOp::UMulOverflow))))
+            if (33..=64).contains(&width) =>
+        {
+            Some(long_product(op == IntegerOp::SMulOverflow, width))
+        }
         (_, Some(Kind::Integer(op))) if is_wide => wide_intrinsic(op, width),
         _ => None,
     }
+}
+
+/// With one factor shifted to the top, the product overflows `width` bits if it overflows 64.
+fn long_product(is_signed: bool, width: u32) -> String {
+    let (extension, kind, fill) = if is_signed { ("sext", "ll", "%sign") } else { ("zext", "ull", "0") };
+    format!(
+        "{}
+         {}
+         %top = shl i64 %x, {}
+         %low = mul i64 %top, %y
+         %high = call i64 @llvm.nvvm.mulhi.{kind}(i64 %top, i64 %y)
+         %sign = ashr i64 %low, 63
+         %overflows = icmp ne i64 %high, {fill}
+         %value = mul i{width} %a, %b
+         {}",
+        resize("x", extension, "%a", width, 64),
+        resize("y", extension, "%b", width, 64),
+        64 - width,
+        with_flag(width)
+    )
 }
 
 /// Returns `%value` and `%overflows`.
@@ -53,12 +63,14 @@ fn wide_binary(op: BinaryOp, width: u32, is_by_constant: bool) -> Option<String>
         format!(
             "%amount = and i64 %b.low, 63
              %rest = xor i64 %amount, 63
-             %moved = {op} i64 %a.{from}, %amount
+             %fill = {fill}
+             %flipped = xor i64 %a.{from}, %fill
+             %shifted = {inner} i64 %flipped, %amount
+             %moved = xor i64 %shifted, %fill
              %kept = {inner} i64 %a.{to}, %amount
              %once = {back} i64 %a.{from}, 1
              %crossing = {back} i64 %once, %rest
              %joined = or i64 %kept, %crossing
-             %fill = {fill}
              %whole = and i64 %b.low, 64
              %is_long = icmp ne i64 %whole, 0
              %r.{to} = select i1 %is_long, i64 %moved, i64 %joined

@@ -104,7 +104,6 @@ impl Code {
             (_, Some(factor)) if factor.is_power_of_two() => {
                 self.shift_left(lhs, Operand::u32(factor.ilog2()))
             }
-            _ if lhs.class() == Class::B128 => self.mul_wide(lhs, rhs),
             _ => self.compute(lhs.class(), format_args!("mul.lo.s{}", lhs.bits()), &[lhs, rhs]),
         }
     }

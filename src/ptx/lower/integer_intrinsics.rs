@@ -44,7 +44,9 @@ impl Code {
             (USubOverflow | SSubOverflow, &[a, b]) => {
                 return flagged(self.checked(BinaryOp::Sub, sign, width, a, b));
             }
-            (UMulOverflow | SMulOverflow, &[a, b]) => return flagged(self.checked_mul(sign, width, a, b)),
+            (UMulOverflow | SMulOverflow, &[a, b]) if width <= 32 => {
+                return flagged(self.checked_mul(sign, width, a, b));
+            }
             _ => return None,
         };
         Some((value, None))

@@ -22,17 +22,6 @@ impl Code {
         self.pack([low, high])
     }
 
-    pub(super) fn mul_wide(&mut self, lhs: Operand, rhs: Operand) -> Operand {
-        let ([lhs_low, lhs_high], [rhs_low, rhs_high]) = (self.unpack(lhs), self.unpack(rhs));
-        let low = self.mul(lhs_low, rhs_low);
-        let mut high = self.compute(Class::B64, "mul.hi.u64", &[lhs_low, rhs_low]);
-        for (a, b) in [(lhs_low, rhs_high), (lhs_high, rhs_low)] {
-            let cross = self.mul(a, b);
-            high = self.add(high, cross);
-        }
-        self.pack([low, high])
-    }
-
     pub(super) fn compare_wide(&mut self, relation: &str, sign: Sign, lhs: Operand, rhs: Operand) -> Operand {
         let ([lhs_low, lhs_high], [rhs_low, rhs_high]) = (self.unpack(lhs), self.unpack(rhs));
         let is_tie = self.set_predicate("eq", sign, lhs_high, rhs_high);

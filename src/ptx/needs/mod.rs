@@ -89,8 +89,11 @@ impl<'o> Needs<'o> {
             let in_rules = table::RULES.iter().flat_map(|rule| rule.0.split([' ', '|']));
             in_rules.chain(table::ALWAYS.split_whitespace()).collect()
         });
-        let is_known =
-            |word: &&str| KNOWN.contains(word) || veriptx_ir::intrinsics::matrix::dimensions(word).is_some();
+        let is_known = |word: &&str| {
+            KNOWN.contains(word)
+                || word.starts_with("collector::")
+                || veriptx_ir::intrinsics::matrix::dimensions(word).is_some()
+        };
         if !statements(&without_remarks(asm)).all(|(_, words)| words.iter().all(is_known)) {
             let guess = stated.unwrap_or(UNSTATED_ASM_VERSION);
             self.version = self.version.max(self.options.max_version.map_or(guess, |most| guess.min(most)));

@@ -110,4 +110,6 @@ pub const ALWAYS: &str = "
     alloc dealloc relinquish_alloc_permit commit mbarrier::arrive::one wait::ld wait::st fence::before_thread_sync
     fence::after_thread_sync kind::f16 kind::tf32 ws 16x64b 16x128b 16x256b 32x32b 16x32bx2 pack::16b unpack::16b
     128x256b 4x256b 128x128b 64x128b 32x128b warpx4 warpx2::02_13 warpx2::01_23 b6x16_p32 b4x16_p64
+    try_cancel query_cancel is_canceled get_first_ctaid get_first_ctaid::x get_first_ctaid::y get_first_ctaid::z
+    ld_reduce acc::f32 ashift
 ";

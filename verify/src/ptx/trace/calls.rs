@@ -244,6 +244,15 @@ impl<'a> Tracer<'a> {
             (_, "ptrmask") if self.width_of(&data.ty) == t.width(args[1][0].bits) => {
                 self.lanewise(&args, |this, x| this.binary(BinaryOp::And, data.flags, x[0], x[1]))
             }
+            // What is saved, and all that may be restored, is an address on the stack.
+            (_, "stacksave" | "stackrestore") => {
+                let result = self.observed(name, row.kind, call, &args)?;
+                args.iter()
+                    .flatten()
+                    .chain(&result)
+                    .for_each(|it| self.note_within(it.bits, AddrSpace::LOCAL));
+                result
+            }
             (Kind::Pure, _) => match ptx::primitive(name) {
                 Some(mnemonic) => smallvec![self.primitive(mnemonic, call, &args)?],
                 None => self.pure(row.name, inst, &args)?,
