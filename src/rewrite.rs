@@ -51,6 +51,11 @@ impl Proposal {
         edit(function, edits);
     }
 
+    /// Claims the same of the edits of its rewrites.
+    pub(crate) fn add_claims(&mut self) {
+        self.rewrites.iter().flat_map(|it| &it.edits).for_each(|it| it.add_claim(&mut self.hints));
+    }
+
     /// Has `function`, as it is now, proved by the hints so far. What follows is proved against that, by `rule`.
     pub(crate) fn end_step(&mut self, context: Context<'_>, function: &mut Function, rule: Rule) {
         let hints = std::mem::replace(&mut self.hints, Self::by_rule(rule).hints);
@@ -173,7 +178,7 @@ pub enum Edit {
 }
 
 impl Edit {
-    pub(crate) fn add_claim(&self, hints: &mut Hints) {
+    fn add_claim(&self, hints: &mut Hints) {
         if let Self::Replace { inst, with } = *self {
             hints.replaces(inst, with);
         }

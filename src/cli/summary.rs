@@ -118,6 +118,7 @@ pub fn print_statistics(report: &Report, solver: &SolverStatistics) {
     for ((pass, name), count) in totals {
         tell(&format!("{count:>8} {pass:<8} {name}"));
     }
+    tell(&format!("{:>8} {:<8} that walked a whole function", solver.simulations, "proofs"));
     tell(&format!("{:>8} {:<8} queries", solver.queries, "z3"));
     tell(&format!("{:>8} {:<8} queries answered from the cache", solver.cache_hits, "z3"));
     tell(&format!("{:>8} {:<8} whole proofs reused", solver.reused_proofs, "cache"));

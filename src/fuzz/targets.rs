@@ -4,7 +4,7 @@ use std::fmt;
 
 use arbitrary::{Arbitrary, Unstructured};
 use veriptx_ir::{Module, text, wellformed};
-use veriptx_verify::{Comparer, Hints, Solver, SolverOptions, Validated, Validator, Verdict};
+use veriptx_verify::{Comparer, Hints, Rule, Solver, SolverOptions, Validated, Validator, Verdict};
 
 use super::generate::Choices;
 use super::miscompile::{clear_unset_registers, miscompile};
@@ -158,11 +158,19 @@ fn soundness(
     // A mutation among real rewrites gets the help of their hints.
     if let Some(pass) = passes::all().get(choose.below(24) as usize) {
         let mut draft = mutant.clone();
-        let proposal =
-            pass.propose(Context::new(&source, validator.effects(), validator.shared()), &mut draft);
+        let context =
+            Context { is_proving: true, ..Context::new(&source, validator.effects(), validator.shared()) };
+        let mut proposal = pass.propose(context, &mut draft);
+        proposal.add_claims();
+        if let Some((first, own)) = proposal.steps.into_iter().next() {
+            (draft, proposal.hints) = (first, own);
+        }
         if !proposal.made.is_empty() || !proposal.rewrites.is_empty() {
             (mutant, hints) = (rewrite::apply(&draft, &proposal.rewrites), proposal.hints);
         }
+    }
+    if choose.chance(3) {
+        hints.by_rule(choose.pick(&[Rule::Simulate, Rule::Replace, Rule::ReplaceInTurn, Rule::Copy]));
     }
     let is_unaided = choose.chance(8);
     let mut target = Module::clone(&source);

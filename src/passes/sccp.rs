@@ -3,8 +3,8 @@
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashSet;
-use veriptx_ir::analysis::constant_offset;
-use veriptx_ir::{Bits, Block, CastOp, Constant, ConstantKind, Function, GepStep, Inst, Module, Op, Value};
+use veriptx_ir::analysis::{constant_offset, global_offset};
+use veriptx_ir::{Bits, Block, Constant, ConstantKind, Function, Inst, Module, Op, Value};
 
 use veriptx_verify::{Rule, Unfolding};
 
@@ -91,40 +91,12 @@ impl Solver<'_> {
     }
 }
 
-/// The variable that a constant pointer is into, and the offset.
-fn locate<'c>(module: &Module, pointer: &'c Constant) -> Option<(&'c str, i64)> {
-    match &pointer.kind {
-        ConstantKind::Address(name) => Some((name, 0)),
-        ConstantKind::Expr(expr) => match &expr.op {
-            Op::Cast { op: CastOp::AddrSpaceCast, value } => locate(module, value),
-            Op::Gep { element, base, indices } => {
-                let steps =
-                    module.layout.gep_steps(element, indices.iter().map(|it| it.as_int()?.to_u64()))?;
-                steps.into_iter().zip(indices).try_fold(
-                    locate(module, base)?,
-                    |(name, sum), (step, index)| {
-                        let bytes = match step {
-                            GepStep::Field(bytes) => bytes.try_into().ok()?,
-                            GepStep::Scaled(size) => {
-                                index.as_int()?.to_i64()?.checked_mul(size.try_into().ok()?)?
-                            }
-                        };
-                        Some((name, sum.checked_add(bytes)?))
-                    },
-                )
-            }
-            _ => None,
-        },
-        _ => None,
-    }
-}
-
 /// What `inst` loads from a constant variable.
 fn loaded(module: &Module, function: &Function, inst: Inst) -> Option<Constant> {
     let (data, layout) = (&function[inst], &module.layout);
     let Op::Load { pointer, access } = data.op else { return None };
     let (base, offset) = constant_offset(layout, function, pointer);
-    let (name, start) = locate(module, function.as_constant(base).filter(|_| access.is_plain())?)?;
+    let (name, start) = global_offset(layout, function.as_constant(base).filter(|_| access.is_plain())?)?;
     let is_fixed =
         |it: &&veriptx_ir::Global| it.constant && !it.externally_initialized && !it.linkage.is_replaceable();
     let mut part = module.globals.get(name).filter(is_fixed)?.initializer.clone()?;

@@ -54,7 +54,7 @@ impl Unit {
         };
         let mut proposal = pass.propose(context, &mut draft);
         proposal.rewrites.retain(|it| it.site().is_none_or(|site| !self.refused.contains(&(it.rule, site))));
-        proposal.rewrites.iter().flat_map(|it| &it.edits).for_each(|it| it.add_claim(&mut proposal.hints));
+        proposal.add_claims();
         if !proposal.made.is_empty() {
             rewrite::settle_records(&mut draft);
         }

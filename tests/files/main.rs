@@ -1,6 +1,7 @@
 //! Runs every `.ll` file under `tests/ll`, `proofs/pairs` and `proofs/passes` through the `veriptx` command.
 //! `docs/testing.md` lists the directives.
 
+mod certificates;
 mod launches;
 mod miscompiles;
 mod scripted;
@@ -60,6 +61,9 @@ fn run(path: &Path) -> Result<(), Failed> {
         let command = directives.all("run").next().unwrap_or("check");
         let flags = command.strip_prefix("check").ok_or("only `check` gives a verdict")?;
         return verdicts::run(path, flags, verdict, &directives);
+    }
+    if directives.all("case").next().is_some() {
+        return certificates::run(&text, directives.all("case"));
     }
     // The gate reads the same directive.
     let for_passes = directives.all("passes").map(|list| format!("opt --passes={list}"));

@@ -1,7 +1,7 @@
 //! A pass that proposes whatever a test file's comments say, right or wrong, through the pipeline that `opt` uses.
 //!
 //! All the rewrites of a function go in one batch. Each must get the outcome that its comment names, both with
-//! the normaliser and without it.
+//! the normaliser and without it. A wrong one must not pass the rules that check a change where it is, either.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use veriptx::ir::{Bits, Function, Inst, InstData, Module, Op, Value};
 use veriptx::passes::{Context, Pass};
 use veriptx::pipeline::Pipeline;
 use veriptx::rewrite::{Edit, Proposal, Rewrite};
-use veriptx::verify::{Hints, Solver, SolverOptions, Verdict};
+use veriptx::verify::{Hints, Rule, Solver, SolverOptions, Verdict};
 use veriptx_ir::text::{Names, parse};
 
 /// `; proved: ACTION`, `; dropped: ACTION` or `; refuted: ACTION` at the end of an instruction's line. Edits with the same label
@@ -18,6 +18,7 @@ use veriptx_ir::text::{Names, parse};
 #[derive(Clone)]
 struct Script {
     text: String,
+    rule: Rule,
     comments: Vec<Comment>,
 }
 
@@ -42,7 +43,7 @@ impl Script {
                 comments.push(Comment { line, word: word.into(), label, action: action.trim().into() });
             }
         }
-        Self { text: text.into(), comments }
+        Self { text: text.into(), rule: Rule::Simulate, comments }
     }
 
     /// The instruction that `text` is when it is written on `line`, in place of that line or before it.
@@ -128,7 +129,7 @@ impl Pass for Script {
     }
 
     fn propose(&self, _: Context<'_>, function: &mut Function) -> Proposal {
-        let (mut proposal, mut labelled) = (Proposal::default(), BTreeMap::new());
+        let (mut proposal, mut labelled) = (Proposal::by_rule(self.rule), BTreeMap::new());
         for Comment { line, word, label, action } in &self.comments {
             let Some(inst) = inst_on(function, *line) else { continue };
             let rule = match word.as_str() {
@@ -154,7 +155,25 @@ impl Pass for Script {
 
 pub fn run(text: &str) -> Result<(), Failed> {
     let (script, module) = (Script::new(text), parse(text)?);
-    [true, false].into_iter().try_for_each(|normalise| run_once(&script, module.clone(), normalise))
+    [true, false].into_iter().try_for_each(|normalise| run_once(&script, module.clone(), normalise))?;
+    for rule in [Rule::Replace, Rule::ReplaceInTurn, Rule::Copy] {
+        // Of two rewrites that are wrong only together, another rule may keep the other.
+        let is_alone = |name: &str| {
+            let lines =
+                Vec::from_iter(module.functions[name].insts().map(|it| module.functions[name][it].line));
+            !script.comments.iter().any(|it| it.word == "proved" && lines.contains(&it.line))
+        };
+        let (_, report) =
+            Pipeline::new(vec![Box::new(Script { rule, ..script.clone() })]).run(module.clone())?;
+        let passed = report
+            .rewrites()
+            .filter(|(function, it)| it.applied && it.rule != "proved" && is_alone(&function.name));
+        let names = Vec::from_iter(passed.map(|it| it.0.name.as_str()));
+        if !names.is_empty() {
+            return Err(format!("{rule:?} lets through: {}", names.join(", ")).into());
+        }
+    }
+    Ok(())
 }
 
 fn run_once(script: &Script, module: Module, normalise: bool) -> Result<(), Failed> {

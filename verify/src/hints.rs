@@ -19,6 +19,7 @@ pub struct Hints {
     rule: Rule,
     replacements: FxHashMap<Inst, Value>,
     wholes: FxHashMap<Inst, (Inst, u64)>,
+    reused: FxHashMap<Inst, (Inst, u64)>,
     dissolved: OrderedMap<Inst, Vec<u64>>,
     registers: FxHashMap<Inst, Vec<Value>>,
     trackers: FxHashMap<Inst, Inst>,
@@ -42,7 +43,7 @@ pub enum Rule {
     /// Both functions are executed symbolically, memory and all. It takes any change, and needs few hints.
     #[default]
     Simulate,
-    /// Only values change, each for a reason that holds of the source: edges, accesses and events stay. Each change is
+    /// Only values change, each for a reason that holds of the source: edges, writes and events stay. Each change is
     /// checked by itself. One of another kind sends the whole function to [`Self::Simulate`].
     Replace,
     /// The same, for changes of which each builds on those before it. Facts and masks are not used.
@@ -105,6 +106,12 @@ impl Hints {
         self.wholes.insert(new, (whole, offset));
     }
 
+    /// Claims that the source's `load` reads the bytes from `offset` on of an `earlier` load or store, and that they
+    /// have not changed since. That takes [`Rule::ReplaceInTurn`], and [`Self::replaces`] says what takes its place.
+    pub fn reuses(&mut self, load: Inst, earlier: Inst, offset: u64) {
+        self.reused.insert(load, (earlier, offset));
+    }
+
     /// Claims that the target has registers in place of `alloca`: one for each slice between two of the offsets in
     /// `cuts`, which ascend. That takes [`Rule::ReplaceInTurn`].
     pub fn dissolves(&mut self, alloca: Inst, cuts: Vec<u64>) {
@@ -155,6 +162,10 @@ impl Hints {
 
     pub(crate) fn whole_of(&self, new: Inst) -> Option<(Inst, u64)> {
         self.wholes.get(&new).copied()
+    }
+
+    pub(crate) fn reused_by(&self, load: Inst) -> Option<(Inst, u64)> {
+        self.reused.get(&load).copied()
     }
 
     pub(crate) fn dissolved(&self) -> impl Iterator<Item = (Inst, &[u64])> {

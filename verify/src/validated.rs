@@ -192,15 +192,10 @@ impl<'m> Validator<'m> {
                 if let Some(outcome) =
                     functions.and_then(|it| rules::check(self.module, &self.effects, it, hints, self.solver))
                 {
-                    return outcome.map(|()| u8::from(!hints.splits_accesses()) | 2);
-                }
-                if std::env::var_os("VXDEBUG").is_some() {
-                    eprintln!("FALLBACK {:?} {}", hints.rule(), source.name);
+                    return outcome.map(|accesses| u8::from(accesses == rules::Accesses::Kept) | 2);
                 }
             }
-            if std::env::var_os("VXDEBUG").is_some() {
-                eprintln!("SWEEP {} {}", source.size(), source.layout.len());
-            }
+            self.solver.count_simulation();
             let proof = check::refines(surroundings, &source, &target, hints, self.solver)?;
             Ok(u8::from(proof.keeps_alias_metadata) | u8::from(proof.keeps_initializes) << 1)
         };

@@ -22,5 +22,5 @@ pub use escape::{Escapes, Root, underlying_global, underlying_object};
 pub use exposure::Exposure;
 pub use loop_mark::LoopMark;
 pub use mentions::Mentions;
-pub use offset::constant_offset;
+pub use offset::{constant_offset, global_offset};
 pub use shared::SharedObjects;

@@ -1,6 +1,6 @@
 //! Pointers that are plainly some bytes away from another.
 
-use crate::{CastOp, DataLayout, Function, GepStep, Op, Type, Value};
+use crate::{CastOp, Constant, ConstantKind, DataLayout, Function, GepStep, Op, Symbol, Type, Value};
 
 /// Unreachable code may define a pointer by itself, and long chains would make callers quadratic.
 const MAX_STEPS: usize = 64;
@@ -26,4 +26,33 @@ pub fn constant_offset(layout: &DataLayout, function: &Function, pointer: Value)
         _ => None,
     };
     std::iter::successors(Some((pointer, 0)), step).take(MAX_STEPS).last().unwrap_or((pointer, 0))
+}
+
+/// The variable that a constant pointer is into, and the offset.
+pub fn global_offset<'c>(layout: &DataLayout, pointer: &'c Constant) -> Option<(&'c Symbol, i64)> {
+    match &pointer.kind {
+        ConstantKind::Address(name) => Some((name, 0)),
+        ConstantKind::Expr(expr) => match &expr.op {
+            Op::Cast { op: CastOp::AddrSpaceCast, value } if matches!(value.ty, Type::Ptr(_)) => {
+                global_offset(layout, value)
+            }
+            Op::Gep { element, base, indices } if matches!(pointer.ty, Type::Ptr(_)) => {
+                let steps = layout.gep_steps(element, indices.iter().map(|it| it.as_int()?.to_u64()))?;
+                steps.into_iter().zip(indices).try_fold(
+                    global_offset(layout, base)?,
+                    |(name, sum), (step, index)| {
+                        let bytes = match step {
+                            GepStep::Field(bytes) => bytes.try_into().ok()?,
+                            GepStep::Scaled(size) => {
+                                index.as_int()?.to_i64()?.checked_mul(size.try_into().ok()?)?
+                            }
+                        };
+                        Some((name, sum.checked_add(bytes)?))
+                    },
+                )
+            }
+            _ => None,
+        },
+        _ => None,
+    }
 }

@@ -9,12 +9,13 @@ use crate::analysis::memory_ssa::{Access, AccessKind, MemorySsa};
 use crate::passes::builder::Builder;
 use crate::rewrite::Edit;
 
-/// How many writes and joins one load looks through. The validator looks somewhat further.
+/// How many writes and joins one load looks through.
 const MAX_STEPS: usize = 48;
 
 pub(super) enum Source {
     /// Those of a stored value, from an offset on.
     Store {
+        store: Inst,
         value: Value,
         offset: u64,
     },
@@ -89,7 +90,7 @@ impl<'a> Loads<'a> {
         let is_lane = from.scalar() == to && is_number(to) && offset.is_multiple_of(len);
         let is_part =
             !self.stops_at_joins && offset + len <= size && (is_lane || (is_number(from) && is_number(to)));
-        ((from == to && offset == 0) || is_part).then_some(Source::Store { value, offset })
+        ((from == to && offset == 0) || is_part).then_some(Source::Store { store: write, value, offset })
     }
 }
 

@@ -92,12 +92,7 @@ struct Numbering<'a> {
     proposal: Proposal,
     table: FxHashMap<Key, SmallVec<[(Block, Inst); 1]>>,
     numbers: SecondaryMap<Inst, Option<Value>>,
-    /// The step after which each instruction has the operands, or the number, that it has here.
-    ready: SecondaryMap<Inst, usize>,
-    /// The edits of each step. Values are replaced in the even ones, and loads, which take another rule, in the odd.
-    steps: Vec<Vec<Edit>>,
-    /// Those that make the value of the load in hand.
-    forwarding: Vec<Edit>,
+    edits: Vec<Edit>,
 }
 
 impl Numbering<'_> {
@@ -105,27 +100,13 @@ impl Numbering<'_> {
         value.as_inst().and_then(|inst| self.numbers[inst]).unwrap_or(value)
     }
 
-    fn ready(&self, value: Value) -> usize {
-        value.as_inst().map_or(0, |inst| self.ready[inst])
-    }
-
     fn visit(&mut self, block: Block, inst: Inst) {
-        let operands = self.function[inst].op.operands().into_iter();
-        self.ready[inst] = operands.map(|&it| self.ready(it)).max().unwrap_or(0);
         self.function
             .map_operands(inst, |value| value.as_inst().and_then(|it| self.numbers[it]).unwrap_or(value));
         let found = self.simplify(block, inst).or_else(|| self.look_up(block, inst));
-        let mut edits = std::mem::take(&mut self.forwarding);
-        if let Some((rule, with)) = found.filter(|it| self.proposal.may(self.context, it.0, inst)) {
-            let (earliest, is_load) =
-                (self.ready[inst].max(self.ready(with)), matches!(self.function[inst].op, Op::Load { .. }));
-            // What a store wrote is forwarded whatever the numbers are.
-            let step =
-                if rule == "forwarded" { 1 } else { earliest + usize::from((earliest % 2 == 1) != is_load) };
-            (self.numbers[inst], self.ready[inst]) = (Some(self.number(with)), self.ready(with).max(step));
-            edits.push(Edit::Replace { inst, with });
-            self.steps.resize(self.steps.len().max(step + 1), Vec::new());
-            self.steps[step].append(&mut edits);
+        if let Some((_, with)) = found.filter(|it| self.proposal.may(self.context, it.0, inst)) {
+            self.numbers[inst] = Some(with);
+            self.edits.push(Edit::Replace { inst, with });
         }
     }
 
@@ -151,11 +132,12 @@ impl Numbering<'_> {
             Op::Phi { .. } => ("equal-phi", key(data, Scope::Block(block))),
             Op::Load { .. } => match self.loads.source(inst)? {
                 Source::Memory(write) => ("redundant-load", key(data, Scope::Memory(write))),
-                Source::Store { value, offset } => {
-                    let value = if self.ready(value) <= 1 { self.number(value) } else { value };
+                Source::Store { store, value, offset } => {
+                    self.proposal.hints.reuses(inst, store, offset);
+                    let value = self.number(value);
                     return Some((
                         "forwarded",
-                        loads::take_part(self.function, &mut self.forwarding, inst, value, offset),
+                        loads::take_part(self.function, &mut self.edits, inst, value, offset),
                     ));
                 }
             },
@@ -172,6 +154,9 @@ impl Numbering<'_> {
         if !extra.is_empty() {
             self.proposal.may(self.context, "common-flags", leader).then_some(())?;
             self.function[leader].flags = self.function[leader].flags.without(extra);
+        }
+        if rule == "redundant-load" {
+            self.proposal.hints.reuses(inst, leader, 0);
         }
         Some((rule, leader.into()))
     }
@@ -204,7 +189,7 @@ impl Pass for Gvn {
             &ssa,
             self.is_early,
         );
-        let (table, numbers, ready, steps, forwarding) = Default::default();
+        let (table, numbers, edits) = Default::default();
         let mut this = Numbering {
             is_early: self.is_early,
             context,
@@ -214,33 +199,16 @@ impl Pass for Gvn {
             proposal: Proposal::by_rule(Rule::ReplaceInTurn),
             table,
             numbers,
-            ready,
-            steps,
-            forwarding,
+            edits,
         };
         for &block in flow.blocks() {
             source[block].insts.iter().for_each(|&inst| this.visit(block, inst));
         }
-        let Numbering { mut proposal, steps, .. } = this;
-        if proposal.made.is_empty() {
-            return proposal;
+        let Numbering { mut proposal, edits, .. } = this;
+        if !proposal.made.is_empty() {
+            proposal.edit(function, &edits);
+            graph::remove_unused_in_turn(context, function, &mut proposal);
         }
-        source
-            .insts()
-            .filter(|&it| function[it].op != source[it].op)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|it| function[it].op = source[it].op.clone());
-        let mut has_changed = proposal.made.iter().any(|it| it.rule == "common-flags");
-        for (step, edits) in steps.iter().enumerate().filter(|it| !it.1.is_empty()) {
-            let rule = if step % 2 == 0 { Rule::ReplaceInTurn } else { Rule::Simulate };
-            match std::mem::replace(&mut has_changed, true) && step > 0 {
-                true => proposal.end_step(context, function, rule),
-                false => proposal.hints.by_rule(rule),
-            }
-            proposal.edit(function, edits);
-        }
-        graph::remove_unused_in_turn(context, function, &mut proposal);
         proposal
     }
 

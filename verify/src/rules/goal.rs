@@ -194,6 +194,11 @@ impl Expressions<'_> {
         let data = &source[old];
         let found = match data.op {
             _ if has_meaning(source, old) => None,
+            Op::Load { .. }
+                if self.home == Side::Target && self.proof.claims.hints.reused_by(old).is_some() =>
+            {
+                self.reused_load(old, lane)
+            }
             Op::Load { .. } => self.promoted_load(old, lane),
             // Its annotations can only leave more open.
             _ if is_exact(&data.op) => self.open(Side::Source, old, lane),

@@ -6,7 +6,7 @@
 //! The certificate makes *claims*: that a value of the target refines one of the source, wherever both are available.
 //! An instruction that both functions have claims that of itself. Each claim is proved from the two expressions alone,
 //! given the claims about values that the source computes earlier. A phi's is proved edge by edge, which is an
-//! induction round a loop. No memory and no path condition comes into it.
+//! induction round a loop. No model of memory and no path condition comes into it.
 //!
 //! ```text
 //! source                      target              claims
@@ -20,6 +20,7 @@
 //! | `lockstep.rs` | lines the two functions up |
 //! | `claims.rs` | what the certificate claims |
 //! | `replace.rs`, `promote.rs` | list the goals that the claims need |
+//! | `motion.rs`, `memory.rs` | check that an instruction may move, and that a load reads what was there before |
 //! | `goal.rs` | states a goal as formulas, with `expression.rs`, `operations.rs` and `premises.rs` |
 //! | `cut.rs` | chooses how much of the expressions the solver sees. It cannot make a false goal true |
 
@@ -30,11 +31,13 @@ mod expression;
 mod goal;
 mod instructions;
 mod lockstep;
+mod memory;
+mod motion;
 mod operations;
+mod order;
 mod premises;
 mod promote;
 mod replace;
-mod shortcuts;
 
 use rustc_hash::FxHashMap;
 use veriptx_ir::analysis::ModuleEffects;
@@ -46,6 +49,14 @@ use self::lockstep::Lockstep;
 use self::premises::Assumes;
 use self::promote::Promotion;
 use crate::{Failure, Hints, Rule, Solver};
+
+/// What a proof says of the target's loads and stores.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Accesses {
+    /// Each is one of the source's, in its place, so `!tbaa` and the like are as true as they were.
+    Kept,
+    Rewritten,
+}
 
 /// What every goal is stated in.
 struct Proof<'a> {
@@ -64,17 +75,18 @@ pub(crate) fn check(
     functions: [&Function; 2],
     hints: &Hints,
     solver: &Solver,
-) -> Option<Result<(), Failure>> {
+) -> Option<Result<Accesses, Failure>> {
     if hints.rule() == Rule::Copy {
-        return copy::check(module, effects, functions).map(Ok);
+        return copy::check(module, effects, functions).map(|()| Ok(Accesses::Kept));
     }
     let lockstep = &Lockstep::new(module, effects, functions)?;
     let (claims, promotion) = (Claims::new(lockstep, hints), Promotion::new(lockstep, hints)?);
-    let mut goals = replace::goals(lockstep, &claims, &promotion)?;
+    let (mut goals, accesses) = replace::goals(lockstep, &claims, &promotion)?;
     if let Err(failure) = promotion.add_goals(&claims, &mut goals) {
         return Some(Err(failure));
     }
-    Some(Proof { lockstep, claims, promotion, assumes: Assumes::new(lockstep), solver }.discharge(goals))
+    let proof = Proof { lockstep, claims, promotion, assumes: Assumes::new(lockstep), solver };
+    Some(proof.discharge(goals).map(|()| accesses))
 }
 
 impl Proof<'_> {

@@ -1,5 +1,7 @@
 //! One lane of an operation that is a function of its operands, as terms.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::{self, Domain, Scalar, Sign};
@@ -51,6 +53,20 @@ pub(super) fn lane_type(mut ty: &Type, mut lane: usize) -> Option<&Type> {
     Some(ty.scalar())
 }
 
+/// The scalars of a value in memory: where each starts, and its type. `None` if some are not made of whole bytes.
+pub(super) fn scalars(layout: &DataLayout, ty: &Type) -> Option<Vec<(Range<u64>, Type)>> {
+    let mut found = Vec::new();
+    for (start, leaf) in layout.leaves(ty) {
+        let size = layout.store_size(leaf.scalar());
+        (leaf.vector_len().is_none() || layout.scalar_width(&leaf).is_multiple_of(8)).then_some(())?;
+        found.extend(
+            (0..leaf.lane_count())
+                .map(|lane| (start + lane * size..start + (lane + 1) * size, leaf.scalar().clone())),
+        );
+    }
+    Some(found)
+}
+
 /// Whether `inst` only moves lanes, to places that are known.
 pub(super) fn is_routing(function: &Function, inst: Inst) -> bool {
     let is_within = |vector, index| {
@@ -72,9 +88,8 @@ pub(super) fn is_routing(function: &Function, inst: Inst) -> bool {
 /// The operand, and its lane, that a lane of a routing instruction is. `None` for poison.
 pub(super) fn route(function: &Function, inst: Inst, lane: usize) -> Option<(usize, usize)> {
     let number = |index| Some(function.as_int(index)?.to_u64()? as usize);
-    let inserted = |lanes: std::ops::Range<usize>| {
-        Some(if lanes.contains(&lane) { (1, lane - lanes.start) } else { (0, lane) })
-    };
+    let inserted =
+        |lanes: Range<usize>| Some(if lanes.contains(&lane) { (1, lane - lanes.start) } else { (0, lane) });
     match &function[inst].op {
         Op::ExtractElement { index, .. } => Some((0, number(*index)?)),
         Op::InsertElement { index, .. } => inserted(number(*index)?..number(*index)? + 1),

@@ -20,8 +20,8 @@ use super::expression::Expressions;
 use super::goal::{Bytes, Goal, Statement};
 use super::instructions::has_plain_value;
 use super::lockstep::{Lockstep, Place, Side};
-use super::operations::{Lane, joined};
-use super::shortcuts::Shortcuts;
+use super::operations::{Lane, joined, scalars};
+use super::order::Order;
 use crate::{Failure, Hints};
 
 /// In bytes.
@@ -51,6 +51,9 @@ struct Holding {
     by_byte: bool,
 }
 
+/// The blocks that write each slice, in an order of all.
+struct Shortcuts<'a>(Order<'a>, FxHashMap<usize, Vec<Block>>);
+
 pub(super) struct Promotion<'a> {
     lockstep: &'a Lockstep<'a>,
     hints: &'a Hints,
@@ -65,20 +68,6 @@ pub(super) struct Promotion<'a> {
     reads: Vec<Holding>,
     goals: Vec<Goal>,
     has_tied_members: OnceCell<bool>,
-}
-
-/// The scalars of a value in memory: where each starts, and its type. `None` if some are not made of whole bytes.
-fn scalars(lockstep: &Lockstep<'_>, ty: &Type) -> Option<Vec<(Range<u64>, Type)>> {
-    let (layout, mut found) = (&lockstep.module.layout, Vec::new());
-    for (start, leaf) in layout.leaves(ty) {
-        let size = layout.store_size(leaf.scalar());
-        (leaf.vector_len().is_none() || layout.scalar_width(&leaf).is_multiple_of(8)).then_some(())?;
-        found.extend(
-            (0..leaf.lane_count())
-                .map(|lane| (start + lane * size..start + (lane + 1) * size, leaf.scalar().clone())),
-        );
-    }
-    Some(found)
 }
 
 impl<'a> Promotion<'a> {
@@ -249,7 +238,7 @@ impl<'a> Promotion<'a> {
         let part = |(bytes, ty): (Range<u64>, Type)| {
             Some((find(bytes.start, |it| it.start)?..find(bytes.end, |it| it.end)? + 1, ty))
         };
-        scalars(self.lockstep, &self.lockstep.source[inst].ty)?.into_iter().map(part).collect()
+        scalars(&self.lockstep.module.layout, &self.lockstep.source[inst].ty)?.into_iter().map(part).collect()
     }
 
     fn load(&mut self, inst: Inst, pointer: Value, place: Place) -> Option<()> {
@@ -321,7 +310,7 @@ impl<'a> Promotion<'a> {
         let mut pending: Vec<Holding> =
             self.reads.iter().copied().filter(|it| self.lockstep.is_live(it.place.block)).collect();
         let (mut seen, mut suspects) = (FxHashSet::default(), Vec::new());
-        let shortcuts = LazyCell::new(|| Shortcuts::new(self.lockstep, self.writes.keys().copied()));
+        let shortcuts = LazyCell::new(|| self.shortcuts());
         while let Some(holding @ Holding { slice, register, place, by_byte }) = pending.pop() {
             let writes = self.writes.get(&(slice, place.block)).map_or(&[][..], |it| it);
             let last = writes[..writes.partition_point(|it| self.lockstep.precedes(it.0, place))].last();
@@ -336,6 +325,31 @@ impl<'a> Promotion<'a> {
         }
         let failure = Failure::local("a register is not shown to hold what its alloca does");
         if suspects.is_empty() { Ok(()) } else { Err(Failure { suspects, ..failure }) }
+    }
+
+    fn shortcuts(&self) -> Shortcuts<'a> {
+        let (order, mut writers) = (Order::new(self.lockstep), FxHashMap::<usize, Vec<Block>>::default());
+        self.writes.keys().for_each(|&(slice, block)| writers.entry(slice).or_default().push(block));
+        writers.values_mut().for_each(|blocks| blocks.sort_unstable_by_key(|&it| order.number(it)));
+        Shortcuts(order, writers)
+    }
+
+    /// A block above `block`, from whose end to the start of `block` nothing writes `slice`, and `home` does not run.
+    fn skip(
+        &self,
+        Shortcuts(order, writers): &Shortcuts<'_>,
+        slice: usize,
+        home: Option<Block>,
+        block: Block,
+    ) -> Option<Block> {
+        let (number, Lockstep { source, dominators, .. }) = (|it: &Block| order.number(*it), self.lockstep);
+        let writers = writers.get(&slice).map_or(&[][..], |it| it);
+        let (earlier, later) = writers.split_at(writers.partition_point(|it| number(it) < number(&block)));
+        let above =
+            earlier.last().copied().into_iter().chain(home).max_by_key(number).unwrap_or(source.entry());
+        let end = order.end_of_loops(above, block).unwrap_or(number(&block));
+        let is_clear = later.first().is_none_or(|it| number(it) >= end);
+        (above != block && dominators.dominates(above, block) && is_clear).then_some(above)
     }
 
     /// Bytes that were never written may be anything but poison.
@@ -358,7 +372,7 @@ impl<'a> Promotion<'a> {
             return self.refines_unwritten(register);
         }
         let home = register.as_inst().and_then(|it| lockstep.place(Side::Target, it)).map(|it| it.block);
-        if let Some(above) = shortcuts.skip(slice, home, block) {
+        if let Some(above) = self.skip(shortcuts, slice, home, block) {
             pending.push(Holding { place: lockstep.end_of(above)?, ..holding });
             return Some(());
         }
@@ -403,7 +417,7 @@ impl<'a> Promotion<'a> {
             Write::Store(value, 0) if claims.covers(register, value) => return Some(()),
             Write::Store(value, offset) => {
                 let (ty, bytes) = (lockstep.source.type_of(value), offset..offset + len);
-                let scalars = scalars(lockstep, ty)?;
+                let scalars = scalars(&lockstep.module.layout, ty)?;
                 let Some(lane) =
                     scalars.iter().position(|it| it.0.start < bytes.end && bytes.start < it.0.end)
                 else {

@@ -1,16 +1,17 @@
 //! The `replace` rule: values give way to others, are computed elsewhere, or go.
 
-use rustc_hash::FxHashMap;
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{AddrSpace, Block, Inst, Op, Type, Value};
 
+use super::Accesses;
 use super::claims::{Claims, Lemma};
 use super::goal::{Goal, Statement};
 use super::instructions::{
-    cannot_break_a_promise, gives_same_value, is_pure, is_removable, is_same_operation, is_speculatable,
-    may_divide_badly, promises_no_more,
+    cannot_break_a_promise, gives_same_value, is_removable, is_same_operation, may_divide_badly,
+    promises_no_more,
 };
 use super::lockstep::{Lockstep, Place, Side, is_phi};
+use super::motion::Motion;
 use super::operations::has_meaning;
 use super::promote::Promotion;
 
@@ -20,8 +21,6 @@ struct Lister<'a> {
     /// The lemma that these are the goals of.
     lemma: Option<Lemma>,
     goals: Vec<Goal>,
-    /// Of the blocks that were asked about: the first and the last instruction of the source that may change memory.
-    writes: FxHashMap<Block, Option<[Place; 2]>>,
 }
 
 /// What has to be proved of the claims. `None` if something was changed that this rule does not cover.
@@ -29,26 +28,37 @@ pub(super) fn goals(
     lockstep: &Lockstep<'_>,
     claims: &Claims<'_>,
     promotion: &Promotion<'_>,
-) -> Option<Vec<Goal>> {
-    let mut this = Lister::new(lockstep, claims, None);
+) -> Option<(Vec<Goal>, Accesses)> {
+    let (mut this, mut motion) = (Lister::new(lockstep, claims, None), Motion::new(lockstep, claims));
     for &block in lockstep.cfg.reverse_postorder() {
         for &old in lockstep.source[block].insts.iter().filter(|&&it| !lockstep.is_kept(it)) {
             (promotion.removes(old) || is_removable(lockstep.module, lockstep.effects, lockstep.source, old))
                 .then_some(())?;
             if let Some(new) = claims.replacement(old).filter(|&new| !promotion.gives(old, new)) {
-                this.refines(new, old, old)?;
+                let reused = claims.hints.reused_by(old).map(|_| motion.reused(old, new));
+                let (address, is_settled) = reused.unwrap_or(Some((None, false)))?;
+                address.into_iter().try_for_each(|it| this.at(old, it))?;
+                if !is_settled {
+                    this.refines(new, old, old)?;
+                }
             }
         }
         for &inst in &lockstep.target[block].insts {
             match lockstep.place(Side::Source, inst) {
                 Some(here) if here.block == block => this.kept(inst, here)?,
-                Some(from) => this.moved(inst, from, lockstep.place(Side::Target, inst)?)?,
+                Some(old) => {
+                    let is_congruent = is_same_operation(&lockstep.target[inst], &lockstep.source[inst])
+                        && this.has_covered_operands(inst, inst);
+                    (is_congruent && motion.may_move(inst, old, lockstep.place(Side::Target, inst)?))
+                        .then_some(())?;
+                }
                 None if promotion.adds(inst) => {}
                 None => this.added(inst)?,
             }
         }
     }
-    Some(this.goals)
+    let is_rewritten = claims.hints.splits_accesses() || motion.has_looked_at_memory();
+    Some((this.goals, if is_rewritten { Accesses::Rewritten } else { Accesses::Kept }))
 }
 
 pub(super) fn goals_of_lemma(
@@ -71,7 +81,7 @@ pub(super) fn goals_of_lemma(
 
 impl<'a> Lister<'a> {
     fn new(lockstep: &'a Lockstep<'a>, claims: &'a Claims<'a>, lemma: Option<Lemma>) -> Self {
-        Self { lockstep, claims, lemma, goals: Vec::new(), writes: FxHashMap::default() }
+        Self { lockstep, claims, lemma, goals: Vec::new() }
     }
 
     fn at(&mut self, site: Inst, statement: Statement) -> Option<()> {
@@ -182,55 +192,6 @@ impl<'a> Lister<'a> {
             }
         }
         Some(())
-    }
-
-    /// The same operation on the same operands, in another block.
-    fn moved(&mut self, inst: Inst, old: Place, new: Place) -> Option<()> {
-        let Lockstep { source, target, dominators, .. } = self.lockstep;
-        if matches!(target[inst].op, Op::Load { access, .. } if access.is_plain()) {
-            let is_congruent =
-                is_same_operation(&target[inst], &source[inst]) && self.has_covered_operands(inst, inst);
-            return (is_congruent && self.is_quiet_between(old, new)).then_some(());
-        }
-        let (from, to, cycles) = (old.block, new.block, self.lockstep.cycles());
-        let (new, is_freeze) = (&target[inst], matches!(target[inst].op, Op::Freeze { .. }));
-        let is_congruent = is_same_operation(new, &source[inst]) && self.has_covered_operands(inst, inst);
-        // A free choice may be made once for several iterations, but not several times for one.
-        let is_no_more_frequent =
-            cycles.enclosing(to).all(|it| cycles[it].entries.len() == 1 && cycles.contains(it, from));
-        let is_safe = match () {
-            () if dominators.dominates(from, to) => {
-                !is_freeze && (is_no_more_frequent || has_meaning(target, inst))
-            }
-            () if dominators.dominates(to, from) => is_speculatable(target, inst),
-            () => false,
-        };
-        ((is_pure(new) || is_freeze) && is_congruent && is_safe).then_some(())
-    }
-
-    /// Whether the only way to the target's place `to` is straight from the source's `from`, past no write and no event.
-    fn is_quiet_between(&mut self, from: Place, to: Place) -> bool {
-        let Lockstep { module, effects, source, .. } = *self.lockstep;
-        let lockstep = self.lockstep;
-        let mut writes = |block: Block| {
-            *self.writes.entry(block).or_insert_with(|| {
-                let loud =
-                    source[block].insts.iter().filter(|&&it| !is_removable(module, effects, source, it));
-                let mut places = loud.filter_map(|&it| lockstep.place(Side::Source, it)).peekable();
-                Some([*places.peek()?, places.last()?])
-            })
-        };
-        let mut block = to.block;
-        // What the `promote` rule leaves out has no point of its own.
-        let mut is_quiet = self.claims.hints.dissolved().next().is_none()
-            && writes(block).is_none_or(|it| to.point <= it[0].point);
-        while is_quiet && let &[before] = lockstep.cfg.predecessors(block) {
-            if before == from.block {
-                return writes(before).is_none_or(|it| it[1].index < from.index);
-            }
-            (block, is_quiet) = (before, writes(before).is_none());
-        }
-        false
     }
 
     fn added(&mut self, new: Inst) -> Option<()> {

@@ -92,6 +92,8 @@ pub struct SolverStatistics {
     pub reused_proofs: u64,
     /// The work that z3 did, in its resource units.
     pub cost: u64,
+    /// The attempts at a rewrite that took [`crate::Rule::Simulate`], which walks the whole function.
+    pub simulations: u64,
 }
 
 /// z3, with its limits and a cache of its answers. Threads may share it.
@@ -105,6 +107,7 @@ pub struct Solver {
     cache_hits: AtomicU64,
     reused_proofs: AtomicU64,
     cost: AtomicU64,
+    simulations: AtomicU64,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -126,7 +129,12 @@ impl Solver {
             cache_hits: self.cache_hits.load(Ordering::Relaxed),
             reused_proofs: self.reused_proofs.load(Ordering::Relaxed),
             cost: self.cost.load(Ordering::Relaxed),
+            simulations: self.simulations.load(Ordering::Relaxed),
         }
+    }
+
+    pub(crate) fn count_simulation(&self) {
+        self.simulations.fetch_add(1, Ordering::Relaxed);
     }
 
     /// Makes all proofs on this thread share one [`SolverOptions::timeout`], and the budget of a function of `size`
