@@ -41,7 +41,7 @@ fn spoil(certificate: &mut Certificate, other: &Module, random: &mut Rng) {
         0 => Value::Param(random.u32(..5)),
         _ => Value::Inst(*random.choice(&insts).unwrap()),
     };
-    let Certificate { first_line, labels, phis, results, reads, operands, spellings } = certificate;
+    let Certificate { first_line, labels, phis, results, reads, operands, spellings, steps } = certificate;
     *first_line += u32::from(random.u8(..8) == 0);
     for block in labels.values_mut() {
         *block = if random.u8(..3) == 0 { *random.choice(blocks).unwrap() } else { *block };
@@ -61,6 +61,7 @@ fn spoil(certificate: &mut Certificate, other: &Module, random: &mut Rng) {
         spelling.fused = random.bool().then(|| random.usize(..3));
         spelling.opcodes.extend(random.choice(["fma.rn.f32", "div.approx.f32", ""]).map(String::from));
     }
+    steps.values_mut().for_each(|step| *step = random.u64(..18));
     operands.retain(|_, _| random.bool());
     if random.u8(..3) == 0 {
         let sign = if random.bool() { Sign::Signed } else { Sign::Unsigned };
@@ -110,4 +111,25 @@ fn a_wrong_certificate_costs_right_ptx_at_most_its_proof() {
         }
     }
     assert!(lost > 0, "the certificate is not read");
+}
+
+/// The certificate makes the product with `contract` the same term as the one without.
+#[test]
+fn a_rounded_product_is_not_fused_in_place_of_its_twin() {
+    let source = |flag| {
+        let body = format!(
+            "%twin = fmul contract float %a, %b
+             %product = fmul {flag} float %a, %b
+             %sum = fadd contract float %product, %c
+             ret float %sum"
+        );
+        text::parse(&format!("define float @f(float %a, float %b, float %c) {{\n{body}\n}}")).unwrap()
+    };
+    let (mut fused, solver) = (emit(&source("contract")), Solver::default());
+    let spellings = fused.certificates.values_mut().flat_map(|it| it.spellings.values_mut());
+    spellings.filter(|it| it.fused.is_none()).for_each(|it| it.opcodes[0] = "mul.rn.f32".into());
+    assert_eq!(verdict(&source("contract"), &fused, &solver), Verdict::Proved);
+    assert_ne!(verdict(&source(""), &fused, &solver), Verdict::Proved);
+    fused.certificates.values_mut().for_each(|it| it.labels.clear());
+    assert_ne!(verdict(&source(""), &fused, &solver), Verdict::Proved);
 }

@@ -121,3 +121,10 @@ define i32 @reread(ptr %p, ptr %q) {
   %after = load i32, ptr %p
   ret i32 %after
 }
+
+; misread: ptr align 2 %to => ptr align 16 %to
+define void @filled(ptr align 2 %to, i64 %size) {
+  call void @llvm.memset.p0.i64(ptr %to, i8 0, i64 %size, i1 false)
+  ret void
+}
+declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)

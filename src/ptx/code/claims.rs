@@ -40,6 +40,11 @@ impl Claims {
         self.certificate.labels.insert(Code::block_label(position).to_string(), block);
     }
 
+    /// The operation in hand copies or fills so many bytes at a time.
+    pub fn step(&mut self, bytes: u64) {
+        self.certificate.steps.extend(self.operations.last().map(|&inst| (inst, bytes)));
+    }
+
     pub(super) fn spell(&mut self, opcode: &str) {
         if let Some(Spelling { opcodes, .. }) = &mut self.spelling
             && !opcodes.iter().any(|it| it == opcode)

@@ -70,6 +70,7 @@ impl Transfer {
 
     /// Moves as many bytes as the 64-bit `size` says, between two sides that are apart or are the same.
     pub fn run(&self, code: &mut Code, size: Operand) {
+        code.claims.step(self.step());
         if let Some(size) = size.known().filter(|size| size / self.step() <= MAX_UNROLLED) {
             return self.in_batches(code, size);
         }

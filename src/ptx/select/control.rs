@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use veriptx_ir::{BinaryOp, Bits, Block, Inst, IntPredicate, Metadata, Op, Value};
 
 use super::Selector;
-use crate::ptx::code::{Class, Code, Label, List, Operand, Sign};
+use crate::ptx::code::{Class, Code, Label, List, Operand, Sign, Style};
 use crate::ptx::error::Result;
 use crate::ptx::lower::{Address, Lanes};
 
@@ -179,7 +179,7 @@ impl Selector<'_> {
             return false;
         }
         let (first, last) = (cases[0].0, cases[cases.len() - 1].0);
-        if last - first < MAX_SPREAD * cases.len() as u128 {
+        if self.code.style == Style::Tuned && last - first < MAX_SPREAD * cases.len() as u128 {
             self.jump_table(value, first, last - first + 1, cases, default);
             return true;
         }

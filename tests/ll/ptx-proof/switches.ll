@@ -156,8 +156,26 @@ done:
 define i32 @wide(i64 %x, i32 %a) {
 entry:
   switch i64 %x, label %done [
-    i64 1099511627776, label %case0  i64 1099511627777, label %case1  i64 1099511627778, label %case2  i64 1099511627779, label %case0
-    i64 1099511627780, label %case1  i64 1099511627781, label %case2  i64 1099511627782, label %case0  i64 1099511627783, label %case1
+    i64 1099511627776, label %case0  i64 1099511627777, label %case1  i64 1099511627778, label %case2
+    i64 1099511627779, label %case0  i64 1099511627780, label %case1  i64 1099511627781, label %case2
+    i64 1099511627782, label %case0  i64 1099511627783, label %case1  i64 1099511627784, label %case2
+    i64 1099511627785, label %case0  i64 1099511627786, label %case1  i64 1099511627787, label %case2
+    i64 1099511627788, label %case0  i64 1099511627789, label %case1  i64 1099511627790, label %case2
+    i64 1099511627791, label %case0  i64 1099511627792, label %case1  i64 1099511627793, label %case2
+    i64 1099511627794, label %case0  i64 1099511627795, label %case1  i64 1099511627796, label %case2
+    i64 1099511627797, label %case0  i64 1099511627798, label %case1  i64 1099511627799, label %case2
+    i64 1099511627800, label %case0  i64 1099511627801, label %case1  i64 1099511627802, label %case2
+    i64 1099511627803, label %case0  i64 1099511627804, label %case1  i64 1099511627805, label %case2
+    i64 1099511627806, label %case0  i64 1099511627807, label %case1  i64 1099511627808, label %case2
+    i64 1099511627809, label %case0  i64 1099511627810, label %case1  i64 1099511627811, label %case2
+    i64 1099511627812, label %case0  i64 1099511627813, label %case1  i64 1099511627814, label %case2
+    i64 1099511627815, label %case0  i64 1099511627816, label %case1  i64 1099511627817, label %case2
+    i64 1099511627818, label %case0  i64 1099511627819, label %case1  i64 1099511627820, label %case2
+    i64 1099511627821, label %case0  i64 1099511627822, label %case1  i64 1099511627823, label %case2
+    i64 1099511627824, label %case0  i64 1099511627825, label %case1  i64 1099511627826, label %case2
+    i64 1099511627827, label %case0  i64 1099511627828, label %case1  i64 1099511627829, label %case2
+    i64 1099511627830, label %case0  i64 1099511627831, label %case1  i64 1099511627832, label %case2
+    i64 1099511627833, label %case0  i64 1099511627834, label %case1  i64 1099511627835, label %case2
   ]
 case0:
   br label %done

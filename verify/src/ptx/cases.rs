@@ -16,19 +16,26 @@ type Set = Vec<Range<u128>>;
 struct Evaluation<'t> {
     t: &'t Terms,
     subject: Term,
-    sets: FxHashMap<Term, Option<Set>>,
+    /// The condition for reaching the switch, and what it is taken to be.
+    reach: (Term, bool),
+    sets: FxHashMap<(Term, Side), Option<Set>>,
+}
+
+/// What the low bits of a great number are is not worked out, so a condition has two sets: where it is sure to hold,
+/// and where it may.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Side {
+    Must,
+    May,
 }
 
 /// `false` unless both conditions are made only of `reach`, and of comparisons of `tested` with constants.
 pub(super) fn are_equal(t: &Terms, [reach, tested]: [Term; 2], conditions: [Term; 2]) -> bool {
     let subject = std::iter::successors(Some(tested), |&it| inside(t, it)).last().unwrap_or(tested);
     let agree_if = |is_reached: bool| {
-        let mut this = Evaluation { t, subject, sets: FxHashMap::default() };
-        if !t.is_constant(reach) {
-            this.sets.insert(reach, Some(this.everything_if(is_reached)));
-        }
-        let [old, new] = conditions.map(|it| this.set(it));
-        old.is_some() && old == new
+        let mut this = Evaluation { t, subject, reach: (reach, is_reached), sets: FxHashMap::default() };
+        let [old, new] = conditions.map(|it| [Side::Must, Side::May].map(|side| this.set(it, side)));
+        old[0].is_some() && old[0] == old[1] && old == new
     };
     t.width(tested) <= 64 && agree_if(true) && agree_if(false)
 }
@@ -81,53 +88,54 @@ impl Evaluation<'_> {
     }
 
     /// The values of the subject for which `condition` holds.
-    fn set(&mut self, condition: Term) -> Option<Set> {
-        if let Some(known) = self.sets.get(&condition) {
+    fn set(&mut self, condition: Term, side: Side) -> Option<Set> {
+        if let Some(known) = self.sets.get(&(condition, side)) {
             return known.clone();
         }
-        let set = stacker::maybe_grow(64 << 10, 1 << 20, || self.evaluate(condition));
-        self.sets.insert(condition, set.clone());
+        let set = stacker::maybe_grow(64 << 10, 1 << 20, || self.evaluate(condition, side));
+        self.sets.insert((condition, side), set.clone());
         set
     }
 
-    fn evaluate(&mut self, condition: Term) -> Option<Set> {
+    fn evaluate(&mut self, condition: Term, side: Side) -> Option<Set> {
         let node = self.t.node(condition);
         match (node.operator, node.operands()) {
             (Operator::Const(_), _) => Some(self.everything_if(condition == Term::TRUE)),
-            (Operator::Binary(BinaryOp::Xor), &[inner, Term::TRUE]) => {
-                self.set(inner).map(|set| self.complement(&set))
-            }
+            _ if condition == self.reach.0 => Some(self.everything_if(self.reach.1)),
+            (Operator::Binary(BinaryOp::Xor), &[inner, Term::TRUE]) => self
+                .set(inner, if side == Side::Must { Side::May } else { Side::Must })
+                .map(|set| self.complement(&set)),
             (Operator::Binary(BinaryOp::And), &[a, b]) => {
-                let neither = [self.set(a)?, self.set(b)?].map(|set| self.complement(&set));
+                let neither = [self.set(a, side)?, self.set(b, side)?].map(|set| self.complement(&set));
                 Some(self.complement(&union(neither.concat())))
             }
-            (Operator::Binary(BinaryOp::Or), _) => self.any(condition),
+            (Operator::Binary(BinaryOp::Or), _) => self.any(condition, side),
             (Operator::Eq, &[word, constant]) => {
-                self.number(constant).and_then(|it| self.preimage(word, union(Some(it..it + 1))))
+                self.number(constant).and_then(|it| self.preimage(word, union(Some(it..it + 1)), side))
             }
             (Operator::Less(Sign::Unsigned), &[word, limit]) => {
-                self.preimage(word, union(Some(0..self.number(limit)?)))
+                self.preimage(word, union(Some(0..self.number(limit)?)), side)
             }
             _ => None,
         }
     }
 
     /// A long disjunction is taken whole, so that its parts are sorted once.
-    fn any(&mut self, condition: Term) -> Option<Set> {
+    fn any(&mut self, condition: Term, side: Side) -> Option<Set> {
         let mut pending = Vec::from(self.t.operands_of(BinaryOp::Or, condition)?);
         let (mut seen, mut ranges) = (FxHashSet::default(), Vec::new());
         while let Some(term) = pending.pop() {
             match self.t.operands_of(BinaryOp::Or, term) {
                 _ if !seen.insert(term) => {}
-                Some(both) if !self.sets.contains_key(&term) => pending.extend(both),
-                _ => ranges.extend(self.set(term)?),
+                Some(both) if term != self.reach.0 => pending.extend(both),
+                _ => ranges.extend(self.set(term, side)?),
             }
         }
         Some(union(ranges))
     }
 
     /// The values of the subject for which `word`, of at most 64 bits, is in `set`.
-    fn preimage(&self, mut word: Term, mut set: Set) -> Option<Set> {
+    fn preimage(&self, mut word: Term, mut set: Set, side: Side) -> Option<Set> {
         let t = self.t;
         while word != self.subject {
             let node = t.node(word);
@@ -135,6 +143,11 @@ impl Evaluation<'_> {
                 let bits = self.number(mask).filter(|mask| (mask + 1).is_power_of_two())?.count_ones();
                 word = (1..node.width).contains(&bits).then(|| t.extract(whole, 0, bits))?;
                 set = union(moved(&set, 0..self.end(word), 0));
+                continue;
+            }
+            if let (Operator::Extract(0), &[whole]) = (node.operator, node.operands()) {
+                let great = (t.width(whole) <= 64).then(|| self.end(word)..self.end(whole))?;
+                (word, set) = (whole, union(set.into_iter().chain((side == Side::May).then_some(great))));
                 continue;
             }
             let (inner, end) = (inside(t, word)?, self.end(word));
@@ -177,6 +190,19 @@ mod tests {
                 if choice < 3 { t.eq(word, constant) } else { t.less(Sign::Unsigned, word, constant) }
             }
         }
+    }
+
+    #[test]
+    fn low_bits_pick_a_case_only_after_a_test_of_the_range() {
+        let t = Terms::new(true);
+        let x = t.unknown(64);
+        let index = t.add(x, t.int(64, 5));
+        let (case, picked) = (t.eq(x, t.like(x, 2)), t.eq(t.extract(index, 0, 32), t.int(32, 7)));
+        let is_case_below = |end| {
+            let edge = t.and(t.less(Sign::Unsigned, index, t.int(64, end)), picked);
+            are_equal(&t, [Term::TRUE, x], [case, edge])
+        };
+        assert_eq!([7, 8, 1 << 32, 1 << 33].map(is_case_below), [false, true, true, false]);
     }
 
     #[test]

@@ -49,24 +49,6 @@ struct Slice<'t> {
 }
 
 impl Terms {
-    /// How many low bits of `term` are plainly zero.
-    pub(super) fn trailing_zeros(&self, term: Term, depth: u32) -> u32 {
-        let node = self.node(term);
-        let of = |index: usize| self.trailing_zeros(node.operands()[index], depth - 1);
-        match node.operator {
-            Operator::Const(_) => self.value(term).map_or(0, |it| it.trailing_zeros()),
-            _ if depth == 0 => 0,
-            Operator::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Or | BinaryOp::Xor) => {
-                of(0).min(of(1))
-            }
-            Operator::Binary(BinaryOp::And) => of(0).max(of(1)),
-            Operator::SignExtend | Operator::Extract(0) => of(0).min(node.width),
-            Operator::Binary(BinaryOp::Mul) => (of(0) + of(1)).min(node.width),
-            Operator::Concat => of(1),
-            _ => 0,
-        }
-    }
-
     /// `term`, with unknowns for all that lies more than `depth` levels down.
     fn top(&self, term: Term, depth: u32, tops: &mut FxHashMap<Term, Term>) -> Term {
         let node = self.node(term);
@@ -123,7 +105,7 @@ impl Slice<'_> {
             (Operator::Binary(BinaryOp::Mul), &[a, b])
                 if t.value(b).is_some_and(|it| it.count_ones() == 1) =>
             {
-                let zeros = t.trailing_zeros(b, 0);
+                let zeros = t.value(b).map_or(0, |it| it.trailing_zeros());
                 let shift = t.binary(BinaryOp::Shl, a, t.like(a, zeros.into()));
                 self.shown.entry(a).or_insert(Shape::Variable);
                 self.shown.insert(term, Shape::Defined(shift));

@@ -27,6 +27,8 @@ pub struct Certificate {
     pub reads: FxHashMap<u32, SmallVec<[(Inst, u64); 1]>>,
     pub operands: FxHashMap<Inst, SmallVec<[Linear; 1]>>,
     pub spellings: FxHashMap<Inst, Spelling>,
+    /// How many bytes each copy or fill moves at a time.
+    pub steps: FxHashMap<Inst, u64>,
 }
 
 /// The low bits of a register, plus `offset`, are one scalar of a value.

@@ -85,7 +85,7 @@ impl<'a> Matcher<'a> {
             return Ok(());
         }
         let address = t.add(old.address.bits, t.int(64, offset));
-        if t.trailing_zeros(address, 12) >= needed {
+        if self.source.zeros.of(t, address, None) >= needed {
             return Ok(());
         }
         let excuse = t.or(old.address.excuse(t), t.not(t.is_aligned(old.address.bits, old.align)));

@@ -41,6 +41,12 @@ impl<'a> Matcher<'a> {
         else {
             return Err(self.failure(&format_args!("line {} of the IR starts this loop", entry.line), None));
         };
+        // Threads need not meet in a cycle with several entries as they do in a loop.
+        let is_entered_alike = self.source.entries.get(&partner) == self.target.entries.get(&index);
+        self.demand(
+            is_entered_alike,
+            &format_args!("the loop on line {} of the IR has as many entries", entry.line),
+        )?;
         let (old, new) = (&self.source.loops[partner], &self.target.loops[index]);
         // A lane that is poison is taken to be its register, so it can have only one.
         let (mut bonds, mut is_bound, mut tries) =

@@ -42,7 +42,7 @@ impl Tracer<'_> {
         Ok(Place {
             address: Lane { bits, ..lane },
             origin: Origin { space: self.world.space(origin.space), ..origin },
-            align: align.min(WINDOW_ALIGN),
+            align: align.min(WINDOW_ALIGN).max(1 << self.zeros_of(pointer, bits).min(WINDOW_ALIGN.ilog2())),
             is_uniform: false,
         })
     }

@@ -128,7 +128,11 @@ impl Tracer<'_> {
         let is_known = operand.and_then(|it| self.space_of(it)).map(|it| world.space(it)) == Some(to);
         let earlier = self.trace.casts.result(world, pointer, to, false);
         let narrowed = if is_known { Some(linear) } else { earlier };
-        let narrowed = narrowed.unwrap_or_else(|| self.define(64, Definition::Like(linear)));
+        let narrowed = narrowed.unwrap_or_else(|| {
+            let unknown = self.define(64, Definition::Like(linear));
+            self.trace.zeros.casts.insert(unknown, linear);
+            unknown
+        });
         self.trace.casts.narrowed.entry((pointer, to)).or_insert(narrowed);
         narrowed
     }

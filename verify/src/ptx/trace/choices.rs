@@ -3,7 +3,7 @@
 //! Any choice is one of the source's behaviours. The right ones make the two functions compute the same terms.
 
 use veriptx_ir::semantics::{Domain, Sign};
-use veriptx_ir::{BinaryOp, GepStep, Inst, Op};
+use veriptx_ir::{BinaryOp, Flags, FloatOp, GepStep, Inst, Op, Value};
 
 use super::{Restatement, Tracer};
 use crate::model::Name;
@@ -56,14 +56,35 @@ impl<'a> Tracer<'a> {
         Some(())
     }
 
-    fn spelling(&self) -> Option<&'a Spelling> {
-        self.world.certificate.spellings.get(&self.inst?).filter(|_| self.is_source())
+    fn is_described(&self) -> bool {
+        self.is_source() && !self.world.certificate.labels.is_empty()
     }
 
-    /// Whether the back end may have fused the product on this side of the sum in hand.
+    fn spelling(&self) -> Option<&'a Spelling> {
+        self.world.certificate.spellings.get(&self.inst?).filter(|_| self.is_described())
+    }
+
+    /// The second factor of the product that the certificate fuses into this side of the sum in hand. A spelled product
+    /// may be the same term as one that lacks `contract`, so it is the instruction that must have it.
+    fn fused_factor(&self, side: usize) -> Option<Value> {
+        self.spelling().filter(|it| it.fused == Some(side))?;
+        let product = &self.function[self.function[self.inst?].op.operands().get(side)?.as_inst()?];
+        match product.op {
+            Op::FloatBinary { op: FloatOp::Mul, rhs, .. } if product.flags.contains(Flags::CONTRACT) => {
+                Some(rhs)
+            }
+            _ => None,
+        }
+    }
+
     pub(super) fn may_fuse(&self, side: usize) -> bool {
-        let is_described = !self.world.certificate.labels.is_empty();
-        self.spelling().map_or(!is_described, |it| it.fused == Some(side))
+        !self.is_described() || self.fused_factor(side).is_some()
+    }
+
+    /// Whether a product that is subtracted may have been fused by negating `factor`. The emitter negates the second.
+    pub(super) fn may_negate(&mut self, factor: Term) -> bool {
+        let second = self.fused_factor(1).and_then(|it| self.operand(it).ok());
+        second.is_none_or(|lanes| lanes.iter().any(|lane| lane.bits == factor))
     }
 
     /// Those of `forms` that are most like what the back end wrote.
@@ -86,6 +107,7 @@ impl<'a> Tracer<'a> {
             Some(Name::Ptx(_)) => 2 * u8::from(is_spelled(form)),
             _ => 1,
         };
+        forms.dedup();
         let best = forms.iter().map(likeness).max();
         forms.retain(|form| Some(likeness(form)) == best);
     }

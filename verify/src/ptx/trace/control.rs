@@ -184,6 +184,7 @@ impl Tracer<'_> {
         self.act(Action::Enter(index));
         self.open_loops.push(index);
         if let (Some(taken), [_, _, ..]) = (taken, entries) {
+            self.trace.entries.insert(index, entries.len());
             for (&entry, number) in entries.iter().zip(0..) {
                 let reach = t.and(self.at.reach, t.eq(taken, t.int(32, number)));
                 frontier.entries.insert(entry, Point { reach, ..self.at });

@@ -82,11 +82,7 @@ impl Tracer<'_> {
         };
         let mut place = |index, pointer| -> Outcome<Place> {
             let stated = call.attributes.param(index).int("align").unwrap_or(1);
-            let place = self.place(pointer, self.alignment(inst, pointer, stated))?;
-            Ok(Place {
-                align: place.align.max(1 << t.trailing_zeros(place.address.bits, 12).min(4)),
-                ..place
-            })
+            self.place(pointer, self.alignment(inst, pointer, stated))
         };
         let to = place(0, to)?;
         let from = if kind == Kind::Memset {
@@ -95,7 +91,9 @@ impl Tracer<'_> {
             Filling::Copy(place(1, from)?)
         };
         let step = if let Filling::Copy(from) = from { from.align.min(to.align) } else { to.align };
-        let (transfer, step) = (Transfer { to, from, manner }, step.min(WIDEST));
+        // Pieces of any size make the same copy.
+        let stated = self.world.certificate.steps.get(&inst).copied().filter(|it| it.is_power_of_two());
+        let (transfer, step) = (Transfer { to, from, manner }, stated.unwrap_or(step).min(WIDEST));
         let size = self.scalar(size)?;
         let (known, size) = (
             t.value(size.bits).and_then(|it| it.to_u64()),

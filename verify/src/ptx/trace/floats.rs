@@ -256,12 +256,16 @@ impl Tracer<'_> {
     fn fusions(&mut self, op: FloatOp, ty: Float, [lhs, rhs]: [Term; 2]) -> Vec<[Term; 3]> {
         let factors = |(side, term)| self.floats.products.get(&term).copied().filter(|_| self.may_fuse(side));
         let [left, right] = [(0, lhs), (1, rhs)].map(|it| factors(it).into_iter());
-        let mut negated = |it| self.signed("neg", ty, it);
         match op {
             FloatOp::Add => left.map(|[a, b]| [a, b, rhs]).chain(right.map(|[a, b]| [a, b, lhs])).collect(),
             FloatOp::Sub => {
-                let left: Vec<_> = left.map(|[a, b]| [a, b, negated(rhs)]).collect();
-                right.flat_map(|[a, b]| [[negated(a), b, lhs], [a, negated(b), lhs]]).chain(left).collect()
+                let mut fused: Vec<_> = left.map(|[a, b]| [a, b, self.signed("neg", ty, rhs)]).collect();
+                for [kept, negated] in right.flat_map(|[a, b]| [[a, b], [b, a]]) {
+                    if self.may_negate(negated) {
+                        fused.push([kept, self.signed("neg", ty, negated), lhs]);
+                    }
+                }
+                fused
             }
             _ => Vec::new(),
         }

@@ -14,6 +14,7 @@ mod expansions;
 mod floats;
 mod switches;
 mod values;
+mod zeros;
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -27,6 +28,7 @@ use self::casts::Casts;
 pub(super) use self::expansions::Signs;
 pub(super) use self::floats::ptx_operation;
 use self::switches::Switches;
+use self::zeros::Zeros;
 use super::alignment::Alignments;
 use super::certificate::Certificate;
 use super::data::{Data, Lane, Lanes};
@@ -164,6 +166,8 @@ pub(super) enum Definition {
 pub(super) struct Trace {
     pub steps: Vec<Step>,
     pub loops: Vec<Vec<Carried>>,
+    /// How many entries each loop has, if that is more than one.
+    pub entries: FxHashMap<usize, usize>,
     pub definitions: FxHashMap<Term, Definition>,
     pub arguments: Vec<Lanes>,
     pub results: SecondaryMap<Inst, Lanes>,
@@ -179,6 +183,7 @@ pub(super) struct Trace {
     /// How many terms there were after its run.
     pub term_count: usize,
     pub casts: Casts,
+    pub zeros: Zeros,
     pub restatements: Vec<Restatement>,
     /// It is undefined unless each of these holds, where it gets to that point.
     pub facts: Vec<(Point, Term)>,
@@ -426,6 +431,7 @@ impl<'a> Tracer<'a> {
             self.poison_out_of_range(inst, &mut lanes);
             self.trace.values.extend(lanes.iter().map(|lane| lane.bits));
             self.note_pointer(inst.into(), &lanes);
+            self.pass_promise_on(inst);
         } else {
             // The PTX reader makes no poison.
             lanes.iter_mut().for_each(|lane| *lane = Lane::of(lane.bits));
