@@ -112,12 +112,9 @@ fn selects_the_wrong_way(function: &mut Function, proposal: &mut Proposal) {
 }
 
 fn leaves_nsw_on_the_leader(function: &mut Function, proposal: &mut Proposal) {
-    if proposal.made.iter().all(|change| change.rule == "redundant") {
+    if proposal.made.iter().any(|change| change.rule == "redundant") {
         let sums = matching(function, |op| matches!(op, Op::Binary { .. }));
-        sums.first()
-            .filter(|_| !proposal.made.is_empty())
-            .into_iter()
-            .for_each(|&sum| function[sum].flags = Flags::NSW);
+        sums.first().into_iter().for_each(|&sum| function[sum].flags = Flags::NSW);
     }
 }
 

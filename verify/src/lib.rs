@@ -32,6 +32,7 @@ pub use module_edit::{ModuleEdit, is_discardable};
 pub use ptx::{Alignments, Atomics, PtxComparer, PtxError, certificate as lowering};
 pub use refute::{Counterexample, Input, MemoryObject, Path, Site, Step, Thread};
 pub use reshape::{Guard, Reshaping, Unfolding, expansion};
+pub use rules::is_never_poison;
 pub use solver::{Clock, Solver, SolverOptions, SolverStatistics, Z3_OLDEST, is_z3_old, serve, z3_version};
 pub use term::Rule as NormaliserRule;
 pub use validated::{Stale, Validated, Validator, drop_alias_metadata};

@@ -1,6 +1,9 @@
 //! Where a load's bytes come from: a store that made them, or else the last write that may have changed them.
 
+use std::cell::RefCell;
+
 use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
 use veriptx_ir::{BinaryOp, Block, CastOp, Function, Inst, Op, Type, Value};
 
 use crate::analysis::alias::Clobbers;
@@ -28,11 +31,20 @@ pub(super) struct Loads<'a> {
     ssa: &'a MemorySsa,
     parents: SecondaryMap<Inst, Option<Block>>,
     stops_at_joins: bool,
+    /// What may change memory in the loop of each header.
+    writers: RefCell<FxHashMap<Block, Vec<Inst>>>,
 }
 
 impl<'a> Loads<'a> {
     pub fn new(clobbers: Clobbers<'a>, flow: &'a Flow, ssa: &'a MemorySsa, stops_at_joins: bool) -> Self {
-        Self { clobbers, flow, ssa, parents: clobbers.function.parents(), stops_at_joins }
+        Self {
+            clobbers,
+            flow,
+            ssa,
+            parents: clobbers.function.parents(),
+            stops_at_joins,
+            writers: RefCell::default(),
+        }
     }
 
     /// `None` unless `load` is plain.
@@ -69,9 +81,11 @@ impl<'a> Loads<'a> {
             let is_fixed = |value: Value| {
                 value.as_inst().and_then(|it| self.parents[it]).is_none_or(|home| !it.contains(home))
             };
-            let is_left_alone =
-                it.insts(function).all(|inst| self.clobbers.always_misses(inst, load, is_fixed));
-            (is_fixed(self.clobbers.place(load)?.0) && is_left_alone).then_some(())?;
+            is_fixed(self.clobbers.place(load)?.0).then_some(())?;
+            let writes = |&inst: &Inst| self.clobbers.aliasing.footprint(inst).pieces().any(|piece| piece.1);
+            let mut writers = self.writers.borrow_mut();
+            let writers = writers.entry(block).or_insert_with(|| it.insts(function).filter(writes).collect());
+            writers.iter().all(|&inst| self.clobbers.always_misses(inst, load, is_fixed)).then_some(())?;
             inputs.retain(|input| !it.contains(*input.0));
         }
         let mut found = inputs.into_iter().map(|input| self.clobber(load, *input.1, steps));

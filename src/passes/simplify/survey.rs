@@ -2,8 +2,7 @@
 
 use cranelift_entity::SecondaryMap;
 use veriptx_ir::analysis::Cfg;
-use veriptx_ir::intrinsics::Kind;
-use veriptx_ir::{Attributes, Bits, Block, Function, Inst, Module, Op, Type, Value};
+use veriptx_ir::{Bits, Block, Function, Inst, Module, Type, Value};
 
 use super::operator::{Operands, Operator, WIDTHS};
 use crate::analysis::bits::{DemandedBits, Known, KnownBits};
@@ -90,20 +89,7 @@ impl<'f> Survey<'f> {
 
     /// Whether poison here is impossible, or undefined behaviour.
     pub fn is_never_poison(&self, value: Value) -> bool {
-        let is_noundef = |attributes: &Attributes| attributes.has("noundef");
-        let data = match value {
-            Value::Const(_) => return true,
-            Value::Param(index) => return is_noundef(self.function.attributes.param(index as usize)),
-            Value::Inst(inst) => &self.function[inst],
-        };
-        match &data.op {
-            Op::Freeze { .. } => true,
-            Op::Call(call) => {
-                is_noundef(&call.attributes.result)
-                    || (matches!(data.op.intrinsic(), Some(Kind::Register(_))) && !self.makes_promises(value))
-            }
-            _ => data.metadata.get("noundef").is_some(),
-        }
+        matches!(value, Value::Const(_)) || veriptx_verify::is_never_poison(self.module, self.function, value)
     }
 
     /// Whether it has a flag or an attribute that some values violate.

@@ -30,6 +30,8 @@ pub(super) enum Statement {
     Value { new: Value, old: Inst, masked: Inst },
     /// The target's `new` refines the source's `old`, `offset` bytes further on if they are pointers.
     Operand { new: Value, old: Value, masked: Option<Inst>, offset: u64 },
+    /// The source's `old` is `offset` bytes after the target's `new`, which an earlier access has shown not to be poison.
+    Address { new: Value, old: Value, offset: u64 },
     /// The source's `value` is poison, or has the bits and the range that are claimed `of` an instruction.
     Fact { value: Value, of: Inst },
     /// The target's division `new` is defined, given that the source's `old` is.
@@ -63,6 +65,7 @@ impl Goal {
             Statement::Operand { .. } => {
                 format!("an operand of the `{opcode}` is not shown to refine the old")
             }
+            Statement::Address { .. } => "a load is not shown to read the bytes of an earlier access".into(),
             Statement::Fact { .. } => format!("the bits of the `{opcode}` are not shown"),
             Statement::Defined { .. } => "a division is not shown to be defined".into(),
             Statement::Bytes { .. } => format!("a register is not shown to hold what the `{opcode}` writes"),
@@ -100,17 +103,17 @@ impl Expressions<'_> {
                 };
                 let ours: Vec<Lane> = lanes(types[0]).map(our_lane).collect();
                 self.covers_all = false;
-                let moved = |it: Lane| match offset {
-                    0 => it,
-                    _ => Lane {
-                        bits: t.add(it.bits, t.like(it.bits, offset)),
-                        provenance: Some(it.object(t)),
-                        ..it
-                    },
-                };
-                let theirs: Vec<Lane> =
-                    lanes(types[1]).map(|it| moved(self.lane(Side::Source, old, it, None))).collect();
+                let theirs: Vec<Lane> = lanes(types[1])
+                    .map(|it| self.lane(Side::Source, old, it, None).advanced(t, offset))
+                    .collect();
                 self.compare(types, &ours, &theirs, masked)
+            }
+            Statement::Address { new, old, offset } => {
+                let ours = self.lane(Side::Target, new, 0, None);
+                self.covers_all = false;
+                let theirs = self.lane(Side::Source, old, 0, None);
+                let ours = Lane { poison: Term::FALSE, ..ours.advanced(t, offset) };
+                self.compare([target.type_of(new), source.type_of(old)], &[ours], &[theirs], None)
             }
             Statement::Fact { value, of } => {
                 self.opened.extend(goal.towards.is_none().then_some((Side::Source, of)));

@@ -2,7 +2,7 @@
 
 use veriptx_ir::analysis::{ModuleEffects, Region};
 use veriptx_ir::intrinsics::Kind;
-use veriptx_ir::{Attribute, AttributeList, Convention, Function, Inst, InstData, Module, Op};
+use veriptx_ir::{Attribute, AttributeList, Convention, Function, Inst, InstData, Module, Op, Value};
 
 use crate::execute::{ADVISORY_METADATA, is_true_of_arithmetic};
 
@@ -75,6 +75,28 @@ fn with_operands_of(new: &InstData, old: &InstData) -> Op {
     let mut op = new.op.clone();
     op.operands_mut().into_iter().zip(old.op.operands()).for_each(|(ours, theirs)| *ours = *theirs);
     op
+}
+
+/// Whether it is impossible, or undefined behaviour, that `value` is poison. A constant is not looked at.
+pub fn is_never_poison(module: &Module, function: &Function, value: Value) -> bool {
+    let data = match value {
+        Value::Const(_) => return false,
+        Value::Param(index) => return function.attributes.param(index as usize).has("noundef"),
+        Value::Inst(inst) => &function[inst],
+    };
+    match &data.op {
+        Op::Freeze { .. } => true,
+        Op::Load { .. } => data.metadata.get("noundef").is_some(),
+        Op::Call(call) => {
+            let declared = call.callee.name().and_then(|name| module.functions.get(name));
+            let has_range = call.attributes.result.range().is_some()
+                || data.metadata.get("range").is_some()
+                || declared.is_some_and(|it| it.attributes.result.range().is_some());
+            call.attributes.result.has("noundef")
+                || (matches!(data.op.intrinsic(), Some(Kind::Register(_))) && !has_range)
+        }
+        _ => false,
+    }
 }
 
 fn is_noundef(attribute: &Attribute) -> bool {

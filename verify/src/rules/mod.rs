@@ -45,6 +45,7 @@ use veriptx_ir::{Function, Module};
 
 use self::claims::{Claims, Lemma};
 use self::goal::Goal;
+pub use self::instructions::is_never_poison;
 use self::lockstep::Lockstep;
 use self::premises::Assumes;
 use self::promote::Promotion;

@@ -148,7 +148,7 @@ impl<'a> Motion<'a> {
         let bytes = (pointer, offset, module.layout.store_size(ty));
         (is_alike && is_as_defined && lockstep.precedes(earlier, here)).then_some(())?;
         self.is_unchanged(bytes, (there.block, there.point + 1), point(here)).then_some(())?;
-        let address = Statement::Operand { new: pointer, old, masked: None, offset: offset.wrapping_neg() };
+        let address = Statement::Address { new: pointer, old, offset };
         Some((
             (offset != 0 || !self.claims.covers(pointer, old)).then_some(address),
             is_whole && new == value,

@@ -36,6 +36,18 @@ impl Lane {
         Self { bits, poison, provenance: None }
     }
 
+    /// The pointer that is `offset` bytes further on.
+    pub fn advanced(self, t: &Terms, offset: u64) -> Self {
+        match offset {
+            0 => self,
+            _ => Self {
+                bits: t.add(self.bits, t.like(self.bits, offset)),
+                provenance: Some(self.object(t)),
+                ..self
+            },
+        }
+    }
+
     /// The object that it reaches as a pointer: its own, or else the one at its address.
     pub fn object(self, t: &Terms) -> Term {
         self.provenance.unwrap_or_else(|| t.apply(Name::Model("object at"), PROVENANCE_WIDTH, &[self.bits]))

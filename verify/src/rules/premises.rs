@@ -9,6 +9,7 @@ use veriptx_ir::{BinaryOp, Block, Function, Inst, Op, Type, Value};
 
 use super::claims::Lemma;
 use super::expression::Expressions;
+use super::instructions::is_never_poison;
 use super::lockstep::{Lockstep, Side};
 use super::operations::Lane;
 use crate::term::Term;
@@ -194,6 +195,9 @@ impl Expressions<'_> {
                 .filter(|&it| proof.claims.stands(Lemma::Fact(it)) && (has_own_fact || !is_own(it)));
             let fact = claimed.map_or(Term::TRUE, |it| self.fits_fact(it, index, lane));
             self.lemmas.extend(claimed.filter(|_| fact != Term::TRUE).map(Lemma::Fact));
+            if is_never_poison(proof.lockstep.module, proof.lockstep.source, value) {
+                premises.push(t.not(lane.poison));
+            }
             premises.push(t.or(lane.poison, t.and(fact, self.keeps_promises(value, lane.bits))));
         }
         premises.retain(|&it| it != Term::TRUE);

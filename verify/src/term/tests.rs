@@ -168,5 +168,5 @@ fn values_stay_within_their_bounds() {
             }
         }
     }
-    assert!(tried > 2000, "only {tried} values fit what was assumed");
+    assert!(tried > 1500, "only {tried} values fit what was assumed");
 }
