@@ -87,7 +87,10 @@ impl Body<'_> {
                     return self.read(operand, Scalar::bits(64)).map(|address| all.values.push(address));
                 };
                 let is_output = self.asm_operands[..self.asm_outputs].contains(&register);
-                ensure!(is_written || !is_output, "this may write more than its first operand");
+                ensure!(
+                    is_written || !is_output || all.written.contains(&register),
+                    "this may write more than its first operand"
+                );
                 all.written.extend(is_written.then_some(register));
                 if !(is_written && all.overwrites) {
                     all.values.push(self.get(register));
