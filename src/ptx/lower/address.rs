@@ -203,6 +203,8 @@ impl Code {
 
     pub fn memory_operand(&mut self, address: &Address) -> Memory {
         let (register, offset) = match (&address.base, i32::try_from(address.offset)) {
+            // A short pointer's offset wraps as that of a 32-bit register does.
+            (Base::Symbol(_, Class::B32), Ok(_)) => (self.base_value(address), address.offset),
             (Base::Symbol(name, _), Ok(_)) => {
                 return Memory { base: name.to_string(), register: None, offset: address.offset };
             }

@@ -65,7 +65,11 @@ impl<'o> Needs<'o> {
         let (own, mut seen) = (format!("sm_{}", arch.number()), FxHashSet::default());
         for (head, mut words) in statements(&text).filter(|it| seen.insert(it.1.clone())) {
             words.push(&own);
-            let feature = || culprit.map_or_else(|| format!("`{head}`"), Into::into);
+            let feature = || match culprit {
+                Some(culprit) => culprit.into(),
+                None if head == ".reg" => "a value of more than 64 bits".into(),
+                None => format!("`{head}`"),
+            };
             let holds =
                 |word: &&str| word.strip_prefix('!').map_or(words.contains(word), |it| !words.contains(&it));
             let applies = |rule: &&Rule| rule.words.iter().all(|set| set.iter().any(holds));
