@@ -6,10 +6,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::semantics::{Domain, Sign};
-use veriptx_ir::{AddrSpace, Call, CastOp, Inst, Op, Type, Value};
+use veriptx_ir::{AddrSpace, CastOp, Inst, Op, Type, Value};
 
 use super::{Definition, Tracer, World};
-use crate::execute::Outcome;
 use crate::ptx::data::{Lane, Lanes};
 use crate::term::Term;
 
@@ -77,17 +76,6 @@ impl Tracer<'_> {
         if let (Some(space), [lane]) = (self.space_of(pointer), lanes) {
             self.note_within(lane.bits, space);
         }
-    }
-
-    /// What `llvm.stackrestore` is given must have come from `llvm.stacksave`.
-    pub(super) fn note_restored(&mut self, call: &Call) -> Outcome {
-        if let (Some("stackrestore"), &[saved]) =
-            (call.callee.intrinsic().map(|row| row.name), &call.args[..])
-        {
-            let address = self.place(saved, 1)?.address;
-            self.note_within(address.bits, AddrSpace::LOCAL);
-        }
-        Ok(())
     }
 
     /// Where the source's phi or select of pointers into one space takes `undef`, that is the space's first address.

@@ -394,10 +394,7 @@ impl<'a> Tracer<'a> {
         (self.inst, self.line) = (Some(inst), data.line);
         let lanes = match &data.op {
             Op::Alloca { element, count, align } => smallvec![self.alloca(inst, element, *count, *align)?],
-            Op::Call(call) => {
-                self.note_restored(call)?;
-                self.call(inst, call)?
-            }
+            Op::Call(call) => self.call(inst, call)?,
             Op::Fence(atomicity) => {
                 self.event(
                     Event { name: "fence".into(), atomicity: Some(*atomicity), ..Event::default() },
