@@ -98,7 +98,10 @@ impl<'o> Needs<'o> {
                 || word.starts_with("collector::")
                 || veriptx_ir::intrinsics::matrix::dimensions(word).is_some()
         };
-        if !statements(&without_remarks(asm)).all(|(_, words)| words.iter().all(is_known)) {
+        // What a pragma needs depends on its string.
+        if asm.replace("\"nounroll\"", "").contains('"')
+            || !statements(&without_remarks(asm)).all(|(_, words)| words.iter().all(is_known))
+        {
             let guess = stated.unwrap_or(UNSTATED_ASM_VERSION);
             self.version = self.version.max(self.options.max_version.map_or(guess, |most| guess.min(most)));
         }

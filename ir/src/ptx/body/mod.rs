@@ -159,6 +159,12 @@ impl<'m> Body<'m> {
         match statement {
             Statement::Open => self.scopes.open(),
             Statement::Close => self.scopes.close(),
+            // As an event, it is allowed just where the source's asm has it too.
+            Statement::Pragma(text) if self.is_for_proof() => {
+                let name = format!("pragma.{}", text.replace('%', "%25").replace('/', "%2F"));
+                self.call_primitive(&name, Type::Void, &[]).map(drop)
+            }
+            Statement::Pragma(_) => Ok(()),
             Statement::Label(name) => self.label(name).map(|block| self.code.enter(block)),
             Statement::Variable(variable) => self.declare(variable).map(drop),
             Statement::Prototype(name, prototype) => {

@@ -48,15 +48,20 @@ impl<'t> Cursor<'t> {
         Ok(unit)
     }
 
-    /// Passes a `.pragma`, of which only `nounroll` is known to be mere advice.
-    pub fn pragma(&mut self) -> Parsed<bool> {
-        let is_next = self.eat(".pragma");
-        if is_next {
-            let texts = self.list(";", |cursor| cursor.take(Token::Text, "a string"))?;
-            self.promise =
-                self.promise.or(texts.iter().any(|&text| text != "\"nounroll\"").then_some("this `.pragma`"));
+    /// The strings of a `.pragma`, if one is next, but for `nounroll`, which is known to be mere advice.
+    pub fn pragma_texts(&mut self) -> Parsed<Option<Vec<&'t str>>> {
+        if !self.eat(".pragma") {
+            return Ok(None);
         }
-        Ok(is_next)
+        let texts = self.list(";", |cursor| cursor.take(Token::Text, "a string"))?;
+        Ok(Some(texts.into_iter().filter(|&text| text != "\"nounroll\"").collect()))
+    }
+
+    /// Passes a `.pragma` outside a body.
+    fn pragma(&mut self) -> Parsed<bool> {
+        let texts = self.pragma_texts()?;
+        self.promise = self.promise.or(texts.iter().flatten().next().map(|_| "this `.pragma`"));
+        Ok(texts.is_some())
     }
 
     pub fn linkage(&mut self) -> Option<Linkage> {

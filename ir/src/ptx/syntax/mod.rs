@@ -104,12 +104,22 @@ pub enum Statement<'t> {
     Open,
     Close,
     Label(&'t str),
+    /// One that may be more than advice.
+    Pragma(&'t str),
     Variable(Box<Variable<'t>>),
     Prototype(&'t str, Box<Prototype<'t>>),
     CallTargets(&'t str, Vec<&'t str>),
     BranchTargets(&'t str, Vec<&'t str>),
-    Location { file: u64, line: u32, column: u32 },
-    Instruction { guard: Option<Operand<'t>>, mnemonic: String, operands: Vec<Operand<'t>> },
+    Location {
+        file: u64,
+        line: u32,
+        column: u32,
+    },
+    Instruction {
+        guard: Option<Operand<'t>>,
+        mnemonic: String,
+        operands: Vec<Operand<'t>>,
+    },
 }
 
 pub enum Operand<'t> {

@@ -26,7 +26,10 @@ impl<'t> Cursor<'t> {
 
     fn statement(&mut self, statements: &mut Statements<'t>) -> Parsed<()> {
         let start = self.place();
-        let statement = if self.eat(";") || self.pragma()? {
+        let statement = if self.eat(";") {
+            return Ok(());
+        } else if let Some(texts) = self.pragma_texts()? {
+            statements.extend(texts.into_iter().map(|text| (self.since(&start), Statement::Pragma(text))));
             return Ok(());
         } else if self.eat("{") {
             Statement::Open

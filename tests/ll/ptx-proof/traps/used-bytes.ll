@@ -1,6 +1,6 @@
 ; run: against-ptx
 ; The pragma lets ptxas load fewer bytes.
-; check: there is no model of this `.pragma`
+; check: it is not proved that the IR does anything here
 
 define i32 @f(ptr addrspace(1) %p) {
   %v = load i32, ptr addrspace(1) %p
