@@ -22,6 +22,8 @@ struct Stretch {
 struct Mentions {
     reads: Vec<usize>,
     writes: Vec<usize>,
+    /// The reads by asm that also writes it, and may do so before it has read its other operands.
+    clobbers: Vec<usize>,
 }
 
 /// Registers that have become one.
@@ -81,7 +83,11 @@ pub(super) fn coalesce(
         {
             families.insert(
                 register,
-                Family { life, writes: mentions.writes.clone(), is_carried: carried.contains(&register) },
+                Family {
+                    life,
+                    writes: [&mentions.writes[..], &mentions.clobbers].concat(),
+                    is_carried: carried.contains(&register),
+                },
             );
         }
     }
@@ -183,7 +189,8 @@ fn stretches(instructions: &[Instruction]) -> Vec<Stretch> {
     stretches
 }
 
-/// Of the registers in `copies`, less those that free text writes: it may do so before it has read everything.
+/// Of the registers in `copies`, less those that free text defines. One that asm is given and overwrites stays, since
+/// ptxas serialises `wgmma` if its accumulators are copied on the way.
 fn mentions(instructions: &[Instruction], copies: &[[Operand; 2]]) -> FxHashMap<Operand, Mentions> {
     let mut all: FxHashMap<_, _> = copies.iter().flatten().map(|&it| (it, Mentions::default())).collect();
     for (index, instruction) in instructions.iter().enumerate() {
@@ -191,9 +198,16 @@ fn mentions(instructions: &[Instruction], copies: &[[Operand; 2]]) -> FxHashMap<
             all.get_mut(register).into_iter().for_each(|it| it.reads.push(2 * index));
         }
         for register in &instruction.writes {
+            let Some(mentions) = all.get_mut(register) else { continue };
             match instruction.role {
+                Role::Effect
+                    if !mentions.writes.is_empty() && mentions.reads.last() == Some(&(2 * index)) =>
+                {
+                    mentions.clobbers.push(2 * index);
+                    mentions.writes.push(2 * index + 1);
+                }
                 Role::Value | Role::Effect => _ = all.remove(register),
-                _ => all.get_mut(register).into_iter().for_each(|it| it.writes.push(2 * index + 1)),
+                _ => mentions.writes.push(2 * index + 1),
             }
         }
     }
@@ -202,7 +216,7 @@ fn mentions(instructions: &[Instruction], copies: &[[Operand; 2]]) -> FxHashMap<
 
 /// When a register is live or is written, found by walking back from each read.
 fn life(stretches: &[Stretch], mentions: &Mentions, effort: &mut usize) -> Option<Vec<Moments>> {
-    let Mentions { reads, writes } = mentions;
+    let Mentions { reads, writes, .. } = mentions;
     let mut life: Vec<_> = writes.iter().map(|&write| write..write + 1).collect();
     let (mut pending, mut seen): (Vec<_>, _) =
         (reads.iter().map(|read| read + 1).collect(), FxHashSet::default());
