@@ -1,8 +1,7 @@
 ; run: opt --passes= --emit=ptx
-; A tied input is moved into its output, `n` is written as a number, and a vector is packed.
+; A tied input shares the register of its output, `n` is written as a number, and a vector is packed.
 ; check: .version 7.0
-; check: mov.b32 %r1, %r0;
-; check: mad.lo.s32 %r1, %r1, -3, %r1; // $ 1
+; check: mad.lo.s32 %r0, %r0, -3, %r0; // $ 1
 ; check: mov.b32 %r3, 1073757184;
 ; check: neg.f16x2 %r2, %r3;
 define <2 x half> @f(i32 %x) {
