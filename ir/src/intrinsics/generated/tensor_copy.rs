@@ -17,10 +17,9 @@ pub(super) fn add(rows: &mut Vec<Intrinsic>) {
     for (name, chosen) in NAMES.iter().flat_map(|it| alternatives(it)) {
         let (verb, mode, rank) = (chosen[0], chosen[1], chosen[2].parse().unwrap_or(0));
         let (mut fields, to_cluster) = (Fields::new(), verb == "g2s");
-        let shared = (verb != "prefetch")
-            .then(|| fields.next(if to_cluster { "ptr" } else { "p3" }))
-            .unwrap_or_default();
-        let barrier = verb.starts_with("g2s").then(|| fields.next("p3")).unwrap_or_default();
+        let mut pointer = |is_there: bool, ty| if is_there { fields.next(ty) } else { String::new() };
+        let shared = pointer(verb != "prefetch", if to_cluster { "ptr" } else { "p3" });
+        let barrier = pointer(verb.starts_with("g2s"), "p3");
         // Four rows share a column.
         let tensor = format!(
             "[{}, {}]",
