@@ -129,12 +129,13 @@ impl Arguments {
         arch: ptx::Arch,
         report: &mut Report,
         solver: &Solver,
+        bar: &Bar,
     ) -> Result<Option<String>, Diagnostic> {
         let mut options = self.ptx.options(arch);
         options.cuda_atomics = self.atomics == Atomics::Cuda;
         options.allow_unproved = self.allow_unproved_ptx;
-        let emit = || ptx::emit_proved(module, &options, solver, report);
-        match Bar::new(self.quiet).during("writing and proving PTX", emit) {
+        let emit = || ptx::emit_proved_with_listener(module, &options, solver, report, |it| bar.hear(it));
+        match bar.during("writing and proving PTX", emit) {
             Ok(output) => {
                 output.warnings.iter().for_each(|warning| Diagnostic::warning(warning).print());
                 Ok(Some(output.text))
@@ -191,7 +192,7 @@ impl Arguments {
         summary::warn_of_dropped(input, &report);
         let mut ptx = None;
         if self.format() == Format::Ptx && self.refusal(&report).is_none() {
-            ptx = self.emit_ptx(input, &module, arch, &mut report, pipeline.solver())?;
+            ptx = self.emit_ptx(input, &module, arch, &mut report, pipeline.solver(), bar)?;
             summary::warn_of_unproved_ptx(&report);
         }
         Ok(Compiled { module: module.into_inner(), report, ptx })

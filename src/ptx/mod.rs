@@ -32,6 +32,7 @@ pub use self::arch::{Arch, UnknownArch, UnknownVersion, Version};
 pub use self::error::Error;
 use self::module::Certified;
 use self::proof::{emit_certified, prove_certified};
+use crate::pipeline::Event;
 use crate::report::{PTX, PassTime, Report, Start};
 
 #[derive(Clone, Debug, Default)]
@@ -102,12 +103,23 @@ pub fn emit_proved(
     solver: &Solver,
     report: &mut Report,
 ) -> Result<Output, Error> {
+    emit_proved_with_listener(module, options, solver, report, |_| {})
+}
+
+/// [`emit_proved`], which tells `listener` as the proof of each function starts and ends.
+pub fn emit_proved_with_listener(
+    module: &Validated<Module>,
+    options: &Options,
+    solver: &Solver,
+    report: &mut Report,
+    listener: impl Fn(Event<'_>) + Sync,
+) -> Result<Output, Error> {
     let start = Start::now(solver);
     let tuned = emit_certified(module, options)?;
     let transforming = PassTime::since(start, PTX, solver).total;
-    let verdicts = prove_certified(module, &tuned, options, solver);
+    let verdicts = proof::prove_telling(module, &tuned, options, solver, &listener);
     let mut best = (tuned, verdicts);
-    proof::fall_back(module, &mut best, options, solver);
+    proof::fall_back(module, &mut best, options, solver, &listener);
     let (Certified { output, .. }, verdicts) = best;
     let proving = verdicts.iter().map(|(_, judgement)| judgement.time).sum();
     report.times.push(PassTime { transforming, proving, ..PassTime::since(start, PTX, solver) });

@@ -8,6 +8,10 @@ pub use super::module::Certified;
 use super::module::{self, Certificates};
 use super::{Error, Options};
 use crate::parallel::map_largest_first;
+use crate::pipeline::Event;
+use crate::report::PTX;
+
+pub(super) type Listener<'a> = &'a (dyn Fn(Event<'_>) + Sync);
 
 /// For each function that the module defines, in order.
 pub type Verdicts = Vec<(String, Judgement)>;
@@ -26,6 +30,16 @@ pub(crate) fn certificates_for(module: &Module, text: &str, options: &Options) -
 
 /// [`prove`](super::prove), with certificates that may be for some other text, or wrong.
 pub fn prove_certified(module: &Module, ptx: &Certified, options: &Options, solver: &Solver) -> Verdicts {
+    prove_telling(module, ptx, options, solver, &|_| {})
+}
+
+pub(super) fn prove_telling(
+    module: &Module,
+    ptx: &Certified,
+    options: &Options,
+    solver: &Solver,
+    tell: Listener<'_>,
+) -> Verdicts {
     let atomics = if options.cuda_atomics { Atomics::Cuda } else { Atomics::AsWritten };
     let comparer = PtxComparer::new(module, &ptx.output.text, atomics, solver);
     let judge = |Function { name, .. }: &Function| match (&comparer, ptx.certificates.get(name)) {
@@ -33,7 +47,13 @@ pub fn prove_certified(module: &Module, ptx: &Certified, options: &Options, solv
         (Ok(comparer), None) => comparer.judge(name),
         (Err(error), _) => Judgement::unknown(format!("the PTX cannot be read back: {error}")),
     };
-    map_largest_first(module.definitions(), |it| it.size(), |it| (it.name.to_string(), judge(it)))
+    let judge_aloud = |function: &Function| {
+        tell(Event::Started { pass: PTX, function: &function.name });
+        let judgement = judge(function);
+        tell(Event::Finished { pass: PTX, function: &function.name });
+        (function.name.to_string(), judgement)
+    };
+    map_largest_first(module.definitions(), |it| it.size(), judge_aloud)
 }
 
 /// Why the PTX of a module with no function is not proved. In any other, each function's verdict covers the variables.
@@ -51,6 +71,7 @@ pub(super) fn fall_back(
     tuned: &mut (Certified, Verdicts),
     options: &Options,
     solver: &Solver,
+    tell: Listener<'_>,
 ) {
     let names = |verdicts: &Verdicts, verdict| -> FxHashSet<Symbol> {
         let all = module.definitions().zip(verdicts);
@@ -59,7 +80,7 @@ pub(super) fn fall_back(
     let mut plain = names(&tuned.1, Verdict::Unknown);
     while !plain.is_empty() {
         let Ok(mut ptx) = module::emit(module, options, &plain) else { return };
-        let mut verdicts = prove_certified(module, &ptx, options, solver);
+        let mut verdicts = prove_telling(module, &ptx, options, solver, tell);
         let helped = &plain & &names(&verdicts, Verdict::Proved);
         if helped == plain {
             for ((name, new), (_, old)) in verdicts.iter_mut().zip(&tuned.1) {

@@ -5,13 +5,20 @@
 
 use std::cell::Cell;
 
+use super::clock::Price;
 use super::sample::{self, Sample};
 use super::smtlib::{Literal, walk};
 use super::{Answer, Limit, Query, Shape, Solver};
 use crate::term::{Operator, Term, Terms};
 
 const BRIEF_SHARE: u32 = 20;
-const INTEGER_SHARE: u32 = 2;
+/// Parts of it may be asked too.
+const BRIEF_PRICE: Price = Price { answered: 1, unanswered: 300 };
+/// The shares of two attempts. A unit of work on integers takes about six times as long, and what only the second
+/// attempt answers was hard.
+const AS_INTEGERS: [(u32, Price); 2] =
+    [(20, Price { answered: 100, unanswered: 600 }), (2, Price { answered: 600, unanswered: 600 })];
+const FULL_PRICE: Price = Price { answered: 50, unanswered: 100 };
 /// How many of a function's questions may get no answer, before those that the proof can do without are only
 /// asked briefly, and before all are.
 const PATIENCE: [u32; 2] = [1, 4];
@@ -35,7 +42,7 @@ impl Solver {
         let literals = sample::literals(terms, formulas, shape);
         let brief =
             |literals: &[Literal]| Query::of_literals(terms, literals, shape, &[]).with_share(BRIEF_SHARE);
-        self.charging(brief(&literals), |whole| {
+        self.charging(BRIEF_PRICE, brief(&literals), |whole| {
             let Sample::Conflicts(conflicts) = sample::search(terms, &literals, 0, shape) else {
                 return Answer::Satisfiable(Vec::new());
             };
@@ -90,14 +97,15 @@ impl Solver {
         }
         let literals = sample::literals(terms, formulas, shape);
         let as_bits = Query::of_literals(terms, &literals, shape, &[]);
-        // A model over the integers may be none as bits.
-        if !as_bits.has_floats()
-            && self.solve(Query::over_integers(terms, &literals, shape).with_share(INTEGER_SHARE))
-                == Answer::Unsatisfiable
-        {
-            return Answer::Unsatisfiable;
+        for (share, price) in AS_INTEGERS.into_iter().filter(|_| !as_bits.has_floats()) {
+            match self.solve_at(price, Query::over_integers(terms, &literals, shape).with_share(share)) {
+                Answer::Unsatisfiable => return Answer::Unsatisfiable,
+                Answer::Undecided(Limit::Budget) => {}
+                // A model over the integers may be none as bits.
+                _ => break,
+            }
         }
-        let answer = self.solve(as_bits);
+        let answer = self.solve_at(FULL_PRICE, as_bits);
         UNANSWERED.set(UNANSWERED.get() + u32::from(answer == out_of_budget));
         answer
     }

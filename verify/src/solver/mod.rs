@@ -17,17 +17,18 @@ mod worker;
 
 use std::ffi::OsString;
 use std::fmt::Display;
-use std::hash::{DefaultHasher, Hasher};
+use std::hash::{BuildHasher, DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub(crate) use self::answer::{Answer, Limit};
 pub use self::clock::Clock;
+use self::clock::Price;
 pub use self::engine::{Z3_OLDEST, is_z3_old, z3_version};
 pub(crate) use self::smtlib::{Query, Shape};
 pub(crate) use self::store::Digest;
@@ -38,8 +39,6 @@ pub use self::worker::serve;
 /// The budget of a function is that of so many queries, and of one more for each so many instructions.
 const LEAST_QUERIES: u64 = 5;
 const INSTRUCTIONS_PER_QUERY: u64 = 100;
-/// A query that is answered is charged this fraction of its budget.
-const ANSWERED_SHARE: u64 = 100;
 /// For writing a query, and for searching it for a model.
 const WORK_PER_BYTE: u64 = 4;
 
@@ -153,20 +152,23 @@ impl Solver {
     }
 
     pub(crate) fn solve(&self, query: Query) -> Answer {
-        self.charging(query, |query| self.ask_z3(query))
+        self.solve_at(Price::EASY, query)
+    }
+
+    fn solve_at(&self, price: Price, query: Query) -> Answer {
+        self.charging(price, query, |query| self.ask_z3(query))
     }
 
     /// [`Self::remembering`], within the budget of the function. `find` charges nothing, since a cache may skip it.
-    fn charging(&self, query: Query, find: impl FnOnce(&Query) -> Answer) -> Answer {
+    fn charging(&self, price: Price, query: Query, find: impl FnOnce(&Query) -> Answer) -> Answer {
         if let Some(limit) = clock::reached() {
             return Answer::Undecided(limit);
         }
         let (budget, size) = (u64::from(query.budget(&self.options)), query.text().len() as u64);
+        let is_new = clock::is_first_time(FxBuildHasher.hash_one(&query));
         let answer = self.remembering(query, find);
-        clock::spend(
-            WORK_PER_BYTE * size
-                + if matches!(answer, Answer::Undecided(_)) { budget } else { budget / ANSWERED_SHARE },
-        );
+        let percent = if matches!(answer, Answer::Undecided(_)) { price.unanswered } else { price.answered };
+        clock::spend(WORK_PER_BYTE * size + u64::from(is_new) * budget * percent / 100);
         answer
     }
 
