@@ -100,6 +100,7 @@ fn what_stands_outside_the_functions_is_compared() {
         ("@v = global i32 1", "@v = global i32 2"),
         ("@v = global i32 1", ""),
         ("@v = global i32 1, align 8", "@v = global i32 1, align 4"),
+        ("@v = weak global i32 1, align 4", "@v = weak global i32 1, align 16"),
         ("@p = global ptr @v\n@v = internal global i32 1", "@p = global ptr @v\n@v = internal global i32 2"),
         ("@a = alias void (), ptr @f", "@a = alias void (), ptr @g"),
         ("module asm \"one\"", "module asm \"two\""),

@@ -200,8 +200,8 @@ impl<'m> Manifest<'m> {
             line: _,
         } = old;
         let is_compared = reach == Reach::Code || target.mentions.is_in_data(name);
-        let freedom =
-            Freedom { to_align: initializer.is_some() && placement.align.is_some(), to_merge: !is_compared };
+        let to_align = initializer.is_some() && linkage.is_exact() && placement.align.is_some();
+        let freedom = Freedom { to_align, to_merge: !is_compared };
         (linkage, space, ty, initializer) == (&new.linkage, &new.space, &new.ty, &new.initializer)
             && (constant, externally_initialized) == (&new.constant, &new.externally_initialized)
             && *attributes == new.attributes
@@ -216,7 +216,7 @@ impl<'m> Manifest<'m> {
             name, linkage, placement, convention, signature, attributes, metadata, verbatim, ..
         } = old;
         let is_compared = target.mentions.is_operand(name) || target.mentions.is_in_data(name);
-        let freedom = Freedom { to_align: old.is_definition(), to_merge: !is_compared };
+        let freedom = Freedom { to_align: old.is_definition() && linkage.is_exact(), to_merge: !is_compared };
         let same_text = || verbatim.as_ref().map(|it| &it.text) == new.verbatim.as_ref().map(|it| &it.text);
         (linkage, convention, signature) == (&new.linkage, &new.convention, &new.signature)
             && (old.is_definition(), old.has_body()) == (new.is_definition(), new.has_body())
@@ -260,7 +260,7 @@ impl<'m> Manifest<'m> {
 /// What an optimizer may do to a symbol's placement.
 #[derive(Clone, Copy)]
 struct Freedom {
-    /// Raise its alignment. On a declaration, that would be a promise.
+    /// Raise its alignment. On a declaration, or a definition that the linker may replace, that would be a promise.
     to_align: bool,
     /// Say that its address does not matter in this module, which lets it be merged with another.
     to_merge: bool,
