@@ -19,7 +19,7 @@ use super::Proof;
 use super::claims::Lemma;
 use super::lockstep::{Place, Side};
 use super::operations::{
-    Lane, Operation, has_meaning, ieee_result, is_exact, is_routing, joined, lane_type, route,
+    Lane, Operation, has_meaning, ieee_result, is_exact, is_routing, joined, lane_type, route, space_tag,
 };
 use crate::model::PROVENANCE_WIDTH;
 use crate::term::{Term, Terms};
@@ -56,6 +56,8 @@ pub(super) struct Expressions<'a> {
     pub lemmas: SmallVec<[Lemma; 4]>,
     lanes: FxHashMap<(Side, Value, usize, Option<Use>), Lane>,
     first_uses: FxHashMap<(Side, Value), Use>,
+    /// The uses that pick anew. That goes for all their lanes, which may share one `undef`.
+    later_uses: FxHashSet<(Side, Value, Use)>,
     loose_bits: FxHashMap<(Value, usize, Option<Use>), Term>,
     constants: FxHashMap<Constant, Lane>,
 }
@@ -79,6 +81,7 @@ impl<'a> Expressions<'a> {
             lemmas,
             lanes,
             first_uses,
+            later_uses: FxHashSet::default(),
             loose_bits,
             constants,
         }
@@ -95,15 +98,14 @@ impl<'a> Expressions<'a> {
     }
 
     /// `Some` for a use that picks anew.
-    fn pick(&mut self, side: Side, value: Value, lane: usize, by: Use) -> Option<Use> {
-        let is_anew = match self.covers_all {
-            true => {
-                *self.first_uses.entry((side, value)).or_insert(by) != by
-                    && self.proof.lockstep.may_be_undef(side, value)
-            }
-            false => !self.lanes.is_empty() && self.lanes.contains_key(&(side, value, lane, Some(by))),
-        };
-        is_anew.then_some(by)
+    fn pick(&mut self, side: Side, value: Value, by: Use) -> Option<Use> {
+        if self.covers_all
+            && *self.first_uses.entry((side, value)).or_insert(by) != by
+            && self.proof.lockstep.may_be_undef(side, value)
+        {
+            self.later_uses.insert((side, value, by));
+        }
+        self.later_uses.contains(&(side, value, by)).then_some(by)
     }
 
     pub fn lane(&mut self, mut side: Side, mut value: Value, mut lane: usize, mut by: Use) -> Lane {
@@ -130,7 +132,7 @@ impl<'a> Expressions<'a> {
                     }
                 }
             }
-            let (function, pick) = (lockstep.function(side), self.pick(side, value, lane, by));
+            let (function, pick) = (lockstep.function(side), self.pick(side, value, by));
             let is_passed =
                 |&inst: &Inst| pick.is_none() && is_routing(function, inst) && !self.has_fact(side, inst);
             let Some(inst) = value.as_inst().filter(is_passed) else { break pick };
@@ -234,9 +236,11 @@ impl<'a> Expressions<'a> {
         let t = self.t;
         match new.address_space() {
             _ if new == old => lane,
-            Some(space) => {
-                Lane { bits: t.sub(lane.bits, t.window(space)), provenance: Some(lane.object(t)), ..lane }
-            }
+            Some(space) => Lane {
+                bits: t.sub(lane.bits, t.window(space)),
+                provenance: Some(t.sub(lane.object(t), space_tag(t, space))),
+                ..lane
+            },
             None => Lane { bits: t.resize(Sign::Unsigned, lane.bits, self.width(new)), ..lane },
         }
     }
@@ -275,7 +279,7 @@ impl<'a> Expressions<'a> {
         if matches!(runs[..], [(_, _, true)]) {
             return theirs;
         }
-        let pick = self.pick(Side::Target, new, lane, by);
+        let pick = self.pick(Side::Target, new, by);
         let loose = *self.loose_bits.entry((new, lane, pick)).or_insert_with(|| t.unknown(width));
         let piece = |(low, count, is_claimed)| {
             Lane::plain(t.extract(if is_claimed { theirs.bits } else { loose }, low, count))

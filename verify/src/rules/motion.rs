@@ -11,7 +11,7 @@ use veriptx_ir::{Block, Inst, Op, Type, Value};
 use super::claims::Claims;
 use super::expression::Expressions;
 use super::goal::Statement;
-use super::instructions::{is_pure, is_speculatable, promises_no_more};
+use super::instructions::{has_plain_value, is_never_poison, is_pure, is_speculatable, promises_no_more};
 use super::lockstep::{Lockstep, Place, Side};
 use super::memory::{Memory, Point};
 use super::operations::{Lane, has_meaning, scalars};
@@ -143,7 +143,12 @@ impl<'a> Motion<'a> {
         let is_whole = offset == 0 && target.type_of(value) == ty;
         let mut promises = target[earlier].clone();
         promises.metadata.remove(ALIAS_METADATA);
-        let is_as_defined = value != earlier.into() || promises_no_more(&promises, &source[load]);
+        // A load is poison if any of its bytes is, so it may be where a load of fewer is not.
+        let is_as_wide = module.layout.store_size(ty) == module.layout.store_size(target.type_of(value));
+        let is_as_defined = value != earlier.into()
+            || is_never_poison(module, target, value)
+            || (is_whole && promises_no_more(&promises, &source[load]))
+            || (is_as_wide && has_plain_value(&promises));
         let is_alike = ours.is_plain() && theirs.is_plain() && target.type_of(pointer) == source.type_of(old);
         let bytes = (pointer, offset, module.layout.store_size(ty));
         (is_alike && is_as_defined && lockstep.precedes(earlier, here)).then_some(())?;

@@ -54,6 +54,12 @@ impl Lane {
     }
 }
 
+/// What a cast from `space` to a generic pointer adds to a provenance. No instruction takes it off, so a pointer to
+/// `space` can stand only for a generic one that came from there, whatever is done to its address.
+pub(super) fn space_tag(t: &Terms, space: AddrSpace) -> Term {
+    t.apply(Name::Numbered("space", space.0), PROVENANCE_WIDTH, &[])
+}
+
 /// The type of one scalar of `ty`.
 pub(super) fn lane_type(mut ty: &Type, mut lane: usize) -> Option<&Type> {
     while ty.is_aggregate() {
@@ -198,9 +204,9 @@ impl<V> Operation<'_, V> {
                 let (from, to, object) =
                     (self.types[0].address_space()?, self.ty.address_space()?, x[0].object(t));
                 let generic = t.to_generic(x[0].bits, from);
-                let bits = match to {
-                    AddrSpace::GENERIC => generic,
-                    _ => t.apply(Name::Numbered("cast to", to.0), width, &[generic, object]),
+                let (bits, object) = match to {
+                    AddrSpace::GENERIC => (generic, t.add(object, space_tag(t, from))),
+                    _ => (t.apply(Name::Numbered("cast to", to.0), width, &[generic, object]), object),
                 };
                 Lane { bits, provenance: Some(object), ..x[0] }
             }

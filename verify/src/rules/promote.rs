@@ -67,7 +67,7 @@ pub(super) struct Promotion<'a> {
     writes: FxHashMap<(usize, Block), SmallVec<[(Inst, Write); 1]>>,
     reads: Vec<Holding>,
     goals: Vec<Goal>,
-    has_tied_members: OnceCell<bool>,
+    has_tied_members: [OnceCell<bool>; 2],
 }
 
 impl<'a> Promotion<'a> {
@@ -426,7 +426,7 @@ impl<'a> Promotion<'a> {
                 let whole = &scalars[lane].0;
                 (whole.start <= bytes.start
                     && bytes.end <= whole.end
-                    && self.may_take_part(claims, value, offset, len))
+                    && self.may_take_part(claims, value, here, offset, len))
                 .then_some(())?;
                 Bytes::Of { side: Side::Source, value, lane, from: (bytes.start - whole.start) as u32 }
             }
@@ -442,19 +442,35 @@ impl<'a> Promotion<'a> {
     }
 
     /// Each register is a use of the stored `value` of its own, so they may pick different bits for an `undef` in it.
-    /// That is no new behaviour among the members of an aggregate, unless a `select` has tied them together.
-    fn may_take_part(&self, claims: &Claims<'_>, value: Value, offset: u64, len: u64) -> bool {
-        let Lockstep { module, source, target, .. } = *self.lockstep;
-        let may_be_undef = |value| self.lockstep.may_be_undef(Side::Target, value);
+    /// That is no new behaviour among the members of an aggregate, unless one operation has tied them together.
+    fn may_take_part(&self, claims: &Claims<'_>, value: Value, here: Place, offset: u64, len: u64) -> bool {
+        let lockstep @ &Lockstep { module, source, .. } = self.lockstep;
         let is_member =
             |(start, leaf): (u64, Type)| (start, module.layout.store_size(&leaf)) == (offset, len);
-        let ties_members = |inst: Inst| matches!(target[inst].op, Op::Select { condition, .. } if target[inst].ty.is_aggregate() && may_be_undef(condition));
+        // The goals show `value` as this one, and otherwise as the source computes it.
+        let shown =
+            claims.counterpart(value).filter(|&it| claims.is_whole(value) && lockstep.is_ready(it, here));
         let ty = source.type_of(value);
         module.layout.store_size(ty) == len
             || matches!(value, Value::Const(_))
-            || claims.counterpart(value).is_some_and(|it| !may_be_undef(it))
+            || shown.is_some_and(|it| !lockstep.may_be_undef(Side::Target, it))
             || (module.layout.leaves(ty).into_iter().any(is_member)
-                && !self.has_tied_members.get_or_init(|| target.insts().any(ties_members)))
+                && !self.has_tied_members(Side::Target)
+                && (shown.is_some() || !self.has_tied_members(Side::Source)))
+    }
+
+    /// Whether one pick of an `undef` may decide several members of an aggregate.
+    fn has_tied_members(&self, side: Side) -> bool {
+        let (function, may_be_undef) =
+            (self.lockstep.function(side), |it| self.lockstep.may_be_undef(side, it));
+        let ties_members = |inst: Inst| match function[inst].op {
+            _ if !function[inst].ty.is_aggregate() => false,
+            Op::Select { condition, .. } => may_be_undef(condition),
+            ref op => {
+                matches!(op.intrinsic(), Some(Kind::Integer(_) | Kind::Pure)) && may_be_undef(inst.into())
+            }
+        };
+        *self.has_tied_members[side as usize].get_or_init(|| function.insts().any(ties_members))
     }
 }
 
