@@ -204,7 +204,7 @@ fn instructions(
 fn generated_rows_are_the_instructions_that_llc_writes() {
     // llc calls the generic address of a `tcgen05.commit` shared, and the manual does not.
     let all = callers(|row| {
-        row.is_generated && !(row.name.contains("tcgen05.commit") && !row.name.contains("shared"))
+        row.is_generated && (!row.name.contains("tcgen05.commit") || row.name.contains("shared"))
     });
     let mut modules: BTreeMap<_, String> = BTreeMap::new();
     for (number, &(row, round)) in all.iter().enumerate() {

@@ -191,12 +191,11 @@ fn times_are_split_and_name_the_slowest_proofs() {
 
 #[test]
 fn ptx_that_is_not_proved_is_written_only_on_request() {
-    // A wide shift takes many instructions, and with a budget of nothing z3 cannot follow them.
-    let shifts = b"define i128 @f(i128 %x, i128 %n) {\n  %y = shl i128 %x, %n\n  ret i128 %y\n}\n";
+    // A wide sum takes two instructions and a carry, and with a budget of nothing z3 cannot follow them.
+    let sum = b"define i128 @f(i128 %x, i128 %n) {\n  %y = add i128 %x, %n\n  ret i128 %y\n}\n";
     let folder = tempfile::tempdir().unwrap();
     let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
-    let opt =
-        |flags| veriptx(folder.path(), &format!("opt - -O0 -o k.ptx --solver-budget 1 {flags}"), shifts);
+    let opt = |flags| veriptx(folder.path(), &format!("opt - -O0 -o k.ptx --solver-budget 1 {flags}"), sum);
     fs::write(folder.path().join("k.ptx"), "old").unwrap();
     assert_eq!((opt("--report k.json").status.code(), &*read("k.ptx")), (Some(3), "old"));
     assert!(read("k.json").contains(r#""ptx": "unknown""#));

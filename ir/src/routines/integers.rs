@@ -13,7 +13,7 @@ pub(super) fn routine(site: &Site) -> Option<String> {
         (&Op::Binary { op, .. }, _) if is_wide => wide_binary(op, width, site.constant(1).is_some()),
         (&Op::IntCompare { predicate, .. }, _) if is_wide => Some(wide_comparison(predicate, width)),
         (_, Some(Kind::Integer(op @ (IntegerOp::Fshl | IntegerOp::Fshr))))
-            if is_wide || !width.is_power_of_two() =>
+            if is_wide || !width.is_power_of_two() || (width == 64 && site.constant(2).is_none()) =>
         {
             Some(funnel_shift(op == IntegerOp::Fshl, width))
         }
@@ -119,7 +119,11 @@ fn wide_comparison(predicate: IntPredicate, width: u32) -> String {
 
 fn funnel_shift(is_left: bool, width: u32) -> String {
     let int = Type::Int(width);
-    let amount = if width == 128 { "and i128 %c, 127".into() } else { format!("urem {int} %c, {width}") };
+    let amount = if width.is_power_of_two() {
+        format!("and {int} %c, {}", width - 1)
+    } else {
+        format!("urem {int} %c, {width}")
+    };
     let ([ahead, kept], [back, crossing]) =
         if is_left { (["shl", "%a"], ["lshr", "%b"]) } else { (["lshr", "%b"], ["shl", "%a"]) };
     format!(

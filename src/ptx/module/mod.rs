@@ -48,7 +48,7 @@ pub fn emit(module: &Module, options: &Options, plain: &FxHashSet<Symbol>) -> Re
     let (files, texture_mode) = (Files::new(module), has_sampler.then_some(Mode::Independent));
     let mut asm_count = 0;
     let jobs = module.functions.values().map(|function| {
-        let findings = Findings { asm_count, texture_mode, ..Findings::default() };
+        let findings = Findings { asm_count, texture_mode };
         let calls = function.insts().filter_map(|inst| function[inst].op.as_call());
         asm_count += calls.filter(|call| matches!(call.callee, Callee::Asm(_))).count() as u32;
         (function, findings)

@@ -25,8 +25,13 @@ impl Selector<'_> {
     }
 
     /// `None` if a plain access will do, as it does in memory that no other thread writes.
-    fn atomic(&self, address: &Address, value: Value, access: &Access) -> Result<Option<Atomic>> {
+    fn atomic(&mut self, address: &Address, value: Value, access: &Access) -> Result<Option<Atomic>> {
         let atomicity = access.atomic.filter(|_| address.space.is_shared_by_threads());
+        // The fence of `seq_cst` orders the thread's other accesses, wherever this one goes.
+        if let Some(whole) = access.atomic.filter(|it| atomicity.is_none() && it.ordering == Ordering::SeqCst)
+        {
+            self.code.fence(whole);
+        }
         atomicity
             .map(|atomicity| Atomic::new(address.clone(), self.shape_of(value), access, atomicity))
             .transpose()
