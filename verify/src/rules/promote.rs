@@ -40,6 +40,9 @@ enum Write {
     Loaded(Inst),
 }
 
+/// Those of one slice in one block.
+type Writes = SmallVec<[(Inst, Write); 1]>;
+
 /// Says that the target's `register` holds a slice just before `place`.
 #[derive(Clone, Copy)]
 struct Holding {
@@ -64,7 +67,7 @@ pub(super) struct Promotion<'a> {
     removed: EntitySet<Inst>,
     added: EntitySet<Inst>,
     /// In order.
-    writes: FxHashMap<(usize, Block), SmallVec<[(Inst, Write); 1]>>,
+    writes: FxHashMap<(usize, Block), Writes>,
     reads: Vec<Holding>,
     goals: Vec<Goal>,
     has_tied_members: [OnceCell<bool>; 2],
