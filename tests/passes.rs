@@ -5,6 +5,7 @@ use std::fmt::Write;
 use veriptx::internal::{Bdce, Dse};
 use veriptx::ir::{Function, Module, text};
 use veriptx::passes::{Context, Pass};
+use veriptx::pipeline::{Event, Pipeline};
 use veriptx::rewrite::{Proposal, apply};
 use veriptx_ir::analysis::{ModuleEffects, SharedObjects};
 
@@ -68,4 +69,22 @@ fn each_rewrite_in_a_long_chain_drops_the_flags_after_it_and_the_whole_stays_lin
         let (first, alone) = (rewrite.edits[0].site(), apply(&function, [rewrite]));
         assert!(function.insts().skip_while(|&inst| inst != first).all(|inst| alone[inst].flags.is_empty()));
     }
+}
+
+#[test]
+fn a_listener_hears_of_each_pass_before_the_next_starts() {
+    let (sender, heard) = std::sync::mpsc::channel();
+    let mut pipeline = Pipeline::parse("dce,bdce").unwrap().with_listener(move |event| {
+        let line = match event {
+            Event::Started { pass, function } => format!("{pass} on {function}"),
+            Event::Timed(time) => format!("end of {}", time.pass),
+            Event::Logged(text) => text.lines().next().unwrap().into(),
+            _ => return,
+        };
+        sender.send(line).unwrap();
+    });
+    pipeline.print_after("dce").unwrap();
+    pipeline.run(text::parse("define void @f() {\n ret void\n}").unwrap()).unwrap();
+    let expected = ["dce on f", "end of dce", "; *** IR Dump After dce ***", "bdce on f", "end of bdce"];
+    assert_eq!(Vec::from_iter(heard.try_iter()), expected);
 }

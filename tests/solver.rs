@@ -168,3 +168,26 @@ fn dumped_queries_are_whole_and_do_not_depend_on_threads() {
         one.values().all(|it| it.contains("(set-logic QF_UFBV)") && it.ends_with("(check-sat)\n(exit)\n"))
     );
 }
+
+#[test]
+fn a_function_that_has_spent_its_budget_asks_nothing_more() {
+    let solver = Solver::default();
+    let clock = solver.start_clock_for(100, u64::MAX);
+    let (verdict, reason) = judge(&solver);
+    assert!(verdict == Verdict::Unknown && reason.contains("budget for this function"), "{reason}");
+    assert_eq!(solver.statistics().queries, 0);
+    drop(clock);
+    assert_eq!(judge(&solver).0, Verdict::Proved);
+}
+
+#[test]
+fn work_is_charged_alike_whether_or_not_the_answer_was_known() {
+    let solver = Solver::default();
+    let spent = [(); 2].map(|()| {
+        let clock = solver.start_clock();
+        judge(&solver);
+        clock.spent()
+    });
+    assert!(solver.statistics().cache_hits > 0 && spent[0] > 0);
+    assert_eq!(spent[0], spent[1]);
+}

@@ -114,35 +114,40 @@ impl DataLayout {
 
     /// The bytes that a load or store of `ty` touches.
     pub fn store_size(&self, ty: &Type) -> u64 {
-        match ty {
-            Type::Array(array) => array.len.saturating_mul(self.alloc_size(&array.element)),
-            Type::Struct(record) => {
-                let end = self.field_spans(record).last().map_or(0, |(_, end)| end);
-                round_up(end, self.fields_align(record))
-            }
-            _ => self.bit_size(ty).div_ceil(8),
-        }
+        if ty.is_aggregate() { self.measure(ty).0 } else { self.bit_size(ty).div_ceil(8) }
     }
 
     /// The distance between elements in an array of `ty`.
     pub fn alloc_size(&self, ty: &Type) -> u64 {
-        round_up(self.store_size(ty), self.align(ty))
+        let (size, align) = self.measure(ty);
+        round_up(size, align)
     }
 
     /// The ABI alignment.
     pub fn align(&self, ty: &Type) -> u64 {
-        let natural = || self.store_size(ty).checked_next_power_of_two().unwrap_or(1 << 32);
-        let listed =
-            |table: &BTreeMap<u64, u64>| table.get(&self.bit_size(ty)).copied().unwrap_or_else(natural);
+        self.measure(ty).1
+    }
+
+    /// The store size and the alignment, in one walk.
+    fn measure(&self, ty: &Type) -> (u64, u64) {
+        let (bits, size) = (self.bit_size(ty), self.bit_size(ty).div_ceil(8));
+        let natural = || size.checked_next_power_of_two().unwrap_or(1 << 32);
+        let listed = |table: &BTreeMap<u64, u64>| table.get(&bits).copied().unwrap_or_else(natural);
         match ty {
-            Type::Void | Type::Metadata => 1,
-            Type::Int(width) => self.int_entry(*width).1,
-            Type::Float(_) => listed(&self.floats),
-            Type::Vector(_) => listed(&self.vectors),
-            Type::Ptr(space) => self.pointer(*space).1,
-            Type::Array(array) => self.align(&array.element),
-            Type::Struct(record) if record.packed => 1,
-            Type::Struct(record) => self.fields_align(record).max(self.aggregate_align),
+            Type::Void | Type::Metadata => (size, 1),
+            Type::Int(width) => (size, self.int_entry(*width).1),
+            Type::Float(_) => (size, listed(&self.floats)),
+            Type::Vector(_) => (size, listed(&self.vectors)),
+            Type::Ptr(space) => (size, self.pointer(*space).1),
+            Type::Array(array) => {
+                let (size, align) = self.measure(&array.element);
+                (array.len.saturating_mul(round_up(size, align)), align)
+            }
+            Type::Struct(record) => {
+                let widen = |(_, most): (u64, u64), (_, end, align)| (end, most.max(align));
+                let (end, align) = self.field_spans(record).fold((0, 1), widen);
+                (round_up(end, align), if record.packed { 1 } else { align.max(self.aggregate_align) })
+            }
         }
     }
 
@@ -161,20 +166,19 @@ impl DataLayout {
 
     /// The narrowest listed integer that holds `width` bits, or else the widest, and its alignment.
     fn int_entry(&self, width: u32) -> (u64, u64) {
-        let wide_enough = self.ints.range(u64::from(width)..).next();
-        wide_enough.or(self.ints.last_key_value()).map_or((0, 1), |(width, align)| (*width, *align))
+        let entry = |(width, align): (&u64, &u64)| (*width, *align);
+        let wide_enough = || self.ints.range(u64::from(width)..).next().or(self.ints.last_key_value());
+        self.ints.get_key_value(&width.into()).or_else(wide_enough).map_or((0, 1), entry)
     }
 
-    fn fields_align(&self, record: &StructType) -> u64 {
-        if record.packed { 1 } else { record.fields.iter().map(|field| self.align(field)).max().unwrap_or(1) }
-    }
-
-    /// Where each field starts and ends.
-    fn field_spans(&self, record: &StructType) -> impl Iterator<Item = (u64, u64)> {
+    /// Where each field starts and ends, and its alignment there.
+    fn field_spans(&self, record: &StructType) -> impl Iterator<Item = (u64, u64, u64)> {
         record.fields.iter().scan(0, |end, field| {
-            let start = if record.packed { *end } else { round_up(*end, self.align(field)) };
-            *end = start.saturating_add(self.alloc_size(field));
-            Some((start, *end))
+            let (size, own) = self.measure(field);
+            let align = if record.packed { 1 } else { own };
+            let start = round_up(*end, align);
+            *end = start.saturating_add(round_up(size, own));
+            Some((start, *end, align))
         })
     }
 
@@ -198,7 +202,7 @@ impl DataLayout {
         match ty {
             Type::Struct(record) => {
                 let fields = self.field_spans(record).zip(&record.fields);
-                fields.flat_map(|((start, _), field)| shifted(start, field)).collect()
+                fields.flat_map(|((start, ..), field)| shifted(start, field)).collect()
             }
             Type::Array(array) => {
                 let stride = self.alloc_size(&array.element);

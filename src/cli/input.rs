@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use veriptx::ir::text::{DecodeError, ParseError};
+use veriptx::ir::text::ParseError;
 use veriptx::ir::{self, Module};
 use veriptx::launch::{self, LaunchFile};
 use veriptx::report::html::Pane;
@@ -46,12 +46,8 @@ impl Input {
         if let Some(advice) = advice::on_binary(&bytes) {
             return Err(Diagnostic::error(format!("{name} is {advice}")));
         }
-        let text = ir::text::decode(bytes).map_err(|error| match &error {
-            DecodeError::NotUtf8 { read, .. } => {
-                Diagnostic::error(&error).at(&name, read, read.len() - 1..read.len())
-            }
-            _ => Diagnostic::error(format!("{name} is {error}")),
-        })?;
+        let text =
+            ir::text::decode(bytes).map_err(|error| Diagnostic::error(format!("{name} is {error}")))?;
         Ok(Self { name, text })
     }
 

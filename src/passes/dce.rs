@@ -1,13 +1,15 @@
 //! Dead code elimination: what nothing uses (`dce`), and what no effect depends on, branches and loops too (`adce`).
 
 use cranelift_entity::{EntitySet, SecondaryMap};
+use rustc_hash::FxHashSet;
 use veriptx_ir::analysis::Dominators;
 use veriptx_ir::{Block, Function, Inst, Op};
-use veriptx_verify::{Reshaping, Rule};
+use veriptx_verify::Rule;
 
 use super::graph::{self, LoopMarks};
+use super::loops::{Removal, unfold_loops};
 use super::{Context, Pass};
-use crate::analysis::flow::Flow;
+use crate::analysis::flow::{Flow, Loop};
 use crate::analysis::uses::{Users, is_removable, operand_insts};
 use crate::rewrite::{self, Edit, Proposal};
 
@@ -42,18 +44,21 @@ impl Pass for Adce {
         let (mut proposal, flow) = (Proposal::by_rule(Rule::Replace), context.flow(function));
         let live = Liveness::new(context, function, &flow).insts;
         let (users, parents) = (Users::new(function, &flow.cfg), function.parents());
-        for it in flow.loops() {
+        let is_idle = |it: &Loop<'_>| {
             let is_idle = it.insts(function).all(|inst| {
                 function[inst].op.is_terminator()
                     || is_removable(context.module, context.effects, function, inst)
             });
             let is_outside =
                 |&user: &Inst| live.contains(user) && parents[user].is_some_and(|home| !it.contains(home));
-            let is_idle = is_idle && !it.insts(function).any(|inst| users.of(inst).iter().any(is_outside));
-            let step = Reshaping::Remove(it.header);
-            if is_idle && proposal.reshape(context, function, "dead-loop", it.site(function), step) {
-                return proposal;
-            }
+            is_idle && !it.insts(function).any(|inst| users.of(inst).iter().any(is_outside))
+        };
+        let idle: FxHashSet<Block> = flow.loops().filter(is_idle).map(|it| it.header).collect();
+        let remove = |_: &Function, it: &Loop<'_>, _: &mut Proposal| {
+            idle.contains(&it.header).then_some(("dead-loop", Removal))
+        };
+        if !unfold_loops(context, function, &mut proposal, remove).is_empty() {
+            return proposal;
         }
 
         let (marks, post) = (LoopMarks::new(function, &flow), Dominators::post(&flow.cfg));

@@ -26,7 +26,7 @@ fn every_encoding_gives_the_same_result() {
     for comment in ["", "; ends here\r", "/*/ \" */", "; /*\n", "/* ; */"] {
         let input = [comment.as_bytes(), b"@s = constant [4 x i8] c\";\xe9\"\n"].concat();
         let in_a_string = in_scratch("opt - --passes=dse", input);
-        assert!(stderr(&in_a_string).contains("write it as \\E9"), "{comment}: {}", stderr(&in_a_string));
+        assert!(stderr(&in_a_string).contains("is not UTF-8"), "{comment}: {}", stderr(&in_a_string));
     }
 }
 

@@ -4,6 +4,7 @@ mod cache;
 mod inputs;
 mod outputs;
 mod page;
+mod sizes;
 mod terminal;
 
 use std::fs;

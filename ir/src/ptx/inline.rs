@@ -124,13 +124,17 @@ fn replace(body: &mut Body, inst: Inst, call: &Call, unique: u32) -> Option<()> 
     };
     (piece.outputs.len() == results.len()).then_some(())?;
 
+    let is_for_proof = body.is_for_proof();
     let outputs: Vec<_> = piece.outputs.iter().map(|&width| body.registers.declare(width, None)).collect();
     body.asm_operands.clone_from(&outputs);
     body.asm_outputs = outputs.len();
+    // In a loop, an output need not hold what the last iteration left in it.
+    for (&output, &width) in outputs.iter().zip(&piece.outputs).filter(|_| is_for_proof) {
+        body.set(output, body.code.undef(Type::Int(width)));
+    }
     // A register holds one value, which no instruction of PTX treats as poison.
-    let needs_freezing = body.is_for_proof()
-        && matches!(call.callee, Callee::Asm(_))
-        && !template::is_lone_access(&piece.template);
+    let needs_freezing =
+        is_for_proof && matches!(call.callee, Callee::Asm(_)) && !template::is_lone_access(&piece.template);
     for &(value, passing) in &piece.inputs {
         let register = match passing {
             Passing::Register(width) => body.registers.declare(width, None),

@@ -113,8 +113,11 @@ impl Token {
     }
 }
 
+/// Bytes that [`decode`](super::decode) could not read are lost, so a string with any is refused.
 fn close_quote(lexer: &mut Lexer<Token>) -> bool {
-    lexer.remainder().find('"').map(|length| lexer.bump(length + 1)).is_some()
+    let Some((inside, _)) = lexer.remainder().split_once('"') else { return false };
+    lexer.bump(inside.len() + 1);
+    !inside.contains(char::REPLACEMENT_CHARACTER)
 }
 
 /// LLVM takes stars in pairs, and so reads on past `**/`. Hardly anyone means that, and it is refused.

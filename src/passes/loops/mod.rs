@@ -11,6 +11,6 @@ mod versioning;
 pub use self::form::{LoopRotate, LoopSimplify};
 pub use self::licm::Licm;
 pub use self::reduce::LoopReduce;
-pub(super) use self::unfolding::unfold_loops;
+pub(super) use self::unfolding::{Removal, unfold_loops};
 pub use self::unroll::LoopUnroll;
 pub use self::versioning::LoopVersioning;

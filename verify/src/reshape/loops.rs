@@ -55,7 +55,10 @@ impl Variant {
     }
 
     /// The loop at each of `headers`.
-    fn loops_at(&self, headers: impl IntoIterator<Item = Block>) -> impl Iterator<Item = Option<Loop<'_>>> {
+    pub fn loops_at(
+        &self,
+        headers: impl IntoIterator<Item = Block>,
+    ) -> impl Iterator<Item = Option<Loop<'_>>> {
         let cfg = Rc::new(Cfg::new(&self.function));
         let (cycles, dominators) = (Rc::new(Cycles::new(&cfg)), Rc::<OnceCell<_>>::default());
         headers.into_iter().map(move |header| {

@@ -100,18 +100,27 @@ impl Loop<'_> {
             || nest.all(|(cycle, it)| must_progress(cycle) || is_counted(it.entries[0]))
     }
 
-    /// The source without this loop, if all that the loop does is end. The result may be more defined.
-    pub fn remove_from_source(&self) -> Option<Variant> {
+    /// The one block that it leaves for, if all that it does is end.
+    fn idle_exit(&self) -> Option<Block> {
         let function = &self.variant.function;
         let mut exits =
             self.blocks().iter().flat_map(|&it| self.cfg.successors(it)).filter(|&&to| !self.contains(to));
         let exit = *exits.next().filter(|&first| exits.all(|other| other == first))?;
         let is_idle = |inst: Inst| function[inst].op.is_terminator() || only_computes(&function[inst].op);
-        if !self.insts().all(is_idle) || !self.ends() {
-            return None;
-        }
+        (self.insts().all(is_idle) && self.ends()).then_some(exit)
+    }
+}
 
-        // What depends on the loop's values, or on the edge that left it, has to go too.
+impl Variant {
+    /// The source without the loops at `headers`, if all that they do is end. The result may be more defined.
+    pub fn without_loops(&self, headers: &[Block]) -> Option<Self> {
+        let function = &self.function;
+        let loops: Vec<_> = self
+            .loops_at(headers.iter().copied())
+            .map(|it| Some((it.as_ref()?.idle_exit()?, it?)))
+            .collect::<Option<_>>()?;
+
+        // What depends on a loop's values, or on the edge that left it, has to go too.
         let mut users = SecondaryMap::<Inst, Vec<Inst>>::new();
         for inst in function.insts() {
             function[inst]
@@ -121,12 +130,15 @@ impl Loop<'_> {
                 .filter_map(|it| it.as_inst())
                 .for_each(|it| users[it].push(inst));
         }
-        let inside: FxHashSet<_> = self.insts().collect();
-        let tells_exits_apart = function.phis(exit).filter(|&phi| self.incoming(phi, true).is_none());
-        let (mut pending, mut gone) =
-            (self.insts().chain(tells_exits_apart).collect::<Vec<_>>(), EntitySet::new());
+        let (mut inside, mut gone, mut pending) = (EntitySet::new(), EntitySet::new(), Vec::new());
+        for (exit, it) in &loops {
+            it.insts().all(|inst| inside.insert(inst)).then_some(())?;
+            pending.extend(
+                it.insts().chain(function.phis(*exit).filter(|&phi| it.incoming(phi, true).is_none())),
+            );
+        }
         while let Some(inst) = pending.pop() {
-            if !inside.contains(&inst) && !only_computes(&function[inst].op) {
+            if !inside.contains(inst) && !only_computes(&function[inst].op) {
                 return None;
             }
             if gone.insert(inst) {
@@ -134,16 +146,18 @@ impl Loop<'_> {
             }
         }
 
-        let mut result = self.variant.clone();
+        let mut result = self.clone();
         function
             .layout
             .iter()
             .for_each(|&block| result.function[block].insts.retain(|&it| !gone.contains(it)));
-        result.function.append(self.header, InstData::new(Op::Jump { target: exit }, Type::Void));
-        for phi in function.phis(exit) {
-            let from_inside =
-                result.function[phi].op.blocks_mut().into_iter().filter(|from| self.contains(**from));
-            from_inside.for_each(|from| *from = self.header);
+        for &(exit, ref it) in &loops {
+            result.function.append(it.header, InstData::new(Op::Jump { target: exit }, Type::Void));
+            for phi in function.phis(exit) {
+                let from_inside =
+                    result.function[phi].op.blocks_mut().into_iter().filter(|from| it.contains(**from));
+                from_inside.for_each(|from| *from = it.header);
+            }
         }
         result.tidy()
     }

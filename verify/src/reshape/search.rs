@@ -160,8 +160,9 @@ fn with_as_many_loops(pair: &Pair) -> impl Iterator<Item = Pair> {
         let fewer = pair[other].repeat(|it| (it.loop_count() > wanted).then(|| step(it))?)?;
         (excess > 0 && fewer.loop_count() == wanted).then(|| with(pair, other, fewer))
     };
-    let remove =
-        move |it: &Variant| it.loops().filter(|_| other == SOURCE).find_map(|it| it.remove_from_source());
+    let remove = move |it: &Variant| {
+        it.loops().filter(|_| other == SOURCE).find_map(|found| it.without_loops(&[found.header]))
+    };
     let removed = reduced(&remove);
     let flattened = reduced(&|it| flatten_cheapest(it, other)).or_else(|| {
         reduced(&|it| remove(it).or_else(|| flatten_cheapest(it, other))).filter(|_| removed.is_none())

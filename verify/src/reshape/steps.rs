@@ -32,8 +32,8 @@ pub enum Reshaping {
     Unfold(Vec<(Block, Unfolding)>),
     /// Enters the loop if the guard holds, and else a copy of it.
     Version { header: Block, guard: Guard },
-    /// Removes a loop that does nothing but end.
-    Remove(Block),
+    /// Removes some loops that do nothing but end, of which none is inside another.
+    Remove(Vec<Block>),
 }
 
 /// Instructions with no effect, of which the last gives a truth value.
@@ -67,7 +67,7 @@ impl Reshaping {
             Self::Duplicate(edges) => unfolded(&|variant| variant.duplicate(edges)),
             Self::Unfold(plans) => unfolded(&|variant| variant.unfold_loops(plans)),
             Self::Version { header, guard } => of_loop(*header, &|it| it.version(module, guard)),
-            &Self::Remove(header) => of_loop(header, &|it| it.remove_from_source()),
+            Self::Remove(headers) => unfolded(&|variant| variant.without_loops(headers)),
         }?;
         // What these say of two accesses need not hold of their copies.
         result.remove_metadata(

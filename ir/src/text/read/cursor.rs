@@ -258,6 +258,9 @@ impl<'t> Reader<'t> {
         let text = self.peek_text();
         let message = match self.peek() {
             Token::End => format!("expected {what}, found the end of the input"),
+            Token::Invalid if text.contains(char::REPLACEMENT_CHARACTER) && !text.starts_with("/*") => {
+                "a byte here is not UTF-8, or was replaced for that. In a string, write it in hex, such as \\E9".to_owned()
+            }
             Token::Invalid if text.ends_with('"') => "this string is never closed".to_owned(),
             Token::Invalid if text == "/*" => "this comment is never closed".to_owned(),
             Token::Invalid if text.starts_with("/*") => {
