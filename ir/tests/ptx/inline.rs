@@ -108,7 +108,8 @@ fn asm_keeps_denormals_in_a_function_that_flushes_them() {
 
 #[test]
 fn every_row_with_ptx_is_replaced_unless_it_has_a_meaning_of_its_own() {
-    for row in intrinsics::all().filter(|row| row.ptx.is_some()) {
+    // Few generated rows have a meaning in `run`. The `intrinsics` suite holds them against llc.
+    for row in intrinsics::all().filter(|row| row.ptx.is_some() && !row.is_generated) {
         let (result, params) = row.signature.trim_end_matches(')').split_once('(').unwrap();
         let params = params.split(", ").filter(|word| !word.is_empty());
         let args: Vec<_> =

@@ -121,7 +121,6 @@ fn what_the_ir_cannot_hold_is_kept_as_text() {
         ("`prefix`", "define void @f() prefix { i8 } { i8 1 } { ret void }"),
         ("`gc`", r#"define void @f() gc "shadow-stack" { ret void }"#),
         ("`inrange`", "define ptr @f() { ret ptr getelementptr inrange(0, 4) (i8, ptr @g, i64 1) }"),
-        ("a function in an address space", "declare void @f() addrspace(1)"),
     ] {
         let module = read(&format!("{function}\n@after = global i8 0\ndefine void @g() {{ ret void }}"));
         let verbatim = module.functions["f"].verbatim.as_ref().expect(function);

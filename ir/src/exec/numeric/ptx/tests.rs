@@ -156,6 +156,8 @@ fn every_float_instruction_of_the_intrinsic_table_is_known() {
         .filter(|row| row.kind == crate::intrinsics::Kind::Pure)
         .filter_map(|row| row.ptx?.split_once(' '))
         .filter(|(mnemonic, _)| ["f16", "f32", "f64"].iter().any(|ty| mnemonic.contains(ty)))
+        // Stochastic rounding is not run: see docs/floats.md.
+        .filter(|(mnemonic, _)| !mnemonic.starts_with("cvt.rs."))
         .collect();
     assert!(!instructions.is_empty());
     for (mnemonic, operands) in instructions {
