@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::analysis::{Mentions, ModuleEffects};
 use veriptx_ir::{Function, Module, Symbol};
-use veriptx_verify::{expansion, is_discardable};
+use veriptx_verify::{Callees, is_discardable};
 
 use super::cost;
 
@@ -33,11 +33,12 @@ impl CallGraph {
             (function.name.clone(), Summary { can_vanish, ..Summary::default() })
         };
         let mut this = Self(module.definitions().map(summary).collect());
+        let mut bodies = Callees::new(module, effects);
         for caller in module.definitions() {
             for call in caller.insts().filter_map(|inst| caller[inst].op.as_call()) {
                 let Some(callee) = call.callee.name().and_then(|name| this.0.get_mut(name)) else { continue };
                 callee.call_count += 1;
-                callee.can_vanish &= expansion(module, effects, caller, call, true).is_ok();
+                callee.can_vanish = callee.can_vanish && bodies.body(caller, call, true).is_ok();
             }
         }
         let mut seen = FxHashSet::default();

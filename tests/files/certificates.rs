@@ -137,6 +137,7 @@ fn run_case(text: &str, module: &Validated<Module>, case: &str, normalise: bool)
         "replace" => Rule::Replace,
         "turns" => Rule::ReplaceInTurn,
         "copy" => Rule::Copy,
+        "inline" => Rule::Inline,
         _ => return Err(format!("`{rule}` is no rule")),
     });
     claims.split("; ").filter(|it| !it.is_empty()).for_each(|claim| pair.claim(&mut hints, claim));

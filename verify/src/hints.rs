@@ -50,6 +50,8 @@ pub enum Rule {
     ReplaceInTurn,
     /// Only edges change, with the phis and the `select`s that go with them, and no instruction is there twice.
     Copy,
+    /// Calls give way to copies of their callees, and nothing else changes.
+    Inline,
 }
 
 impl Hints {

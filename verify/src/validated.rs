@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use veriptx_ir::analysis::{ModuleEffects, SharedObjects};
 use veriptx_ir::wellformed::{self, Malformed};
-use veriptx_ir::{Function, Inst, Metadata, Module, Symbol};
+use veriptx_ir::{Attribute, Function, Inst, Metadata, Module, Symbol};
 
 use crate::check::{self, Surroundings};
 use crate::refute::{self, Subject};
@@ -149,6 +149,26 @@ impl<'m> Validator<'m> {
         }
     }
 
+    fn prove_inlining(&self, source: &Function, target: Function) -> Result<Validated<Function>, Failure> {
+        // The rule says when this promise has to go.
+        let mut face = source.clone();
+        if !target.attributes.function.has("mustprogress") {
+            face.attributes.function =
+                face.attributes.function.filtered(|it| *it != Attribute::Flag("mustprogress".into()));
+        }
+        check::compare_headers(&face, &target)?;
+        // What is copied has a model if its original has, but a text has no instructions to compare.
+        let has_model = check::unmodelled(self.module, source).is_none()
+            && target.has_body()
+            && target.verbatim.is_none();
+        match has_model && rules::inline::check(self.module, &self.effects, [source, &target]).is_some() {
+            true => Ok(Validated { value: target, state: self.module.state }),
+            false => {
+                Err(Failure::unknown("the result is not the function with callees in place of its calls"))
+            }
+        }
+    }
+
     fn prove_against(
         &self,
         source: &Function,
@@ -160,6 +180,9 @@ impl<'m> Validator<'m> {
             ..Failure::unknown(format!("the result is not well formed: {}", malformed.message))
         })?;
         drop_what_source_lacks(source, &mut target);
+        if hints.rule() == Rule::Inline {
+            return self.prove_inlining(source, target);
+        }
         let mut source = Cow::Borrowed(source);
         for step in hints.reshapings() {
             let refused =

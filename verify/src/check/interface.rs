@@ -109,8 +109,8 @@ fn refuse(inst: Inst, why: &str) -> Outcome {
     Err(Failure { suspects: vec![inst], ..Failure::unknown(why) })
 }
 
-/// Checks what two functions must have in common under any rule: what they show to callers, and which objects they have.
-pub(crate) fn compare_faces(module: &Module, old: &Function, new: &Function) -> Outcome {
+/// Checks that two functions show the same to their callers.
+pub(crate) fn compare_headers(old: &Function, new: &Function) -> Outcome {
     let face = |f: &'_ Function| {
         (
             f.signature.clone(),
@@ -124,7 +124,12 @@ pub(crate) fn compare_faces(module: &Module, old: &Function, new: &Function) -> 
     if old.name != new.name || face(old) != face(new) {
         return Err(Failure::unknown("the function's name, signature, attributes or linkage changed"));
     }
+    Ok(())
+}
 
+/// Checks the headers, and which objects the two functions have.
+pub(crate) fn compare_faces(module: &Module, old: &Function, new: &Function) -> Outcome {
+    compare_headers(old, new)?;
     let starts = |function: &'_ Function| {
         let markers =
             function.insts().filter(|&inst| function[inst].op.intrinsic() == Some(Kind::LifetimeStart));

@@ -26,7 +26,7 @@ use veriptx_ir::{Attribute, Attributes, Function, Inst, Op};
 
 use self::context::Context;
 use self::guesses::Guards;
-pub(crate) use self::interface::{compare_faces, unmodelled, unmodelled_values};
+pub(crate) use self::interface::{compare_faces, compare_headers, unmodelled, unmodelled_values};
 use self::lemmas::Lemmas;
 use self::source::Trace;
 use self::sweep::{Checker, Invariants};

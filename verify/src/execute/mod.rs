@@ -29,6 +29,7 @@ use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
 use veriptx_ir::{Block, Const, Function, Inst, Module, Op, OrderedSet, Symbol, Value};
 
+pub use self::annotations::UNCOPIABLE_METADATA;
 pub(crate) use self::annotations::{
     ADVISORY_METADATA, ALIAS_METADATA, Annotations, is_true_of_arithmetic, is_true_of_loops,
 };

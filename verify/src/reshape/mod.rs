@@ -3,7 +3,6 @@
 //! Each change of shape keeps what one function means, or else says where it stops meaning it, so the choice
 //! among them in `search` is not trusted.
 
-mod expand;
 mod loops;
 mod progress;
 mod search;
@@ -15,9 +14,9 @@ mod variant;
 use veriptx_ir::analysis::ModuleEffects;
 use veriptx_ir::{Block, Function, Module, wellformed};
 
-pub use self::expand::expansion;
 use self::loops::Beyond;
 pub use self::loops::Unfolding;
+pub(crate) use self::progress::always_progresses;
 use self::progress::without_loop_metadata;
 use self::search::{MAX_FAILURES, Search};
 pub use self::steps::{Guard, Reshaping};
@@ -56,7 +55,7 @@ impl Reshaper<'_> {
     fn pair(self, source: &Function, target: &Function) -> Option<[Variant; 2]> {
         self.variants(
             source,
-            &without_loop_metadata(self.module, target, progress::always_progresses(self.module, source))?,
+            &without_loop_metadata(self.module, target, always_progresses(self.module, source))?,
         )
     }
 

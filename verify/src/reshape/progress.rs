@@ -15,7 +15,7 @@ use super::loops::Loop;
 use super::variant::Variant;
 
 /// Whether it is undefined for `function` to run for ever with no event.
-pub(super) fn always_progresses(module: &Module, function: &Function) -> bool {
+pub(crate) fn always_progresses(module: &Module, function: &Function) -> bool {
     let cfg = Cfg::new(function);
     let cycles = Cycles::new(&cfg);
     let is_marked = |cycle| {

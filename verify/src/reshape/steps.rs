@@ -9,11 +9,10 @@ use veriptx_ir::{
     wellformed,
 };
 
-use super::expand::expand;
 use super::loops::{Loop, Unfolding};
 use super::unfold::Route;
 use super::variant::Variant;
-use crate::check::{self, ALIAS_METADATA};
+use crate::{UNCOPIABLE_METADATA, check};
 
 /// The most instructions that one step may add.
 const MAX_GROWTH: usize = 100_000;
@@ -22,8 +21,6 @@ const MAX_GROWTH: usize = 100_000;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Reshaping {
-    /// Puts the body of each callee in place of its call.
-    Expand(Vec<Inst>),
     /// Folds the branches on constants. All the steps below end with this.
     Fold,
     /// Gives each of these edges a copy of the block that it leads to.
@@ -62,17 +59,13 @@ impl Reshaping {
             unfolded(&|variant| change(variant.loop_at(header)?))
         };
         let mut result = match self {
-            Self::Expand(calls) => expand(module, effects, function, calls),
             Self::Fold => unfolded(&Variant::tidy),
             Self::Duplicate(edges) => unfolded(&|variant| variant.duplicate(edges)),
             Self::Unfold(plans) => unfolded(&|variant| variant.unfold_loops(plans)),
             Self::Version { header, guard } => of_loop(*header, &|it| it.version(module, guard)),
             Self::Remove(headers) => unfolded(&|variant| variant.without_loops(headers)),
         }?;
-        // What these say of two accesses need not hold of their copies.
-        result.remove_metadata(
-            &[ALIAS_METADATA, &["llvm.access.group", "llvm.mem.parallel_loop_access"]].concat(),
-        );
+        result.remove_metadata(UNCOPIABLE_METADATA);
         Some(result)
     }
 }

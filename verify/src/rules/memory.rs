@@ -75,7 +75,8 @@ struct Writer<'a> {
 pub(super) struct Memory<'a> {
     lockstep: &'a Lockstep<'a>,
     order: Order<'a>,
-    escapes: Escapes,
+    /// Those of the target and of the source. An object is hidden only if it escapes in neither.
+    escapes: [Escapes; 2],
     /// In the order of their blocks' numbers, and of their points.
     writers: Vec<Writer<'a>>,
     /// Positions among those: of the writers that name each hidden object, and under `None` of all that reach another.
@@ -85,7 +86,8 @@ pub(super) struct Memory<'a> {
 impl<'a> Memory<'a> {
     pub fn new(lockstep: &'a Lockstep<'a>) -> Self {
         let Lockstep { module, effects, target, .. } = *lockstep;
-        let (order, escapes) = (Order::new(lockstep), Escapes::new(module, target));
+        let (order, escapes) =
+            (Order::new(lockstep), [target, lockstep.source].map(|it| Escapes::new(module, it)));
         let mut this = Self { lockstep, order, escapes, writers: Vec::new(), reaching: FxHashMap::default() };
         for inst in this.order.blocks().flat_map(|block| &target[block].insts).copied().collect::<Vec<_>>() {
             let place =
@@ -149,15 +151,15 @@ impl<'a> Memory<'a> {
         let chain: SmallVec<[Value; 4]> = std::iter::successors(Some(pointer), source).take(64).collect();
         let is_byval = |index: u32| target.attributes.param(index as usize).typed("byval").is_some();
         let outside = if target.is_kernel() { AddrSpace::GLOBAL } else { AddrSpace::GENERIC };
+        let has_escaped = |root: &Root| self.escapes.iter().any(|it| it.has_escaped(root));
         let own = |root: Root| {
-            if self.escapes.has_escaped(&root) { Object::Frame(root) } else { Object::Hidden(root) }
+            if has_escaped(&root) { Object::Frame(root) } else { Object::Hidden(root) }
         };
-        let (object, home) = match (self.escapes.root(target, pointer), chain.last()) {
+        let (object, home) = match (self.escapes[0].root(target, pointer), chain.last()) {
             (Some(root @ Root::Alloca(_)), _) => (own(root), AddrSpace::LOCAL),
             (Some(root @ Root::Param(index)), _) if is_byval(index) => (own(root), AddrSpace::GENERIC),
             (Some(root @ Root::Param(index)), _) => {
-                let object =
-                    if self.escapes.has_escaped(&root) { Object::Argument } else { Object::Hidden(root) };
+                let object = if has_escaped(&root) { Object::Argument } else { Object::Hidden(root) };
                 (
                     object,
                     if *target.type_of(Value::Param(index)) == Type::PTR {

@@ -1,4 +1,4 @@
-//! The rules that are checked where the change is: `replace`, `promote` and [`copy`].
+//! The rules that are checked where the change is: `replace`, `promote`, [`copy`] and [`inline`].
 //!
 //! For the first two, the functions have the same blocks and edges, and make the same accesses and events in the same order. So they
 //! run in lockstep, and all that is left to show is that each operand of the target refines the source's.
@@ -29,6 +29,7 @@ mod copy;
 mod cut;
 mod expression;
 mod goal;
+pub(crate) mod inline;
 mod instructions;
 mod lockstep;
 mod memory;
@@ -45,6 +46,7 @@ use veriptx_ir::{Function, Module};
 
 use self::claims::{Claims, Lemma};
 use self::goal::Goal;
+pub use self::inline::{Body, Callees, looping_blocks};
 pub use self::instructions::is_never_poison;
 use self::lockstep::Lockstep;
 use self::premises::Assumes;

@@ -2,15 +2,19 @@
 //!
 //! It works from the top down: a function that will itself vanish into its callers is left as it is.
 
-use veriptx_ir::analysis::Cycles;
-use veriptx_ir::{Call, Function, Inst, Module};
-use veriptx_verify::{Reshaping, expansion};
+mod locations;
+mod splice;
 
+use std::rc::Rc;
+
+use veriptx_ir::{Call, Function, Inst, Module};
+use veriptx_verify::{Body, Callees, Rule};
+
+use self::splice::Splicer;
 use super::global::dead_symbols;
 use super::{Context, OptionVisitor, Pass, PassOption};
 use crate::analysis::calls::{CallGraph, Summary};
 use crate::analysis::cost;
-use crate::analysis::flow::Flow;
 use crate::rewrite::{ModuleRewrite, Proposal};
 
 /// Past this size, a function takes in nothing more.
@@ -60,55 +64,58 @@ impl Inline {
             () => Err("it is larger than `inline-threshold`"),
         }
     }
+}
 
-    /// The calls to expand next.
+/// Decides on each call of one function, as it comes up.
+struct Chooser<'a, 'm> {
+    pass: &'a Inline,
+    context: Context<'m>,
+    graph: &'a CallGraph,
+    callees: Callees<'m>,
+    proposal: &'a mut Proposal,
+    /// That of the function, with all that was chosen so far.
+    size: usize,
+}
+
+impl<'m> Chooser<'_, 'm> {
+    /// The body that is to take the place of `inst`, which came through `depth` calls.
     fn choose(
-        &self,
-        context: Context<'_>,
-        graph: &CallGraph,
+        &mut self,
         function: &Function,
-        proposal: &mut Proposal,
-    ) -> Vec<Inst> {
-        let Flow { cfg, cycles, .. } = Flow::new(function);
-        let (mut chosen, mut size) = (Vec::new(), cost::size_of(function, function.insts()));
-        proposal.kept.clear();
-        for &block in cfg.reverse_postorder() {
-            for &inst in &function[block].insts {
-                let Some((call, name)) =
-                    function[inst].op.as_call().and_then(|it| Some((it, it.callee.name()?)))
-                else {
-                    continue;
-                };
-                let Some(summary) = graph.of(name) else { continue };
-                let callee = &context.module.functions[name];
-                let rule = self.decide(callee, Some(call), summary).and_then(|rule| {
-                    expansion(
-                        context.module,
-                        context.effects,
-                        function,
-                        call,
-                        Cycles::innermost(&cycles, block).is_some(),
-                    )?;
-                    if size + summary.size > MAX_CALLER_SIZE {
-                        Err("the caller is too large")
-                    } else {
-                        Ok(rule)
-                    }
-                });
-                match rule {
-                    Ok(rule) if proposal.may(context, rule, inst) => {
-                        proposal.explain(context, || format!("the body of @{name}"));
-                        chosen.push(inst);
-                        size += summary.size;
-                    }
-                    Err(why) if !self.only_marked => {
-                        proposal.keep(context, inst, || format!("the call of @{name}: {why}"))
-                    }
-                    _ => {}
+        inst: Inst,
+        repeats: bool,
+        depth: usize,
+    ) -> Option<Rc<Body<'m>>> {
+        let (context, call) = (self.context, function[inst].op.as_call()?);
+        let name = call.callee.name()?;
+        let summary = self.graph.of(name)?;
+        // The size of a callee counts those of its own.
+        let growth = if depth == 0 { summary.size } else { 0 };
+        let choice =
+            self.pass.decide(&context.module.functions[name], Some(call), summary).and_then(|rule| {
+                let body = self.callees.body(function, call, repeats)?;
+                if self.size + growth > MAX_CALLER_SIZE {
+                    Err("the caller is too large")
+                } else {
+                    Ok((rule, body))
                 }
+            });
+        match choice {
+            Ok((rule, body)) if self.proposal.may(context, rule, inst) => {
+                self.proposal.explain(context, || format!("the body of @{name}"));
+                self.size += growth;
+                return Some(body);
             }
+            Err(why) if !self.pass.only_marked => {
+                self.proposal.keep(context, inst, || format!("the call of @{name}: {why}"))
+            }
+            _ => {}
         }
-        chosen
+        None
+    }
+
+    fn has_chosen(&self) -> bool {
+        !self.proposal.made.is_empty()
     }
 }
 
@@ -118,20 +125,21 @@ impl Pass for Inline {
     }
 
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
-        let (mut proposal, graph) = (Proposal::default(), context.calls());
+        let (mut proposal, graph) = (Proposal::by_rule(Rule::Inline), context.calls());
         let will_vanish =
             |it: &Summary| it.can_vanish && it.call_count > 0 && self.decide(function, None, it).is_ok();
         if graph.of(&function.name).is_some_and(will_vanish) {
             return proposal;
         }
-        // No callee is recursive, so the calls run out.
-        loop {
-            let before = proposal.made.len();
-            let calls = self.choose(context, &graph, function, &mut proposal);
-            if calls.is_empty() || !proposal.unfold(context, function, Reshaping::Expand(calls)) {
-                proposal.made.truncate(before);
-                break;
-            }
+        let has_body =
+            |inst: Inst| function[inst].op.as_call().and_then(|it| graph.of(it.callee.name()?)).is_some();
+        if function.insts().any(has_body) {
+            let (callees, size) =
+                (Callees::new(context.module, context.effects), cost::size_of(function, function.insts()));
+            // No callee is recursive, so the calls run out.
+            let chooser =
+                Chooser { pass: self, context, graph: &graph, callees, proposal: &mut proposal, size };
+            Splicer::run(context.module, function, chooser);
         }
         proposal
     }
