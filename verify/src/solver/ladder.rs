@@ -14,10 +14,10 @@ use crate::term::{Operator, Term, Terms};
 const BRIEF_SHARE: u32 = 20;
 /// Parts of it may be asked too.
 const BRIEF_PRICE: Price = Price { answered: 1, unanswered: 300 };
-/// The shares of two attempts. A unit of work on integers takes about six times as long, and what only the second
+/// The shares of two attempts. A unit of work on integers takes about four times as long, and what only the second
 /// attempt answers was hard.
 const AS_INTEGERS: [(u32, Price); 2] =
-    [(20, Price { answered: 100, unanswered: 600 }), (2, Price { answered: 600, unanswered: 600 })];
+    [(20, Price { answered: 100, unanswered: 400 }), (2, Price { answered: 400, unanswered: 400 })];
 const FULL_PRICE: Price = Price { answered: 50, unanswered: 100 };
 /// How many of a function's questions may get no answer, before those that the proof can do without are only
 /// asked briefly, and before all are.

@@ -37,7 +37,7 @@ use self::worker::Worker;
 pub use self::worker::serve;
 
 /// The budget of a function is that of so many queries, and of one more for each so many instructions.
-const LEAST_QUERIES: u64 = 5;
+const LEAST_QUERIES: u64 = 7;
 const INSTRUCTIONS_PER_QUERY: u64 = 100;
 /// For writing a query, and for searching it for a model.
 const WORK_PER_BYTE: u64 = 4;
