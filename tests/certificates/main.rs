@@ -133,3 +133,17 @@ fn a_rounded_product_is_not_fused_in_place_of_its_twin() {
     fused.certificates.values_mut().for_each(|it| it.labels.clear());
     assert_ne!(verdict(&source(""), &fused, &solver), Verdict::Proved);
 }
+
+/// With a zero for its divisor the IR would be undefined, and so would make any claim true, this one too.
+#[test]
+fn a_wrong_operand_does_not_prove_itself() {
+    let source = |op| {
+        let body = format!("%r = {op} i32 %a, %b\nret i32 %r");
+        text::parse(&format!("define i32 @f(i32 %a, i32 %b) {{\n{body}\n}}")).unwrap()
+    };
+    let (victim, mut wrong) = (source("udiv"), emit(&source("add")));
+    let division = victim.functions[0].insts().next().unwrap();
+    let zero = Linear { position: 1, value: Value::Param(1), sign: Sign::Signed, scale: 0, offset: 0 };
+    wrong.certificates.values_mut().for_each(|it| it.operands.entry(division).or_default().push(zero));
+    assert_ne!(verdict(&victim, &wrong, &Solver::default()), Verdict::Proved);
+}

@@ -10,6 +10,11 @@ pub const UNMODELLED: &str = "ptx.unmodelled";
 pub const EXPLICIT_CLUSTER: &str = "ptx.explicitcluster";
 /// A variable's text, for `.attribute(.managed)`.
 pub const MANAGED: &str = "ptx.managed";
+/// A variable's text: which of [`REFERENCES`] it is.
+pub const REFERENCE: &str = "ptx.reference";
+/// The opaque types, each with its name in `!nvvm.annotations`.
+pub const REFERENCES: [(&str, &str); 3] =
+    [(".texref", "texture"), (".surfref", "surface"), (".samplerref", "sampler")];
 /// The text of a parameter or a result: the alignment of an array, or 0 for a `.reg`.
 pub const PASSING: &str = "ptx.passing";
 /// A parameter's text, for `.ptr`: the number of the address space, and the alignment.

@@ -40,6 +40,7 @@ pub fn declare(variable: &Variable, name: Symbol) -> Result<Global> {
             .is_managed
             .then(|| Attribute::Text(marks::MANAGED.into(), "".into()))
             .into_iter()
+            .chain(variable.opaque.map(|it| Attribute::Text(marks::REFERENCE.into(), it.into())))
             .chain(variable.fields.as_deref().map(|it| Attribute::Text(marks::FIELDS.into(), it.into())))
             .collect(),
         metadata: Default::default(),

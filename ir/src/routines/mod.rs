@@ -101,7 +101,13 @@ impl Site<'_> {
 /// The questions about what the compiler knows, which "nothing" always answers.
 fn constant_answer(site: &Site) -> Option<String> {
     let answer = match site.intrinsic()? {
-        "is.constant" => site.function.as_constant(*site.data.op.operands()[0]).is_some().into(),
+        // The address of a global is not known until the module is loaded.
+        "is.constant" => {
+            let constant = site.function.as_constant(*site.data.op.operands()[0]);
+            let mut is_manifest = constant.is_some();
+            constant.inspect(|it| it.for_each_global(|_| is_manifest = false));
+            is_manifest.into()
+        }
         "objectsize" => i32::from(site.constant(1)? == 1) - 1,
         _ => return None,
     };

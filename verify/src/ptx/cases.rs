@@ -37,7 +37,8 @@ pub(super) fn are_equal(t: &Terms, [reach, tested]: [Term; 2], conditions: [Term
         let [old, new] = conditions.map(|it| [Side::Must, Side::May].map(|side| this.set(it, side)));
         old[0].is_some() && old[0] == old[1] && old == new
     };
-    t.width(tested) <= 64 && agree_if(true) && agree_if(false)
+    let are_conditions = conditions.iter().all(|&it| t.width(it) == 1);
+    are_conditions && t.width(tested) <= 64 && agree_if(true) && agree_if(false)
 }
 
 /// What `term` extends, or adds a constant to.
@@ -203,6 +204,12 @@ mod tests {
             are_equal(&t, [Term::TRUE, x], [case, edge])
         };
         assert_eq!([7, 8, 1 << 32, 1 << 33].map(is_case_below), [false, true, true, false]);
+    }
+
+    #[test]
+    fn numbers_are_not_taken_for_conditions() {
+        let t = Terms::new(true);
+        assert!(!are_equal(&t, [Term::TRUE, t.unknown(8)], [t.int(8, 5), t.int(8, 7)]));
     }
 
     #[test]

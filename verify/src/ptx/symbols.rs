@@ -151,21 +151,23 @@ fn addresses_taken(module: &Module) -> FxHashSet<&Symbol> {
     names
 }
 
-fn managed_variables(module: &Module) -> FxHashSet<&Symbol> {
-    let managed = |node| {
+/// What `!nvvm.annotations` calls each variable: `managed`, `texture` and so on.
+fn annotations(module: &Module) -> FxHashSet<(&Symbol, &str)> {
+    let words = |node| {
         let mut operands = module.node(node)?.operands();
         let Metadata::Constant(subject) = operands.next()? else { return None };
-        underlying_global(subject).filter(|_| operands.any(|it| it.as_text() == Some("managed")))
+        let subject = underlying_global(subject)?;
+        Some(operands.filter_map(move |it| Some((subject, it.as_text()?))))
     };
-    module.named_metadata.get("nvvm.annotations").into_iter().flatten().filter_map(managed).collect()
+    module.named_metadata.get("nvvm.annotations").into_iter().flatten().filter_map(words).flatten().collect()
 }
 
 impl Symbols {
     pub fn new(source: &Module, target: &Module) -> Self {
         let renamed = ptx::names::rename_locals(source).into_iter().map(|(old, new)| (old.clone(), new));
         let mut this = Self { renamed: renamed.collect(), faults: FxHashMap::default() };
-        let (taken, taken_in_ptx, managed) =
-            (addresses_taken(source), addresses_taken(target), managed_variables(source));
+        let (taken, taken_in_ptx, annotations) =
+            (addresses_taken(source), addresses_taken(target), annotations(source));
         let functions = source.functions.values().filter_map(|old| {
             let name = this.in_target(&old.name);
             let is_private = old.linkage.is_local()
@@ -182,14 +184,16 @@ impl Symbols {
             ))
         });
         let variables = source.globals.values().filter(|old| !old.name.starts_with("llvm.")).map(|old| {
-            let name = this.in_target(&old.name);
+            let (name, is) = (this.in_target(&old.name), |word| annotations.contains(&(&old.name, word)));
+            let reference = marks::REFERENCES.into_iter().map(|it| it.1).find(|&it| is(it));
             (
                 &old.name,
                 match target.globals.get(&name) {
-                    Some(new)
-                        if managed.contains(&old.name) != new.attributes.text(marks::MANAGED).is_some() =>
-                    {
+                    Some(new) if is("managed") != new.attributes.text(marks::MANAGED).is_some() => {
                         Err("is managed on one side only")
+                    }
+                    Some(new) if reference != new.attributes.text(marks::REFERENCE) => {
+                        Err("is a texture, a surface or a sampler on one side only")
                     }
                     Some(new) => this.compare_variables([source, target], old, new),
                     None => Err("is not a variable of the PTX"),

@@ -2,6 +2,7 @@
 
 use super::cursor::{Cursor, Parsed, Token};
 use super::{Element, Literal, Prototype, Reference, Routine, Unit, Variable};
+use crate::ptx::marks;
 use crate::ptx::types::{Scalar, state_space, vector_len};
 use crate::{AddrSpace, Linkage};
 
@@ -17,7 +18,12 @@ impl<'t> Cursor<'t> {
         while self.token != Token::End {
             let start = self.place();
             if self.eat(".target") {
-                unit.target = self.commas(Self::name)?.into_iter().find(|name| name.starts_with("sm_"));
+                // What an atomic must be depends on the architecture, so all must agree on which it is.
+                for name in self.commas(Self::name)?.into_iter().filter(|name| name.starts_with("sm_")) {
+                    if *unit.target.get_or_insert(name) != name {
+                        return Err(self.since(&start).fault("only one architecture may be named"));
+                    }
+                }
             } else if self.eat(".address_size") {
                 if self.integer()? != 64 {
                     return Err(self.since(&start).fault("only 64-bit addresses are supported"));
@@ -152,7 +158,7 @@ impl<'t> Cursor<'t> {
             return self.unexpected("a declaration");
         }
         let (mut align, mut lanes, mut pointee) = (None, None, None);
-        let (mut is_opaque, mut is_managed) = (false, false);
+        let (mut opaque, mut is_managed) = (None, false);
         let ty = loop {
             if self.text == ".align" {
                 align = Some(self.alignment()?);
@@ -163,9 +169,9 @@ impl<'t> Cursor<'t> {
                 lanes = Some(len);
             } else if let Some(ty) = self.directive(Scalar::named) {
                 break ty;
-            } else if [".texref", ".surfref", ".samplerref"].into_iter().any(|opaque| self.eat(opaque)) {
+            } else if let Some((_, kind)) = marks::REFERENCES.into_iter().find(|it| self.eat(it.0)) {
                 // Only its handle can be taken, for which its address stands.
-                is_opaque = true;
+                opaque = Some(kind);
                 break Scalar::bits(64);
             } else {
                 return self.unexpected("a type");
@@ -188,7 +194,7 @@ impl<'t> Cursor<'t> {
             name: "",
             count: None,
             is_array: false,
-            is_opaque,
+            opaque,
             fields: None,
             is_managed,
             pointee,
@@ -230,7 +236,7 @@ impl<'t> Cursor<'t> {
         size_of(&lengths)?;
 
         let (mut initializer, mut fields) = (Vec::new(), None);
-        if kind.is_opaque && self.eat("=") {
+        if kind.opaque.is_some() && self.eat("=") {
             fields = Some(self.opaque_fields()?);
         } else if self.eat("=") {
             let given = self.initializer(&lengths, 0, &mut initializer)?;

@@ -50,8 +50,8 @@ pub struct Variable<'t> {
     /// The 8 of `%r<8>`.
     pub count: Option<u64>,
     pub is_array: bool,
-    /// A `.texref`, `.surfref` or `.samplerref`.
-    pub is_opaque: bool,
+    /// For a `.texref`, `.surfref` or `.samplerref`, its name in `!nvvm.annotations`.
+    pub opaque: Option<&'static str>,
     /// What one of those is initialized with.
     pub fields: Option<String>,
     pub is_managed: bool,

@@ -82,9 +82,10 @@ impl Display for Likeness<'_> {
 
 pub(super) fn prove(world: World<'_>, traces: [&Trace; 2], claims: impl Claims, solver: &Solver) -> Outcome {
     let (t, [source, target], claims) = (world.terms, traces, &RefCell::new(claims));
-    let prover = Prover::new(t, solver, &source.facts);
+    // The facts were computed from the restated operands, so a wrong one could make them contradictory.
+    let [prover, without_facts] = [&source.facts[..], &[]].map(|facts| Prover::new(t, solver, facts));
     for &Restatement { old, new, line } in &source.restatements {
-        prover.distributes(old.bits, new, old.poison).map_err(|_| {
+        without_facts.distributes(old.bits, new, old.poison).map_err(|_| {
             Failure::unknown(format!(
                 "it is not proved that line {line} of the IR has the certificate's operands"
             ))

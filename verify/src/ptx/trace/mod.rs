@@ -416,6 +416,13 @@ impl<'a> Tracer<'a> {
                 if matches!(op, Op::Select { .. }) {
                     operands[1..].iter_mut().for_each(|arm| self.settle_undefined(inst, arm));
                 }
+                // A vector in a register keeps its other lanes if one is poison.
+                if matches!(op, Op::Cast { op: CastOp::Bitcast, .. })
+                    && !self.world.original.owns(inst.into())
+                {
+                    let poison = self.t.all(operands[0].iter().map(|lane| lane.poison));
+                    operands[0].iter_mut().for_each(|lane| lane.poison = poison);
+                }
                 self.operation(op, data.flags, &data.ty, &types, &operands)?
             }
         };
