@@ -15,7 +15,7 @@ pub const REFERENCE: &str = "ptx.reference";
 /// The opaque types, each with its name in `!nvvm.annotations`.
 pub const REFERENCES: [(&str, &str); 3] =
     [(".texref", "texture"), (".surfref", "surface"), (".samplerref", "sampler")];
-/// The text of a parameter or a result: the alignment of an array, or 0 for a `.reg`.
+/// The text of a parameter or a result: the alignment of an array, or 0 for a `.reg` or a realigned scalar.
 pub const PASSING: &str = "ptx.passing";
 /// A parameter's text, for `.ptr`: the number of the address space, and the alignment.
 pub const POINTEE: &str = "ptx.ptr";

@@ -6,7 +6,7 @@ use veriptx_ir::{AddrSpace, AttributeList, Attributes, DataLayout, Function, Lin
 /// The greatest alignment that a type gives a parameter.
 const MAX_ALIGN: u64 = 128;
 
-/// For the result and each parameter, its alignment if it is passed as an array. 0 stands for a register.
+/// For the result and each parameter, its alignment if it is passed as an array. 0 stands for a way that IR lacks.
 pub(super) type Passing = Vec<Option<u64>>;
 
 pub(super) fn is_scalar(ty: &Type) -> bool {

@@ -49,9 +49,11 @@ impl Body<'_> {
             stems.iter().any(|it| mnemonic.strip_prefix(it).is_some_and(|it| it.starts_with('.')))
         };
         let mut all = Operands { overwrites: is_among(OVERWRITING), ..Operands::default() };
+        // `tcgen05.ld.red` also gives the reduction of what it loads.
+        let results = if is_among(ONLY_READING) { 0 } else { 1 + usize::from(is_among(&["tcgen05.ld.red"])) };
         for (position, operand) in operands.iter().enumerate() {
             all.shape.push(' ');
-            self.gather(operand, position == 0 && !is_among(ONLY_READING), &mut all)?;
+            self.gather(operand, position < results, &mut all)?;
         }
         let types: Vec<_> = all.written.iter().map(|&it| Type::Int(self.registers.width(it))).collect();
         let result = if types.is_empty() { Type::Void } else { Type::tuple(types.clone()) };
