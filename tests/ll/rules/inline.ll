@@ -595,3 +595,85 @@ done:
 
 !0 = distinct !{!0, !1}
 !1 = !{!"llvm.loop.mustprogress"}
+
+; The source may recurse for ever, since @back need not make progress.
+define internal void @back() {
+first:
+  call void @recursion()
+  ret void
+}
+
+; case: recursion is unproved by inline
+define void @recursion() mustprogress {
+entry:
+  call void @back()
+  ret void
+}
+
+define void @recursion.tgt() mustprogress {
+entry:
+  br label %first
+first:
+  call void @recursion()
+  br label %rest
+rest:
+  ret void
+}
+
+; The copy would write what is said never to change.
+define internal i8 @fixed(ptr byval(i8) %s) {
+first:
+  %w = load i8, ptr %s, !invariant.load !{}
+  ret i8 %w
+}
+
+; case: invariant is unproved by inline
+define i8 @invariant(ptr %p) {
+entry:
+  %r = call i8 @fixed(ptr byval(i8) %p)
+  ret i8 %r
+}
+
+define i8 @invariant.tgt(ptr %p) {
+entry:
+  %copy = alloca i8
+  call void @llvm.memcpy.p0.p0.i64(ptr %copy, ptr %p, i64 1, i1 false)
+  br label %first
+first:
+  %w = load i8, ptr %copy, !invariant.load !{}
+  br label %rest
+rest:
+  %r = phi i8 [ %w, %first ]
+  ret i8 %r
+}
+
+define internal i8 @hands_on(ptr byval(i8) %s) {
+first:
+  %w = call i8 @reads_invariant(ptr %s)
+  ret i8 %w
+}
+
+define internal i8 @reads_invariant(ptr %s) {
+  %w = load i8, ptr %s, !invariant.load !{}
+  ret i8 %w
+}
+
+; case: invariant.callee is unproved by inline
+define i8 @invariant.callee(ptr %p) {
+entry:
+  %r = call i8 @hands_on(ptr byval(i8) %p)
+  ret i8 %r
+}
+
+define i8 @invariant.callee.tgt(ptr %p) {
+entry:
+  %copy = alloca i8
+  call void @llvm.memcpy.p0.p0.i64(ptr %copy, ptr %p, i64 1, i1 false)
+  br label %first
+first:
+  %w = call i8 @reads_invariant(ptr %copy)
+  br label %rest
+rest:
+  %r = phi i8 [ %w, %first ]
+  ret i8 %r
+}

@@ -962,3 +962,63 @@ define void @claim_of_no_value.tgt(i1 %c) {
 
 !0 = !{}
 !1 = !{i32 0, i32 10}
+
+; The second operand of each `%i` is a use of its own, so the target may return 3.
+; case: undef_on_both_sides is unproved by replace: %b stands for %i
+define i8 @undef_on_both_sides() {
+entry:
+  %u = select i1 undef, i8 1, i8 2
+  %i = or i8 0, %u
+  ret i8 %i
+}
+
+define i8 @undef_on_both_sides.tgt() {
+entry:
+  %u = select i1 undef, i8 1, i8 2
+  %b = or i8 0, %u
+  %i = or i8 %b, %u
+  ret i8 %i
+}
+
+; With `nsz` the result may be either zero, so the plain one is not it.
+; case: open_select is unproved by replace: %b stands for %s
+define i32 @open_select(i1 %c, float %x, float %y) {
+entry:
+  %s = select nsz i1 %c, float %x, float %y
+  %i = bitcast float %s to i32
+  %r = xor i32 %i, %i
+  ret i32 %r
+}
+
+define i32 @open_select.tgt(i1 %c, float %x, float %y) {
+entry:
+  %s = select nsz i1 %c, float %x, float %y
+  %b = select i1 %c, float %x, float %y
+  %i = bitcast float %s to i32
+  %j = bitcast float %b to i32
+  %r = xor i32 %i, %j
+  ret i32 %r
+}
+
+; case: open_phi is unproved by replace: %b stands for %s
+define i32 @open_phi(float %x) {
+entry:
+  br label %next
+next:
+  %s = phi nsz float [ %x, %entry ]
+  %i = bitcast float %s to i32
+  %r = xor i32 %i, %i
+  ret i32 %r
+}
+
+define i32 @open_phi.tgt(float %x) {
+entry:
+  br label %next
+next:
+  %s = phi nsz float [ %x, %entry ]
+  %b = phi float [ %x, %entry ]
+  %i = bitcast float %s to i32
+  %j = bitcast float %b to i32
+  %r = xor i32 %i, %j
+  ret i32 %r
+}

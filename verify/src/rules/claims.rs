@@ -3,7 +3,7 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use veriptx_ir::{Inst, Value};
+use veriptx_ir::{Flags, Inst, Value};
 
 use super::lockstep::{Lockstep, Side};
 use crate::Hints;
@@ -87,7 +87,10 @@ impl<'a> Claims<'a> {
     /// The instruction of the source that `new` has the value of, in another type or in its own bits.
     pub fn stands_for(&self, new: Inst) -> Option<Inst> {
         let is_new = self.lockstep.place(Side::Source, new).is_none() && self.stands(Lemma::StandsFor(new));
-        self.hints.original(new).filter(|&old| is_new && self.lockstep.place(Side::Source, old).is_some())
+        let is_there = |&old: &Inst| is_new && self.lockstep.place(Side::Source, old).is_some();
+        // Two values that each refine an open result need not be equal, and the claims would make them so.
+        let is_settled = |&old: &Inst| !self.lockstep.source[old].flags.intersects(Flags::FAST);
+        self.hints.original(new).filter(is_there).filter(is_settled)
     }
 
     pub fn stands(&self, lemma: Lemma) -> bool {

@@ -24,8 +24,8 @@ use super::operations::{
 use crate::model::PROVENANCE_WIDTH;
 use crate::term::{Term, Terms};
 
-/// An instruction and the position of an operand, or the goal itself.
-pub(super) type Use = Option<(Inst, usize)>;
+/// An instruction of one side and the position of an operand, or the goal itself.
+pub(super) type Use = Option<(Side, Inst, usize)>;
 
 /// Which of the two expressions of a goal reach a leaf.
 #[derive(Clone, Copy, Default)]
@@ -139,7 +139,7 @@ impl<'a> Expressions<'a> {
             let Some((position, from)) = route(function, inst, lane) else {
                 return self.poison(&function[inst].ty);
             };
-            (value, lane, by) = (*function[inst].op.operands()[position], from, Some((inst, position)));
+            (value, lane, by) = (*function[inst].op.operands()[position], from, Some((side, inst, position)));
         };
         let function = lockstep.function(side);
         let is_opened = |inst: Inst| {
@@ -314,7 +314,7 @@ impl<'a> Expressions<'a> {
 
     /// Where the source has another operand in the same place, the claim about that one is the one that counts.
     fn operand(&mut self, side: Side, user: Inst, position: usize, value: Value, lane: usize) -> Lane {
-        let (lockstep, by) = (self.proof.lockstep, Some((user, position)));
+        let (lockstep, by) = (self.proof.lockstep, Some((side, user, position)));
         let theirs = ((side, self.home) == (Side::Target, Side::Source) && lockstep.is_kept(user))
             .then(|| lockstep.source[user].op.operands().get(position)?.as_inst())
             .flatten();
@@ -333,7 +333,7 @@ impl<'a> Expressions<'a> {
         let (source, data) = (lockstep.source, &lockstep.source[old]);
         let operands = data.op.operands().into_iter().enumerate();
         let x: Vec<Lane> = operands
-            .map(|(position, &it)| self.lane(Side::Source, it, lane, Some((old, position))))
+            .map(|(position, &it)| self.lane(Side::Source, it, lane, Some((Side::Source, old, position))))
             .collect();
         match data.op {
             Op::Freeze { .. } => Some(Lane { poison: Term::FALSE, ..x[0] }),

@@ -6,10 +6,12 @@
 use std::rc::Rc;
 
 use cranelift_entity::EntitySet;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::analysis::{Cfg, Cycles, ModuleEffects, underlying_object};
 use veriptx_ir::intrinsics::Kind;
-use veriptx_ir::{Attribute, Attributes, Block, Call, Function, Inst, Module, Op, Symbol, Type, Value};
+use veriptx_ir::{
+    AddrSpace, Attribute, Attributes, Block, Call, Callee, Function, Inst, Module, Op, Symbol, Type, Value,
+};
 
 use crate::check;
 use crate::reshape::always_progresses;
@@ -23,7 +25,7 @@ pub struct Body<'m> {
     pub looping: EntitySet<Block>,
     /// The allocas that a marker of its own brings to life.
     pub started: EntitySet<Inst>,
-    /// Whether it has a loop that is allowed to run for ever.
+    /// Whether it is allowed to run for ever, in a loop or by recursion.
     pub may_spin: bool,
     /// Whether it has a convergent operation on a way that does not return.
     meets_for_good: bool,
@@ -61,6 +63,24 @@ fn float_mode(function: &Function) -> Option<&str> {
     set.text("denormal-fp-math-f32")
         .or(set.text("denormal-fp-math"))
         .filter(|it| !["ieee", "ieee,ieee"].contains(it))
+}
+
+/// Whether `function`, or one that it calls, has an `!invariant.load` that could be of the stack.
+fn may_hold_stack_invariant(module: &Module, function: &Function) -> bool {
+    let (mut seen, mut pending) = (FxHashSet::default(), vec![function]);
+    while let Some(function) = pending.pop() {
+        for data in function.insts().map(|inst| &function[inst]) {
+            let space = data.op.access().and_then(|(&pointer, _)| function.type_of(pointer).address_space());
+            if data.metadata.get("invariant.load").is_some()
+                && space.is_some_and(|it| it.may_overlap(AddrSpace::LOCAL))
+            {
+                return true;
+            }
+            let callee = data.op.as_call().and_then(|call| call.callee.name()).filter(|&it| seen.insert(it));
+            pending.extend(callee.and_then(|name| module.functions.get(name)));
+        }
+    }
+    false
 }
 
 /// The blocks of `function` that are in a loop.
@@ -109,6 +129,12 @@ impl<'m> Callees<'m> {
 impl<'m> Body<'m> {
     fn new(module: &Module, effects: &ModuleEffects, function: &'m Function) -> Result<Self, Refusal> {
         ensure(check::unmodelled(module, function).is_none(), "it has something with no model")?;
+        // A `byval` copy is born with its contents, but an alloca has to be written.
+        let has_copy = function.attributes.params.iter().any(|it| it.typed("byval").is_some());
+        ensure(
+            !has_copy || !may_hold_stack_invariant(module, function),
+            "an argument may be taken as invariant",
+        )?;
         let cfg = Cfg::new(function);
         let returns = |block: &Block| matches!(function.terminator(*block), Op::Return { .. });
         let returning: Vec<Block> = cfg.reverse_postorder().iter().copied().filter(returns).collect();
@@ -130,6 +156,11 @@ impl<'m> Body<'m> {
                 )?;
             }
             if let Op::Call(inner) = op {
+                // It may be the only function of a recursion that need not make progress.
+                this.may_spin |= !function.attributes.function.has("mustprogress")
+                    && inner.callee.intrinsic().is_none()
+                    && !matches!(inner.callee, Callee::Asm(_))
+                    && !effects.of(module, function, inst).will_return;
                 let name = inner.callee.name().map_or("", |name| name.as_str());
                 let is_unknown =
                     name.starts_with("llvm.") && !name.starts_with("llvm.nvvm.") && op.intrinsic().is_none();

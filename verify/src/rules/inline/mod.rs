@@ -40,7 +40,7 @@ struct Frame<'m> {
     function: &'m Function,
     /// What each parameter is.
     args: Vec<Meaning>,
-    /// Whether a frame below it has a loop that is allowed to run for ever.
+    /// Whether a frame below it is allowed to run for ever.
     calls_spinner: bool,
 }
 
