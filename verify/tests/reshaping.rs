@@ -1,7 +1,7 @@
 //! Wrong targets that only a pass which lies in its hints would propose.
 
 use veriptx_ir::{Block, Function, Module, text};
-use veriptx_verify::{Hints, Reshaping, Solver, Validated, Validator};
+use veriptx_verify::{Hints, Reshaping, Rule, Solver, Validated, Validator};
 
 fn module(text: &str) -> Validated<Module> {
     Validated::new(text::parse(text).unwrap()).unwrap()
@@ -32,17 +32,35 @@ define ptx_kernel void @k(ptr %out, i32 %n) {
   store i32 %v, ptr %out
   ret void
 }
+define ptx_kernel void @inlined(ptr %out, i32 %n) {
+  call void @llvm.nvvm.barrier0()
+  store i32 42, ptr addrspace(3) @s
+  call void @llvm.nvvm.barrier0()
+  %c = icmp eq i32 %n, 0
+  br label %body
+body:
+  %p = select i1 %c, ptr addrspace(3) @s, ptr addrspace(3) @t
+  %x = load i32, ptr addrspace(3) %p
+  br label %rest
+rest:
+  %v = phi i32 [ %x, %body ]
+  store i32 %v, ptr %out
+  ret void
+}
 "#,
     );
-    let (solver, mut hints, kernel) = (Solver::default(), Hints::default(), &module.functions["k"]);
+    let (solver, mut hints) = (Solver::default(), Hints::default());
+    // The validator's module has no other reader of @s.
+    let mut module = module.into_inner();
+    let mut target = module.functions.shift_remove("inlined").unwrap();
+    target.name = "k".into();
+    let module = Validated::new(module).unwrap();
     let validator = Validator::new(&module, &solver);
-    let step =
-        Reshaping::Expand(kernel.insts().filter(|&it| kernel[it].ty == veriptx_ir::Type::I32).collect());
-    let mut target = step.apply(&module, validator.effects(), kernel).unwrap();
-    hints.reshape(step);
-    assert!(validator.prove(target.clone(), &hints).is_ok());
-    target[kernel.entry()].insts.remove(1);
-    assert!(validator.prove(target, &hints).is_err());
+    hints.by_rule(Rule::Inline);
+    let inlined = validator.prove(target.clone(), &hints).unwrap();
+    let entry = target.entry();
+    target[entry].insts.remove(1);
+    assert!(validator.prove_next(&inlined, target, &Hints::default()).is_err());
 }
 
 #[test]
