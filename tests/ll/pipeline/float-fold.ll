@@ -1,4 +1,7 @@
 ; run: opt -O3 --emit=ptx
+; check: .entry k(
+; check-not: sub.
+; check: fma.rm.f32
 ; Three folds of float constants, which must be proved at once.
 define ptx_kernel void @k(ptr %p, ptr %index, i64 %n, double %y, i1 %extra) {
 entry:

@@ -14,11 +14,21 @@ use crate::term::{Operator, Term, Terms};
 const BRIEF_SHARE: u32 = 20;
 /// Parts of it may be asked too.
 const BRIEF_PRICE: Price = Price { answered: 1, unanswered: 300 };
-/// The shares of two attempts. A unit of work on integers takes about four times as long, and what only the second
-/// attempt answers was hard.
-const AS_INTEGERS: [(u32, Price); 2] =
-    [(20, Price { answered: 100, unanswered: 400 }), (2, Price { answered: 400, unanswered: 400 })];
-const FULL_PRICE: Price = Price { answered: 50, unanswered: 100 };
+
+/// One attempt at a question that the brief one left open.
+struct Rung {
+    is_integers: bool,
+    share: u32,
+    price: Price,
+}
+
+/// A unit of work on integers takes about four times as long. What only a late rung answers was hard.
+const RUNGS: [Rung; 4] = [
+    Rung { is_integers: true, share: 20, price: Price { answered: 100, unanswered: 400 } },
+    Rung { is_integers: false, share: 5, price: Price { answered: 50, unanswered: 100 } },
+    Rung { is_integers: true, share: 2, price: Price { answered: 400, unanswered: 400 } },
+    Rung { is_integers: false, share: 1, price: Price { answered: 50, unanswered: 100 } },
+];
 /// How many of a function's questions may get no answer, before those that the proof can do without are only
 /// asked briefly, and before all are.
 const PATIENCE: [u32; 2] = [1, 4];
@@ -97,16 +107,22 @@ impl Solver {
         }
         let literals = sample::literals(terms, formulas, shape);
         let as_bits = Query::of_literals(terms, &literals, shape, &[]);
-        for (share, price) in AS_INTEGERS.into_iter().filter(|_| !as_bits.has_floats()) {
-            match self.solve_at(price, Query::over_integers(terms, &literals, shape).with_share(share)) {
-                Answer::Unsatisfiable => return Answer::Unsatisfiable,
-                Answer::Undecided(Limit::Budget) => {}
-                // A model over the integers may be none as bits.
-                _ => break,
+        let mut asks_integers = !as_bits.has_floats();
+        for Rung { is_integers, share, price } in RUNGS {
+            if !is_integers {
+                match self.solve_at(price, as_bits.clone().with_share(share)) {
+                    Answer::Undecided(Limit::Budget) => {}
+                    answer => return answer,
+                }
+            } else if asks_integers {
+                match self.solve_at(price, Query::over_integers(terms, &literals, shape).with_share(share)) {
+                    Answer::Unsatisfiable => return Answer::Unsatisfiable,
+                    // A model over the integers may be none as bits.
+                    answer => asks_integers = answer == out_of_budget,
+                }
             }
         }
-        let answer = self.solve_at(FULL_PRICE, as_bits);
-        UNANSWERED.set(UNANSWERED.get() + u32::from(answer == out_of_budget));
-        answer
+        UNANSWERED.set(UNANSWERED.get() + 1);
+        out_of_budget
     }
 }

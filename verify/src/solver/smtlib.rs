@@ -27,7 +27,7 @@ pub(crate) enum Shape {
 pub(crate) type Literal = (Term, bool);
 
 /// Asks whether a term can be true. Names count up in the order of a walk, whatever the terms' ids.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Query {
     text: String,
     /// The variables whose values are asked for, and their widths.

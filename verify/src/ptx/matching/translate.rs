@@ -7,10 +7,11 @@ use std::cell::RefCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
-use veriptx_ir::BinaryOp;
 use veriptx_ir::semantics::{Domain, Sign};
+use veriptx_ir::{AddrSpace, BinaryOp};
 
 use super::{Claims, Equality};
+use crate::execute::Point;
 use crate::model::Name;
 use crate::ptx::cases;
 use crate::ptx::prover::Prover;
@@ -113,10 +114,14 @@ impl<'a> Translator<'a> {
             _ if parts.is_empty() => return term,
             Some(Definition::Join(_)) => t.joined(parts.chunks(2).map(|arm| (arm[0], arm[1])).collect()),
             Some(Definition::Any(_)) => t.reached(parts.to_vec()),
-            Some(&Definition::Cast { address, space, to_generic, .. }) => {
+            Some(&Definition::Cast { address, space, to_generic, reach, .. }) => {
                 let generic =
                     if to_generic { self.restated(term, parts[0]) } else { self.translate(address) };
-                return self.source.casts.result(self.world, generic, space, to_generic).unwrap_or(term);
+                if let Some(same) = self.source.casts.narrowed(generic, space).filter(|_| !to_generic) {
+                    return same;
+                }
+                let linear = if to_generic { generic } else { t.sub(generic, self.world.window(space)) };
+                return t.ite(self.is_within(generic, space, reach), linear, term);
             }
             _ => match t.name(term) {
                 Some(Name::Ptx(name)) => ptx_operation(t, name, node.width, &parts),
@@ -128,6 +133,18 @@ impl<'a> Translator<'a> {
         let rebuilt = self.source.signs.get(&rebuilt).copied().unwrap_or(rebuilt);
         let rebuilt = self.choice_for(rebuilt).unwrap_or(rebuilt);
         self.restated(term, rebuilt)
+    }
+
+    /// When `pointer` is known to be in `space`, given the target's path condition `reach`.
+    fn is_within(&mut self, pointer: Term, space: AddrSpace, reach: Term) -> Term {
+        let (t, paths) = (self.terms, self.source.casts.paths_within(pointer, space));
+        if paths.is_empty() || paths.contains(&Term::TRUE) {
+            return t.truth(!paths.is_empty());
+        }
+        let (reach, any) = (self.translate(reach), t.any(paths.iter().copied()));
+        let is_implied = paths.contains(&reach)
+            || self.prover.holds(Point { reach, last: t.int(32, 0) }, any, Term::FALSE).is_ok();
+        if is_implied { Term::TRUE } else { any }
     }
 
     /// A register under a mask that keeps only bits of its narrow value, with no mention of the rest.

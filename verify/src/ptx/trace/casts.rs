@@ -1,50 +1,38 @@
 //! Casts between a state space and the generic addresses.
 //!
 //! Each space is a window among those, but `cvta` of an address outside the window is undefined. So a cast of the
-//! target adds or takes off the window's start only if the source has that pointer in that space. If the source makes
-//! the same cast of some other pointer, both get one unknown. Any other gives an unknown of its own.
+//! target adds or takes off the window's start only on the paths on which the source has that pointer in that space.
+//! If the source makes the same cast of some other pointer, both get one unknown. Any other gives an unknown of its own.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use veriptx_ir::semantics::{Domain, Sign};
 use veriptx_ir::{AddrSpace, CastOp, Inst, Op, Type, Value};
 
-use super::{Definition, Tracer, World};
+use super::{Definition, Tracer};
 use crate::ptx::data::{Lane, Lanes};
 use crate::term::Term;
 
-/// A pointer this near to another, in bits of their distance, is taken to be in its window.
-const NEAR: u32 = 31;
+/// How many paths are remembered for one pointer.
+const MAX_PATHS: usize = 64;
 
 /// Pointers are generic here.
 #[derive(Default)]
 pub(in crate::ptx) struct Casts {
-    /// The source's pointers, with the spaces that they are known to be in.
-    within: FxHashSet<(Term, AddrSpace)>,
-    /// What the source's casts to a space gave.
+    /// Pointers of the source, with a space, and the path conditions under which they are known to be in it.
+    within: FxHashMap<(Term, AddrSpace), SmallVec<[Term; 1]>>,
+    /// What the source's casts to a space gave, where it did not know the space.
     narrowed: FxHashMap<(Term, AddrSpace), Term>,
 }
 
 impl Casts {
-    fn is_within(&self, world: World<'_>, pointer: Term, space: AddrSpace) -> bool {
-        let (base, offset) = world.terms.split_offset(pointer);
-        let base = base.filter(|_| offset.abs().active_bits() <= NEAR);
-        [pointer].into_iter().chain(base).any(|it| self.within.contains(&(it, space)))
+    /// The path conditions under each of which `pointer` is in `space`.
+    pub fn paths_within(&self, pointer: Term, space: AddrSpace) -> &[Term] {
+        self.within.get(&(pointer, space)).map_or(&[], |it| it)
     }
 
-    /// What a `cvta` of the target gives, if that is known.
-    pub fn result(
-        &self,
-        world: World<'_>,
-        pointer: Term,
-        space: AddrSpace,
-        to_generic: bool,
-    ) -> Option<Term> {
-        let is_within = self.is_within(world, pointer, space);
-        if to_generic {
-            return is_within.then_some(pointer);
-        }
-        let narrowed = self.narrowed.get(&(pointer, space)).copied();
-        narrowed.or_else(|| is_within.then(|| world.terms.sub(pointer, world.window(space))))
+    pub fn narrowed(&self, pointer: Term, space: AddrSpace) -> Option<Term> {
+        self.narrowed.get(&(pointer, space)).copied()
     }
 }
 
@@ -59,10 +47,17 @@ impl Tracer<'_> {
         t.resize(Sign::Unsigned, wide, self.width_of(to))
     }
 
-    /// The source has the generic `pointer`, and it is in `space`.
+    /// On this path the source has the generic `pointer`, and it is in `space`.
     pub(super) fn note_within(&mut self, pointer: Term, space: AddrSpace) {
+        self.note_within_if(self.at.reach, pointer, space);
+    }
+
+    pub(super) fn note_within_if(&mut self, reach: Term, pointer: Term, space: AddrSpace) {
         if self.is_source() && space != AddrSpace::GENERIC {
-            self.trace.casts.within.insert((pointer, self.world.space(space)));
+            let paths = self.trace.casts.within.entry((pointer, self.world.space(space))).or_default();
+            if paths.len() < MAX_PATHS && !paths.iter().any(|&it| it == reach || it == Term::TRUE) {
+                paths.push(reach);
+            }
         }
     }
 
@@ -74,7 +69,9 @@ impl Tracer<'_> {
 
     pub(super) fn note_pointer(&mut self, pointer: Value, lanes: &[Lane]) {
         if let (Some(space), [lane]) = (self.space_of(pointer), lanes) {
-            self.note_within(lane.bits, space);
+            // A constant is the same on every path.
+            let reach = if matches!(pointer, Value::Const(_)) { Term::TRUE } else { self.at.reach };
+            self.note_within_if(reach, lane.bits, space);
         }
     }
 
@@ -108,21 +105,21 @@ impl Tracer<'_> {
 
     fn cast_in_source(&mut self, operand: Option<Value>, address: Term, [from, to]: [AddrSpace; 2]) -> Term {
         let (world, pointer) = (self.world, self.cast_pointer(address, from, &Type::PTR));
-        self.note_within(pointer, from);
+        self.note_within_if(if operand.is_some() { self.at.reach } else { Term::TRUE }, pointer, from);
         let linear = self.t.sub(pointer, world.window(to));
         if to == AddrSpace::GENERIC || to == from {
             return linear;
         }
-        let is_known = operand.and_then(|it| self.space_of(it)).map(|it| world.space(it)) == Some(to);
-        let earlier = self.trace.casts.result(world, pointer, to, false);
-        let narrowed = if is_known { Some(linear) } else { earlier };
-        let narrowed = narrowed.unwrap_or_else(|| {
-            let unknown = self.define(64, Definition::Like(linear));
-            self.trace.zeros.casts.insert(unknown, linear);
-            unknown
-        });
-        self.trace.casts.narrowed.entry((pointer, to)).or_insert(narrowed);
-        narrowed
+        let paths = self.trace.casts.paths_within(pointer, to);
+        let is_known = operand.and_then(|it| self.space_of(it)).map(|it| world.space(it)) == Some(to)
+            || paths.iter().any(|&it| it == Term::TRUE || it == self.at.reach);
+        if let Some(result) = is_known.then_some(linear).or(self.trace.casts.narrowed(pointer, to)) {
+            return result;
+        }
+        let unknown = self.define(64, Definition::Like(linear));
+        self.trace.zeros.casts.insert(unknown, linear);
+        self.trace.casts.narrowed.insert((pointer, to), unknown);
+        unknown
     }
 
     /// The reader also casts the address of a variable, which is in its window.
@@ -135,6 +132,6 @@ impl Tracer<'_> {
         }
         let to_generic = to == AddrSpace::GENERIC;
         let space = if to_generic { from } else { to };
-        self.define(64, Definition::Cast { address, linear, space, to_generic })
+        self.define(64, Definition::Cast { address, linear, space, to_generic, reach: self.at.reach })
     }
 }

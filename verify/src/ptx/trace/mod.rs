@@ -149,6 +149,8 @@ pub(super) enum Definition {
         linear: Term,
         space: AddrSpace,
         to_generic: bool,
+        /// The condition for coming to it.
+        reach: Term,
     },
     /// The rest only guide guesses. This is the likeliest value.
     Like(Term),
