@@ -241,6 +241,9 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     }
     let outputs = Outputs::check(arguments.report.as_deref().into_iter().chain([&*arguments.output]))?;
     outputs.spare(arguments.more.iter().chain([&arguments.input]).chain(arguments.libraries.paths()))?;
+    if !arguments.no_validate && pipeline.solver().options().cache.is_none() {
+        pipeline.solver().warm_up();
+    }
     let input = Input::read(&arguments.input)?;
     let mut module = input.parse_ir()?;
     let arch = arguments.target.arch.of(&module)?;

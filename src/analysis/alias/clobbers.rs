@@ -42,11 +42,15 @@ impl<'f> Clobbers<'f> {
     /// How many bytes after the place of the access `from` that of `to` starts.
     pub fn distance(&self, from: Inst, to: Inst) -> Option<i64> {
         let (from, to, layout) = (self.place(from)?, self.place(to)?, &self.module.layout);
-        let [ours, theirs] = [from.0, to.0].map(|pointer| constant_offset(layout, self.function, pointer).0);
-        let are_constant = [ours, theirs].iter().all(|it| matches!(it, Value::Const(_)));
-        let distance = from.1.distance_to(to.1).filter(|_| ours == theirs || are_constant)?;
+        let distance = from.1.distance_to(to.1)?;
         // A narrow pointer wraps before it is made generic.
-        (from.0 == to.0 || from.1.pointer.address.width() == 64).then_some(distance)
+        let has_one_base = || {
+            let [ours, theirs] =
+                [from.0, to.0].map(|pointer| constant_offset(layout, self.function, pointer).0);
+            let are_constant = [ours, theirs].iter().all(|it| matches!(it, Value::Const(_)));
+            from.1.pointer.address.width() == 64 && (ours == theirs || are_constant)
+        };
+        (from.0 == to.0 || has_one_base()).then_some(distance)
     }
 
     /// Whether nothing writes the bytes of `read` while the kernel runs.
@@ -76,7 +80,7 @@ impl<'f> Clobbers<'f> {
     /// Whether two plain accesses are at a distance at which they share no byte.
     pub fn are_apart(&self, a: Inst, b: Inst) -> bool {
         let overlap = || Some(self.place(a)?.1.overlap(self.place(b)?.1));
-        self.distance(a, b).is_some() && overlap() == Some(Overlap::None)
+        overlap() == Some(Overlap::None) && self.distance(a, b).is_some()
     }
 
     /// Whether `inst` may read the bytes of the plain access `other`.

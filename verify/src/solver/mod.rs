@@ -118,6 +118,14 @@ impl Solver {
         Self { store: Store::open(&options), options, ..Self::default() }
     }
 
+    /// Starts a [worker](SolverOptions::worker) now, so that it is ready by the first query.
+    pub fn warm_up(&self) {
+        let started =
+            self.options.worker.as_ref().map(|(program, arguments)| Worker::start(program, arguments));
+        // If that fails, the first query tries again and says so.
+        lock(&self.idle_workers).extend(started.and_then(|it| it.ok()?.warm_up(&self.options).ok()));
+    }
+
     pub fn options(&self) -> &SolverOptions {
         &self.options
     }

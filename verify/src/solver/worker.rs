@@ -27,6 +27,8 @@ pub(super) struct Worker {
     process: Child,
     stream: UnixStream,
     serial: u64,
+    /// Whether the reply to [`Self::warm_up`] is still to be read.
+    is_warming: bool,
 }
 
 impl Worker {
@@ -40,7 +42,15 @@ impl Worker {
             .stdout(output)
             .stderr(Stdio::null())
             .spawn()?;
-        Ok(Self { process, stream, serial: 0 })
+        Ok(Self { process, stream, serial: 0, is_warming: false })
+    }
+
+    /// Has z3 set itself up on a trivial query, and does not wait for that.
+    pub fn warm_up(mut self, options: &SolverOptions) -> io::Result<Self> {
+        (self.serial, self.is_warming) = (self.serial + 1, true);
+        let query = Query::from_parts("(assert false)".into(), Vec::new());
+        self.stream.write_all(protocol::write_request(self.serial, options, &query).as_bytes())?;
+        Ok(self)
     }
 
     /// The answer, and what it cost.
@@ -50,6 +60,11 @@ impl Worker {
         options: &SolverOptions,
         deadline: Option<Instant>,
     ) -> (Answer, u64) {
+        if std::mem::take(&mut self.is_warming)
+            && let Err(limit) = self.exchange(&[], deadline)
+        {
+            return (Answer::Undecided(limit), 0);
+        }
         self.serial += 1;
         let request = protocol::write_request(self.serial, options, query);
         let line = self.exchange(request.as_bytes(), deadline);
