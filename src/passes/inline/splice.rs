@@ -94,20 +94,20 @@ impl<'a, 'm> Splicer<'a, 'm> {
         let (mut args, mut fresh, mut copies) = (call.args.clone(), Vec::new(), Vec::new());
         for (index, arg) in args.iter_mut().enumerate() {
             if let Some(ty) = callee.attributes.param(index).typed("byval") {
-                let stated = callee.attributes.param(index).int("align");
-                let align = stated.unwrap_or(1).max(self.module.layout.preferred_align(ty));
+                let [ours, theirs] = [&call.attributes, &callee.attributes]
+                    .map(|it| it.param(index).int("align").unwrap_or(1));
+                let align = ours.max(theirs).max(self.module.layout.preferred_align(ty));
                 let count = self.result.constant(Constant::int(Bits::new(32, 1)));
                 let copy = self
                     .result
                     .create_inst(InstData::new(Op::Alloca { element: ty.clone(), count, align }, Type::PTR));
                 self.allocas.push(copy);
                 fresh.push(copy);
-                let aligns = [align, call.attributes.param(index).int("align").unwrap_or(1)];
                 copies.push((
                     copy,
                     std::mem::replace(arg, copy.into()),
                     self.module.layout.alloc_size(ty),
-                    aligns,
+                    [align, ours],
                 ));
             }
         }

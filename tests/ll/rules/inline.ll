@@ -677,3 +677,76 @@ rest:
   %r = phi i8 [ %w, %first ]
   ret i8 %r
 }
+
+define internal i8 @hands_to(ptr byval(i8) %s, ptr %f) {
+first:
+  %w = call i8 %f(ptr %s)
+  ret i8 %w
+}
+
+; case: invariant.indirect is unproved by inline
+; %f may be @reads_invariant.
+define i8 @invariant.indirect(ptr %p, ptr %f) {
+entry:
+  %r = call i8 @hands_to(ptr byval(i8) %p, ptr %f)
+  ret i8 %r
+}
+
+define i8 @invariant.indirect.tgt(ptr %p, ptr %f) {
+entry:
+  %copy = alloca i8
+  call void @llvm.memcpy.p0.p0.i64(ptr %copy, ptr %p, i64 1, i1 false)
+  br label %first
+first:
+  %w = call i8 %f(ptr %copy)
+  br label %rest
+rest:
+  %r = phi i8 [ %w, %first ]
+  ret i8 %r
+}
+
+define internal i8 @reads_aligned(ptr byval(i8) %s) {
+first:
+  %w = load i8, ptr %s, align 16
+  ret i8 %w
+}
+
+; case: aligned_by_call is proved by inline
+define i8 @aligned_by_call(ptr %p) {
+entry:
+  %r = call i8 @reads_aligned(ptr byval(i8) align 16 %p)
+  ret i8 %r
+}
+
+define i8 @aligned_by_call.tgt(ptr %p) {
+entry:
+  %copy = alloca i8, align 16
+  call void @llvm.memcpy.p0.p0.i64(ptr %copy, ptr %p, i64 1, i1 false)
+  br label %first
+first:
+  %w = load i8, ptr %copy, align 16
+  br label %rest
+rest:
+  %r = phi i8 [ %w, %first ]
+  ret i8 %r
+}
+
+; case: aligned_by_call.wrong is unproved by inline
+define i8 @aligned_by_call.wrong(ptr %p) {
+entry:
+  %r = call i8 @reads_aligned(ptr byval(i8) align 16 %p)
+  ret i8 %r
+}
+
+define i8 @aligned_by_call.wrong.tgt(ptr %p) {
+entry:
+  %copy = alloca i8, align 1
+  call void @llvm.memcpy.p0.p0.i64(ptr %copy, ptr %p, i64 1, i1 false)
+  br label %first
+first:
+  %w = load i8, ptr %copy, align 16
+  br label %rest
+rest:
+  %r = phi i8 [ %w, %first ]
+  ret i8 %r
+}

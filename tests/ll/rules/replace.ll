@@ -1022,3 +1022,20 @@ next:
   %r = xor i32 %i, %j
   ret i32 %r
 }
+
+; case: open_by_metadata is unproved by replace: %b stands for %s
+define i32 @open_by_metadata(i1 %c, float %x, float %y) {
+  %s = select i1 %c, float %x, float %y, !fpmath !{float 4.0}
+  %i = bitcast float %s to i32
+  %r = xor i32 %i, %i
+  ret i32 %r
+}
+
+define i32 @open_by_metadata.tgt(i1 %c, float %x, float %y) {
+  %s = select i1 %c, float %x, float %y, !fpmath !{float 4.0}
+  %b = select i1 %c, float %x, float %y
+  %i = bitcast float %s to i32
+  %j = bitcast float %b to i32
+  %r = xor i32 %i, %j
+  ret i32 %r
+}

@@ -3,8 +3,9 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use veriptx_ir::{Flags, Inst, Value};
+use veriptx_ir::{Inst, Value};
 
+use super::instructions::may_be_open;
 use super::lockstep::{Lockstep, Side};
 use crate::Hints;
 
@@ -89,8 +90,7 @@ impl<'a> Claims<'a> {
         let is_new = self.lockstep.place(Side::Source, new).is_none() && self.stands(Lemma::StandsFor(new));
         let is_there = |&old: &Inst| is_new && self.lockstep.place(Side::Source, old).is_some();
         // Two values that each refine an open result need not be equal, and the claims would make them so.
-        let is_settled = |&old: &Inst| !self.lockstep.source[old].flags.intersects(Flags::FAST);
-        self.hints.original(new).filter(is_there).filter(is_settled)
+        self.hints.original(new).filter(is_there).filter(|&old| !may_be_open(&self.lockstep.source[old]))
     }
 
     pub fn stands(&self, lemma: Lemma) -> bool {

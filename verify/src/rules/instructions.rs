@@ -2,7 +2,7 @@
 
 use veriptx_ir::analysis::{ModuleEffects, Region};
 use veriptx_ir::intrinsics::Kind;
-use veriptx_ir::{Attribute, AttributeList, Convention, Function, Inst, InstData, Module, Op, Value};
+use veriptx_ir::{Attribute, AttributeList, Convention, Flags, Function, Inst, InstData, Module, Op, Value};
 
 use crate::execute::{ADVISORY_METADATA, is_true_of_arithmetic};
 
@@ -111,6 +111,13 @@ pub(super) fn has_plain_value(data: &InstData) -> bool {
     };
     data.metadata.0.iter().all(|it| ADVISORY_METADATA.contains(&it.0.as_str()))
         && data.op.as_call().is_none_or(|call| is_plain(&call.attributes))
+}
+
+/// Whether a flag or metadata may leave `data` a choice of results. A load has none: it gives what is there.
+pub(super) fn may_be_open(data: &InstData) -> bool {
+    let is_known = |kind: &str| ADVISORY_METADATA.contains(&kind) || kind == "range";
+    !matches!(data.op, Op::Load { .. })
+        && (data.flags.intersects(Flags::FAST) || !data.metadata.0.iter().all(|it| is_known(&it.0)))
 }
 
 /// Whether no annotation of the pure `inst` can make it undefined. With `has_defined_result`, its result is known to be

@@ -65,7 +65,7 @@ fn float_mode(function: &Function) -> Option<&str> {
         .filter(|it| !["ieee", "ieee,ieee"].contains(it))
 }
 
-/// Whether `function`, or one that it calls, has an `!invariant.load` that could be of the stack.
+/// Whether `function`, or one that it may call, has an `!invariant.load` that could be of the stack.
 fn may_hold_stack_invariant(module: &Module, function: &Function) -> bool {
     let (mut seen, mut pending) = (FxHashSet::default(), vec![function]);
     while let Some(function) = pending.pop() {
@@ -76,8 +76,14 @@ fn may_hold_stack_invariant(module: &Module, function: &Function) -> bool {
             {
                 return true;
             }
-            let callee = data.op.as_call().and_then(|call| call.callee.name()).filter(|&it| seen.insert(it));
-            pending.extend(callee.and_then(|name| module.functions.get(name)));
+            match data.op.as_call().map(|call| &call.callee) {
+                Some(Callee::Direct(name, _)) if seen.insert(name) => {
+                    pending.extend(module.functions.get(name))
+                }
+                Some(Callee::Indirect(_)) => pending
+                    .extend(module.functions.values().filter(|it| !it.is_kernel() && seen.insert(&it.name))),
+                _ => {}
+            }
         }
     }
     false

@@ -187,16 +187,12 @@ impl<'m> Reading<'m> {
             };
             let copy = self.allocas.next()?;
             let Op::Alloca { ref element, count, align } = target[copy].op else { return None };
-            let is_aligned = align >= own.int("align").unwrap_or(1).max(layout.preferred_align(ty));
+            let [ours, theirs] = [call.attributes.param(index), own].map(|it| it.int("align").unwrap_or(1));
+            let is_aligned = align >= ours.max(theirs).max(layout.preferred_align(ty));
             let is_one = target.as_int(count).is_some_and(|it| it.is_one());
             (element == ty && is_one && is_aligned && target[copy].ty == Type::PTR && is_bare(&target[copy]))
                 .then_some(())?;
-            passed.push((
-                copy,
-                arg,
-                layout.alloc_size(ty),
-                [align, call.attributes.param(index).int("align").unwrap_or(1)],
-            ));
+            passed.push((copy, arg, layout.alloc_size(ty), [align, ours]));
             args.push(Meaning::Copy(copy));
             fresh.push(copy);
         }
