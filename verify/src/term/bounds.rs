@@ -328,7 +328,7 @@ impl Reasoner<'_> {
             }
             (Operator::Binary(op), &[a, b]) => Bounds::binary(op, self.of(a)?, self.of(b)?),
             (Operator::Eq, &[a, b]) => {
-                let is_exact = self.is_shifted_back(a, b)? || self.is_shifted_back(b, a)?;
+                let is_exact = self.comes_back(a, b)? || self.comes_back(b, a)?;
                 let (a, b) = (self.of(a)?, self.of(b)?);
                 truth(
                     is_exact || (a.value().is_some() && a.value() == b.value()),
@@ -368,8 +368,22 @@ impl Reasoner<'_> {
         })
     }
 
-    /// Whether `back` shifts `word` up and down again, and nothing is lost: that is how `nuw` and `nsw` are tested.
-    fn is_shifted_back(&mut self, word: Term, back: Term) -> Result<bool, Contradiction> {
+    /// Whether `back` narrows `word` and extends it again, or shifts it up and down, and nothing is lost. That is how
+    /// `nuw` and `nsw` are tested.
+    fn comes_back(&mut self, word: Term, back: Term) -> Result<bool, Contradiction> {
+        let (t, node) = (self.terms, self.terms.node(back));
+        let extension = match (node.operator, node.operands()) {
+            (Operator::Concat, &[high, low]) if t.value(high).is_some_and(|it| it.is_zero()) => {
+                Some((Unsigned, low))
+            }
+            (Operator::SignExtend, &[low]) => Some((Signed, low)),
+            _ => None,
+        };
+        if let Some((sign, low)) = extension
+            && (t.node(low).operator, t.node(low).operands()) == (Operator::Extract(0), &[word])
+        {
+            return Ok(Bounds::any(t.width(low)).fits(sign, self.of(word)?.range(sign)));
+        }
         for (op, sign) in [(LShr, Unsigned), (AShr, Signed)] {
             if let Some([shifted, count]) = self.terms.operands_of(op, back)
                 && self.terms.operands_of(Shl, shifted) == Some([word, count])

@@ -260,6 +260,7 @@ impl Terms {
         all.extend(BinaryOp::ALL.iter().map(|&op| t.binary(op, x, y)));
         for (sign, back) in SIGNS.into_iter().zip([BinaryOp::LShr, BinaryOp::AShr]) {
             all.extend([t.less(sign, x, y), t.eq(x, t.binary(back, t.binary(Shl, x, y), y))]);
+            all.push(t.eq(y, t.resize(sign, low, width)));
             all.extend([Add, Sub, Mul].map(|op| t.overflows(op, sign, x, y)));
         }
         all
