@@ -10,16 +10,26 @@ const MOST_DIMENSIONS: usize = 16;
 /// In bytes.
 const LARGEST_VARIABLE: u64 = 1 << 48;
 
+/// Whether `target` is from before sm_20, where `float` instructions flush denormals and `double` may be `float`.
+fn changes_floats(target: &str) -> bool {
+    let number = target.rsplit('_').next().and_then(|it| it.parse::<u32>().ok());
+    target == "map_f64_to_f32" || number.is_some_and(|it| it < 20)
+}
+
 impl<'t> Cursor<'t> {
     pub fn unit(&mut self) -> Parsed<Unit<'t>> {
-        let mut unit = Unit::default();
+        let (mut unit, mut has_address_size) = (Unit::default(), false);
         self.expect(".version")?;
         self.take(Token::Decimal, "a version")?;
         while self.token != Token::End {
             let start = self.place();
             if self.eat(".target") {
+                let names = self.commas(Self::name)?;
+                if names.iter().any(|name| changes_floats(name)) {
+                    return Err(self.since(&start).fault("targets before sm_20 are not supported"));
+                }
                 // What an atomic must be depends on the architecture, so all must agree on which it is.
-                for name in self.commas(Self::name)?.into_iter().filter(|name| name.starts_with("sm_")) {
+                for name in names.into_iter().filter(|name| name.starts_with("sm_")) {
                     if *unit.target.get_or_insert(name) != name {
                         return Err(self.since(&start).fault("only one architecture may be named"));
                     }
@@ -28,6 +38,7 @@ impl<'t> Cursor<'t> {
                 if self.integer()? != 64 {
                     return Err(self.since(&start).fault("only 64-bit addresses are supported"));
                 }
+                has_address_size = true;
             } else if self.eat(".file") {
                 unit.files.push((self.integer()?, self.take(Token::Text, "a file name")?.trim_matches('"')));
                 // Its time and its size.
@@ -45,6 +56,11 @@ impl<'t> Cursor<'t> {
                 self.expect(";")?;
             } else if !self.pragma()? && !self.eat(";") {
                 let linkage = self.linkage();
+                if unit.target.is_some() && !has_address_size {
+                    return Err(self
+                        .since(&start)
+                        .fault("with no `.address_size 64`, addresses have 32 bits"));
+                }
                 match self.text {
                     ".entry" | ".func" => unit.routines.push(self.routine(linkage)?),
                     _ => unit.variables.extend(self.variables(linkage)?),
