@@ -8,7 +8,7 @@ use veriptx_ir::semantics::{Domain, Sign};
 use super::{Bond, Matcher};
 use crate::execute::{Outcome, Point};
 use crate::ptx::data::Lane;
-use crate::ptx::trace::{Action, Step};
+use crate::ptx::trace::{Action, Carried, Step};
 use crate::term::Term;
 
 /// How many lanes a register is compared with on entry.
@@ -27,11 +27,26 @@ impl<'a> Matcher<'a> {
         self.t.resize(Sign::Unsigned, self.world.window(bond.space), width)
     }
 
-    fn keeps(&mut self, at: Point, bond: Bond, old: Lane, new: Lane) -> Outcome {
+    fn keeps(&mut self, at: Point, bond: Bond, lane: &Carried, old: Lane, new: Lane) -> Outcome {
         let bias = self.bias(bond, old.bits, new.bits);
         let new = self.translator.translate_biased(new.bits, bias);
         let old = Lane { bits: self.t.extract(old.bits, 0, self.t.width(bias)), ..old };
-        self.refines(at, old, new, &"a register that is carried round this loop is a value of the IR")
+        self.refines(at, old, new, &"a register that is carried round this loop is a value of the IR")?;
+        if let Some(space) = lane.space
+            && old.excuse(self.t) != Term::FALSE
+            && self.prover.equal(at, old.bits, new, Term::FALSE).is_err()
+        {
+            self.strays.push((self.world.space(space), lane.now));
+        }
+        Ok(())
+    }
+
+    /// A register that stands for poison may be outside its lane's window, and so may whatever is computed from it.
+    /// Such a term is no older than the lane.
+    pub(super) fn casts_no_stray(&self) -> Outcome {
+        let newest = &self.translator.newest_within;
+        let is_cast = self.strays.iter().any(|(space, lane)| newest.get(space) >= Some(lane));
+        self.demand(!is_cast, &"each `cvta` of a pointer that a loop carries is in its window")
     }
 
     pub(super) fn enter(&mut self, at: Point, step: &Step, index: usize) -> Outcome<Term> {
@@ -57,7 +72,7 @@ impl<'a> Matcher<'a> {
                 continue;
             }
             tries[bond.new] -= 1;
-            if self.keeps(at, bond, old[bond.old].first, new[bond.new].first).is_ok() {
+            if self.keeps(at, bond, &old[bond.old], old[bond.old].first, new[bond.new].first).is_ok() {
                 (is_bound[bond.old], tries[bond.new]) = (true, 0);
                 let (lane, register) = (old[bond.old].now, new[bond.new].now);
                 let bias = self.bias(bond, lane, register);
@@ -79,6 +94,8 @@ impl<'a> Matcher<'a> {
         let (partner, bonds) = (*partner, bonds.clone());
         self.is_with(at, *self.latches.get(&partner).ok_or_else(|| self.failure(what, None))?, what)?;
         let (old, new) = (&self.source.loops[partner], &self.target.loops[index]);
-        bonds.into_iter().try_for_each(|bond| self.keeps(at, bond, old[bond.old].next, new[bond.new].next))
+        bonds
+            .into_iter()
+            .try_for_each(|bond| self.keeps(at, bond, &old[bond.old], old[bond.old].next, new[bond.new].next))
     }
 }

@@ -16,7 +16,7 @@ use std::fmt::Display;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{OrderedMap, OrderedSet};
+use veriptx_ir::{AddrSpace, OrderedMap, OrderedSet};
 
 pub(super) use self::accesses::MAX_OVERTAKEN;
 use self::accesses::Unfinished;
@@ -60,6 +60,8 @@ struct Matcher<'a> {
     unfinished: Option<Unfinished<'a>>,
     /// For each loop of the target.
     partners: FxHashMap<usize, Partnership>,
+    /// The pointers into a space that the source's loops carry, whose registers may hold anything in place of poison.
+    strays: Vec<(AddrSpace, Term)>,
     /// The line of PTX in hand.
     line: u32,
 }
@@ -91,7 +93,7 @@ pub(super) fn prove(world: World<'_>, traces: [&Trace; 2], claims: impl Claims, 
             ))
         })?;
     }
-    let (paths, points, conditions, latches, unfinished, partners, line) = Default::default();
+    let (paths, points, conditions, latches, unfinished, partners, strays, line) = Default::default();
     let translator = Translator::new(world, &prover, claims, traces);
     let mut matcher = Matcher {
         t,
@@ -107,13 +109,15 @@ pub(super) fn prove(world: World<'_>, traces: [&Trace; 2], claims: impl Claims, 
         latches,
         unfinished,
         partners,
+        strays,
         line,
     };
     source.steps.iter().for_each(|step| matcher.index(step));
     for &(at, _) in &source.facts {
         matcher.paths.entry(at.reach).or_default().lasts.insert(at.last);
     }
-    target.steps.iter().try_for_each(|step| matcher.step(step))
+    target.steps.iter().try_for_each(|step| matcher.step(step))?;
+    matcher.casts_no_stray()
 }
 
 impl<'a> Matcher<'a> {

@@ -32,6 +32,8 @@ pub(super) struct Translator<'a> {
     padded: FxHashMap<Term, Term>,
     /// The term that each choice of the source is settled as.
     settled: FxHashMap<Term, Term>,
+    /// For each space, the newest pointer that a `cvta` was taken to find in it.
+    pub newest_within: FxHashMap<AddrSpace, Term>,
 }
 
 impl<'a> Translator<'a> {
@@ -43,7 +45,7 @@ impl<'a> Translator<'a> {
     ) -> Self {
         let fixed_forms =
             source.values.iter().copied().filter(|it| source.choices.contains_key(it)).collect();
-        let (meanings, padded, settled) = Default::default();
+        let (meanings, padded, settled, newest_within) = Default::default();
         Self {
             terms: world.terms,
             world,
@@ -55,6 +57,7 @@ impl<'a> Translator<'a> {
             fixed_forms,
             padded,
             settled,
+            newest_within,
         }
     }
 
@@ -138,8 +141,12 @@ impl<'a> Translator<'a> {
     /// When `pointer` is known to be in `space`, given the target's path condition `reach`.
     fn is_within(&mut self, pointer: Term, space: AddrSpace, reach: Term) -> Term {
         let (t, paths) = (self.terms, self.source.casts.paths_within(pointer, space));
-        if paths.is_empty() || paths.contains(&Term::TRUE) {
-            return t.truth(!paths.is_empty());
+        if paths.is_empty() {
+            return Term::FALSE;
+        }
+        self.newest_within.entry(space).and_modify(|it| *it = pointer.max(*it)).or_insert(pointer);
+        if paths.contains(&Term::TRUE) {
+            return Term::TRUE;
         }
         let (reach, any) = (self.translate(reach), t.any(paths.iter().copied()));
         let is_implied = paths.contains(&reach)
