@@ -65,11 +65,13 @@ pub fn aliases(symbols: &Symbols) -> Result<String, Error> {
 fn define_alias(symbols: &Symbols, alias: &Alias) -> Result<String> {
     let target = symbols.resolve(&alias.name).and_then(|place| symbols.module.functions.get(place.symbol));
     let is_allowed = |target: &&Function| {
-        let is_strong = target.linkage == Linkage::External || target.linkage.is_local();
-        alias.linkage == Linkage::External && is_strong && target.has_body() && !target.is_kernel()
+        // ptxas gives an alias the linkage of its function.
+        [alias.linkage, target.linkage] == [Linkage::External; 2] && target.has_body() && !target.is_kernel()
     };
     let Some(target) = target.filter(is_allowed) else {
-        return unsupported("an alias that is weak, or is not of a device function that is defined here,");
+        return unsupported(
+            "an alias that is weak, or is not of a visible device function that is defined here,",
+        );
     };
     let name = symbols.name(&alias.name)?;
     let prototype = prototype(symbols, target, linkage_directive(alias.linkage), &name)?;

@@ -1,8 +1,10 @@
 //! What the host and the linker see of a file, whether or not any function uses it.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use veriptx_ir::analysis::underlying_global;
 use veriptx_ir::{Global, Linkage, Module, Symbol, ptx};
 
+use super::headers::is_linked_alike;
 use super::symbols::{Symbols, resolve};
 use crate::is_discardable;
 
@@ -39,6 +41,12 @@ pub(super) fn compare([source, target]: [&Module; 2], text: &str, symbols: &Symb
             return Err(format!("the alias @{name} stands for something else"));
         }
     }
+    for old in source.aliases.values() {
+        let new = symbols.in_target(&old.name);
+        if target.aliases.contains_key(&new) && !is_linked_alike(old.linkage, alias_linkage(target, &new)) {
+            return Err(format!("the alias @{} has another linkage", old.name));
+        }
+    }
     let known: FxHashSet<_> =
         source.globals.keys().chain(source.aliases.keys()).map(|it| symbols.in_target(it)).collect();
     if let Some(name) = offered.into_iter().filter(|it| !known.contains(*it)).min() {
@@ -54,11 +62,18 @@ fn is_note(global: &Global) -> bool {
         || (global.linkage == Linkage::Appending && global.ty.member_count() == 0)
 }
 
+/// ptxas gives an alias the linkage of its function, whatever its prototype says.
+fn alias_linkage(module: &Module, name: &Symbol) -> Linkage {
+    let function =
+        module.aliases.get(name).and_then(|it| module.functions.get(underlying_global(&it.target)?));
+    function.map_or(Linkage::Weak, |it| it.linkage)
+}
+
 /// The variables and aliases that `module` defines for others.
 fn offered(module: &Module) -> impl Iterator<Item = &Symbol> {
     let variables =
         module.globals.values().filter(|it| it.initializer.is_some()).map(|it| (&it.name, it.linkage));
-    let aliases = module.aliases.values().map(|it| (&it.name, it.linkage));
+    let aliases = module.aliases.keys().map(|name| (name, alias_linkage(module, name)));
     variables.chain(aliases).filter(|it| !it.1.is_local()).map(|it| it.0)
 }
 

@@ -242,11 +242,17 @@ impl Symbols {
         if old.is_dynamic_shared() != new.is_dynamic_shared() && !is_defined {
             return Err("has a size on one side only");
         }
-        if !old.ty.is_sized() {
-            return if is_defined { Err("has no size") } else { Ok(()) };
-        }
         if new.placement.align < Some(old.placement.align.unwrap_or_else(|| layout.align(&old.ty))) {
             return Err("is less aligned");
+        }
+        // Another module's definition has only the alignment that the IR gives. Dynamic shared memory has no definition.
+        let is_settled_here = (is_defined && old.linkage.is_exact()) || old.is_dynamic_shared();
+        let promised = old.placement.align.unwrap_or_else(|| layout.preferred_align(&old.ty));
+        if !is_settled_here && new.placement.align > Some(promised) {
+            return Err("is more aligned than another module's definition need be");
+        }
+        if !old.ty.is_sized() {
+            return if is_defined { Err("has no size") } else { Ok(()) };
         }
         if is_defined != new.initializer.is_some()
             || (is_defined && !is_linked_alike(old.linkage, new.linkage))
