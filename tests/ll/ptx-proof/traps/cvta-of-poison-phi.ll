@@ -1,5 +1,5 @@
 ; run: against-ptx
-; The register may hold any address in place of poison, and the two casts do not give that back.
+; The register may hold any address in place of poison, and two casts need not keep their distance there.
 ; check: each `cvta` of a pointer that a loop carries
 
 @s = internal addrspace(3) global i32 undef
@@ -8,6 +8,7 @@ e:
   br label %l
 l:
   %q = phi ptr [poison,%e],[addrspacecast (ptr addrspace(3) @s to ptr),%l]
+  %next = getelementptr i8, ptr %q, i64 4
   store volatile i64 0, ptr %p
   br label %l
 }

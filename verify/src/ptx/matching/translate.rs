@@ -124,7 +124,7 @@ impl<'a> Translator<'a> {
                     return same;
                 }
                 let linear = if to_generic { generic } else { t.sub(generic, self.world.window(space)) };
-                return t.ite(self.is_within(generic, space, reach), linear, term);
+                return t.ite(self.is_within(generic, space, to_generic, reach), linear, term);
             }
             _ => match t.name(term) {
                 Some(Name::Ptx(name)) => ptx_operation(t, name, node.width, &parts),
@@ -139,8 +139,8 @@ impl<'a> Translator<'a> {
     }
 
     /// When `pointer` is known to be in `space`, given the target's path condition `reach`.
-    fn is_within(&mut self, pointer: Term, space: AddrSpace, reach: Term) -> Term {
-        let (t, paths) = (self.terms, self.source.casts.paths_within(pointer, space));
+    fn is_within(&mut self, pointer: Term, space: AddrSpace, to_generic: bool, reach: Term) -> Term {
+        let (t, paths) = (self.terms, self.source.casts.paths_within(pointer, space, to_generic));
         if paths.is_empty() {
             return Term::FALSE;
         }

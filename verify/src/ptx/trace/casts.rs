@@ -16,19 +16,29 @@ use crate::term::Term;
 /// How many paths are remembered for one pointer.
 const MAX_PATHS: usize = 64;
 
+/// Why a pointer is taken to be in a space.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(in crate::ptx) enum Evidence {
+    /// It is accessed there, or is the start of an object there.
+    Object,
+    /// It was cast from there, or computed from such a pointer. That need not be reversible.
+    Cast,
+}
+
 /// Pointers are generic here.
 #[derive(Default)]
 pub(in crate::ptx) struct Casts {
     /// Pointers of the source, with a space, and the path conditions under which they are known to be in it.
-    within: FxHashMap<(Term, AddrSpace), SmallVec<[Term; 1]>>,
+    within: FxHashMap<(Term, AddrSpace, Evidence), SmallVec<[Term; 1]>>,
     /// What the source's casts to a space gave, where it did not know the space.
     narrowed: FxHashMap<(Term, AddrSpace), Term>,
 }
 
 impl Casts {
-    /// The path conditions under each of which `pointer` is in `space`.
-    pub fn paths_within(&self, pointer: Term, space: AddrSpace) -> &[Term] {
-        self.within.get(&(pointer, space)).map_or(&[], |it| it)
+    /// The path conditions under each of which a `cvta` in this direction is linear at the generic `pointer`.
+    pub fn paths_within(&self, pointer: Term, space: AddrSpace, to_generic: bool) -> SmallVec<[Term; 2]> {
+        let kinds = [Evidence::Object].into_iter().chain(to_generic.then_some(Evidence::Cast));
+        kinds.filter_map(|it| self.within.get(&(pointer, space, it))).flatten().copied().collect()
     }
 
     pub fn narrowed(&self, pointer: Term, space: AddrSpace) -> Option<Term> {
@@ -49,12 +59,19 @@ impl Tracer<'_> {
 
     /// On this path the source has the generic `pointer`, and it is in `space`.
     pub(super) fn note_within(&mut self, pointer: Term, space: AddrSpace) {
-        self.note_within_if(self.at.reach, pointer, space);
+        self.note_within_if(self.at.reach, pointer, space, Evidence::Object);
     }
 
-    pub(super) fn note_within_if(&mut self, reach: Term, pointer: Term, space: AddrSpace) {
+    pub(super) fn note_within_if(
+        &mut self,
+        reach: Term,
+        pointer: Term,
+        space: AddrSpace,
+        evidence: Evidence,
+    ) {
         if self.is_source() && space != AddrSpace::GENERIC {
-            let paths = self.trace.casts.within.entry((pointer, self.world.space(space))).or_default();
+            let paths =
+                self.trace.casts.within.entry((pointer, self.world.space(space), evidence)).or_default();
             if paths.len() < MAX_PATHS && !paths.iter().any(|&it| it == reach || it == Term::TRUE) {
                 paths.push(reach);
             }
@@ -71,7 +88,14 @@ impl Tracer<'_> {
         if let (Some(space), [lane]) = (self.space_of(pointer), lanes) {
             // A constant is the same on every path.
             let reach = if matches!(pointer, Value::Const(_)) { Term::TRUE } else { self.at.reach };
-            self.note_within_if(reach, lane.bits, space);
+            let is_object = matches!(pointer, Value::Param(_))
+                || matches!(self.function.definition(pointer), Some(Op::Alloca { .. }));
+            self.note_within_if(
+                reach,
+                lane.bits,
+                space,
+                if is_object { Evidence::Object } else { Evidence::Cast },
+            );
         }
     }
 
@@ -105,12 +129,17 @@ impl Tracer<'_> {
 
     fn cast_in_source(&mut self, operand: Option<Value>, address: Term, [from, to]: [AddrSpace; 2]) -> Term {
         let (world, pointer) = (self.world, self.cast_pointer(address, from, &Type::PTR));
-        self.note_within_if(if operand.is_some() { self.at.reach } else { Term::TRUE }, pointer, from);
+        self.note_within_if(
+            if operand.is_some() { self.at.reach } else { Term::TRUE },
+            pointer,
+            from,
+            Evidence::Cast,
+        );
         let linear = self.t.sub(pointer, world.window(to));
         if to == AddrSpace::GENERIC || to == from {
             return linear;
         }
-        let paths = self.trace.casts.paths_within(pointer, to);
+        let paths = self.trace.casts.paths_within(pointer, to, false);
         let is_known = operand.and_then(|it| self.space_of(it)).map(|it| world.space(it)) == Some(to)
             || paths.iter().any(|&it| it == Term::TRUE || it == self.at.reach);
         if let Some(result) = is_known.then_some(linear).or(self.trace.casts.narrowed(pointer, to)) {

@@ -10,6 +10,7 @@ use veriptx_ir::{
     AddrSpace, Attributes, BinaryOp, Bits, CastOp, Constant, ConstantKind, Flags, Inst, Op, Symbol, Type,
 };
 
+use super::casts::Evidence;
 use super::{Tracer, unmodelled};
 use crate::Failure;
 use crate::execute::Outcome;
@@ -103,7 +104,12 @@ impl Tracer<'_> {
         let align = variable.and_then(|it| it.placement.align).unwrap_or(1);
         let unknown = |width| t.apply(Name::Symbol(own), width, &[]);
         let address = aligned(t, unknown, source.layout.pointer_width(space), align);
-        self.note_within_if(Term::TRUE, self.cast_pointer(address, space, &Type::PTR), space);
+        self.note_within_if(
+            Term::TRUE,
+            self.cast_pointer(address, space, &Type::PTR),
+            space,
+            Evidence::Object,
+        );
         let address = self.cast_pointer(address, space, ty);
         self.names.insert(name.clone(), address);
         Ok(address)
