@@ -21,8 +21,15 @@ use crate::term::{Term, Terms};
 /// The model ignores these and never relies on them.
 pub(crate) const ALIAS_METADATA: &[&str] = UNCOPIABLE_METADATA.split_at(4).0;
 /// What these say of two accesses need not hold of their copies.
-pub const UNCOPIABLE_METADATA: &[&str] =
-    &["tbaa", "tbaa.struct", "alias.scope", "noalias", "llvm.access.group", "llvm.mem.parallel_loop_access"];
+pub const UNCOPIABLE_METADATA: &[&str] = &[
+    "tbaa",
+    "tbaa.struct",
+    "alias.scope",
+    "noalias",
+    "llvm.access.group",
+    "llvm.mem.parallel_loop_access",
+    "invariant.group",
+];
 /// These have no bearing on behaviour.
 pub(crate) const ADVISORY_METADATA: &[&str] =
     &["dbg", "DIAssignID", "prof", "srcloc", "annotation", "nontemporal", "unpredictable", "nosanitize"];

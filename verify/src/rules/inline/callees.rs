@@ -67,8 +67,11 @@ fn float_mode(function: &Function) -> Option<&str> {
 
 /// Whether `function`, or one that it may call, has an `!invariant.load` that could be of the stack.
 fn may_hold_stack_invariant(module: &Module, function: &Function) -> bool {
-    let (mut seen, mut pending) = (FxHashSet::default(), vec![function]);
+    let (mut seen, mut pending, mut has_all) = (FxHashSet::default(), vec![function], false);
     while let Some(function) = pending.pop() {
+        if function.verbatim.as_ref().is_some_and(|it| it.text.contains("!invariant.load")) {
+            return true;
+        }
         for data in function.insts().map(|inst| &function[inst]) {
             let space = data.op.access().and_then(|(&pointer, _)| function.type_of(pointer).address_space());
             if data.metadata.get("invariant.load").is_some()
@@ -76,13 +79,17 @@ fn may_hold_stack_invariant(module: &Module, function: &Function) -> bool {
             {
                 return true;
             }
-            match data.op.as_call().map(|call| &call.callee) {
-                Some(Callee::Direct(name, _)) if seen.insert(name) => {
-                    pending.extend(module.functions.get(name))
-                }
-                Some(Callee::Indirect(_)) => pending
+            let Some(callee) = data.op.as_call().map(|call| &call.callee) else { continue };
+            if callee.intrinsic().is_some() || matches!(callee, Callee::Asm(_)) {
+                continue;
+            }
+            let body = callee.name().and_then(|name| module.functions.get(name));
+            match body.filter(|it| it.has_body() && it.verbatim.is_none() && !it.linkage.is_replaceable()) {
+                Some(body) => pending.extend(seen.insert(&body.name).then_some(body)),
+                // Code that is not here may call back any function that is.
+                None if !std::mem::replace(&mut has_all, true) => pending
                     .extend(module.functions.values().filter(|it| !it.is_kernel() && seen.insert(&it.name))),
-                _ => {}
+                None => {}
             }
         }
     }
