@@ -54,9 +54,10 @@ impl Premise {
                 "repeatable-nans",
                 "A float operation gives the same NaN each time that it has the same operands.",
             ),
-            Self::DeclaredAttributes => {
-                ("declared-attributes", "The attributes of a function whose body is not known are true.")
-            }
+            Self::DeclaredAttributes => (
+                "declared-attributes",
+                "The attributes of a function whose body is not known are true, and it takes no stack memory as invariant.",
+            ),
             Self::OneDefinition => (
                 "one-definition",
                 "Every copy of an _odr function or constant means the same as this module's.",
