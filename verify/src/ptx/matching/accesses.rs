@@ -59,10 +59,8 @@ impl<'a> Matcher<'a> {
                     !old.is_volatile || 8 * len == new.data.width,
                     &"volatile accesses are not joined",
                 )?;
-                let is_native =
-                    old.data.width <= 64.min(8 * old.place.align) && old.data.width.is_power_of_two();
-                let is_whole = 8 * len == old.data.width;
-                self.demand(is_whole || !(old.is_volatile && is_native), &"a volatile access is not split")?;
+                let is_split = old.is_volatile && self.splits(old, new, len);
+                self.demand(!is_split, &"a volatile access is not split")?;
                 at.last = self.cover(offset, len)?.unwrap_or(at.last);
             }
             done += len;
@@ -71,6 +69,17 @@ impl<'a> Matcher<'a> {
             self.receive(&read, &new.data);
         }
         Ok(at.last)
+    }
+
+    /// Whether the `len` bytes that `new` has of `old` part an aligned word: all of `old`, or an element of it. Each element
+    /// of a vector is an access of its own.
+    fn splits(&self, old: &Access, new: &Access, len: u64) -> bool {
+        let element =
+            |it: &Access| it.data.pieces().next().map_or(8, |it| u64::from(self.t.width(it.1.bits)));
+        let (width, widest) = (old.data.width, 64.min(8 * old.place.align));
+        let is_word = |bits: u64| bits <= widest && bits.is_power_of_two() && width.is_multiple_of(bits);
+        let word = element(old).min(widest);
+        (is_word(width) && 8 * len < width) || (is_word(word) && element(new).min(8 * len) < word)
     }
 
     /// Proves what the instruction needs of its address, which is `offset` bytes into the source's access.

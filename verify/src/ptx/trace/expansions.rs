@@ -147,6 +147,8 @@ impl Tracer<'_> {
             ..place
         };
         let data = match from {
+            // A copy has no elements but bytes, which matters only if it is volatile.
+            Filling::Copy(from) if manner == Manner::Volatile => self.read(moved(from), size, 8, manner),
             Filling::Copy(from) => self.read(moved(from), size, 32, manner),
             Filling::Byte(byte) => {
                 let word = Lane { bits: (1..4).fold(byte.bits, |low, _| t.concat(byte.bits, low)), ..byte };
