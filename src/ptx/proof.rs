@@ -1,7 +1,9 @@
 //! Reads PTX back and proves it, and writes a function plainly where its tuned form is not proved.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashSet;
-use veriptx_ir::{Function, Module, Symbol, wellformed};
+use veriptx_ir::{Attribute, Function, Module, Symbol, routines, wellformed};
 use veriptx_verify::{Atomics, Judgement, PtxComparer, Solver, Verdict};
 
 pub use super::module::Certified;
@@ -41,7 +43,8 @@ pub(super) fn prove_telling(
     tell: Listener<'_>,
 ) -> Verdicts {
     let atomics = if options.cuda_atomics { Atomics::Cuda } else { Atomics::AsWritten };
-    let comparer = PtxComparer::new(module, &ptx.output.text, atomics, solver);
+    let retargeted = retargeted(module, options);
+    let comparer = PtxComparer::new(&retargeted, &ptx.output.text, atomics, solver);
     let judge = |Function { name, .. }: &Function| match (&comparer, ptx.certificates.get(name)) {
         (Ok(comparer), Some(certificate)) => comparer.judge_with(name, certificate),
         (Ok(comparer), None) => comparer.judge(name),
@@ -54,6 +57,18 @@ pub(super) fn prove_telling(
         (function.name.to_string(), judgement)
     };
     map_largest_first(module.definitions(), |it| it.size(), judge_aloud)
+}
+
+/// The proof learns from the IR that the GPU has no system scope, so the IR must name the GPU that the user chose.
+fn retargeted<'m>(module: &'m Module, options: &Options) -> Cow<'m, Module> {
+    let mut module = Cow::Borrowed(module);
+    if options.arch.number() < routines::SYSTEM_SCOPE_ARCH {
+        for function in module.to_mut().functions.values_mut() {
+            let gpu = Attribute::Text("target-cpu".into(), options.arch.to_string().into());
+            function.attributes.function = function.attributes.function.with(gpu);
+        }
+    }
+    module
 }
 
 /// Why the PTX of a module with no function is not proved. In any other, each function's verdict covers the variables.

@@ -18,8 +18,8 @@ struct Atomic<'a> {
     scope: Scope,
 }
 
-pub(super) fn routine(site: &Site, Target { arch, cuda_atomics }: Target) -> Option<String> {
-    let op = &site.data.op;
+pub(super) fn routine(site: &Site, target: Target) -> Option<String> {
+    let (op, Target { arch, cuda_atomics, has_system_scope }) = (&site.data.op, target);
     let (&pointer, &access) = op.access()?;
     let Atomicity { ordering, scope } = access.atomic?;
     let (ty, is_update) = match *op {
@@ -53,8 +53,7 @@ pub(super) fn routine(site: &Site, Target { arch, cuda_atomics }: Target) -> Opt
             Atomic { ordering: Ordering::Relaxed, ..it }
                 .between(&fence(ordering.releases()), &fence(ordering.acquires()))
         }
-        // Before sm_60 no other processor can use the GPU's memory while a kernel runs.
-        () if arch < 60 && is_update && scope == Scope::System => {
+        () if !has_system_scope && is_update && scope == Scope::System => {
             Atomic { scope: Scope::Device, ..it }.between("", "")
         }
         // PTX's `.volatile` is relaxed at system scope. Only global memory has `.mmio`, which says both.

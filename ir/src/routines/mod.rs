@@ -31,7 +31,12 @@ pub struct Target {
     pub arch: u32,
     /// Whether an `atomicrmw` or a `cmpxchg` that is `seq_cst` with no scope is relaxed, at device scope.
     pub cuda_atomics: bool,
+    /// Whether the GPU that runs the code may be of [`SYSTEM_SCOPE_ARCH`] or later.
+    pub has_system_scope: bool,
 }
+
+/// Before this, no other processor can use the GPU's memory while a kernel runs.
+pub const SYSTEM_SCOPE_ARCH: u32 = 60;
 
 /// `module` with only the operations that PTX for `target` has, and with no variadic function.
 pub fn expand(module: &Module, target: Target) -> Cow<'_, Module> {

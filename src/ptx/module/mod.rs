@@ -38,7 +38,9 @@ pub struct Certified {
 pub fn emit(module: &Module, options: &Options, plain: &FxHashSet<Symbol>) -> Result<Certified, Error> {
     check_target(module).map_err(Problem::in_module)?;
     let warnings = Vec::from_iter(warn_of_costly_atomics(module, options));
-    let target = routines::Target { arch: options.arch.number(), cuda_atomics: options.cuda_atomics };
+    let (arch, cuda_atomics) = (options.arch.number(), options.cuda_atomics);
+    let target =
+        routines::Target { arch, cuda_atomics, has_system_scope: arch >= routines::SYSTEM_SCOPE_ARCH };
     let module = &*routines::expand(module, target);
     let mut needs = Needs::new(options);
     needs.require(options.arch.version(), || options.arch.to_string()).map_err(Problem::in_module)?;

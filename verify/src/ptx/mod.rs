@@ -91,9 +91,16 @@ impl<'m> PtxComparer<'m> {
         solver: &'m Solver,
     ) -> Result<Self, PtxError> {
         let arch = ptx::target(text).and_then(headers::arch_number).unwrap_or(u32::MAX);
+        // PTX also runs on later GPUs than its target, so only the IR can say that the GPU is an old one.
+        let is_for_old_gpu = |it: &Function| {
+            let stated = it.attributes.function.text("target-cpu").and_then(headers::arch_number);
+            stated.is_some_and(|it| it.max(arch) < routines::SYSTEM_SCOPE_ARCH)
+        };
+        let has_system_scope = !original.definitions().all(is_for_old_gpu);
         let expand = |()| {
+            let cuda_atomics = atomics == Atomics::Cuda;
             let original =
-                routines::expand(original, routines::Target { arch, cuda_atomics: atomics == Atomics::Cuda });
+                routines::expand(original, routines::Target { arch, cuda_atomics, has_system_scope });
             (with_weaker_orderings(ptx::expand_for_proof(&original)), original)
         };
         let (source, target) =
