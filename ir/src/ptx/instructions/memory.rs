@@ -75,6 +75,10 @@ impl Shape {
             "a vector is not atomic as a whole"
         );
         let volatile = manner == Some("volatile") || (manner == Some("relaxed") && i.has("mmio"));
+        ensure!(
+            !(manner == Some("volatile") && self.ty.width == 128 && body.is_for_proof()),
+            "this is one access, and a volatile `i128` may be two"
+        );
         Ok(Access { align: (self.width() / 8).into(), volatile, atomic })
     }
 
