@@ -62,6 +62,10 @@ impl Transfer {
 
     /// Like [`Self::unrolled`], in fewer registers, for two sides that are apart or are the same.
     fn in_batches(&self, code: &mut Code, size: u64) {
+        // Volatile accesses keep their order, in which the reads come first.
+        if self.manner.volatile {
+            return self.unrolled(code, size);
+        }
         let batch = MAX_IN_FLIGHT * self.step().min(4);
         for start in (0..size).step_by(batch as usize) {
             self.moved(|address| address.plus(start)).unrolled(code, batch.min(size - start));

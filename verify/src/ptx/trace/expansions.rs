@@ -91,6 +91,13 @@ impl Tracer<'_> {
             Filling::Copy(place(1, from)?)
         };
         let step = if let Filling::Copy(from) = from { from.align.min(to.align) } else { to.align };
+        // A volatile copy says nothing of the width of its accesses, so the worse side may decide it for both.
+        let (to, from) = match (manner, from) {
+            (Manner::Volatile, Filling::Copy(from)) => {
+                (Place { align: step, ..to }, Filling::Copy(Place { align: step, ..from }))
+            }
+            _ => (to, from),
+        };
         // Pieces of any size make the same copy.
         let stated = self.world.certificate.steps.get(&inst).copied().filter(|it| it.is_power_of_two());
         let (transfer, step) = (Transfer { to, from, manner }, stated.unwrap_or(step).min(WIDEST));
