@@ -1039,3 +1039,25 @@ define i32 @open_by_metadata.tgt(i1 %c, float %x, float %y) {
   %r = xor i32 %i, %j
   ret i32 %r
 }
+
+declare i32 @llvm.expect.i32(i32, i32)
+
+; case: expect is proved by replace: %e becomes %x
+define i32 @expect(i32 %x, i32 %guess) {
+  %e = call i32 @llvm.expect.i32(i32 %x, i32 %guess)
+  ret i32 %e
+}
+define i32 @expect.tgt(i32 %x, i32 %guess) {
+  ret i32 %x
+}
+
+; case: expect.wrong is unproved by replace: %e becomes 7
+; case: expect.wrong is unproved by turns: %e becomes 7
+; The guess has no bearing on the result, even if it is poison.
+define i32 @expect.wrong(i32 %x) {
+  %e = call i32 @llvm.expect.i32(i32 %x, i32 poison)
+  ret i32 %e
+}
+define i32 @expect.wrong.tgt(i32 %x) {
+  ret i32 7
+}

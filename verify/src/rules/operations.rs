@@ -211,7 +211,7 @@ impl<V> Operation<'_, V> {
                 Lane { bits, provenance: Some(object), ..x[0] }
             }
             (&Op::Cast { op, .. }, _) => Lane::of(semantics::int_cast(t, op, flags, x[0].scalar(), width)),
-            (_, Some(Kind::Expect)) => Lane { poison: t.any(x.iter().map(|it| it.poison)), ..x[0] },
+            (_, Some(Kind::Expect)) => x[0],
             (_, Some(Kind::Integer(op))) => {
                 let scalars: SmallVec<[_; 3]> = x.iter().map(|it| it.scalar()).collect();
                 let (value, overflow) = semantics::integer_intrinsic(t, op, &scalars);
