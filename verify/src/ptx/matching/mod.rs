@@ -11,7 +11,7 @@ mod loops;
 mod translate;
 
 use std::cell::RefCell;
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::fmt::Display;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -52,6 +52,8 @@ struct Matcher<'a> {
     translator: Translator<'a>,
     claims: &'a RefCell<dyn Claims + 'a>,
     paths: OrderedMap<Term, Path<'a>>,
+    /// The steps of the source that may not return, and are not matched yet.
+    awaited: BTreeSet<usize>,
     /// The points of the target, in the source's terms.
     points: FxHashMap<Point, Point>,
     conditions: FxHashSet<Term>,
@@ -93,7 +95,8 @@ pub(super) fn prove(world: World<'_>, traces: [&Trace; 2], claims: impl Claims, 
             ))
         })?;
     }
-    let (paths, points, conditions, latches, unfinished, partners, strays, line) = Default::default();
+    let (paths, awaited, points, conditions, latches, unfinished, partners, strays, line) =
+        Default::default();
     let translator = Translator::new(world, &prover, claims, traces);
     let mut matcher = Matcher {
         t,
@@ -104,6 +107,7 @@ pub(super) fn prove(world: World<'_>, traces: [&Trace; 2], claims: impl Claims, 
         translator,
         claims,
         paths,
+        awaited,
         points,
         conditions,
         latches,
@@ -122,6 +126,7 @@ pub(super) fn prove(world: World<'_>, traces: [&Trace; 2], claims: impl Claims, 
 
 impl<'a> Matcher<'a> {
     fn index(&mut self, step: &'a Step) {
+        self.awaited.extend((step.may_not_return() && step.at.reach != Term::FALSE).then_some(step.index));
         let path = self.paths.entry(step.at.reach).or_default();
         path.lasts.insert(step.at.last);
         match (&step.action, step.number) {
@@ -225,11 +230,15 @@ impl<'a> Matcher<'a> {
             next.at,
             &format_args!("all that comes before line {} of the IR has been done", next.line),
         )?;
+        self.awaited.remove(&next.index);
         Ok(next)
     }
 
     fn step(&mut self, step: &'a Step) -> Outcome {
         self.line = step.line;
+        if self.unfinished.is_none() {
+            self.translator.passed = self.awaited.first().copied().unwrap_or(usize::MAX);
+        }
         if let Action::Branch { condition, taken } = step.action {
             let meaning = self.branch(step.at, condition.bits);
             self.translator.bind(taken, meaning);

@@ -34,6 +34,8 @@ pub(super) struct Translator<'a> {
     settled: FxHashMap<Term, Term>,
     /// For each space, the newest pointer that a `cvta` was taken to find in it.
     pub newest_within: FxHashMap<AddrSpace, Term>,
+    /// Each event of the source before this step has been matched. A term is translated no later than its first use.
+    pub passed: usize,
 }
 
 impl<'a> Translator<'a> {
@@ -58,6 +60,7 @@ impl<'a> Translator<'a> {
             padded,
             settled,
             newest_within,
+            passed: 0,
         }
     }
 
@@ -140,7 +143,8 @@ impl<'a> Translator<'a> {
 
     /// When `pointer` is known to be in `space`, given the target's path condition `reach`.
     fn is_within(&mut self, pointer: Term, space: AddrSpace, to_generic: bool, reach: Term) -> Term {
-        let (t, paths) = (self.terms, self.source.casts.paths_within(pointer, space, to_generic));
+        let (t, paths) =
+            (self.terms, self.source.casts.paths_within(pointer, space, to_generic, self.passed));
         if paths.is_empty() {
             return Term::FALSE;
         }

@@ -6,6 +6,7 @@ use veriptx_ir::{
     AddrSpace, AtomicOp, Atomicity, BinaryOp, Bits, Flags, FloatOp, Inst, Op, Type, Value, ptx,
 };
 
+use super::casts::Evidence;
 use super::{Access, Action, Definition, Event, Place, Tracer, unmodelled};
 use crate::execute::Outcome;
 use crate::ptx::data::{Data, Lane, Lanes};
@@ -38,7 +39,8 @@ impl Tracer<'_> {
             (self.scalar(pointer)?, self.function.type_of(pointer).address_space().unwrap_or_default());
         let origin = self.origins.and_then(|it| it.of(pointer)).unwrap_or(Origin::within(space));
         let bits = self.cast_pointer(lane.bits, space, &Type::PTR);
-        self.note_within(bits, space);
+        // Perhaps no byte of it is accessed.
+        self.note_within_if(self.at.reach, bits, space, Evidence::Cast);
         Ok(Place {
             address: Lane { bits, ..lane },
             origin: Origin { space: self.world.space(origin.space), ..origin },

@@ -19,26 +19,40 @@ const MAX_PATHS: usize = 64;
 /// Why a pointer is taken to be in a space.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(in crate::ptx) enum Evidence {
-    /// It is accessed there, or is the start of an object there.
+    /// It is the start of an object there.
     Object,
+    /// It is accessed there. That says nothing until the events before the access have returned.
+    Access,
     /// It was cast from there, or computed from such a pointer. That need not be reversible.
     Cast,
 }
+
+/// A path condition, and the index of the source's next step there.
+type Path = (Term, usize);
 
 /// Pointers are generic here.
 #[derive(Default)]
 pub(in crate::ptx) struct Casts {
     /// Pointers of the source, with a space, and the path conditions under which they are known to be in it.
-    within: FxHashMap<(Term, AddrSpace, Evidence), SmallVec<[Term; 1]>>,
+    within: FxHashMap<(Term, AddrSpace, Evidence), SmallVec<[Path; 1]>>,
     /// What the source's casts to a space gave, where it did not know the space.
     narrowed: FxHashMap<(Term, AddrSpace), Term>,
 }
 
 impl Casts {
     /// The path conditions under each of which a `cvta` in this direction is linear at the generic `pointer`.
-    pub fn paths_within(&self, pointer: Term, space: AddrSpace, to_generic: bool) -> SmallVec<[Term; 2]> {
-        let kinds = [Evidence::Object].into_iter().chain(to_generic.then_some(Evidence::Cast));
-        kinds.filter_map(|it| self.within.get(&(pointer, space, it))).flatten().copied().collect()
+    /// The source is past each event before its step `passed`.
+    pub fn paths_within(
+        &self,
+        pointer: Term,
+        space: AddrSpace,
+        to_generic: bool,
+        passed: usize,
+    ) -> SmallVec<[Term; 2]> {
+        let paths = |evidence| self.within.get(&(pointer, space, evidence)).into_iter().flatten();
+        let accesses = paths(Evidence::Access).filter(|it| to_generic || it.1 <= passed);
+        let casts = paths(Evidence::Cast).filter(|_| to_generic);
+        paths(Evidence::Object).chain(accesses).chain(casts).map(|it| it.0).collect()
     }
 
     pub fn narrowed(&self, pointer: Term, space: AddrSpace) -> Option<Term> {
@@ -72,8 +86,8 @@ impl Tracer<'_> {
         if self.is_source() && space != AddrSpace::GENERIC {
             let paths =
                 self.trace.casts.within.entry((pointer, self.world.space(space), evidence)).or_default();
-            if paths.len() < MAX_PATHS && !paths.iter().any(|&it| it == reach || it == Term::TRUE) {
-                paths.push(reach);
+            if paths.len() < MAX_PATHS && !paths.iter().any(|it| it.0 == reach || it.0 == Term::TRUE) {
+                paths.push((reach, self.trace.steps.len()));
             }
         }
     }
@@ -139,7 +153,7 @@ impl Tracer<'_> {
         if to == AddrSpace::GENERIC || to == from {
             return linear;
         }
-        let paths = self.trace.casts.paths_within(pointer, to, false);
+        let paths = self.trace.casts.paths_within(pointer, to, false, usize::MAX);
         let is_known = operand.and_then(|it| self.space_of(it)).map(|it| world.space(it)) == Some(to)
             || paths.iter().any(|&it| it == Term::TRUE || it == self.at.reach);
         if let Some(result) = is_known.then_some(linear).or(self.trace.casts.narrowed(pointer, to)) {

@@ -24,7 +24,7 @@ use veriptx_ir::{
     AddrSpace, Atomicity, Block, CastOp, Const, Function, Inst, Module, Op, OrderedMap, Symbol, Type, Value,
 };
 
-use self::casts::Casts;
+use self::casts::{Casts, Evidence};
 pub(super) use self::expansions::Signs;
 pub(super) use self::floats::ptx_operation;
 use self::switches::Switches;
@@ -117,6 +117,14 @@ pub(super) struct Step {
 }
 
 impl Step {
+    /// Whether the thread may never get past it.
+    pub fn may_not_return(&self) -> bool {
+        match &self.action {
+            Action::Access(access) => access.is_volatile,
+            action => matches!(action, Action::Event(_) | Action::Enter(_)),
+        }
+    }
+
     pub fn plain_read(&self) -> Option<&Access> {
         if let (Action::Access(read), None) = (&self.action, self.number) { Some(read) } else { None }
     }
@@ -328,6 +336,11 @@ impl<'a> Tracer<'a> {
     }
 
     fn act(&mut self, action: Action) {
+        if let Action::Access(Access { place, .. }) | Action::Event(Event { place: Some(place), .. }) =
+            &action
+        {
+            self.note_within_if(self.at.reach, place.address.bits, place.origin.space, Evidence::Access);
+        }
         let is_ordered = match &action {
             Action::Access(access) => access.writes || access.is_volatile,
             Action::Event(_) | Action::Enter(_) => true,
