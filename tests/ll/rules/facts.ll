@@ -601,3 +601,60 @@ exit:
 }
 
 !0 = !{i32 0, i32 10}
+
+; case: other_base is proved by replace
+define void @other_base(ptr %p, ptr %q) {
+  %i = ptrtoint ptr %q to i64
+  %j = inttoptr i64 %i to ptr
+  %k = ptrtoint ptr %p to i64
+  %l = inttoptr i64 %k to ptr
+  %c = icmp eq i64 %i, %k
+  br i1 %c, label %same, label %end
+same:
+  store i8 0, ptr %j ; as write
+  br label %end
+end:
+  ret void
+}
+define void @other_base.tgt(ptr %p, ptr %q) {
+  %i = ptrtoint ptr %q to i64
+  %j = inttoptr i64 %i to ptr
+  %k = ptrtoint ptr %p to i64
+  %l = inttoptr i64 %k to ptr
+  %c = icmp eq i64 %i, %k
+  br i1 %c, label %same, label %end
+same:
+  store i8 0, ptr %l ; as write
+  br label %end
+end:
+  ret void
+}
+
+; case: other_base.wrong is unproved by replace
+; The address is the same, but nothing may be written through %p.
+define void @other_base.wrong(ptr readonly %p, ptr %q) {
+  %i = ptrtoint ptr %q to i64
+  %j = inttoptr i64 %i to ptr
+  %k = ptrtoint ptr %p to i64
+  %l = inttoptr i64 %k to ptr
+  %c = icmp eq i64 %i, %k
+  br i1 %c, label %same, label %end
+same:
+  store i8 0, ptr %j ; as write
+  br label %end
+end:
+  ret void
+}
+define void @other_base.wrong.tgt(ptr readonly %p, ptr %q) {
+  %i = ptrtoint ptr %q to i64
+  %j = inttoptr i64 %i to ptr
+  %k = ptrtoint ptr %p to i64
+  %l = inttoptr i64 %k to ptr
+  %c = icmp eq i64 %i, %k
+  br i1 %c, label %same, label %end
+same:
+  store i8 0, ptr %l ; as write
+  br label %end
+end:
+  ret void
+}

@@ -14,7 +14,7 @@ mod guesses;
 mod holes;
 mod interface;
 mod lemmas;
-mod permissions;
+pub(crate) mod permissions;
 mod prover;
 mod races;
 mod source;
@@ -93,7 +93,8 @@ pub(crate) fn refines(
         Err(failure) if Nans::may_differ(source, target) => attempt(Nans::Chosen, &[]).map_err(|_| failure),
         outcome => outcome,
     }?;
-    if !proof.keeps_bases && !permissions::are_kept(surroundings.module, target) {
+    let keeps_bases = proof.keeps_bases && !permissions::may_change_a_base([source, target]);
+    if !keeps_bases && !permissions::are_kept(surroundings.module, target) {
         return Err(Failure::unknown(
             "an access changed, and it is not plain that the function's attributes allow all its accesses",
         ));

@@ -24,7 +24,22 @@ fn access(module: &Module, op: &Op, position: usize) -> ModRef {
     }
 }
 
-pub(super) fn are_kept(module: &Module, function: &Function) -> bool {
+/// Whether a pointer may have given way to one that is based on another parameter, unseen by a proof. Pointers that
+/// are made from integers are told apart only by their addresses.
+pub(crate) fn may_change_a_base([source, target]: [&Function; 2]) -> bool {
+    let is_made = |op: &Op| matches!(op, Op::Cast { op: CastOp::IntToPtr, .. });
+    let is_changed = |inst: veriptx_ir::Inst| {
+        let op = &target[inst].op;
+        let old = if source.owns(inst.into()) { source[inst].op.operands() } else { Default::default() };
+        op.operands().into_iter().enumerate().any(|(position, new)| {
+            old.get(position) != Some(&new) && (is_made(op) || target.type_of(*new).holds_pointer())
+        })
+    };
+    [source, target].iter().any(|it| it.insts().any(|inst| is_made(&it[inst].op)))
+        && target.insts().any(is_changed)
+}
+
+pub(crate) fn are_kept(module: &Module, function: &Function) -> bool {
     let memory = function.attributes.function.memory();
     let (arguments, other) =
         memory.map_or((ModRef::ReadWrite, ModRef::ReadWrite), |it| (it.arguments, it.other));

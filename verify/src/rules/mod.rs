@@ -51,6 +51,7 @@ pub use self::instructions::is_never_poison;
 use self::lockstep::Lockstep;
 use self::premises::Assumes;
 use self::promote::Promotion;
+use crate::check::permissions;
 use crate::{Failure, Hints, Rule, Solver};
 
 /// What a proof says of the target's loads and stores.
@@ -83,6 +84,9 @@ pub(crate) fn check(
         return copy::check(module, effects, functions).map(|()| Ok(Accesses::Kept));
     }
     let lockstep = &Lockstep::new(module, effects, functions)?;
+    if permissions::may_change_a_base(functions) && !permissions::are_kept(module, lockstep.target) {
+        return None;
+    }
     let (claims, promotion) = (Claims::new(lockstep, hints), Promotion::new(lockstep, hints)?);
     let (mut goals, accesses) = replace::goals(lockstep, &claims, &promotion)?;
     if let Err(failure) = promotion.add_goals(&claims, &mut goals) {
