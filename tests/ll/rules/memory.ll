@@ -775,3 +775,20 @@ define i32 @later_access.wrong.tgt(ptr %p, i32 %x) {
 
 !0 = !{}
 !1 = !{i32 0, i32 10}
+
+; case: volatile_source is unproved by turns: %b becomes %a; %b reuses %a at 0
+; What a volatile copy reads may change, although the copy does not write it.
+define i32 @volatile_source(ptr addrspace(1) %p, ptr addrspace(3) %q) {
+  %a = load i32, ptr addrspace(1) %p
+  call void @llvm.memcpy.p3.p1.i64(ptr addrspace(3) %q, ptr addrspace(1) readonly %p, i64 4, i1 true)
+  %b = load i32, ptr addrspace(1) %p
+  ret i32 %b
+}
+
+define i32 @volatile_source.tgt(ptr addrspace(1) %p, ptr addrspace(3) %q) {
+  %a = load i32, ptr addrspace(1) %p
+  call void @llvm.memcpy.p3.p1.i64(ptr addrspace(3) %q, ptr addrspace(1) readonly %p, i64 4, i1 true)
+  ret i32 %a
+}
+
+declare void @llvm.memcpy.p3.p1.i64(ptr addrspace(3), ptr addrspace(1), i64, i1)

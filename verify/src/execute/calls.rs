@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use veriptx_ir::analysis::{Allocator, Effects, ModuleEffects, Region};
 use veriptx_ir::intrinsics::{IntegerOp, Kind, Register};
 use veriptx_ir::semantics::{self, Domain};
-use veriptx_ir::{Call, Flags, Inst, ModRef, Op, Type};
+use veriptx_ir::{Call, Flags, Inst, ModRef, Module, Op, Type};
 
 use super::annotations::{is_plain_call, unmodelled_part};
 use super::{Machine, Observation, Outcome, Partition, Purpose, Role, Sampling, Site};
@@ -243,8 +243,7 @@ impl<R: Role> Machine<'_, R> {
         }
         let mut reached = Vec::new();
         for (index, (&value, lanes)) in op.operands().into_iter().zip(operands).enumerate() {
-            let access =
-                op.as_call().map_or(ModRef::ReadWrite, |call| ModuleEffects::argument(module, call, index));
+            let access = event_access(module, op, index);
             let partition = self.world.partitions.of(self.side, value);
             for (lane, ty) in lanes.iter().zip(function.type_of(value).lane_types()) {
                 let Some(space) = ty.address_space() else { continue };
@@ -281,4 +280,11 @@ impl<R: Role> Machine<'_, R> {
     pub(super) fn returned_memory(&self) -> Footprint {
         self.footprint(Region::Everything, std::iter::empty())
     }
+}
+
+/// What the event `op` may do to the bytes behind its operand at `index`.
+pub(crate) fn event_access(module: &Module, op: &Op, index: usize) -> ModRef {
+    // A copy is an event only if it is volatile, and then what it reads may change, `readonly` or not.
+    let call = op.as_call().filter(|_| !matches!(op.intrinsic(), Some(Kind::Memcpy | Kind::Memmove)));
+    call.map_or(ModRef::ReadWrite, |call| ModuleEffects::argument(module, call, index))
 }

@@ -33,6 +33,7 @@ pub use self::annotations::UNCOPIABLE_METADATA;
 pub(crate) use self::annotations::{
     ADVISORY_METADATA, ALIAS_METADATA, Annotations, is_true_of_arithmetic, is_true_of_loops,
 };
+pub(crate) use self::calls::event_access;
 use self::floats::Choices;
 pub use self::floats::is_ieee;
 pub(crate) use self::floats::{Nans, canonical_predicate};

@@ -9,13 +9,14 @@ use std::cell::OnceCell;
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use veriptx_ir::analysis::{Escapes, ModuleEffects, Region, Root, constant_offset, global_offset};
+use veriptx_ir::analysis::{Escapes, Region, Root, constant_offset, global_offset};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{AddrSpace, Block, CastOp, Inst, Op, Symbol, Type, Value};
 
 use super::instructions::is_removable;
 use super::lockstep::{Lockstep, Side};
 use super::order::Order;
+use crate::execute::event_access;
 
 /// A block, and a point in it.
 pub(super) type Point = (Block, u32);
@@ -121,9 +122,7 @@ impl<'a> Memory<'a> {
             (Op::Call(call), Some(Kind::LifetimeStart | Kind::LifetimeEnd)) => [(call.args[0], None)].into(),
             _ if effects.changes == Region::Nothing => SmallVec::new(),
             _ => {
-                let may_write = |index| {
-                    op.as_call().is_none_or(|call| ModuleEffects::argument(module, call, index).writes())
-                };
+                let may_write = |index| event_access(module, op, index).writes();
                 let operands = op.operands().into_iter().enumerate();
                 operands
                     .filter(|&(index, &it)| target.type_of(it).holds_pointer() && may_write(index))
