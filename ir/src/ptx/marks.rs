@@ -21,3 +21,5 @@ pub const PASSING: &str = "ptx.passing";
 pub const POINTEE: &str = "ptx.ptr";
 /// A variable's text: the fields that a `.samplerref` starts with, as [`super::sampler_fields`] spells them.
 pub const FIELDS: &str = "ptx.fields";
+/// On a variable that was declared inside a function, in PTX that is read for a proof.
+pub const SCOPED: &str = "ptx.scoped";

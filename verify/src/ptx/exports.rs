@@ -26,9 +26,8 @@ pub(super) fn compare([source, target]: [&Module; 2], text: &str, symbols: &Symb
         }
         let is_kept =
             old.initializer.is_some() && (used.contains(&old.name) || !is_discardable(source, &old.name));
-        // The linker may prefer what the PTX offers to another module's. PTX has no weak declarations.
-        let is_offered =
-            offered.contains(&symbols.in_target(&old.name)) && old.linkage != Linkage::ExternWeak;
+        // The linker may prefer what the PTX offers to another module's.
+        let is_offered = offered.contains(&symbols.in_target(&old.name));
         if let Some(fault) = symbols.fault(&old.name)
             && (is_offered || (is_kept && old.linkage != Linkage::Private))
         {
@@ -47,8 +46,14 @@ pub(super) fn compare([source, target]: [&Module; 2], text: &str, symbols: &Symb
             return Err(format!("the alias @{} has another linkage", old.name));
         }
     }
+    let variables = source
+        .globals
+        .values()
+        .filter(|it| it.initializer.is_some() && !is_note(it))
+        .map(|it| (&it.name, it.linkage));
+    let defined = variables.chain(source.aliases.values().map(|it| (&it.name, it.linkage)));
     let known: FxHashSet<_> =
-        source.globals.keys().chain(source.aliases.keys()).map(|it| symbols.in_target(it)).collect();
+        defined.filter(|it| !it.1.is_local()).map(|it| symbols.in_target(it.0)).collect();
     if let Some(name) = offered.into_iter().filter(|it| !known.contains(*it)).min() {
         return Err(format!("only the PTX defines @{name}"));
     }

@@ -251,13 +251,17 @@ impl Symbols {
         if !is_settled_here && new.placement.align > Some(promised) {
             return Err("is more aligned than another module's definition need be");
         }
-        if !old.ty.is_sized() {
-            return if is_defined { Err("has no size") } else { Ok(()) };
-        }
         if is_defined != new.initializer.is_some()
             || (is_defined && !is_linked_alike(old.linkage, new.linkage))
         {
             return Err("has another linkage");
+        }
+        let [was_scoped, is_scoped] = [old, new].map(|it| it.attributes.text(marks::SCOPED).is_some());
+        if is_scoped && !was_scoped && new.space != AddrSpace::SHARED {
+            return Err("is declared inside a function, where the host cannot find it");
+        }
+        if !old.ty.is_sized() {
+            return if is_defined { Err("has no size") } else { Ok(()) };
         }
         if is_defined && target.layout.store_size(&new.ty) < layout.store_size(&old.ty) {
             return Err("is smaller");

@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use veriptx_ir::analysis::constant_offset;
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::{Domain, Sign};
-use veriptx_ir::{Bits, Block, ConstantKind, Inst, Op, Type, Value};
+use veriptx_ir::{Bits, Block, Constant, ConstantKind, Function, Inst, Op, Type, Value};
 
 use super::claims::Claims;
 use super::expression::Expressions;
@@ -71,6 +71,7 @@ pub(super) struct Promotion<'a> {
     reads: Vec<Holding>,
     goals: Vec<Goal>,
     has_tied_members: [OnceCell<bool>; 2],
+    stores_tied_bytes: [OnceCell<bool>; 2],
 }
 
 impl<'a> Promotion<'a> {
@@ -88,6 +89,7 @@ impl<'a> Promotion<'a> {
             reads,
             goals,
             has_tied_members,
+            stores_tied_bytes: Default::default(),
         };
         for (alloca, cuts) in hints.dissolved() {
             let is_in_entry = lockstep.place(Side::Source, alloca)?.block == lockstep.source.entry();
@@ -282,6 +284,11 @@ impl<'a> Promotion<'a> {
         match data.op {
             Op::Load { .. } if is_inward => {
                 self.register_type(new.into(), slice)?;
+                // Each load picks anew. The first of several is refused with the second.
+                let is_tied = || {
+                    lockstep.may_be_undef(Side::Target, new.into()) && self.may_store_tied_bytes(Side::Target)
+                };
+                (nth == 0 || !is_tied()).then_some(())?;
                 self.write(slice, copy, here, Write::Loaded(new));
             }
             Op::Store { value, .. } if !is_inward => {
@@ -455,9 +462,10 @@ impl<'a> Promotion<'a> {
             claims.counterpart(value).filter(|&it| claims.is_whole(value) && lockstep.is_ready(it, here));
         let ty = source.type_of(value);
         module.layout.store_size(ty) == len
-            || matches!(value, Value::Const(_))
+            || source.as_constant(value).is_some_and(|it| !computes_with_undef(it))
             || shown.is_some_and(|it| !lockstep.may_be_undef(Side::Target, it))
             || (module.layout.leaves(ty).into_iter().any(is_member)
+                && !matches!(value, Value::Const(_))
                 && !self.has_tied_members(Side::Target)
                 && (shown.is_some() || !self.has_tied_members(Side::Source)))
     }
@@ -467,7 +475,9 @@ impl<'a> Promotion<'a> {
         let (function, may_be_undef) =
             (self.lockstep.function(side), |it| self.lockstep.may_be_undef(side, it));
         let ties_members = |inst: Inst| match function[inst].op {
+            _ if uses_tied_constant(function, inst) => true,
             _ if !function[inst].ty.is_aggregate() => false,
+            Op::Load { .. } => may_be_undef(inst.into()) && self.may_store_tied_bytes(side),
             Op::Select { condition, .. } => may_be_undef(condition),
             ref op => {
                 matches!(op.intrinsic(), Some(Kind::Integer(_) | Kind::Pure)) && may_be_undef(inst.into())
@@ -475,6 +485,48 @@ impl<'a> Promotion<'a> {
         };
         *self.has_tied_members[side as usize].get_or_init(|| function.insts().any(ties_members))
     }
+
+    /// Whether one pick of an `undef` may decide several bytes of memory. One that is only passed on decides none.
+    fn may_store_tied_bytes(&self, side: Side) -> bool {
+        let (function, may_be_undef) =
+            (self.lockstep.function(side), |it| self.lockstep.may_be_undef(side, it));
+        let stored =
+            |inst: Inst| if let Op::Store { value, .. } = function[inst].op { value.as_inst() } else { None };
+        *self.stores_tied_bytes[side as usize].get_or_init(|| {
+            let (mut pending, mut seen) =
+                (Vec::from_iter(function.insts().filter_map(stored)), EntitySet::new());
+            while let Some(inst) = pending.pop() {
+                match &function[inst].op {
+                    _ if !seen.insert(inst) || !may_be_undef(inst.into()) => {}
+                    Op::Load { .. } => {}
+                    &Op::Select { condition, .. } if may_be_undef(condition) => return true,
+                    op @ (Op::Phi { .. }
+                    | Op::Select { .. }
+                    | Op::ExtractValue { .. }
+                    | Op::InsertValue { .. }) => {
+                        pending.extend(op.operands().into_iter().filter_map(|it| it.as_inst()))
+                    }
+                    _ => return true,
+                }
+            }
+            function.insts().any(|inst| uses_tied_constant(function, inst))
+        })
+    }
+}
+
+fn computes_with_undef(constant: &Constant) -> bool {
+    let mut found = false;
+    constant.walk(&mut |it| found |= matches!(it.kind, ConstantKind::Expr(_)) && it.has_undef());
+    found
+}
+
+fn uses_tied_constant(function: &Function, inst: Inst) -> bool {
+    function[inst]
+        .op
+        .operands()
+        .into_iter()
+        .filter_map(|&it| function.as_constant(it))
+        .any(computes_with_undef)
 }
 
 impl Expressions<'_> {

@@ -277,7 +277,10 @@ impl<'m> Body<'m> {
         while variables::address_of(self.module, &name).is_some() {
             name = format!("{name}.{}", self.module.globals.len());
         }
-        let global = variables::declare(variable, name.as_str().into())?;
+        let mut global = variables::declare(variable, name.as_str().into())?;
+        let mark =
+            self.is_for_proof().then(|| crate::Attribute::Text(super::marks::SCOPED.into(), "".into()));
+        global.attributes = global.attributes.iter().cloned().chain(mark).collect();
         self.module.globals.insert(global.name.clone(), global);
         variables::initialize(self.module, &name, variable)?;
         self.global(&name).map(|object| object.pointer).ok_or_else(|| operands::undeclared(&name))

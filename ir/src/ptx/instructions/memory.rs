@@ -97,6 +97,11 @@ impl Shape {
 
 /// `ld` and `ldu`.
 pub fn load(body: &mut Body, i: &mut Instruction) -> Result<()> {
+    let is_kernel = body.code.function().is_kernel();
+    ensure!(
+        is_kernel || !i.modifiers.contains(&"param::entry"),
+        "this reads the parameters of whichever kernel is running"
+    );
     let shape = Shape::new(i, MOVED)?;
     let (access, [to, address]) = (shape.access(body, i, "acquire")?, i.operands()?);
     let is_read_only = i.opcode == "ldu" || (shape.space == AddrSpace::GLOBAL && i.has("nc"));
