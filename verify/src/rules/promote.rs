@@ -486,27 +486,30 @@ impl<'a> Promotion<'a> {
         *self.has_tied_members[side as usize].get_or_init(|| function.insts().any(ties_members))
     }
 
-    /// Whether one pick of an `undef` may decide several bytes of memory. One that is only passed on decides none.
+    /// Whether one pick of a literal `undef` may decide several bytes of memory. One that is only passed on decides none.
+    /// What is computed from a load of uninitialised memory is not followed: docs/proved.md lists that as a known gap.
     fn may_store_tied_bytes(&self, side: Side) -> bool {
         let (function, may_be_undef) =
             (self.lockstep.function(side), |it| self.lockstep.may_be_undef(side, it));
         let stored =
             |inst: Inst| if let Op::Store { value, .. } = function[inst].op { value.as_inst() } else { None };
         *self.stores_tied_bytes[side as usize].get_or_init(|| {
-            let (mut pending, mut seen) =
-                (Vec::from_iter(function.insts().filter_map(stored)), EntitySet::new());
-            while let Some(inst) = pending.pop() {
-                match &function[inst].op {
-                    _ if !seen.insert(inst) || !may_be_undef(inst.into()) => {}
-                    Op::Load { .. } => {}
-                    &Op::Select { condition, .. } if may_be_undef(condition) => return true,
-                    op @ (Op::Phi { .. }
-                    | Op::Select { .. }
-                    | Op::ExtractValue { .. }
-                    | Op::InsertValue { .. }) => {
-                        pending.extend(op.operands().into_iter().filter_map(|it| it.as_inst()))
+            let mut pending = Vec::from_iter(function.insts().filter_map(stored).map(|it| (it, false)));
+            let mut seen = FxHashSet::default();
+            while let Some((inst, is_computed)) = pending.pop() {
+                let op = &function[inst].op;
+                if !seen.insert((inst, is_computed)) || !may_be_undef(inst.into()) || op.access().is_some() {
+                    continue;
+                }
+                for (position, &operand) in op.operands().into_iter().enumerate() {
+                    let is_passed =
+                        matches!(op, Op::Phi { .. } | Op::ExtractValue { .. } | Op::InsertValue { .. })
+                            || (matches!(op, Op::Select { .. }) && position > 0);
+                    let is_computed = is_computed || !is_passed;
+                    if is_computed && function.as_constant(operand).is_some_and(Constant::has_undef) {
+                        return true;
                     }
-                    _ => return true,
+                    pending.extend(operand.as_inst().map(|it| (it, is_computed)));
                 }
             }
             function.insts().any(|inst| uses_tied_constant(function, inst))
