@@ -57,6 +57,15 @@ pub(super) fn compare([source, target]: [&Module; 2], text: &str, symbols: &Symb
     if let Some(name) = offered.into_iter().filter(|it| !known.contains(*it)).min() {
         return Err(format!("only the PTX defines @{name}"));
     }
+    // The linker would take such a function for what another module is to define.
+    let declared = source.functions.values().filter(|it| !it.is_definition()).map(|it| &it.name);
+    let is_taken = |name: &Symbol| {
+        let exported = target.functions.get(name).filter(|it| it.has_body() && !it.linkage.is_local());
+        exported.is_some() && !from_asm.contains(name)
+    };
+    if let Some(name) = declared.chain(source.globals.keys()).map(|it| symbols.in_target(it)).find(is_taken) {
+        return Err(format!("only the PTX defines @{name}"));
+    }
     compare_dynamic_shared([source, target], symbols)
 }
 
