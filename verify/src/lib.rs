@@ -29,10 +29,12 @@ pub use execute::{UNCOPIABLE_METADATA, is_ieee, may_be_undef};
 pub use hints::{Hints, Rule};
 pub use judgement::Judgement;
 pub use module_edit::{ModuleEdit, is_discardable};
-pub use ptx::{Alignments, Atomics, PtxComparer, PtxError, certificate as lowering};
+pub use ptx::{
+    Alignments, Atomics, PtxComparer, PtxError, certificate as lowering, is_near_its_variable, keeps_bounds,
+};
 pub use refute::{Counterexample, Input, MemoryObject, Path, Site, Step, Thread};
 pub use reshape::{Guard, Reshaping, Unfolding};
-pub use rules::{Body, Callees, is_never_poison, looping_blocks};
+pub use rules::{Body, Callees, is_never_poison, looping_blocks, may_store_tied_bytes};
 pub use solver::{Clock, Solver, SolverOptions, SolverStatistics, Z3_OLDEST, is_z3_old, serve, z3_version};
 pub use term::Rule as NormaliserRule;
 pub use validated::{Stale, Validated, Validator, drop_alias_metadata};

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-use veriptx_ir::{Function, Inst, Module, Type};
-use veriptx_verify::may_be_undef;
+use rustc_hash::{FxHashMap, FxHashSet};
+use veriptx_ir::{Constant, Function, Inst, Module, Op, Type, Value};
+use veriptx_verify::{may_be_undef, may_store_tied_bytes};
 
 use super::touches::{Manner, Objects, Touch, moved_type, scalars};
 
@@ -115,7 +115,7 @@ impl Slicing {
             );
             this.of_alloca.insert(alloca, first..this.slices.len());
         }
-        let is_inner: rustc_hash::FxHashSet<Inst> = copies.iter().map(|copy| copy[0].1.inst).collect();
+        let is_inner: FxHashSet<Inst> = copies.iter().map(|copy| copy[0].1.inst).collect();
         let ends =
             || objects.iter().flat_map(|(&alloca, it)| it.touches.iter().map(move |touch| (alloca, touch)));
         let (mut unfit, mut split) = (Unfit::new(), Vec::new());
@@ -147,16 +147,56 @@ impl Slicing {
             let passes_bytes = this.of(alloca, touch).any(|index| this.slices[index].is_raw);
             unfit.extend(passes_bytes.then_some((alloca, "bytes are copied into it and out again")));
         }
-        if unfit.is_empty() && !split.is_empty() {
-            unfit.extend(with_undef(module, function, objects, split));
+        if unfit.is_empty() {
+            let joined = this.split_and_joined(function, objects, &copies);
+            unfit.extend(with_undef(module, function, objects, split, joined));
         }
         if unfit.is_empty() { Ok(this) } else { Err(unfit) }
     }
 
+    /// The copies from other memory, and the stores, that fill several slices of which one is read along with another.
+    fn split_and_joined(
+        &self,
+        function: &Function,
+        objects: &Objects,
+        copies: &[[End; 2]],
+    ) -> Vec<(Inst, Inst)> {
+        let is_inner: FxHashSet<Inst> = copies.iter().map(|copy| copy[0].1.inst).collect();
+        let ends =
+            objects.iter().flat_map(|(&alloca, it)| it.touches.iter().map(move |touch| (alloca, touch)));
+        let wide = ends
+            .filter(|(alloca, touch)| !is_inner.contains(&touch.inst) && self.of(*alloca, touch).len() > 1);
+        let is_read = |it: &(Inst, &Touch)| matches!(it.1.manner, Manner::Load | Manner::CopyOut);
+        let (reads, writes): (Vec<_>, Vec<_>) = wide.partition(is_read);
+        let mut origins = FxHashMap::<usize, Vec<usize>>::default();
+        for (to, from) in self.copied_slices(copies) {
+            origins.entry(to).or_default().push(from);
+        }
+        let mut pending: Vec<usize> =
+            reads.into_iter().flat_map(|(alloca, touch)| self.of(alloca, touch)).collect();
+        let mut is_joined = vec![false; self.slices.len()];
+        while let Some(slice) = pending.pop() {
+            is_joined[slice] = true;
+            pending.extend(origins.remove(&slice).into_iter().flatten());
+        }
+        let is_constant = |touch: &Touch| match function[touch.inst].op {
+            Op::Store { value, .. } => value.as_inst().is_none(),
+            _ => touch.manner != Manner::CopyIn,
+        };
+        let joined = writes
+            .into_iter()
+            .filter(|(alloca, touch)| !is_constant(touch) && self.of(*alloca, touch).any(|it| is_joined[it]));
+        joined.map(|(alloca, touch)| (alloca, touch.inst)).collect()
+    }
+
+    /// The destination and the source of each slice that is copied.
+    fn copied_slices(&self, copies: &[[End; 2]]) -> Vec<(usize, usize)> {
+        copies.iter().flat_map(|[to, from]| self.of(to.0, &to.1).zip(self.of(from.0, &from.1))).collect()
+    }
+
     /// Gives the slices that are copied to each other one type, and the rest an integer's.
     fn unify(&mut self, copies: &[[End; 2]], unfit: &mut Unfit) {
-        let pairs = copies.iter().flat_map(|[to, from]| self.of(to.0, &to.1).zip(self.of(from.0, &from.1)));
-        let pairs: Vec<(usize, usize)> = pairs.collect();
+        let pairs = self.copied_slices(copies);
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) && unfit.is_empty() {
             for &(to, from) in &pairs {
@@ -207,14 +247,28 @@ impl Slice {
     }
 }
 
-/// The allocas of those `stores` whose value may be `undef`. Each of its parts could pick other bits.
-fn with_undef(module: &Module, function: &Function, objects: &Objects, stores: Vec<(Inst, Inst)>) -> Unfit {
+/// The allocas that would let each part of a value pick other bits for an `undef`: by a store of a scalar that is `split`,
+/// or by a write whose parts are `joined` again.
+fn with_undef(
+    module: &Module,
+    function: &Function,
+    objects: &Objects,
+    split: Vec<(Inst, Inst)>,
+    joined: Vec<(Inst, Inst)>,
+) -> Unfit {
+    if split.is_empty() && joined.is_empty() {
+        return Unfit::new();
+    }
     let tainted = may_be_undef(module, function, &objects.keys().copied().collect::<Vec<_>>());
-    let is_tainted =
-        |store: Inst| function[store].op.operands()[0].as_inst().is_some_and(|it| tainted.contains(it));
-    stores
-        .into_iter()
-        .filter(|it| is_tainted(it.1))
-        .map(|it| (it.0, "it may hold `undef`, in parts"))
-        .collect()
+    let is_tainted = |value: Value| match value {
+        Value::Inst(inst) => tainted.contains(inst),
+        _ => function.as_constant(value).is_some_and(Constant::has_undef),
+    };
+    let may_move_undef = |write: Inst| match function[write].op {
+        Op::Store { value, .. } => value.as_inst().is_some_and(|it| tainted.contains(it)),
+        _ => true,
+    };
+    let may_be_tied = !joined.is_empty() && may_store_tied_bytes(function, is_tainted);
+    let writes = split.into_iter().chain(joined.into_iter().filter(|_| may_be_tied));
+    writes.filter(|it| may_move_undef(it.1)).map(|it| (it.0, "it may hold `undef`, in parts")).collect()
 }

@@ -99,15 +99,17 @@ pub struct Address {
     offset: i64,
     /// A power of two that divides the base.
     base_align: u64,
+    /// Whether it is known to be in the window of its space.
+    pub is_bounded: bool,
 }
 
 impl Address {
     pub fn new(space: Space, value: Operand, align: u64) -> Self {
-        Self { space, base: Base::Value(value), offset: 0, base_align: align }
+        Self { space, base: Base::Value(value), offset: 0, base_align: align, is_bounded: false }
     }
 
     pub fn symbol(space: Space, name: Symbol, align: u64) -> Self {
-        Self { space, base: Base::Symbol(name, Class::B64), offset: 0, base_align: align }
+        Self { space, base: Base::Symbol(name, Class::B64), offset: 0, base_align: align, is_bounded: false }
     }
 
     pub fn class(&self) -> Class {
@@ -168,6 +170,7 @@ impl Code {
             base: Base::Value(step(self, base)),
             offset: address.offset,
             base_align,
+            is_bounded: false,
         }
     }
 
@@ -183,7 +186,13 @@ impl Code {
         if address.space != space {
             value = self.resize(value, Class::B64);
             for (opcode, window) in [("cvta", address.space), ("cvta.to", space)] {
-                if window != Space::Generic {
+                // `cvta.shared` keeps 32 bits, so a pointer that has strayed would not find its way back.
+                let may_stray = matches!(window, Space::Shared | Space::Cluster) && !address.is_bounded;
+                if opcode == "cvta" && may_stray {
+                    let zero = self.in_register(Operand::u64(0));
+                    let start = self.compute(Class::B64, format_args!("cvta{window}.u64"), &[zero]);
+                    value = self.add(start, value);
+                } else if window != Space::Generic {
                     let source = self.in_register(value);
                     value = self.compute(Class::B64, format_args!("{opcode}{window}.u64"), &[source]);
                 }

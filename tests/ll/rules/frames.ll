@@ -231,3 +231,30 @@ rest:
 }
 
 !0 = !{}
+
+define internal i8 @takes_vector(ptr byval(<3 x i32>) %s) {
+first:
+  %w = load i8, ptr %s
+  ret i8 %w
+}
+
+; case: padded is unproved by inline
+; The caller's object may end after 12 bytes.
+define i8 @padded(ptr %p) {
+entry:
+  %r = call i8 @takes_vector(ptr byval(<3 x i32>) %p)
+  ret i8 %r
+}
+
+define i8 @padded.tgt(ptr %p) {
+entry:
+  %copy = alloca <3 x i32>
+  call void @llvm.memcpy.p0.p0.i64(ptr %copy, ptr %p, i64 16, i1 false)
+  br label %first
+first:
+  %w = load i8, ptr %copy
+  br label %rest
+rest:
+  %r = phi i8 [ %w, %first ]
+  ret i8 %r
+}

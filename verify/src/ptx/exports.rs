@@ -58,12 +58,14 @@ pub(super) fn compare([source, target]: [&Module; 2], text: &str, symbols: &Symb
         return Err(format!("only the PTX defines @{name}"));
     }
     // The linker would take such a function for what another module is to define.
-    let declared = source.functions.values().filter(|it| !it.is_definition()).map(|it| &it.name);
-    let is_taken = |name: &Symbol| {
-        let exported = target.functions.get(name).filter(|it| it.has_body() && !it.linkage.is_local());
-        exported.is_some() && !from_asm.contains(name)
-    };
-    if let Some(name) = declared.chain(source.globals.keys()).map(|it| symbols.in_target(it)).find(is_taken) {
+    let known: FxHashSet<_> = source
+        .functions
+        .values()
+        .filter(|it| it.is_definition())
+        .map(|it| symbols.in_target(&it.name))
+        .collect();
+    let mut exported = target.definitions().filter(|it| !it.linkage.is_local()).map(|it| &it.name);
+    if let Some(name) = exported.find(|name| !known.contains(*name) && !from_asm.contains(*name)) {
         return Err(format!("only the PTX defines @{name}"));
     }
     compare_dynamic_shared([source, target], symbols)
@@ -100,8 +102,10 @@ fn defined_by_asm(source: &Module, text: &str) -> Option<FxHashSet<Symbol>> {
     let start = text.find(&format!("\n{asm}\n"))? + 1;
     let [before, after] = [start, start + asm.len()].map(|end| ptx::parse_for_proof(&text[..end]).ok());
     let (before, after) = (before?, after?);
-    let earlier: FxHashSet<_> = offered(&before).collect();
-    Some(offered(&after).filter(|it| !earlier.contains(it)).cloned().collect())
+    let defined = |module: &Module| -> FxHashSet<Symbol> {
+        offered(module).chain(module.definitions().map(|it| &it.name)).cloned().collect()
+    };
+    Some(&defined(&after) - &defined(&before))
 }
 
 /// The arrays that start at one address in the IR must do so in the PTX.

@@ -33,6 +33,7 @@ pub use self::alignment::Alignments;
 use self::certificate::{Certificate, Stated};
 use self::frame::Frame;
 use self::origins::{Origins, Subject};
+pub use self::origins::{is_near_its_variable, keeps_bounds};
 use self::search::Search;
 use self::symbols::Symbols;
 use self::trace::{Signs, World};

@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::analysis::underlying_global;
 use veriptx_ir::ptx::marks;
 use veriptx_ir::{
-    AddrSpace, BinaryOp, Bits, CastOp, Constant, ConstantKind, GepStep, Global, Metadata, Module, Op, Symbol,
-    Type, ptx,
+    AddrSpace, BinaryOp, Bits, CastOp, Constant, ConstantKind, GepStep, Global, Linkage, Metadata, Module,
+    Op, Symbol, Type, ptx,
 };
 
 use super::headers::{self, is_linked_alike};
@@ -251,8 +251,11 @@ impl Symbols {
         if !is_settled_here && new.placement.align > Some(promised) {
             return Err("is more aligned than another module's definition need be");
         }
+        // Of common variables the linker takes the largest. PTX has them in global memory only.
+        let was_common = old.linkage == Linkage::Common && new.space == AddrSpace::GLOBAL;
         if is_defined != new.initializer.is_some()
             || (is_defined && !is_linked_alike(old.linkage, new.linkage))
+            || was_common != (new.linkage == Linkage::Common)
         {
             return Err("has another linkage");
         }

@@ -39,6 +39,7 @@ mod order;
 mod premises;
 mod promote;
 mod replace;
+mod ties;
 
 use rustc_hash::FxHashMap;
 use veriptx_ir::analysis::ModuleEffects;
@@ -51,6 +52,7 @@ pub use self::instructions::is_never_poison;
 use self::lockstep::Lockstep;
 use self::premises::Assumes;
 use self::promote::Promotion;
+pub use self::ties::may_store_tied_bytes;
 use crate::check::permissions;
 use crate::{Failure, Hints, Rule, Solver};
 

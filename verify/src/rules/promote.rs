@@ -4,7 +4,7 @@
 //! From there the check walks back, through the target's phis and the source's copies, to every write that the read may
 //! see. Each must write what that value is. So the work is that of the ranges in which the registers are live.
 
-use std::cell::{LazyCell, OnceCell};
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use veriptx_ir::analysis::constant_offset;
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::{Domain, Sign};
-use veriptx_ir::{Bits, Block, Constant, ConstantKind, Function, Inst, Op, Type, Value};
+use veriptx_ir::{Bits, Block, ConstantKind, Inst, Op, Type, Value};
 
 use super::claims::Claims;
 use super::expression::Expressions;
@@ -22,6 +22,7 @@ use super::instructions::has_plain_value;
 use super::lockstep::{Lockstep, Place, Side};
 use super::operations::{Lane, joined, scalars};
 use super::order::Order;
+use super::ties::{Ties, computes_with_undef};
 use crate::{Failure, Hints};
 
 /// In bytes.
@@ -36,8 +37,11 @@ enum Write {
     Forget,
     /// A copy from this slice.
     Copy(usize),
-    /// A copy from other memory, which the target makes with this load.
-    Loaded(Inst),
+    /// A copy from other memory, which the target makes with this load: alone, or among others.
+    Loaded {
+        load: Inst,
+        is_alone: bool,
+    },
 }
 
 /// Those of one slice in one block.
@@ -52,6 +56,8 @@ struct Holding {
     /// Whether each byte counts for itself, with its own poison and provenance. Otherwise the register need only be
     /// what a load of its type would give.
     by_byte: bool,
+    /// Whether the read has other slices too, so that it can tell if they agree on an `undef`.
+    is_joined: bool,
 }
 
 /// The blocks that write each slice, in an order of all.
@@ -70,27 +76,16 @@ pub(super) struct Promotion<'a> {
     writes: FxHashMap<(usize, Block), Writes>,
     reads: Vec<Holding>,
     goals: Vec<Goal>,
-    has_tied_members: [OnceCell<bool>; 2],
-    stores_tied_bytes: [OnceCell<bool>; 2],
+    ties: [Ties; 2],
 }
 
 impl<'a> Promotion<'a> {
     /// `None` if an alloca has a use that this rule does not cover, or the target does not make its copies.
     pub fn new(lockstep: &'a Lockstep<'a>, hints: &'a Hints) -> Option<Self> {
-        let (slices, addresses, removed, added, writes, reads, goals, has_tied_members) = Default::default();
-        let mut this = Self {
-            lockstep,
-            hints,
-            slices,
-            addresses,
-            removed,
-            added,
-            writes,
-            reads,
-            goals,
-            has_tied_members,
-            stores_tied_bytes: Default::default(),
-        };
+        let (slices, addresses, removed, added, writes, reads, goals) = Default::default();
+        let ties = [Side::Source, Side::Target].map(Ties::new);
+        let mut this =
+            Self { lockstep, hints, slices, addresses, removed, added, writes, reads, goals, ties };
         for (alloca, cuts) in hints.dissolved() {
             let is_in_entry = lockstep.place(Side::Source, alloca)?.block == lockstep.source.entry();
             (is_in_entry && hints.is_in_turn() && matches!(lockstep.source[alloca].op, Op::Alloca { .. }))
@@ -202,12 +197,12 @@ impl<'a> Promotion<'a> {
                             call.attributes.param(at).int("align").unwrap_or(1)
                         });
                         let (slices, start) = self.slices_at(ends[1 - outer], len)?;
-                        for (nth, slice) in slices.enumerate() {
+                        for (nth, slice) in slices.clone().enumerate() {
                             let (new, offset) = (accesses.next()?, self.slices[slice].1.start - start);
                             self.copy(
                                 inst,
                                 new,
-                                (nth, slice),
+                                (nth, slice, slices.len() == 1),
                                 is_inward,
                                 (ends[outer], offset, align(outer)),
                             )?;
@@ -248,6 +243,7 @@ impl<'a> Promotion<'a> {
 
     fn load(&mut self, inst: Inst, pointer: Value, place: Place) -> Option<()> {
         let (mut registers, layout) = (self.hints.registers_of(inst).iter(), &self.lockstep.module.layout);
+        let is_joined = registers.len() > 1;
         for (slices, ty) in self.parts(inst, pointer)? {
             for slice in slices.clone() {
                 let register = *registers.next()?;
@@ -257,7 +253,7 @@ impl<'a> Promotion<'a> {
                     *held != ty && (ty.holds_pointer() || !layout.scalar_width(held).is_multiple_of(8));
                 (!ty.holds_pointer() || !held.holds_pointer() || (slices.len() == 1 && *held == ty))
                     .then_some(())?;
-                self.reads.push(Holding { slice, register, place, by_byte });
+                self.reads.push(Holding { slice, register, place, by_byte, is_joined });
             }
         }
         registers.next().is_none().then_some(())
@@ -268,7 +264,7 @@ impl<'a> Promotion<'a> {
         &mut self,
         copy: Inst,
         new: Inst,
-        (nth, slice): (usize, usize),
+        (nth, slice, is_alone): (usize, usize, bool),
         is_inward: bool,
         (outer, offset, align): (Value, u64, u64),
     ) -> Option<()> {
@@ -284,19 +280,20 @@ impl<'a> Promotion<'a> {
         match data.op {
             Op::Load { .. } if is_inward => {
                 self.register_type(new.into(), slice)?;
-                // Each load picks anew. The first of several is refused with the second.
-                let is_tied = || {
-                    lockstep.may_be_undef(Side::Target, new.into()) && self.may_store_tied_bytes(Side::Target)
-                };
-                (nth == 0 || !is_tied()).then_some(())?;
-                self.write(slice, copy, here, Write::Loaded(new));
+                self.write(slice, copy, here, Write::Loaded { load: new, is_alone });
             }
             Op::Store { value, .. } if !is_inward => {
                 let (register, len) = (*self.hints.registers_of(copy).get(nth)?, self.len(slice) as u32);
                 self.register_type(register, slice)?;
                 (lockstep.module.layout.scalar_width(self.register_type(value, slice)?) == 8 * len)
                     .then_some(())?;
-                self.reads.push(Holding { slice, register, place: here, by_byte: true });
+                self.reads.push(Holding {
+                    slice,
+                    register,
+                    place: here,
+                    by_byte: true,
+                    is_joined: !is_alone,
+                });
                 let old = Bytes::Of { side: Side::Target, value: register, lane: 0, from: 0 };
                 statements.extend((value != register).then_some(Statement::Bytes { new: value, old, len }));
             }
@@ -321,10 +318,10 @@ impl<'a> Promotion<'a> {
             self.reads.iter().copied().filter(|it| self.lockstep.is_live(it.place.block)).collect();
         let (mut seen, mut suspects) = (FxHashSet::default(), Vec::new());
         let shortcuts = LazyCell::new(|| self.shortcuts());
-        while let Some(holding @ Holding { slice, register, place, by_byte }) = pending.pop() {
+        while let Some(holding @ Holding { slice, register, place, by_byte, is_joined }) = pending.pop() {
             let writes = self.writes.get(&(slice, place.block)).map_or(&[][..], |it| it);
             let last = writes[..writes.partition_point(|it| self.lockstep.precedes(it.0, place))].last();
-            if !seen.insert((slice, register, by_byte, place.block, last.map(|it| it.0))) {
+            if !seen.insert((slice, register, by_byte, is_joined, place.block, last.map(|it| it.0))) {
                 continue;
             }
             let step = match last {
@@ -411,12 +408,16 @@ impl<'a> Promotion<'a> {
         pending: &mut Vec<Holding>,
         goals: &mut Vec<Goal>,
     ) -> Option<()> {
-        let (lockstep, Holding { slice, register, by_byte, .. }) = (self.lockstep, holding);
+        let (lockstep, Holding { slice, register, by_byte, is_joined, .. }) = (self.lockstep, holding);
         let (here, len) = (lockstep.place(Side::Source, site)?, self.len(slice));
         lockstep.is_ready(register, here).then_some(())?;
         let old = match write {
             Write::Forget => return self.refines_unwritten(register),
-            Write::Loaded(load) => return (register == load.into() && !by_byte).then_some(()),
+            Write::Loaded { load, is_alone } => {
+                // Each load picks anew.
+                let unties = is_joined && !is_alone && self.ties[1].in_load(lockstep, load);
+                return (register == load.into() && !by_byte && !unties).then_some(());
+            }
             Write::Copy(slice) => {
                 pending.push(Holding { slice, place: here, ..holding });
                 return Some(());
@@ -436,7 +437,7 @@ impl<'a> Promotion<'a> {
                 let whole = &scalars[lane].0;
                 (whole.start <= bytes.start
                     && bytes.end <= whole.end
-                    && self.may_take_part(claims, value, here, offset, len))
+                    && self.may_take_part(claims, value, here, bytes.clone(), is_joined))
                 .then_some(())?;
                 Bytes::Of { side: Side::Source, value, lane, from: (bytes.start - whole.start) as u32 }
             }
@@ -453,7 +454,16 @@ impl<'a> Promotion<'a> {
 
     /// Each register is a use of the stored `value` of its own, so they may pick different bits for an `undef` in it.
     /// That is no new behaviour among the members of an aggregate, unless one operation has tied them together.
-    fn may_take_part(&self, claims: &Claims<'_>, value: Value, here: Place, offset: u64, len: u64) -> bool {
+    fn may_take_part(
+        &self,
+        claims: &Claims<'_>,
+        value: Value,
+        here: Place,
+        bytes: Range<u64>,
+        is_joined: bool,
+    ) -> bool {
+        let (offset, len) = (bytes.start, bytes.end - bytes.start);
+        let is_tied = |side: Side| is_joined && self.ties[side as usize].among_members(self.lockstep);
         let lockstep @ &Lockstep { module, source, .. } = self.lockstep;
         let is_member =
             |(start, leaf): (u64, Type)| (start, module.layout.store_size(&leaf)) == (offset, len);
@@ -466,70 +476,9 @@ impl<'a> Promotion<'a> {
             || shown.is_some_and(|it| !lockstep.may_be_undef(Side::Target, it))
             || (module.layout.leaves(ty).into_iter().any(is_member)
                 && !matches!(value, Value::Const(_))
-                && !self.has_tied_members(Side::Target)
-                && (shown.is_some() || !self.has_tied_members(Side::Source)))
+                && !is_tied(Side::Target)
+                && (shown.is_some() || !is_tied(Side::Source)))
     }
-
-    /// Whether one pick of an `undef` may decide several members of an aggregate.
-    fn has_tied_members(&self, side: Side) -> bool {
-        let (function, may_be_undef) =
-            (self.lockstep.function(side), |it| self.lockstep.may_be_undef(side, it));
-        let ties_members = |inst: Inst| match function[inst].op {
-            _ if uses_tied_constant(function, inst) => true,
-            _ if !function[inst].ty.is_aggregate() => false,
-            Op::Load { .. } => may_be_undef(inst.into()) && self.may_store_tied_bytes(side),
-            Op::Select { condition, .. } => may_be_undef(condition),
-            ref op => {
-                matches!(op.intrinsic(), Some(Kind::Integer(_) | Kind::Pure)) && may_be_undef(inst.into())
-            }
-        };
-        *self.has_tied_members[side as usize].get_or_init(|| function.insts().any(ties_members))
-    }
-
-    /// Whether one pick of a literal `undef` may decide several bytes of memory. One that is only passed on decides none.
-    /// What is computed from a load of uninitialised memory is not followed: docs/proved.md lists that as a known gap.
-    fn may_store_tied_bytes(&self, side: Side) -> bool {
-        let (function, may_be_undef) =
-            (self.lockstep.function(side), |it| self.lockstep.may_be_undef(side, it));
-        let stored =
-            |inst: Inst| if let Op::Store { value, .. } = function[inst].op { value.as_inst() } else { None };
-        *self.stores_tied_bytes[side as usize].get_or_init(|| {
-            let mut pending = Vec::from_iter(function.insts().filter_map(stored).map(|it| (it, false)));
-            let mut seen = FxHashSet::default();
-            while let Some((inst, is_computed)) = pending.pop() {
-                let op = &function[inst].op;
-                if !seen.insert((inst, is_computed)) || !may_be_undef(inst.into()) || op.access().is_some() {
-                    continue;
-                }
-                for (position, &operand) in op.operands().into_iter().enumerate() {
-                    let is_passed =
-                        matches!(op, Op::Phi { .. } | Op::ExtractValue { .. } | Op::InsertValue { .. })
-                            || (matches!(op, Op::Select { .. }) && position > 0);
-                    let is_computed = is_computed || !is_passed;
-                    if is_computed && function.as_constant(operand).is_some_and(Constant::has_undef) {
-                        return true;
-                    }
-                    pending.extend(operand.as_inst().map(|it| (it, is_computed)));
-                }
-            }
-            function.insts().any(|inst| uses_tied_constant(function, inst))
-        })
-    }
-}
-
-fn computes_with_undef(constant: &Constant) -> bool {
-    let mut found = false;
-    constant.walk(&mut |it| found |= matches!(it.kind, ConstantKind::Expr(_)) && it.has_undef());
-    found
-}
-
-fn uses_tied_constant(function: &Function, inst: Inst) -> bool {
-    function[inst]
-        .op
-        .operands()
-        .into_iter()
-        .filter_map(|&it| function.as_constant(it))
-        .any(computes_with_undef)
 }
 
 impl Expressions<'_> {

@@ -8,7 +8,7 @@ e:
   br label %l
 l:
   %q = phi ptr [poison,%e],[addrspacecast (ptr addrspace(3) @s to ptr),%l]
-  %next = getelementptr i8, ptr %q, i64 4
+  %next = getelementptr inbounds i8, ptr %q, i64 4
   store volatile i64 0, ptr %p
   br label %l
 }

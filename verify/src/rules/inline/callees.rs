@@ -122,7 +122,14 @@ impl<'m> Callees<'m> {
             let is_odd = |set: &Attributes| set.typed("inalloca").or(set.typed("preallocated")).is_some();
             let is_copy = theirs.typed("byval").is_some();
             let agree = ours.typed("byval") == theirs.typed("byval") && (!is_copy || *ty == Type::PTR);
-            ensure(agree && !is_odd(ours) && !is_odd(theirs), "an argument is passed in an unusual way")?;
+            // The caller's object need not have the padding after a vector or an odd integer.
+            let is_padded = theirs
+                .typed("byval")
+                .is_some_and(|it| module.layout.store_size(it) != module.layout.alloc_size(it));
+            ensure(
+                agree && !is_padded && !is_odd(ours) && !is_odd(theirs),
+                "an argument is passed in an unusual way",
+            )?;
         }
         let (ours, theirs) = (modes(caller), modes(callee));
         let is_alike = ours.len() == theirs.len() && ours.iter().all(|it| theirs.contains(it));
@@ -180,6 +187,12 @@ impl<'m> Body<'m> {
                 let depends_on_frame =
                     is_unknown || name.starts_with("llvm.stacksave") || inner.tail == Some("musttail");
                 ensure(!depends_on_frame, "it may depend on having a frame of its own")?;
+                let declared = inner.callee.name().and_then(|name| module.functions.get(name));
+                let lists = [&inner.attributes].into_iter().chain(declared.map(|it| &it.attributes));
+                ensure(
+                    !lists.into_iter().any(|it| it.function.has("noduplicate")),
+                    "it has a call that may not be copied",
+                )?;
                 if op.intrinsic() == Some(Kind::LifetimeStart) {
                     // The caller's object would be dead until the marker.
                     let is_borrowed = matches!(underlying_object(function, inner.args[0]), Value::Param(_));
