@@ -1,9 +1,9 @@
 //! Judges a transformation that comes with no hints: each function is proved, refuted by a replayed counterexample, or
 //! left undecided. Functions are judged on rayon's current thread pool.
 
-use veriptx_ir::text::ParseError;
 use veriptx_ir::wellformed::Malformed;
 use veriptx_ir::{Function, Module};
+use veriptx_syntax::text::ParseError;
 use veriptx_verify::{Atomics, Comparer, Judgement, PtxComparer, PtxError, Solver};
 
 use crate::parallel::map_largest_first;
@@ -74,7 +74,7 @@ pub fn ptx(source: &Module, text: &str, atomics: Atomics, solver: &Solver) -> Re
         PtxError::Source(error) => Error::Malformed(error),
         PtxError::Target(error) => Error::Ptx(error),
     })?;
-    let arch = veriptx_ir::ptx::target(text).and_then(|it| it.parse().ok()).unwrap_or_default();
+    let arch = veriptx_syntax::ptx::target(text).and_then(|it| it.parse().ok()).unwrap_or_default();
     let options = Options { arch, cuda_atomics: atomics == Atomics::Cuda, ..Options::default() };
     let (certificates, none) = (certificates_for(source, text, &options), Default::default());
     let judge = |name: &str| comparer.judge_with(name, certificates.get(name).unwrap_or(&none));

@@ -57,19 +57,19 @@ pub mod ir {
     pub mod text {
         //! Reads LLVM's text form.
 
-        pub use veriptx_ir::text::{DecodeError, ParseError, decode, parse};
+        pub use veriptx_syntax::text::{DecodeError, ParseError, decode, parse};
     }
 
     pub mod ptx {
         //! Reads PTX as IR, which can be run.
 
-        pub use veriptx_ir::ptx::parse;
+        pub use veriptx_syntax::ptx::parse;
     }
 
     pub mod exec {
         //! Runs a kernel's whole grid on the CPU, and stops at its first fault.
 
-        pub use veriptx_ir::exec::{
+        pub use veriptx_exec::{
             Argument, Error, Finding, Launch, Location, Options, Outcome, Problem, ThreadId, run,
         };
     }

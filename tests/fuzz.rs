@@ -51,8 +51,8 @@ fn assert_wastes_at_most(percent: u64, tally: &Tally) {
 #[test]
 fn the_readers_survive_damaged_text() {
     for (target, text) in [
-        (Target::ReadLl, include_str!("../ir/tests/text/canonical.ll")),
-        (Target::ReadPtx, include_str!("../ir/tests/ptx/sample.ptx")),
+        (Target::ReadLl, include_str!("../syntax/tests/text/canonical.ll")),
+        (Target::ReadPtx, include_str!("../exec/tests/ptx/sample.ptx")),
     ] {
         let tally = campaign(target, 200, damaged(text));
         assert!(0 < tally.wasted && tally.wasted < tally.programs, "{tally}");
@@ -61,7 +61,7 @@ fn the_readers_survive_damaged_text() {
 
 #[test]
 fn modules_read_back_as_they_were_printed() {
-    let inputs = prop_oneof![kernels(), damaged(include_str!("../ir/tests/text/canonical.ll"))];
+    let inputs = prop_oneof![kernels(), damaged(include_str!("../syntax/tests/text/canonical.ll"))];
     assert_wastes_at_most(15, &campaign(Target::RoundTrip, 60, inputs));
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::text::quote;
+use crate::print::quote;
 use crate::{AddrSpace, StructType, Type};
 
 const NVPTX64: &str = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64";

@@ -1,8 +1,8 @@
-//! LLVM IR for NVIDIA GPUs: its data structures, its text form and its meaning.
+//! LLVM IR for NVIDIA GPUs: its data structures, how they print, and their meaning.
 //!
 //! Use it through the `veriptx` crate: what that does not show may change in any release.
 //!
-//! This crate is trusted: a proof is about what it reads, and only as good as what it says an instruction
+//! This crate is trusted: a proof is only as good as what it says an instruction
 //! does. It knows nothing of passes or solvers.
 //!
 //! [`Type`]s and [`Constant`]s are plain values that compare by structure, and globals are named by
@@ -16,19 +16,16 @@ mod assumptions;
 mod attributes;
 mod bits;
 mod constant;
-pub mod exec;
 mod function;
 mod instruction;
 pub mod intrinsics;
 mod layout;
 mod metadata;
 mod module;
-pub mod ptx;
-pub mod routines;
+pub mod print;
 pub mod semantics;
 pub mod ssa;
 mod symbol;
-pub mod text;
 mod types;
 pub mod wellformed;
 

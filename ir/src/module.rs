@@ -64,6 +64,10 @@ pub struct Global {
 }
 
 impl Global {
+    pub fn is_thread_local(&self) -> bool {
+        self.placement.qualifiers.iter().any(|it| it.starts_with("thread_local"))
+    }
+
     /// Whether this is an `extern __shared__` array with no size, which the launch provides. All such arrays may
     /// overlap. One that has a size is an object of another module, like any other declaration.
     pub fn is_dynamic_shared(&self) -> bool {

@@ -44,11 +44,11 @@ impl Registers {
     }
 
     /// Declares a register of PTX, which holds an integer.
-    pub(crate) fn declare(&mut self, width: u32, name: Option<&str>) -> Register {
+    pub fn declare(&mut self, width: u32, name: Option<&str>) -> Register {
         self.declare_typed(Type::Int(width), name.map(|name| name.trim_start_matches('%').into()))
     }
 
-    pub(crate) fn width(&self, register: Register) -> u32 {
+    pub fn width(&self, register: Register) -> u32 {
         self.declared[register].0.int_width().expect("a register of PTX holds an integer")
     }
 
@@ -73,12 +73,12 @@ impl Registers {
         self.writes.push(Write { register, block, value, previous });
     }
 
-    pub(crate) fn write_count(&self) -> usize {
+    pub fn write_count(&self) -> usize {
         self.writes.len()
     }
 
     /// Forgets all but the first `count` writes.
-    pub(crate) fn roll_back(&mut self, count: usize) {
+    pub fn roll_back(&mut self, count: usize) {
         for write in self.writes.drain(count..).rev() {
             self.last_write[write.register] = write.previous;
         }

@@ -102,6 +102,19 @@ pub struct Signature {
 }
 
 impl Type {
+    /// Whether an operand may have it.
+    pub fn is_value(&self) -> bool {
+        match self {
+            Self::Void | Self::Metadata | Self::Int(0) => false,
+            Self::Vector(vector) => vector.len > 0 && vector.element.is_scalar(),
+            _ => true,
+        }
+    }
+
+    pub fn is_scalar(&self) -> bool {
+        matches!(self, Self::Int(1..) | Self::Float(_) | Self::Ptr(_))
+    }
+
     pub const BOOL: Self = Self::Int(1);
     pub const I8: Self = Self::Int(8);
     pub const I32: Self = Self::Int(32);

@@ -8,7 +8,7 @@ use veriptx::ir::text::ParseError;
 use veriptx::ir::{self, Module};
 use veriptx::launch::{self, LaunchFile};
 use veriptx::report::html::Pane;
-use veriptx_ir::text::is_bitcode;
+use veriptx_syntax::text::is_bitcode;
 
 use super::files::is_stdio;
 use super::{Diagnostic, advice, bitcode};

@@ -78,7 +78,7 @@ impl TargetArguments {
         let mut reflection = None;
         let mut assumptions = Vec::from_iter(self.assumption());
         if Reflection::is_used_by(source) && (is_answered || self.arch.arch.is_some()) {
-            let written = ptx.filter(|_| self.arch.arch.is_none()).and_then(veriptx_ir::ptx::target);
+            let written = ptx.filter(|_| self.arch.arch.is_none()).and_then(veriptx_syntax::ptx::target);
             let arch =
                 written.map_or_else(|| self.arch.of(source), |it| it.parse().map_err(Diagnostic::error))?;
             assumptions.push(format!("arch={arch}"));

@@ -107,7 +107,7 @@ mod tests {
             .entry k() { .reg .pred %p; .reg .b32 %r; @%p bra $end; mov.b32 %r, 1; $end: ret; }";
         let launch =
             LaunchFile::parse(r#"{"kernel": "k", "grid": [1, 1, 1], "block": [1, 1, 1], "args": []}"#);
-        let (mut module, launch) = (veriptx_ir::ptx::parse(text).unwrap(), launch.unwrap().launch);
+        let (mut module, launch) = (veriptx_syntax::ptx::parse(text).unwrap(), launch.unwrap().launch);
         assert!(Trial::new(module.clone(), Some(&launch)).is_none());
         clear_unset_registers(&mut module);
         assert!(Trial::new(module, Some(&launch)).is_some());

@@ -1,7 +1,8 @@
 //! The executor as a witness: a kernel must give the same results after each step of compilation.
 
-use veriptx_ir::exec::{self, Launch, Outcome};
-use veriptx_ir::{Module, ptx as ptx_reader, text};
+use veriptx_exec::{Launch, Outcome};
+use veriptx_ir::Module;
+use veriptx_syntax::{ptx as ptx_reader, text};
 use veriptx_verify::{Solver, Validated, Verdict};
 
 use crate::pipeline::Pipeline;
@@ -109,9 +110,9 @@ impl<'l> Trial<'l> {
 }
 
 fn run(module: &Module, launch: &Launch, max_steps: u64) -> Result<Outcome, String> {
-    let mut options = exec::Options::default();
+    let mut options = veriptx_exec::Options::default();
     options.max_steps = max_steps;
-    let outcome = exec::run(module, launch, &options).map_err(|error| error.to_string())?;
+    let outcome = veriptx_exec::run(module, launch, &options).map_err(|error| error.to_string())?;
     outcome.fault.as_ref().map_or(Ok(()), |fault| Err(format!("{fault}, at `{}`", fault.at.instruction)))?;
     Ok(outcome)
 }

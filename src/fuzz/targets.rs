@@ -3,7 +3,8 @@
 use std::fmt;
 
 use arbitrary::{Arbitrary, Unstructured};
-use veriptx_ir::{Module, text, wellformed};
+use veriptx_ir::{Module, wellformed};
+use veriptx_syntax::text;
 use veriptx_verify::{Comparer, Hints, Rule, Solver, SolverOptions, Validated, Validator, Verdict};
 
 use super::generate::Choices;
@@ -74,7 +75,7 @@ impl Target {
         let as_module = (self == Self::RoundTrip).then(|| text::parse(&as_text()).ok()).flatten();
         let used = match (self, as_module.and_then(|module| Trial::new(module, None))) {
             (Self::ReadLl, _) => used_if(text::parse(&as_text()).is_ok()),
-            (Self::ReadPtx, _) => used_if(veriptx_ir::ptx::parse(&as_text()).is_ok()),
+            (Self::ReadPtx, _) => used_if(veriptx_syntax::ptx::parse(&as_text()).is_ok()),
             (_, Some(trial)) => {
                 let files = || vec![("kernel.ll", as_text().into())];
                 trial.round_trip().map(|()| Use::Tested).map_err(|fault| Finding { fault, files: files() })?
@@ -214,7 +215,7 @@ fn ptx_soundness(
         let mut candidate = lines.clone();
         miscompile(&mut candidate, choose);
         let text = candidate.join("\n");
-        let Ok(mut mutant) = veriptx_ir::ptx::parse(&text) else { continue };
+        let Ok(mut mutant) = veriptx_syntax::ptx::parse(&text) else { continue };
         clear_unset_registers(&mut mutant);
         let Err(difference) = trial.compare(&mutant) else {
             lines = candidate;

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use veriptx_ir::{Assumption, Module, text};
+use veriptx_ir::{Assumption, Module};
+use veriptx_syntax::text;
 use veriptx_verify::{Comparer, Failure, NormaliserRule, Solver, Verdict};
 
 use super::directives::Directives;

@@ -18,7 +18,7 @@ mod field;
 use std::borrow::Cow;
 
 use serde_json::Value;
-use veriptx_ir::exec::{Argument, Launch, Outcome};
+use veriptx_exec::{Argument, Launch, Outcome};
 
 use self::element::Element;
 use self::field::Field;

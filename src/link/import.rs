@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
-use veriptx_ir::text::{self, Renaming};
 use veriptx_ir::{
     Attachments, Function, Global, Linkage, Metadata, MetadataId, MetadataNode, Module, OrderedSet, Symbol,
 };
+use veriptx_syntax::text::{self, Renaming};
 
 use super::{conflicts, directives, uses};
 

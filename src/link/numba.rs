@@ -1,6 +1,7 @@
 //! The atomic operations that Numba only declares. Its driver pastes in their bodies on the way to libnvvm.
 
-use veriptx_ir::{Linkage, Module, text};
+use veriptx_ir::{Linkage, Module};
+use veriptx_syntax::text;
 
 const PREFIX: &str = "___numba_atomic_";
 const RELAXED: &str = r#"syncscope("device") monotonic"#;

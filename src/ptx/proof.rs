@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
-use veriptx_ir::{Attribute, Function, Module, Symbol, routines, wellformed};
+use veriptx_ir::{Attribute, Function, Module, Symbol, wellformed};
+use veriptx_syntax::routines;
 use veriptx_verify::{Atomics, Judgement, PtxComparer, Solver, Verdict};
 
 pub use super::module::Certified;

@@ -2,11 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::analysis::underlying_global;
-use veriptx_ir::ptx::names::{is_identifier, rename_locals};
 use veriptx_ir::{
     AddrSpace, CastOp, Constant, ConstantKind, Function, GepStep, Global, Linkage, Metadata, Module, Op,
     Symbol, Type,
 };
+use veriptx_syntax::ptx::names::{is_identifier, rename_locals};
 
 use super::abi::{Abi, Audience};
 use super::code::WIDEST_ACCESS;

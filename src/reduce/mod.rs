@@ -19,7 +19,8 @@ mod steps;
 
 use std::ops::Range;
 
-use veriptx_ir::{Module, Value, text};
+use veriptx_ir::{Module, Value};
+use veriptx_syntax::text;
 
 /// Counts the places where a step could cut, and says which of them to cut this time.
 struct Cuts {

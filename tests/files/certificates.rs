@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use libtest_mimic::Failed;
 use veriptx::ir::{Bits, Block, Constant, Function, Inst, Module, Type, Value};
 use veriptx::verify::{Hints, Rule, Solver, SolverOptions, Validated};
-use veriptx_ir::text::parse;
+use veriptx_syntax::text::parse;
 use veriptx_verify::Validator;
 
 /// The target, under the source's ids.

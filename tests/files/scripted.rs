@@ -11,7 +11,8 @@ use veriptx::passes::{Context, Pass};
 use veriptx::pipeline::Pipeline;
 use veriptx::rewrite::{Edit, Proposal, Rewrite};
 use veriptx::verify::{Hints, Rule, Solver, SolverOptions, Verdict};
-use veriptx_ir::text::{Names, parse};
+use veriptx_ir::print::Names;
+use veriptx_syntax::text::parse;
 
 /// `; proved: ACTION`, `; dropped: ACTION` or `; refuted: ACTION` at the end of an instruction's line. Edits with the same label
 /// after the outcome (`; proved a: ...`) are one rewrite.

@@ -29,9 +29,7 @@ pub use execute::{UNCOPIABLE_METADATA, is_ieee, may_be_undef};
 pub use hints::{Hints, Rule};
 pub use judgement::Judgement;
 pub use module_edit::{ModuleEdit, is_discardable};
-pub use ptx::{
-    Alignments, Atomics, PtxComparer, PtxError, certificate as lowering, is_near_its_variable, keeps_bounds,
-};
+pub use ptx::{Alignments, Atomics, PtxComparer, PtxError, certificate as lowering};
 pub use refute::{Counterexample, Input, MemoryObject, Path, Site, Step, Thread};
 pub use reshape::{Guard, Reshaping, Unfolding};
 pub use rules::{Body, Callees, is_never_poison, looping_blocks, may_store_tied_bytes};

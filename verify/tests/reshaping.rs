@@ -1,6 +1,7 @@
 //! Wrong targets that only a pass which lies in its hints would propose.
 
-use veriptx_ir::{Block, Function, Module, text};
+use veriptx_ir::{Block, Function, Module};
+use veriptx_syntax::text;
 use veriptx_verify::{Hints, Reshaping, Rule, Solver, Validated, Validator};
 
 fn module(text: &str) -> Validated<Module> {

@@ -1,6 +1,6 @@
 //! Wrong targets that a scripted file test cannot spell.
 
-use veriptx_ir::text::parse;
+use veriptx_syntax::text::parse;
 use veriptx_verify::{Hints, ModuleEdit, Solver, Validated, Validator};
 
 /// A proof about `@one` says nothing of `@two`, whose body a commit would replace.

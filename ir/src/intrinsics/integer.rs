@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::{IntegerOp, Kind};
-use crate::text::mangle;
-use crate::wellformed::overloaded_types;
+use crate::intrinsics::{mangle, overloaded_types};
 use crate::{Call, Callee, Convention, Op, Signature, Symbol, Type, Value};
 
 impl IntegerOp {

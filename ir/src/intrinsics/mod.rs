@@ -6,7 +6,9 @@
 pub mod generated;
 mod integer;
 pub mod matrix;
+mod signature;
 mod table;
+pub mod template;
 pub mod texture;
 pub mod uniform;
 
@@ -14,6 +16,9 @@ use std::hash::{Hash, Hasher};
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
+
+pub(crate) use self::signature::words;
+pub use self::signature::{mangle, overloaded_types, type_suffix};
 
 #[derive(Debug)]
 pub struct Intrinsic {

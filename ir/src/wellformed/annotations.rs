@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 
 use super::operations::holds_only_floats;
 use super::{Checked, check_alignment, constants};
-use crate::text::quote;
+use crate::print::quote;
 use crate::{Attachments, Attribute, AttributeList, Bits, InstData, Metadata, Module, Op, Type};
 
 pub(super) fn check_attributes(list: &AttributeList, result: &Type, params: &[impl Borrow<Type>]) -> Checked {

@@ -1,9 +1,9 @@
 //! Calls, and the language in which the intrinsic table gives signatures.
 
-use super::{Checked, annotations, is_value_type, same_type};
-use crate::intrinsics::{self, IntegerOp, Intrinsic, Kind};
-use crate::text::quote;
-use crate::{Call, Callee, ConstantKind, FloatKind, Function, Module, Op, Signature, Type};
+use super::{Checked, annotations, same_type};
+use crate::intrinsics::{self, IntegerOp, Intrinsic, Kind, overloaded_types, words};
+use crate::print::quote;
+use crate::{Call, Callee, ConstantKind, Function, Module, Op, Signature, Type};
 
 pub(super) fn check(module: &Module, caller: &Function, call: &Call, ty: &Type) -> Checked {
     same_type("the result", ty, &call.signature.result)?;
@@ -112,49 +112,4 @@ fn check_intrinsic(caller: &Function, call: &Call, row: &Intrinsic) -> Checked {
         _ => {}
     }
     Ok(())
-}
-
-/// The result and the parameters of a pattern. A comma inside braces belongs to a struct.
-pub(crate) fn words(pattern: &str) -> impl Iterator<Item = &str> {
-    let mut depth = 0;
-    let separates = move |c: char| {
-        depth += i32::from(c == '{') - i32::from(c == '}');
-        depth == 0 && matches!(c, '(' | ',' | ')')
-    };
-    pattern.split(separates).map(str::trim).filter(|word| !word.is_empty())
-}
-
-/// If `signature` fits a pattern of the intrinsic table, the types that the pattern leaves open, in order.
-pub(crate) fn overloaded_types<'s>(pattern: &str, signature: &'s Signature) -> Option<Vec<&'s Type>> {
-    let mut types = std::iter::once(&signature.result).chain(&signature.params);
-    let mut open = Vec::new();
-    let mut bound: [Option<&Type>; 3] = [None; 3];
-    for word in words(pattern) {
-        let (word, ty) = (word.trim_start_matches("imm "), types.next()?);
-        let (variable, fits) = match word {
-            "I" => (Some(0), ty.int_width().is_some()),
-            "F" => (Some(1), ty.float_kind().is_some()),
-            "T" => (Some(2), is_value_type(ty)),
-            "int" => (None, matches!(ty, Type::Int(_))),
-            "ptr" => (None, matches!(ty, Type::Ptr(_))),
-            _ if word == "_" || is_spelled(ty, word) => continue,
-            _ => return None,
-        };
-        match variable.and_then(|variable: usize| bound[variable].replace(ty)) {
-            Some(earlier) if earlier == ty => {}
-            None if fits => open.push(ty),
-            _ => return None,
-        }
-    }
-    (types.next().is_none() && !signature.variadic).then_some(open)
-}
-
-fn is_spelled(ty: &Type, word: &str) -> bool {
-    match ty {
-        Type::Void => word == "void",
-        Type::Int(width) => word.strip_prefix('i').is_some_and(|digits| digits.parse() == Ok(*width)),
-        Type::Ptr(space) => word.strip_prefix('p').is_some_and(|digits| digits.parse() == Ok(space.0)),
-        Type::Float(kind) => FloatKind::from_keyword(word) == Some(*kind),
-        _ => ty.to_string().replace(' ', "") == word.replace(' ', ""),
-    }
 }

@@ -1,7 +1,7 @@
 //! Constants.
 
-use super::{Checked, is_value_type, operations, same_type};
-use crate::text::quote;
+use super::{Checked, operations, same_type};
+use crate::print::quote;
 use crate::{AddrSpace, BinaryOp, CastOp, Constant, ConstantKind, DataLayout, Module, Op, Type};
 
 /// Checks `constant` and all that is inside it.
@@ -16,7 +16,7 @@ pub(super) fn check_constant(module: &Module, constant: &Constant) -> Checked {
 }
 
 /// Checks that the outermost part of `constant` is a value of its type.
-pub(crate) fn check_constant_shape(layout: &DataLayout, Constant { ty, kind }: &Constant) -> Checked {
+pub fn check_constant_shape(layout: &DataLayout, Constant { ty, kind }: &Constant) -> Checked {
     let fits = match kind {
         ConstantKind::Scalar(bits) => {
             matches!(ty, Type::Int(_) | Type::Float(_)) && layout.scalar_width(ty) == bits.width()
@@ -41,7 +41,7 @@ pub(crate) fn check_constant_shape(layout: &DataLayout, Constant { ty, kind }: &
             true
         }
     };
-    ensure!(fits && is_value_type(ty), "this constant is not of type {}", quote(ty));
+    ensure!(fits && ty.is_value(), "this constant is not of type {}", quote(ty));
     Ok(())
 }
 

@@ -34,10 +34,9 @@ mod symbols;
 
 use cranelift_entity::SecondaryMap;
 
-pub(crate) use self::calls::{overloaded_types, words};
-pub(crate) use self::constants::check_constant_shape;
-pub(crate) use self::operations::check_alignment;
-use crate::text::quote;
+pub use self::constants::check_constant_shape;
+pub use self::operations::check_alignment;
+use crate::print::quote;
 use crate::{Const, DebugOperand, Function, Inst, InstData, Module, Op, Symbol, Type, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -148,21 +147,9 @@ impl Body<'_> {
             }
         }
         let ty = self.function.type_of(value);
-        ensure!(is_value_type(ty), "an operand has type {}", quote(ty));
+        ensure!(ty.is_value(), "an operand has type {}", quote(ty));
         Ok(())
     }
-}
-
-fn is_value_type(ty: &Type) -> bool {
-    match ty {
-        Type::Void | Type::Metadata | Type::Int(0) => false,
-        Type::Vector(vector) => vector.len > 0 && is_scalar(&vector.element),
-        _ => true,
-    }
-}
-
-fn is_scalar(ty: &Type) -> bool {
-    matches!(ty, Type::Int(1..) | Type::Float(_) | Type::Ptr(_))
 }
 
 fn same_type(what: &str, given: &Type, wanted: &Type) -> Checked {

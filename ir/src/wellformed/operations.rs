@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Checked, is_value_type, same_type};
-use crate::text::quote;
+use super::{Checked, same_type};
+use crate::print::quote;
 use crate::{
     Access, AtomicOp, BinaryOp, CastOp, Constant, DataLayout, Flags, Function, Op, Ordering, Type, Value,
 };
@@ -43,7 +43,7 @@ pub(super) fn check<V>(
     ty: &Type,
     flags: Flags,
 ) -> Checked {
-    ensure!(*ty == Type::Void || is_value_type(ty), "{} is not the type of a value", quote(ty));
+    ensure!(*ty == Type::Void || ty.is_value(), "{} is not the type of a value", quote(ty));
     let result = match op {
         Op::Call(_) => ty.clone(),
         _ if op.access().is_some() => memory_result(layout, operands, op, ty)?,
@@ -129,7 +129,7 @@ fn result<V>(
             ty(aggregate).clone()
         }
         Op::Phi { incoming } => {
-            takes(op, "values", declared, is_value_type(declared))?;
+            takes(op, "values", declared, declared.is_value())?;
             incoming.iter().try_for_each(|(_, value)| same_type("an entry", ty(value), declared))?;
             declared.clone()
         }
@@ -219,7 +219,7 @@ fn check_atomicity<V>(layout: &DataLayout, op: &Op<V>, access: &Access, ty: &Typ
     Ok(())
 }
 
-pub(crate) fn check_alignment(align: u64) -> Checked {
+pub fn check_alignment(align: u64) -> Checked {
     ensure!(
         align.is_power_of_two() && align <= 1 << 32,
         "an alignment is a power of two up to 2^32, not {align}"

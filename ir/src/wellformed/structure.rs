@@ -4,7 +4,7 @@ use cranelift_entity::SecondaryMap;
 
 use super::Checked;
 use crate::analysis::{Cfg, Dominators};
-use crate::text::{Names, quote};
+use crate::print::{Names, quote};
 use crate::{Block, Function, Inst, Op, Value};
 
 /// A message, and the instruction at fault if there is one.

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Checked, annotations, check_alignment, constants, is_value_type, same_type};
-use crate::text::quote;
+use super::{Checked, annotations, check_alignment, constants, same_type};
+use crate::print::quote;
 use crate::{Alias, Convention, Function, Global, Linkage, Module, Placement, Signature, Symbol, Type};
 
 /// `key` is what the module lists the symbol under.
@@ -34,7 +34,7 @@ fn check_linkage(module: &Module, linkage: Linkage, placement: &Placement, is_de
 pub(super) fn check_global(module: &Module, key: &Symbol, global: &Global) -> Checked {
     check_name(module, key, &global.name)?;
     check_linkage(module, global.linkage, &global.placement, global.initializer.is_some())?;
-    ensure!(is_value_type(&global.ty), "a global cannot hold {}", quote(&global.ty));
+    ensure!(global.ty.is_value(), "a global cannot hold {}", quote(&global.ty));
     if let Some(initializer) = &global.initializer {
         ensure!(global.ty.is_sized(), "{} has no size", quote(&global.ty));
         same_type("the initializer", &initializer.ty, &global.ty)?;
@@ -83,10 +83,10 @@ pub(super) fn check_header(module: &Module, function: &Function) -> Checked {
     );
     check_linkage(module, function.linkage, &function.placement, function.has_body())?;
 
-    ensure!(*result == Type::Void || is_value_type(result), "a function cannot return {}", quote(result));
+    ensure!(*result == Type::Void || result.is_value(), "a function cannot return {}", quote(result));
     for ty in params {
         ensure!(
-            is_value_type(ty) || (is_intrinsic && *ty == Type::Metadata),
+            ty.is_value() || (is_intrinsic && *ty == Type::Metadata),
             "a parameter cannot be {}",
             quote(ty)
         );

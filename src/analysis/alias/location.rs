@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use veriptx_ir::analysis::{Region, Root};
-use veriptx_ir::text::Names;
+use veriptx_ir::print::Names;
 use veriptx_ir::{AddrSpace, Inst, Symbol, Value};
 
 use super::address::{Address, Base, Distance};

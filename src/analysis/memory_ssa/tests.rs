@@ -1,5 +1,5 @@
 use veriptx_ir::analysis::{Escapes, ModuleEffects};
-use veriptx_ir::text;
+use veriptx_syntax::text;
 
 use super::*;
 

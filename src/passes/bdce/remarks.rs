@@ -1,6 +1,6 @@
 //! What BDCE found and decided, in words: for `--remarks`, and for `-debug-only`.
 
-use veriptx_ir::text::Names;
+use veriptx_ir::print::Names;
 use veriptx_ir::{BinaryOp, Bits, Inst, Op};
 
 use super::{Facts, Plan, Step};

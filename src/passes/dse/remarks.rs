@@ -2,7 +2,7 @@
 
 use veriptx_ir::analysis::Region;
 use veriptx_ir::intrinsics::Kind;
-use veriptx_ir::text::Names;
+use veriptx_ir::print::Names;
 use veriptx_ir::{Callee, Inst, Op};
 
 use super::Memory;

@@ -99,17 +99,15 @@ pub struct Address {
     offset: i64,
     /// A power of two that divides the base.
     base_align: u64,
-    /// Whether it is known to be in the window of its space.
-    pub is_bounded: bool,
 }
 
 impl Address {
     pub fn new(space: Space, value: Operand, align: u64) -> Self {
-        Self { space, base: Base::Value(value), offset: 0, base_align: align, is_bounded: false }
+        Self { space, base: Base::Value(value), offset: 0, base_align: align }
     }
 
     pub fn symbol(space: Space, name: Symbol, align: u64) -> Self {
-        Self { space, base: Base::Symbol(name, Class::B64), offset: 0, base_align: align, is_bounded: false }
+        Self { space, base: Base::Symbol(name, Class::B64), offset: 0, base_align: align }
     }
 
     pub fn class(&self) -> Class {
@@ -170,7 +168,6 @@ impl Code {
             base: Base::Value(step(self, base)),
             offset: address.offset,
             base_align,
-            is_bounded: false,
         }
     }
 
@@ -182,23 +179,33 @@ impl Code {
         if let (true, Base::Symbol(name, _)) = (address.space == space, &address.base) {
             return Address { base: Base::Symbol(name.clone(), class), ..address.clone() };
         }
+        let is_shared = matches!(address.space, Space::Shared | Space::Cluster);
+        if is_shared && address.space != space && address.class() == Class::B64 {
+            let generic = self.shared_as_generic(address);
+            return self.cast_address(&generic, space, class);
+        }
         let mut value = self.address_value(address);
         if address.space != space {
             value = self.resize(value, Class::B64);
             for (opcode, window) in [("cvta", address.space), ("cvta.to", space)] {
-                // `cvta.shared` keeps 32 bits, so a pointer that has strayed would not find its way back.
-                let may_stray = matches!(window, Space::Shared | Space::Cluster) && !address.is_bounded;
-                if opcode == "cvta" && may_stray {
-                    let zero = self.in_register(Operand::u64(0));
-                    let start = self.compute(Class::B64, format_args!("cvta{window}.u64"), &[zero]);
-                    value = self.add(start, value);
-                } else if window != Space::Generic {
+                if window != Space::Generic {
                     let source = self.in_register(value);
                     value = self.compute(Class::B64, format_args!("{opcode}{window}.u64"), &[source]);
                 }
             }
         }
         Address::new(space, self.resize(value, class), address.align())
+    }
+
+    /// `cvta.shared` keeps 32 bits, so a pointer that has strayed from the window would not find its way back. Only a
+    /// start that is sure to be in the window is converted.
+    fn shared_as_generic(&mut self, address: &Address) -> Address {
+        let (start, offset) = match address.base {
+            Base::Symbol(..) => (self.base_value(address), Operand::u64(address.offset as u64)),
+            Base::Value(_) => (self.in_register(Operand::u64(0)), self.address_value(address)),
+        };
+        let start = self.compute(Class::B64, format_args!("cvta{}.u64", address.space), &[start]);
+        Address::new(Space::Generic, self.add(start, offset), address.align())
     }
 
     /// `address` if it is in one of `spaces`, and else its generic form.

@@ -7,9 +7,8 @@ mod variables;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::intrinsics::texture::Mode;
-use veriptx_ir::{
-    AddrSpace, Atomicity, Callee, Function, Linkage, Module, Op, Ordering, Scope, Symbol, routines,
-};
+use veriptx_ir::{AddrSpace, Atomicity, Callee, Function, Linkage, Module, Op, Ordering, Scope, Symbol};
+use veriptx_syntax::routines;
 use veriptx_verify::lowering::Certificate;
 
 use super::code::{Style, line_count};

@@ -18,7 +18,7 @@ pub fn declare(symbols: &Symbols, global: &Global, reference: Reference) -> Resu
 }
 
 fn sampler_fields(bits: u64) -> Result<String> {
-    match veriptx_ir::ptx::sampler_fields(bits) {
+    match veriptx_syntax::ptx::sampler_fields(bits) {
         Some(fields) => Ok(format!(" = {{ {fields} }}")),
         None => unsupported(format!("a sampler with the value {bits}")),
     }

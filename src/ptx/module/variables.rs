@@ -58,6 +58,9 @@ fn declare(symbols: &Symbols, global: &Global) -> Result<String> {
     if let Some(reference) = symbols.reference(&global.name) {
         return references::declare(symbols, global, reference);
     }
+    if global.is_thread_local() {
+        return unsupported("a `thread_local` variable");
+    }
     let space = Space::of_variable(global.space)?;
     let attribute =
         if symbols.annotation(&global.name) == Some("managed") { " .attribute(.managed)" } else { "" };

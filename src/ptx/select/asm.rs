@@ -1,7 +1,6 @@
 //! Inline asm, and the templates that it shares with the intrinsic table.
 
-use veriptx_ir::intrinsics::{self, Intrinsic, Kind};
-use veriptx_ir::ptx::template;
+use veriptx_ir::intrinsics::{self, Intrinsic, Kind, template};
 use veriptx_ir::{Call, Callee, Function, InlineAsm, Type};
 
 use super::Selector;

@@ -1,6 +1,6 @@
 //! Takes extensions, and sums and products with constants, off an index, so that addresses can share a base.
 
-use veriptx_ir::ptx::template::is_lone_access;
+use veriptx_ir::intrinsics::template::is_lone_access;
 use veriptx_ir::{BinaryOp, Callee, CastOp, Flags, Inst, Op, Value};
 
 use super::Selector;

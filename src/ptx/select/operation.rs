@@ -1,7 +1,6 @@
 //! Constants, and the operations that only compute, lane by lane and with no look at their neighbours.
 
 use veriptx_ir::{CastOp, Constant, ConstantKind, Flags, GepStep, IntPredicate, Op, Type, Value};
-use veriptx_verify::is_near_its_variable;
 
 use super::Selector;
 use super::origins::declared_space;
@@ -43,8 +42,7 @@ impl<'a> Selector<'a> {
         let ty = &constant.ty;
         check_type(ty)?;
         if let Some(place) = self.symbols.locate(constant) {
-            let mut address = self.place_address(&place, ty)?;
-            address.is_bounded = is_near_its_variable(self.symbols.module, constant);
+            let address = self.place_address(&place, ty)?;
             return Ok(self.pointer_value(&address, ty));
         }
         Ok(match &constant.kind {

@@ -3,7 +3,6 @@
 use rustc_hash::FxHashMap;
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{CastOp, ConstantKind, Function, Inst, Op, Type, Value};
-use veriptx_verify::{is_near_its_variable, keeps_bounds};
 
 use super::Users;
 use crate::ptx::code::Style;
@@ -15,22 +14,16 @@ pub struct Origin {
     pub space: Space,
     /// Nothing writes what is read through the pointer while the kernel runs.
     pub unchanging: bool,
-    /// It is poison, or is in the window of its space.
-    pub is_bounded: bool,
 }
 
 impl Origin {
     fn within(space: Space) -> Self {
-        Self { space, unchanging: false, is_bounded: false }
+        Self { space, unchanging: false }
     }
 
     fn meet(self, other: Self) -> Self {
         let space = if self.space == other.space { self.space } else { Space::Generic };
-        Self {
-            space,
-            unchanging: self.unchanging && other.unchanging,
-            is_bounded: self.is_bounded && other.is_bounded,
-        }
+        Self { space, unchanging: self.unchanging && other.unchanging }
     }
 }
 
@@ -69,14 +62,13 @@ impl Origins {
             };
             origin.is_some_and(|origin| origins.lower(value, origin))
         });
-        // An origin can only be lowered three times, so each use is visited a few times at most.
+        // An origin can only be lowered twice, so each use is visited a few times at most.
         while let Some(value) = pending.pop() {
             let origin = origins.0[&value];
             for &user in users.of(value).iter().filter(|&&user| passes_on(&function[user].op)) {
                 let Some(declared) = declared_space(&function[user].ty) else { continue };
                 let space = if declared == Space::Generic { origin.space } else { declared };
-                let is_bounded = origin.is_bounded && keeps_bounds(&function[user]);
-                if origins.lower(user.into(), Origin { space, is_bounded, ..origin }) {
+                if origins.lower(user.into(), Origin { space, ..origin }) {
                     pending.push(user.into());
                 }
             }
@@ -115,7 +107,6 @@ fn first_origin(symbols: &Symbols, function: &Function, users: &Users, value: Va
             (_, Some(place)) => Origin {
                 space: place.space().unwrap_or(declared),
                 unchanging: place.variable.is_some_and(|variable| variable.constant),
-                is_bounded: is_near_its_variable(symbols.module, &function[constant]),
             },
             (_, None) => Origin::within(declared),
         },
@@ -129,8 +120,8 @@ fn first_origin(symbols: &Symbols, function: &Function, users: &Users, value: Va
                 Origin::within(if stays { Space::Param } else { Space::Local })
             } else if function.is_kernel() && matches!(declared, Space::Generic | Space::Global) {
                 Origin {
+                    space: Space::Global,
                     unchanging: attributes.has("noalias") && attributes.has("readonly"),
-                    ..Origin::within(Space::Global)
                 }
             } else {
                 Origin::within(declared)

@@ -23,17 +23,10 @@ impl Selector<'_> {
         if let Some(address) = self.addresses.get(&pointer) {
             return Ok(address.clone());
         }
-        let address =
-            match self.function.as_constant(pointer).and_then(|constant| self.symbols.locate(constant)) {
-                Some(place) => self.place_address(&place, ty)?,
-                None => Address::new(declared, self.scalar(pointer)?, 1),
-            };
-        Ok(self.with_bounds(pointer, address))
-    }
-
-    fn with_bounds(&self, pointer: Value, mut address: Address) -> Address {
-        address.is_bounded = self.origins.of(pointer).is_some_and(|it| it.is_bounded);
-        address
+        match self.function.as_constant(pointer).and_then(|constant| self.symbols.locate(constant)) {
+            Some(place) => self.place_address(&place, ty),
+            None => Ok(Address::new(declared, self.scalar(pointer)?, 1)),
+        }
     }
 
     pub(super) fn place_address(&mut self, place: &Place, ty: &Type) -> Result<Address> {
@@ -58,7 +51,6 @@ impl Selector<'_> {
         let ty = self.function.type_of(pointer);
         let space = declared_space(ty).filter(|&space| space != Space::Generic).unwrap_or(address.space);
         let address = self.code.cast_address(&address, space, self.shape(ty).class);
-        let address = self.with_bounds(pointer, address);
         let lanes = self.pointer_value(&address, ty);
         self.addresses.insert(pointer, address);
         lanes

@@ -1,5 +1,5 @@
 ; run: opt -O0 --emit=ptx --arch=sm_90
-; `cvta.shared` keeps 32 bits, so it is only for a pointer that is known to be in its window.
+; `cvta.shared` keeps 32 bits, so it is only for the start of the window.
 target triple = "nvptx64-nvidia-cuda"
 @s = internal addrspace(3) global [64 x i8] undef
 
@@ -9,16 +9,6 @@ target triple = "nvptx64-nvidia-cuda"
 ; check: st.b64
 define void @may_stray(ptr %out, i64 %i) {
   %p = getelementptr i8, ptr addrspacecast (ptr addrspace(3) @s to ptr), i64 %i
-  store ptr %p, ptr %out
-  ret void
-}
-
-; check: .func in_bounds(
-; check: cvta.shared.u64
-; check-not: add.s64
-; check: st.b64
-define void @in_bounds(ptr %out, i64 %i) {
-  %p = getelementptr inbounds i8, ptr addrspacecast (ptr addrspace(3) @s to ptr), i64 %i
   store ptr %p, ptr %out
   ret void
 }

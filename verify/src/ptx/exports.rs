@@ -2,7 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::analysis::underlying_global;
-use veriptx_ir::{Global, Linkage, Module, Symbol, ptx};
+use veriptx_ir::{Global, Linkage, Module, Symbol};
+use veriptx_syntax::ptx;
 
 use super::headers::is_linked_alike;
 use super::symbols::{Symbols, resolve};

@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 use veriptx_ir::analysis::{Escapes, ModuleEffects, Root, underlying_object};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{AddrSpace, Bits, Function, Inst, Module, Op, Value, ptx};
+use veriptx_ir::{AddrSpace, Bits, Function, Inst, Module, Op, Value};
+use veriptx_syntax::ptx;
 
 use crate::Failure;
 use crate::execute::Outcome;

@@ -1,7 +1,7 @@
 //! Whether two functions look the same to their callers and to the host.
 
-use veriptx_ir::ptx::marks;
 use veriptx_ir::{AddrSpace, AttributeList, Attributes, DataLayout, Function, Linkage, Signature, Type};
+use veriptx_syntax::ptx::marks;
 
 /// The greatest alignment that a type gives a parameter.
 const MAX_ALIGN: u64 = 128;
@@ -115,6 +115,9 @@ pub(super) fn compare(
             Err("has other launch bounds")
         }
         () if never_returns(new) && !never_returns(old) => Err("is `.noreturn` in the PTX only"),
+        () if new.attributes.function.text(marks::DIRECTIVE).is_some() => {
+            Err("has a directive with no model")
+        }
         () if !promises_no_more(old, new) => Err("has a `.ptr` that the IR does not promise"),
         () if !is_private && passing.any(|(old, new)| old != new) => {
             Err("has a parameter or result that is passed otherwise")

@@ -25,15 +25,15 @@ mod wiring;
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use veriptx_ir::text::ParseError;
 use veriptx_ir::wellformed::{self, Malformed};
-use veriptx_ir::{Function, Module, Symbol, ptx, routines};
+use veriptx_ir::{Function, Module, Symbol};
+use veriptx_syntax::text::ParseError;
+use veriptx_syntax::{ptx, routines};
 
 pub use self::alignment::Alignments;
 use self::certificate::{Certificate, Stated};
 use self::frame::Frame;
 use self::origins::{Origins, Subject};
-pub use self::origins::{is_near_its_variable, keeps_bounds};
 use self::search::Search;
 use self::symbols::Symbols;
 use self::trace::{Signs, World};

@@ -4,10 +4,8 @@
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
-use veriptx_ir::analysis::{global_offset, underlying_global};
-use veriptx_ir::{
-    AddrSpace, CastOp, Constant, ConstantKind, Flags, Function, Inst, InstData, Module, Op, Type, Value,
-};
+use veriptx_ir::analysis::underlying_global;
+use veriptx_ir::{AddrSpace, CastOp, ConstantKind, Function, Inst, Module, Op, Type, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Origin {
@@ -15,13 +13,11 @@ pub(super) struct Origin {
     pub space: AddrSpace,
     /// Nothing writes there while the kernel runs.
     pub is_unchanging: bool,
-    /// It is poison, or is in the window of its space.
-    pub is_bounded: bool,
 }
 
 impl Origin {
     pub fn within(space: AddrSpace) -> Self {
-        Self { space, is_unchanging: false, is_bounded: false }
+        Self { space, is_unchanging: false }
     }
 
     /// Whether no other thread can write there, so that atomic and volatile mean nothing.
@@ -75,21 +71,14 @@ impl Subject<'_> {
             }
             Value::Const(id) => {
                 match underlying_global(&function[id]).and_then(|it| self.module.globals.get(it)) {
-                    Some(global) => Origin {
-                        space: home(global.space),
-                        is_unchanging: global.constant,
-                        is_bounded: is_near_its_variable(self.module, &function[id]),
-                    },
+                    Some(global) => Origin { space: home(global.space), is_unchanging: global.constant },
                     None => Origin::within(declared),
                 }
             }
             _ if self.homes.contains_key(&value) => Origin::within(self.homes[&value]),
             Value::Param(index) if function.is_kernel() && home(declared) == AddrSpace::GLOBAL => {
                 let has = |flag| function.attributes.param(index as usize).has(flag);
-                Origin {
-                    is_unchanging: has("noalias") && has("readonly"),
-                    ..Origin::within(AddrSpace::GLOBAL)
-                }
+                Origin { space: AddrSpace::GLOBAL, is_unchanging: has("noalias") && has("readonly") }
             }
             Value::Inst(inst) if matches!(function[inst].op, Op::Alloca { .. }) => {
                 Origin::within(AddrSpace::LOCAL)
@@ -98,16 +87,6 @@ impl Subject<'_> {
             _ => Origin::within(declared),
         })
     }
-}
-
-/// Whether `pointer` is a variable's address, plus no more than any window has room for.
-pub fn is_near_its_variable(module: &Module, pointer: &Constant) -> bool {
-    global_offset(&module.layout, pointer).is_some_and(|(_, offset)| (0..1 << 20).contains(&offset))
-}
-
-/// Whether a pointer that `data` makes from others is in the window that they are in, or is poison.
-pub fn keeps_bounds(data: &InstData) -> bool {
-    !matches!(data.op, Op::Gep { .. }) || data.flags.contains(Flags::INBOUNDS)
 }
 
 /// NVPTX puts a variable with no address space in global memory.
@@ -138,9 +117,7 @@ impl Origins {
             if let Some(old) = this.of(value) {
                 origin.space = if origin.space == old.space { old.space } else { AddrSpace::GENERIC };
                 origin.is_unchanging &= old.is_unchanging;
-                origin.is_bounded &= old.is_bounded;
             }
-            origin.is_bounded &= value.as_inst().is_none_or(|it| keeps_bounds(&function[it]));
             origin.space = declared(value).filter(|&it| it != AddrSpace::GENERIC).unwrap_or(origin.space);
             if this.0.insert(value, origin) != Some(origin) {
                 pending

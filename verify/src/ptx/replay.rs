@@ -1,7 +1,7 @@
 //! Gives a function of PTX the signature of its source, so that the two can be replayed against each other.
 
+use veriptx_exec::replay::reachable;
 use veriptx_ir::analysis::SharedObjects;
-use veriptx_ir::exec::replay::reachable;
 use veriptx_ir::{AddrSpace, CastOp, Function, Inst, InstData, Module, Op, Symbol, Type, Value};
 
 use super::symbols::Symbols;

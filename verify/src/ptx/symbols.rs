@@ -2,11 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::analysis::underlying_global;
-use veriptx_ir::ptx::marks;
 use veriptx_ir::{
     AddrSpace, BinaryOp, Bits, CastOp, Constant, ConstantKind, GepStep, Global, Linkage, Metadata, Module,
-    Op, Symbol, Type, ptx,
+    Op, Symbol, Type,
 };
+use veriptx_syntax::ptx::{self, marks};
 
 use super::headers::{self, is_linked_alike};
 use super::origins::home;
@@ -236,6 +236,9 @@ impl Symbols {
         new: &Global,
     ) -> Result<(), &'static str> {
         let (layout, is_defined) = (&source.layout, old.initializer.is_some());
+        if old.is_thread_local() {
+            return Err("is `thread_local`");
+        }
         if home(old.space) != new.space {
             return Err("is in another state space");
         }

@@ -1,7 +1,7 @@
 //! Two threads must meet at a convergent operation in the target exactly when they do in the source.
 
 use rustc_hash::FxHashMap;
-use veriptx_ir::exec::replay::{Ending, Event, EventKind};
+use veriptx_exec::replay::{Ending, Event, EventKind};
 
 use super::difference::{Comparison, Difference};
 use super::events::is_block_barrier;

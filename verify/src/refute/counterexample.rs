@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Serialize;
-use veriptx_ir::exec::replay::{Object, Place, Use};
+use veriptx_exec::replay::{Object, Place, Use};
 use veriptx_ir::intrinsics::Kind;
-use veriptx_ir::text::Names;
+use veriptx_ir::print::Names;
 use veriptx_ir::{Block, Function};
 
 use super::difference::{Comparison, Difference};

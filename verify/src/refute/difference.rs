@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
-use veriptx_ir::exec::replay::{Cell, Ending, Event, EventKind, Object, Place, Script, Touch, Use};
+use veriptx_exec::replay::{Cell, Ending, Event, EventKind, Object, Place, Script, Touch, Use};
 use veriptx_ir::{AddrSpace, Inst, Symbol};
 
 use super::run::{Run, sample, show_byte};

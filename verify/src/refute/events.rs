@@ -3,7 +3,7 @@
 //! The model wants the same events in the same order. The hardware lets barriers, fences and atomics be merged or
 //! dropped where no one could tell, so a difference in those is wrong only if it shows in something else.
 
-use veriptx_ir::exec::replay::{Ending, Event, EventKind, Object, Touch, Use};
+use veriptx_exec::replay::{Ending, Event, EventKind, Object, Touch, Use};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{AddrSpace, Atomicity, Op, Ordering, Scope};
 

@@ -1,8 +1,8 @@
 //! Undefined behaviour of the source that shows only in a whole replay: a race with the script, or a broken promise
 //! about which memory it touches. Each test may also throw out an input that is in order.
 
+use veriptx_exec::replay::{Event, Object, Touch, Use};
 use veriptx_ir::analysis::underlying_object;
-use veriptx_ir::exec::replay::{Event, Object, Touch, Use};
 use veriptx_ir::{Metadata, ModRef, Value};
 
 use super::difference::Comparison;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
-use veriptx_ir::exec::replay::{Cell, Object, Script, Variables};
+use veriptx_exec::replay::{Cell, Object, Script, Variables};
 use veriptx_ir::{AddrSpace, Attributes, ConstantKind, FloatKind, Op, Type};
 
 use super::{Subject, Suggestion};
@@ -134,7 +134,7 @@ impl<'a> Inputs<'a> {
                 }
             }
         }
-        let names = veriptx_ir::text::Names::new(source.function);
+        let names = veriptx_ir::print::Names::new(source.function);
         Some(Self {
             source,
             suggestions,

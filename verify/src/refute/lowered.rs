@@ -3,7 +3,7 @@
 //! Its instructions have no poison, it passes arguments in its own way, and it may read a whole word for a byte of it.
 //! So only runs in which none of that shows are compared.
 
-use veriptx_ir::exec::replay::{Cell, Ending, EventKind, Script, Use};
+use veriptx_exec::replay::{Cell, Ending, EventKind, Script, Use};
 
 use super::difference::Comparison;
 use super::inputs::Trial;

@@ -15,8 +15,8 @@ mod shrink;
 mod variables;
 
 use rustc_hash::FxHashSet;
+use veriptx_exec::replay::{self, Ending, Object, Replayer, Role, Script, Variables};
 use veriptx_ir::analysis::{Escapes, SharedObjects};
-use veriptx_ir::exec::replay::{self, Ending, Object, Replayer, Role, Script, Variables};
 use veriptx_ir::{AddrSpace, Attribute, Bits, Function, Inst, Module, Symbol};
 
 pub use self::counterexample::{Counterexample, Input, MemoryObject, Path, Site, Step, Thread};

@@ -5,7 +5,7 @@ use std::ops::{Deref, Range};
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use veriptx_ir::exec::replay::{Cell, Object, Touch, Trace};
+use veriptx_exec::replay::{Cell, Object, Touch, Trace};
 use veriptx_ir::{Bits, FloatKind, Function, Type};
 
 use super::Subject;

@@ -1,6 +1,6 @@
 //! Makes a counterexample easier to read: smaller numbers, plainer memory, and less interference.
 
-use veriptx_ir::exec::replay::Cell;
+use veriptx_exec::replay::Cell;
 
 use super::Counterexample;
 use super::inputs::Trial;

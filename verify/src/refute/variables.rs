@@ -2,8 +2,8 @@
 //!
 //! Only the module's own code can reach an internal one. So not all contents can occur, and not every write can be seen.
 
+use veriptx_exec::replay::Contents;
 use veriptx_ir::analysis::{Escapes, Mentions, Root};
-use veriptx_ir::exec::replay::Contents;
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{AddrSpace, Function, Global, Module, Op};
 

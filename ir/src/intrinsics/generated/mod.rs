@@ -14,8 +14,7 @@ mod tensor_memory;
 use std::sync::LazyLock;
 
 use super::{Intrinsic, Kind};
-use crate::ptx::template;
-use crate::wellformed::words;
+use crate::intrinsics::{template, words};
 use crate::{Call, DataLayout, Function, Type, Value};
 
 pub(super) fn rows() -> impl Iterator<Item = &'static Intrinsic> {

@@ -2,9 +2,8 @@
 
 use smallvec::smallvec;
 use veriptx_ir::semantics::{self, Domain, Sign};
-use veriptx_ir::{
-    AddrSpace, AtomicOp, Atomicity, BinaryOp, Bits, Flags, FloatOp, Inst, Op, Type, Value, ptx,
-};
+use veriptx_ir::{AddrSpace, AtomicOp, Atomicity, BinaryOp, Bits, Flags, FloatOp, Inst, Op, Type, Value};
+use veriptx_syntax::ptx;
 
 use super::casts::Evidence;
 use super::{Access, Action, Definition, Event, Place, Tracer, unmodelled};

@@ -10,7 +10,8 @@ use smallvec::smallvec;
 use veriptx_ir::analysis::ModuleEffects;
 use veriptx_ir::intrinsics::{IntegerOp, Intrinsic, Kind};
 use veriptx_ir::semantics::{Domain, Sign};
-use veriptx_ir::{AddrSpace, Attributes, BinaryOp, Call, Callee, Inst, Symbol, Type, Value, ptx};
+use veriptx_ir::{AddrSpace, Attributes, BinaryOp, Call, Callee, Inst, Symbol, Type, Value};
+use veriptx_syntax::ptx;
 
 use super::accesses::Manner;
 use super::{Action, Event, Place, Tracer, unmodelled};

@@ -5,7 +5,7 @@
 //! If the source makes the same cast of some other pointer, both get one unknown. Any other gives an unknown of its own.
 //!
 //! The IR's cast to generic is a sum, wherever the pointer is. So is `cvta`, but for shared memory, where ptxas keeps
-//! only 32 bits. There the pointer has to be known to be in the window.
+//! only 32 bits. There it needs a pointer that is sure to be in the window, or that has no more bits.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -26,14 +26,8 @@ pub(in crate::ptx) enum Evidence {
     Object,
     /// It is accessed there. That says nothing until the events before the access have returned.
     Access,
-    /// It was computed from the start of a variable there, and is in bounds or poison.
-    Bounds,
-    /// It was cast from there, or computed from such a pointer. It may have left the window.
+    /// It was cast from there, or computed from such a pointer. That need not be reversible.
     Cast,
-}
-
-fn is_shared(space: AddrSpace) -> bool {
-    matches!(space, AddrSpace::SHARED | AddrSpace::CLUSTER_SHARED)
 }
 
 /// A path condition, and the index of the source's next step there.
@@ -59,10 +53,9 @@ impl Casts {
         passed: usize,
     ) -> SmallVec<[Term; 2]> {
         let paths = |evidence| self.within.get(&(pointer, space, evidence)).into_iter().flatten();
-        let accesses = paths(Evidence::Access).filter(|it| to_generic || it.1 <= passed);
-        let is_sum = !is_shared(space);
-        let casts =
-            paths(Evidence::Cast).filter(|_| is_sum).chain(paths(Evidence::Bounds)).filter(|_| to_generic);
+        let is_sum = to_generic && !matches!(space, AddrSpace::SHARED | AddrSpace::CLUSTER_SHARED);
+        let accesses = paths(Evidence::Access).filter(|it| is_sum || it.1 <= passed);
+        let casts = paths(Evidence::Cast).filter(|_| is_sum);
         paths(Evidence::Object).chain(accesses).chain(casts).map(|it| it.0).collect()
     }
 
@@ -110,24 +103,18 @@ impl Tracer<'_> {
     }
 
     pub(super) fn note_pointer(&mut self, pointer: Value, lanes: &[Lane]) {
-        let (Some(origin), [lane]) = (self.origins.and_then(|it| it.of(pointer)), lanes) else { return };
-        let declared = self.function.type_of(pointer).address_space().unwrap_or_default();
-        let is_object = matches!(pointer, Value::Param(_))
-            || matches!(self.function.definition(pointer), Some(Op::Alloca { .. }));
-        let evidence = match declared {
-            _ if origin.is_bounded && is_shared(origin.space) => Evidence::Bounds,
-            AddrSpace::GENERIC if is_object => Evidence::Object,
-            AddrSpace::GENERIC => Evidence::Cast,
-            _ => return,
-        };
-        // A constant is the same on every path.
-        let reach = if matches!(pointer, Value::Const(_)) { Term::TRUE } else { self.at.reach };
-        self.note_within_if(
-            reach,
-            self.cast_pointer(lane.bits, declared, &Type::PTR),
-            origin.space,
-            evidence,
-        );
+        if let (Some(space), [lane]) = (self.space_of(pointer), lanes) {
+            // A constant is the same on every path.
+            let reach = if matches!(pointer, Value::Const(_)) { Term::TRUE } else { self.at.reach };
+            let is_object = matches!(pointer, Value::Param(_))
+                || matches!(self.function.definition(pointer), Some(Op::Alloca { .. }));
+            self.note_within_if(
+                reach,
+                lane.bits,
+                space,
+                if is_object { Evidence::Object } else { Evidence::Cast },
+            );
+        }
     }
 
     /// Where the source's phi or select of pointers into one space takes `undef`, that is the space's first address.
@@ -182,13 +169,13 @@ impl Tracer<'_> {
         unknown
     }
 
-    /// The reader also casts the address of a variable, which is in its window, as 0 is.
+    /// The reader also casts the address of a variable, which is in its window.
     fn cast_in_target(&mut self, operand: Option<Value>, address: Term, [from, to]: [AddrSpace; 2]) -> Term {
         let (t, address) = (self.t, self.t.resize(Sign::Unsigned, address, 64));
         let linear = t.sub(t.add(address, self.world.window(from)), self.world.window(to));
         let definition = operand.and_then(|it| self.function.definition(it));
-        let is_start = to == AddrSpace::GENERIC && address == t.int(64, 0);
-        if is_start || !matches!(definition, Some(Op::Cast { op: CastOp::IntToPtr, .. })) {
+        let is_short = to == AddrSpace::GENERIC && t.extract(address, 32, 32) == t.int(32, 0);
+        if is_short || !matches!(definition, Some(Op::Cast { op: CastOp::IntToPtr, .. })) {
             return linear;
         }
         let to_generic = to == AddrSpace::GENERIC;
