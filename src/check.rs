@@ -3,8 +3,9 @@
 
 use veriptx_ir::wellformed::Malformed;
 use veriptx_ir::{Function, Module};
+use veriptx_search::{Comparer, Judgement, PtxComparer, Solver};
 use veriptx_syntax::text::ParseError;
-use veriptx_verify::{Atomics, Comparer, Judgement, PtxComparer, PtxError, Solver};
+use veriptx_verify::rules::lower::{Atomics, PtxError};
 
 use crate::parallel::map_largest_first;
 use crate::ptx::Options;
@@ -76,7 +77,7 @@ pub fn ptx(source: &Module, text: &str, atomics: Atomics, solver: &Solver) -> Re
     })?;
     let arch = veriptx_syntax::ptx::target(text).and_then(|it| it.parse().ok()).unwrap_or_default();
     let options = Options { arch, cuda_atomics: atomics == Atomics::Cuda, ..Options::default() };
-    let (certificates, none) = (certificates_for(source, text, &options), Default::default());
-    let judge = |name: &str| comparer.judge_with(name, certificates.get(name).unwrap_or(&none));
-    Ok(judge_all(source, |name| comparer.defines(name), judge, comparer.only_in_ptx()))
+    let certificates = certificates_for(source, text, &options);
+    let judge = |name: &str| comparer.judge(name, certificates.get(name));
+    Ok(judge_all(source, |name| comparer.lowering.defines(name), judge, comparer.lowering.only_in_ptx()))
 }

@@ -78,11 +78,14 @@ pub mod ir {
 pub mod verify {
     //! The solver, what it proves, and what it finds wrong.
 
-    pub use veriptx_verify::{
-        Atomics, Counterexample, Hints, Input, Judgement, MemoryObject, Path, Rule, Site, Solver,
-        SolverOptions, SolverStatistics, Stale, Step, Thread, Validated, Verdict, Z3_OLDEST, is_z3_old,
-        serve, z3_version,
+    pub use veriptx_search::{
+        Counterexample, Input, Judgement, MemoryObject, Path, Site, Solver, Step, Thread,
     };
+    pub use veriptx_verify::rules::lower::Atomics;
+    pub use veriptx_verify::solver::{
+        SolverOptions, SolverStatistics, Z3_OLDEST, is_z3_old, serve, z3_version,
+    };
+    pub use veriptx_verify::{Hints, Rule, Stale, Validated, Verdict};
 }
 
 pub mod generate {

@@ -2,7 +2,9 @@
 
 use cranelift_entity::SecondaryMap;
 use veriptx_ir::{Attribute, AttributeList, Constant, Flags, Function, Inst, InstData, Op, Symbol, Value};
-use veriptx_verify::{Hints, ModuleEdit, Reshaping, Rule};
+use veriptx_search::Reshaping;
+use veriptx_verify::rules::interface::ModuleEdit;
+use veriptx_verify::{Hints, Rule};
 
 use crate::passes::Context;
 
@@ -73,13 +75,13 @@ impl Proposal {
         is_allowed
     }
 
-    /// Gives `function` another shape, if the validator will give it to the source too. It must be as the pass got
-    /// it, but for earlier steps.
-    pub(crate) fn unfold(&mut self, context: Context<'_>, function: &mut Function, step: Reshaping) -> bool {
-        let Some(reshaped) = step.apply(context.module, context.effects, function) else { return false };
-        *function = reshaped;
-        self.hints.reshape(step);
-        true
+    /// Gives `function` another shape, if the kernel would take it. It must be as the pass got it, but for earlier steps.
+    pub(crate) fn unfold(&mut self, context: Context<'_>, function: &mut Function, how: Reshaping) -> bool {
+        let Some(mut steps) = how.apply(context.module, context.effects, function) else { return false };
+        let last =
+            if context.is_proving { steps.last().map(|it| it.0.clone()) } else { steps.pop().map(|it| it.0) };
+        self.steps.extend(steps.into_iter().filter(|_| context.is_proving));
+        last.map(|last| *function = last).is_some()
     }
 
     /// [`Self::unfold`], as one change.

@@ -1,7 +1,8 @@
 //! Comparing two modules: a name in the target must mean what it does in the source.
 
 use veriptx::ir::text::parse;
-use veriptx_verify::{Comparer, Solver, Verdict};
+use veriptx_search::{Comparer, Solver};
+use veriptx_verify::Verdict;
 
 fn is_proved(source: &str, target: &str) -> bool {
     let (source, target, solver) = (parse(source).unwrap(), parse(target).unwrap(), Solver::default());

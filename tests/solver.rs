@@ -8,7 +8,9 @@ use std::process::{Command, Output, Stdio};
 use std::time::Duration;
 
 use veriptx::ir::text::parse;
-use veriptx_verify::{Comparer, Solver, SolverOptions, Verdict};
+use veriptx_search::{Comparer, Solver};
+use veriptx_verify::Verdict;
+use veriptx_verify::solver::SolverOptions;
 
 const VERIPTX: &str = env!("CARGO_BIN_EXE_veriptx");
 /// Right, which only z3 can tell.

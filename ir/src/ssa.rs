@@ -89,10 +89,10 @@ impl Registers {
         InstData { name, ..InstData::new(Op::Phi { incoming: Vec::new() }, ty) }
     }
 
-    /// Replaces the placeholders, and gives what each stood for. `None` if that takes too much work.
-    pub fn resolve(&self, function: &mut Function) -> Option<SecondaryMap<Inst, Option<Value>>> {
+    /// Replaces the placeholders. `None` if that takes too much work.
+    pub fn resolve(&self, function: &mut Function) -> Option<Resolution> {
         if self.placeholder_count == 0 {
-            return Some(SecondaryMap::new());
+            return Some(Resolution::default());
         }
         let cfg = Cfg::new(function);
         let dominators = Dominators::new(&cfg);
@@ -119,7 +119,7 @@ impl Registers {
         for inst in function.insts().collect::<Vec<_>>() {
             function.map_operands(inst, |it| resolver.meaning(it));
         }
-        Some(resolver.meanings)
+        Some(Resolution { meanings: resolver.meanings, phis: resolver.phis })
     }
 
     /// For each block, the registers that may need a phi there.
@@ -161,6 +161,20 @@ impl Registers {
     }
 }
 
+#[derive(Default)]
+pub struct Resolution {
+    meanings: SecondaryMap<Inst, Option<Value>>,
+    /// The phi that was made for a register in a block.
+    pub phis: FxHashMap<(Block, Register), Inst>,
+}
+
+impl Resolution {
+    /// What `value` stood for, if it was a placeholder.
+    pub fn meaning(&self, value: Value) -> Value {
+        value.as_inst().and_then(|inst| self.meanings[inst]).unwrap_or(value)
+    }
+}
+
 type Planned = SecondaryMap<Block, Vec<Register>>;
 
 struct Budget(usize);
@@ -196,19 +210,19 @@ struct History {
 
 impl History {
     fn new(entry: Block, dominators: &Dominators, planned: &Planned, writes: &[Write]) -> Self {
-        enum Step {
+        enum Task {
             Enter(Block),
             Restore(Register, Definition),
         }
         let mut written = SecondaryMap::<Block, Vec<&Write>>::new();
         writes.iter().for_each(|write| written[write.block].push(write));
 
-        let (mut history, mut steps, mut time) = (Self::default(), vec![Step::Enter(entry)], 0);
+        let (mut history, mut steps, mut time) = (Self::default(), vec![Task::Enter(entry)], 0);
         while let Some(step) = steps.pop() {
             time += 2;
             match step {
-                Step::Restore(register, definition) => history.changes[register].push((time, definition)),
-                Step::Enter(block) => {
+                Task::Restore(register, definition) => history.changes[register].push((time, definition)),
+                Task::Enter(block) => {
                     history.entered[block] = time;
                     let phis =
                         planned[block].iter().map(|&register| (register, time, Definition::Phi(block)));
@@ -217,13 +231,13 @@ impl History {
                         .map(|write| (write.register, time + 1, Definition::Value(write.value)));
                     for (register, time, definition) in phis.chain(values) {
                         let changes = &mut history.changes[register];
-                        steps.push(Step::Restore(
+                        steps.push(Task::Restore(
                             register,
                             changes.last().map_or(Definition::None, |last| last.1),
                         ));
                         changes.push((time, definition));
                     }
-                    steps.extend(dominators.children(block).iter().map(|&child| Step::Enter(child)));
+                    steps.extend(dominators.children(block).iter().map(|&child| Task::Enter(child)));
                 }
             }
         }

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use veriptx_ir::Function;
 
 use super::calls::CallGraph;
-use super::flow::Flow;
+use veriptx_ir::analysis::Flow;
 
 /// Those of one function.
 #[derive(Default)]

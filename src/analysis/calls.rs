@@ -3,7 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::analysis::{Mentions, ModuleEffects};
 use veriptx_ir::{Function, Module, Symbol};
-use veriptx_verify::{Callees, is_discardable};
+use veriptx_verify::rules::copy::Callees;
+use veriptx_verify::rules::interface::is_discardable;
 
 use super::cost;
 

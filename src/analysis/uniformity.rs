@@ -4,8 +4,8 @@ use cranelift_entity::EntitySet;
 use veriptx_ir::intrinsics::{Kind, Register};
 use veriptx_ir::{Block, Function, Inst, Op, Value};
 
-use super::flow::Flow;
 use super::uses::{Users, reachable_insts};
+use veriptx_ir::analysis::Flow;
 
 pub struct Uniformity {
     divergent: EntitySet<Inst>,

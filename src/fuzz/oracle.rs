@@ -2,8 +2,9 @@
 
 use veriptx_exec::{Launch, Outcome};
 use veriptx_ir::Module;
+use veriptx_search::Solver;
 use veriptx_syntax::{ptx as ptx_reader, text};
-use veriptx_verify::{Solver, Validated, Verdict};
+use veriptx_verify::{Validated, Verdict};
 
 use crate::pipeline::Pipeline;
 use crate::ptx;

@@ -4,8 +4,10 @@ use std::fmt;
 
 use arbitrary::{Arbitrary, Unstructured};
 use veriptx_ir::{Module, wellformed};
+use veriptx_search::{Comparer, Prover, Solver};
 use veriptx_syntax::text;
-use veriptx_verify::{Comparer, Hints, Rule, Solver, SolverOptions, Validated, Validator, Verdict};
+use veriptx_verify::solver::SolverOptions;
+use veriptx_verify::{Hints, Rule, Validated, Verdict};
 
 use super::generate::Choices;
 use super::miscompile::{clear_unset_registers, miscompile};
@@ -154,7 +156,7 @@ fn soundness(
 ) -> Result<Use, Fault> {
     let (source, solver) =
         (Validated::new(module).map_err(|error| Fault::Generator(error.to_string()))?, solver(MUTANT_BUDGET));
-    let validator = Validator::new(&source, &solver);
+    let validator = Prover::new(&source, &solver);
     let (mut mutant, mut hints) = (source.functions["k"].clone(), Hints::default());
     // A mutation among real rewrites gets the help of their hints.
     if let Some(pass) = passes::all().get(choose.below(24) as usize) {
@@ -192,7 +194,7 @@ fn soundness(
     let is_proved = match is_unaided {
         true => Comparer::new(&source, &target, &solver)
             .is_ok_and(|it| it.judge("k", "k").verdict == Verdict::Proved),
-        false => validator.prove(mutant, &hints).is_ok(),
+        false => validator.prove(None, mutant, &hints).is_ok(),
     };
     files.push(("mutant.ll", target.to_string()));
     if is_proved { Err(Fault::Unsound(difference)) } else { Ok(Use::Tested) }

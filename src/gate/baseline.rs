@@ -108,7 +108,7 @@ impl Baseline {
     pub fn of(outcomes: &[Outcome]) -> Self {
         let entries =
             outcomes.iter().filter_map(|outcome| Some((outcome.name.clone(), outcome.entry.clone()?)));
-        Self { z3: veriptx_verify::z3_version().into(), entries: entries.collect() }
+        Self { z3: veriptx_verify::solver::z3_version().into(), entries: entries.collect() }
     }
 }
 

@@ -4,8 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use veriptx_ir::{Assumption, Module};
+use veriptx_search::{Comparer, Solver};
 use veriptx_syntax::text;
-use veriptx_verify::{Comparer, Failure, NormaliserRule, Solver, Verdict};
+use veriptx_verify::term::Rule as NormaliserRule;
+use veriptx_verify::{Failure, Verdict};
 
 use super::directives::Directives;
 use super::kernel::Kernel;
@@ -144,7 +146,7 @@ impl Item {
                 .obligations()
                 .filter(|it| it.rule() == *name)
                 .try_for_each(|it| it.prove(&solver)),
-            Subject::Normaliser(rule) => rule.prove(&solver),
+            Subject::Normaliser(rule) => super::normaliser::prove(*rule, &solver),
             Subject::Transfer(transfer) => transfer.prove(&solver),
         };
         let (verdict, reason) = outcome.err().map(|failure| (failure.verdict, failure.reason)).unzip();

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use veriptx_ir::{Assumption, Module};
-use veriptx_verify::{Solver, Validated, Verdict};
+use veriptx_search::Solver;
+use veriptx_verify::{Validated, Verdict};
 
 use super::Entry;
 use crate::pipeline::Pipeline;

@@ -5,6 +5,7 @@ mod directives;
 mod items;
 mod junit;
 mod kernel;
+mod normaliser;
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -12,7 +13,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{fmt, io};
 
 use rayon::prelude::*;
-use veriptx_verify::{Solver, SolverOptions, Verdict};
+use veriptx_search::Solver;
+use veriptx_verify::Verdict;
+use veriptx_verify::solver::SolverOptions;
 
 pub use self::baseline::{Baseline, Entry, SCHEMA};
 use self::items::Item;
@@ -135,7 +138,7 @@ impl Gate {
         on_start: impl Fn(usize, usize, &str) + Sync,
     ) -> Vec<Outcome> {
         let started = AtomicUsize::new(0);
-        let compares_costs = baseline.z3 == veriptx_verify::z3_version();
+        let compares_costs = baseline.z3 == veriptx_verify::solver::z3_version();
         let items: Vec<&Item> = self.items.iter().skip(shard.index).step_by(shard.count).collect();
         let run = |item: &&Item| {
             on_start(started.fetch_add(1, Ordering::Relaxed), items.len(), &item.name);

@@ -1,7 +1,7 @@
 //! Which symbols of each library a module needs.
 
 use veriptx_ir::{Constant, Linkage, Module, OrderedSet, Symbol};
-use veriptx_verify::is_discardable;
+use veriptx_verify::rules::interface::is_discardable;
 
 use super::{Error, directives};
 

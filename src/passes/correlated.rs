@@ -1,6 +1,7 @@
 //! Correlated value propagation: what the branches above an instruction, and the ranges of its operands, say of it.
 
 use cranelift_entity::EntitySet;
+use veriptx_ir::analysis::Flow;
 use veriptx_ir::semantics::Sign;
 use veriptx_ir::{
     BinaryOp, Bits, Block, CastOp, Constant, Flags, Function, Inst, IntPredicate, Op, Type, Value,
@@ -9,7 +10,6 @@ use veriptx_verify::Rule;
 
 use super::{Context, Pass, graph};
 use crate::analysis::bits::{KnownBits, Range, decide};
-use crate::analysis::flow::Flow;
 use crate::analysis::uses::{operand_insts, reachable_insts};
 use crate::rewrite::{Edit, Proposal};
 

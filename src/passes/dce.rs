@@ -2,14 +2,13 @@
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashSet;
-use veriptx_ir::analysis::Dominators;
+use veriptx_ir::analysis::{Dominators, Flow, Loop};
 use veriptx_ir::{Block, Function, Inst, Op};
 use veriptx_verify::Rule;
 
 use super::graph::{self, LoopMarks};
 use super::loops::{Removal, unfold_loops};
 use super::{Context, Pass};
-use crate::analysis::flow::{Flow, Loop};
 use crate::analysis::uses::{Users, is_removable, operand_insts};
 use crate::rewrite::{self, Edit, Proposal};
 

@@ -2,7 +2,7 @@
 
 use veriptx_ir::analysis::{Escapes, Mentions, Root};
 use veriptx_ir::{AddrSpace, Module, OrderedSet, Symbol, Value};
-use veriptx_verify::{ModuleEdit, is_discardable};
+use veriptx_verify::rules::interface::{ModuleEdit, is_discardable};
 
 use super::Pass;
 use crate::rewrite::ModuleRewrite;

@@ -1,14 +1,14 @@
 //! Edits to the control-flow graph, for the passes that change a function in place.
 
+use std::sync::Arc;
+
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
-use std::sync::Arc;
-use veriptx_ir::analysis::{Cfg, LoopMark};
+use veriptx_ir::analysis::{Cfg, Flow, Loop, LoopMark};
 use veriptx_ir::{Block, Function, Inst, InstData, Metadata, MetadataNode, Module, Op, Type, Value};
 use veriptx_verify::Rule;
 
 use super::Context;
-use crate::analysis::flow::{Flow, Loop};
 use crate::analysis::uses::{is_removable, operand_insts};
 use crate::rewrite::{Edit, Proposal};
 

@@ -21,7 +21,7 @@ mod threading;
 
 use std::sync::Arc;
 
-use veriptx_ir::analysis::{ModuleEffects, SharedObjects};
+use veriptx_ir::analysis::{Flow, ModuleEffects, SharedObjects};
 use veriptx_ir::{Function, Inst, Module, Op};
 
 pub(crate) use self::bdce::Bdce;
@@ -42,7 +42,6 @@ pub(crate) use self::sroa::Sroa;
 pub(crate) use self::threading::JumpThreading;
 use crate::analysis::cache::{FunctionAnalyses, ModuleAnalyses};
 use crate::analysis::calls::CallGraph;
-use crate::analysis::flow::Flow;
 use crate::report;
 use crate::rewrite::{ModuleRewrite, Permit, Proposal};
 

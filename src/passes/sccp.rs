@@ -3,14 +3,13 @@
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashSet;
-use veriptx_ir::analysis::{constant_offset, global_offset};
+use veriptx_ir::analysis::{Flow, Loop, constant_offset, global_offset};
 use veriptx_ir::{Bits, Block, Constant, ConstantKind, Function, Inst, Module, Op, Value};
-
-use veriptx_verify::{Rule, Unfolding};
+use veriptx_search::{Induction, Unfolding};
+use veriptx_verify::Rule;
 
 use super::loops::unfold_loops;
 use super::{Context, Pass};
-use crate::analysis::flow::{Flow, Loop};
 use crate::analysis::fold;
 use crate::analysis::uses::{Users, reachable_insts};
 use crate::rewrite::{Edit, Proposal};

@@ -4,12 +4,13 @@
 //! constant can change that, and the validator folds those in loops itself.
 
 use cranelift_entity::EntitySet;
+use veriptx_ir::analysis::Flow;
 use veriptx_ir::{Block, Constant, Function, Inst, InstData, IntPredicate, Op, Type, Value};
-use veriptx_verify::{Reshaping, Rule};
+use veriptx_search::Reshaping;
+use veriptx_verify::Rule;
 
 use super::graph::{self, LoopMarks, incoming, last_of};
 use super::{Context, OptionVisitor, Pass, PassOption};
-use crate::analysis::flow::Flow;
 use crate::analysis::{cost, fold};
 use crate::rewrite::{Edit, Proposal};
 
@@ -64,6 +65,7 @@ impl Pass for SimplifyCfg {
         {
             flow = Flow::new(function).into();
         }
+        let mut proved = proposal.made.len();
         let dead = function.layout.iter().copied().find(|&block| !flow.cfg.is_reachable(block));
         if dead.is_some_and(|block| !proposal.may(context, "unreachable", last_of(function, block))) {
             return proposal;
@@ -71,7 +73,6 @@ impl Pass for SimplifyCfg {
         let (marks, keeps_edges) =
             (LoopMarks::new(function, &flow), context.must_keep_edges(function, &flow));
         // Each change is a step of the proof. A step is ended only once it is known that another follows.
-        let mut proved = 0;
         let mut begin_step =
             |function: &mut Function, proposal: &mut Proposal, made: usize, rule| match std::mem::replace(
                 &mut proved,

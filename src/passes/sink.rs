@@ -1,13 +1,13 @@
 //! Sinking: what only one way of a branch needs is computed, or loaded, on that way.
 
 use cranelift_entity::SecondaryMap;
+use veriptx_ir::analysis::Flow;
 use veriptx_ir::{Block, Function, Inst, Op};
 use veriptx_verify::Rule;
 
 use super::{Context, Pass};
 use crate::analysis::alias::Clobbers;
 use crate::analysis::cost;
-use crate::analysis::flow::Flow;
 use crate::analysis::uses::Users;
 use crate::rewrite::Proposal;
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use veriptx_ir::{Bits, Block, Function, Inst, Op, Value};
-use veriptx_verify::Reshaping;
+use veriptx_search::Reshaping;
 
 use super::graph::{incoming, last_of};
 use super::{Context, OptionVisitor, Pass, PassOption};

@@ -8,7 +8,8 @@ mod run;
 
 use veriptx_ir::wellformed::{self, Malformed};
 use veriptx_ir::{Assumption, AssumptionError, Module, OrderedSet};
-use veriptx_verify::{Solver, Stale, Validated};
+use veriptx_search::Solver;
+use veriptx_verify::{Stale, Validated};
 
 pub use self::levels::Level;
 use self::run::Run;

@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 use veriptx_ir::{Function, Inst, Op};
-use veriptx_verify::{Failure, Hints, Validated, Validator};
+use veriptx_search::Prover;
+use veriptx_verify::{Failure, Hints, Validated};
 
 use super::admit;
 use super::journal::Journal;
@@ -77,7 +78,7 @@ impl Unit {
         &mut self,
         pass: &dyn Pass,
         context: Context<'_>,
-        validator: &Validator<'_>,
+        validator: &Prover<'_>,
         original: &Function,
     ) -> Option<Validated<Function>> {
         let (mut changed, context) = (None::<Validated<Function>>, Context { is_proving: true, ..context });
@@ -138,7 +139,7 @@ impl Unit {
 struct Round<'a> {
     pass: &'a dyn Pass,
     context: Context<'a>,
-    validator: &'a Validator<'a>,
+    validator: &'a Prover<'a>,
     source: &'a Function,
     /// `source`, if an earlier round made it.
     proved: Option<&'a Validated<Function>>,
@@ -151,17 +152,17 @@ impl Round<'_> {
         target: Function,
         hints: &Hints,
     ) -> Result<Validated<Function>, Failure> {
-        match source.or(self.proved) {
-            Some(source) => self.validator.prove_next(source, target, hints),
-            None => self.validator.prove(target, hints),
-        }
+        self.validator.prove(source.or(self.proved), target, hints)
     }
 
     fn prove_steps(&self, draft: &Function, proposal: &mut Proposal) -> Result<Validated<Function>, Failure> {
         let mut steps = std::mem::take(&mut proposal.steps).into_iter();
         let last =
             steps.try_fold(None, |last, (step, hints)| self.prove(last.as_ref(), step, &hints).map(Some))?;
-        self.prove(last.as_ref(), draft.clone(), &proposal.hints)
+        match last {
+            Some(last) if has_same_code(&last, draft) => Ok(last),
+            last => self.prove(last.as_ref(), draft.clone(), &proposal.hints),
+        }
     }
 
     fn admit_edits(
@@ -273,4 +274,12 @@ fn apply_unproved(draft: &Function, proposal: &Proposal) -> Function {
         veriptx_verify::drop_alias_metadata(&mut result);
     }
     result
+}
+
+/// Whether a pass has done nothing since its latest step.
+fn has_same_code(step: &Function, draft: &Function) -> bool {
+    step.layout == draft.layout
+        && step.attributes == draft.attributes
+        && step.layout.iter().all(|&block| step[block].insts == draft[block].insts)
+        && step.insts().all(|inst| step[inst] == draft[inst])
 }

@@ -5,7 +5,8 @@ use std::time::Instant;
 
 use veriptx_ir::analysis::{ModuleEffects, SharedObjects};
 use veriptx_ir::{Assumption, Function, Module, OrderedMap, Symbol, wellformed};
-use veriptx_verify::{Failure, Validated, Validator};
+use veriptx_search::Prover;
+use veriptx_verify::{Failure, Validated};
 
 use super::journal::Journal;
 use super::rounds::Unit;
@@ -40,15 +41,16 @@ impl<'p> Run<'p> {
         let mut passes = self.pipeline.enabled().peekable();
         while passes.peek().is_some() {
             // What is known of the module holds until a pass changes it.
-            let (validator, analyses) = (Validator::new(&module, solver), ModuleAnalyses::default());
+            let (validator, analyses) = (Prover::new(&module, solver), ModuleAnalyses::default());
             let (pass, started, changed, rewrites) = loop {
                 let Some(pass) = passes.next() else { return Ok(self.finish(module)) };
                 let started = self.begin_pass(pass);
                 let facts = (validator.effects(), validator.shared(), &analyses);
                 let changed = self.for_each_function(pass, &module, facts, |unit, context, function| {
                     // No pass can take a model away.
-                    if let Some(construct) =
-                        (unit.greatest_size == 0).then(|| validator.unmodelled(function)).flatten()
+                    if let Some(construct) = (unit.greatest_size == 0)
+                        .then(|| veriptx_verify::unmodelled(&module, function))
+                        .flatten()
                     {
                         unit.journal.report.unmodelled = Some(construct);
                         return None;

@@ -26,7 +26,8 @@ mod select;
 mod symbols;
 
 use veriptx_ir::Module;
-use veriptx_verify::{Judgement, Solver, Validated, Verdict};
+use veriptx_search::{Judgement, Solver};
+use veriptx_verify::{Validated, Verdict};
 
 pub use self::arch::{Arch, UnknownArch, UnknownVersion, Version};
 pub use self::error::Error;

@@ -4,8 +4,10 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 use veriptx_ir::{Attribute, Function, Module, Symbol, wellformed};
+use veriptx_search::{Judgement, PtxComparer, Solver};
 use veriptx_syntax::routines;
-use veriptx_verify::{Atomics, Judgement, PtxComparer, Solver, Verdict};
+use veriptx_verify::Verdict;
+use veriptx_verify::rules::lower::Atomics;
 
 pub use super::module::Certified;
 use super::module::{self, Certificates};
@@ -46,10 +48,9 @@ pub(super) fn prove_telling(
     let atomics = if options.cuda_atomics { Atomics::Cuda } else { Atomics::AsWritten };
     let retargeted = retargeted(module, options);
     let comparer = PtxComparer::new(&retargeted, &ptx.output.text, atomics, solver);
-    let judge = |Function { name, .. }: &Function| match (&comparer, ptx.certificates.get(name)) {
-        (Ok(comparer), Some(certificate)) => comparer.judge_with(name, certificate),
-        (Ok(comparer), None) => comparer.judge(name),
-        (Err(error), _) => Judgement::unknown(format!("the PTX cannot be read back: {error}")),
+    let judge = |Function { name, .. }: &Function| match &comparer {
+        Ok(comparer) => comparer.judge(name, ptx.certificates.get(name)),
+        Err(error) => Judgement::unknown(format!("the PTX cannot be read back: {error}")),
     };
     let judge_aloud = |function: &Function| {
         tell(Event::Started { pass: PTX, function: &function.name });
@@ -76,7 +77,7 @@ fn retargeted<'m>(module: &'m Module, options: &Options) -> Cow<'m, Module> {
 pub(super) fn fault_in_data(module: &Module, text: &str, solver: &Solver) -> Option<String> {
     module.definitions().next().is_none().then_some(())?;
     match PtxComparer::new(module, text, Atomics::AsWritten, solver) {
-        Ok(comparer) => comparer.export_fault().map(String::from),
+        Ok(comparer) => comparer.lowering.export_fault().map(String::from),
         Err(error) => Some(format!("the PTX cannot be read back: {error}")),
     }
 }

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use veriptx_verify::{Counterexample, Verdict};
+use veriptx_search::Counterexample;
+use veriptx_verify::Verdict;
 
 use super::{CheckReport, FunctionReport, PTX, Premise, Report, RewriteReport, rules};
 
@@ -110,7 +111,7 @@ fn page(
                     ul {
                         @for assumption in assumptions { li { code { (assumption) } } }
                         @for premise in premises { li { code { (premise.name()) } ": " (premise.description()) } }
-                        li { "The validator, Z3 " (veriptx_verify::z3_version()) " and ptxas are right. docs/proved.md has the whole model." }
+                        li { "The validator, Z3 " (veriptx_verify::solver::z3_version()) " and ptxas are right. docs/proved.md has the whole model." }
                     }
                 }
             }

@@ -10,7 +10,8 @@ use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 use veriptx_ir::{InstData, Module};
-use veriptx_verify::{Counterexample, Judgement, Verdict};
+use veriptx_search::{Counterexample, Judgement};
+use veriptx_verify::Verdict;
 
 pub use self::premises::Premise;
 pub(crate) use self::premises::Premises;

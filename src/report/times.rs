@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use veriptx_verify::{Solver, SolverStatistics};
+use veriptx_search::Solver;
+use veriptx_verify::solver::SolverStatistics;
 
 /// One run of a pass, or of the PTX emitter.
 #[derive(Clone, Copy, Debug)]

@@ -6,7 +6,7 @@ use veriptx::ir::{AddrSpace, Block, Inst, Module, Value, text};
 use veriptx::ptx::Options;
 use veriptx::verify::{Solver, Verdict};
 use veriptx_ir::semantics::Sign;
-use veriptx_verify::lowering::{Certificate, Holding, Linear};
+use veriptx_verify::certificate::lowering::{Certificate, Holding, Linear};
 
 const SEEDS: u64 = 24;
 

@@ -9,8 +9,8 @@ use std::collections::HashMap;
 use libtest_mimic::Failed;
 use veriptx::ir::{Bits, Block, Constant, Function, Inst, Module, Type, Value};
 use veriptx::verify::{Hints, Rule, Solver, SolverOptions, Validated};
+use veriptx_search::Prover;
 use veriptx_syntax::text::parse;
-use veriptx_verify::Validator;
 
 /// The target, under the source's ids.
 struct Pair<'t> {
@@ -145,7 +145,7 @@ fn run_case(text: &str, module: &Validated<Module>, case: &str, normalise: bool)
     let mut options = SolverOptions::default();
     options.normalise = normalise;
     let solver = Solver::new(options);
-    match (outcome, Validator::new(module, &solver).prove(pair.target, &hints)) {
+    match (outcome, Prover::new(module, &solver).prove(None, pair.target, &hints)) {
         (_, Err(failure)) if failure.reason.contains("not well formed") => Err(format!("@{name}: {failure}")),
         ("proved", Ok(_)) if solver.statistics().simulations > 0 => {
             Err(format!("@{name} is proved, but not by its rule"))

@@ -3,7 +3,7 @@
 
 use veriptx::ir::{AddrSpace, Bits, Constant, Flags, Function, Inst, IntPredicate, Module, Op, Value};
 use veriptx::rewrite::{ModuleRewrite, Proposal};
-use veriptx_verify::ModuleEdit;
+use veriptx_verify::rules::interface::ModuleEdit;
 
 macro_rules! saboteurs {
     ($list:ident, $flaw:ident; $($pass:literal: $name:ident,)+) => {

@@ -12,7 +12,8 @@ use veriptx::ir::{Function, Module, text};
 use veriptx::passes::{self, Context, Pass};
 use veriptx::pipeline::Pipeline;
 use veriptx::rewrite::{ModuleRewrite, Proposal};
-use veriptx_verify::{Comparer, Solver, Verdict};
+use veriptx_search::{Comparer, Solver};
+use veriptx_verify::Verdict;
 
 #[derive(Clone, Copy)]
 enum Flaw {

@@ -9,11 +9,17 @@ use veriptx_ir::analysis::{ModuleEffects, SharedObjects};
 use veriptx_ir::wellformed::{self, Malformed};
 use veriptx_ir::{Attribute, Function, Inst, Metadata, Module, Symbol};
 
-use crate::check::{self, Surroundings};
-use crate::refute::{self, Subject};
-use crate::rules;
-use crate::solver::Digest;
-use crate::{Failure, Hints, ModuleEdit, Rule, Solver, Verdict};
+use crate::rules::copy::unfold::{self, Direction};
+use crate::rules::copy::{edges, inline};
+use crate::rules::interface::{
+    ModuleEdit, compare_faces, compare_headers, drop_initializes, initializes, is_captures,
+};
+use crate::rules::replace::{self, Accesses};
+use crate::rules::simulate;
+use crate::solver::{Digest, Z3};
+use crate::symbolic::{ALIAS_METADATA, Surroundings};
+use crate::verdict::Outcome;
+use crate::{Failure, Hints, Rule, Tactic, unmodelled};
 
 /// A well-formed module, or a function of one, that is proved to refine what it began as.
 ///
@@ -31,7 +37,7 @@ pub struct Validated<T> {
     state: u64,
 }
 
-fn new_state() -> u64 {
+pub(crate) fn new_state() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(0);
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
@@ -84,16 +90,24 @@ impl Validated<Module> {
 /// Proves edited copies of the functions of one module. Threads may share it.
 pub struct Validator<'m> {
     module: &'m Validated<Module>,
-    solver: &'m Solver,
+    z3: &'m Z3,
     effects: ModuleEffects,
     shared: SharedObjects,
     digest: OnceLock<Digest>,
 }
 
+/// The bits of a proof's result, which say what the target may keep.
+const ALIASING: u8 = 1;
+const INITIALIZES: u8 = 2;
+
 impl<'m> Validator<'m> {
-    pub fn new(module: &'m Validated<Module>, solver: &'m Solver) -> Self {
+    pub fn new(module: &'m Validated<Module>, z3: &'m Z3) -> Self {
         let (effects, shared) = (ModuleEffects::new(module), SharedObjects::new(module));
-        Self { module, solver, effects, shared, digest: OnceLock::new() }
+        Self { module, z3, effects, shared, digest: OnceLock::new() }
+    }
+
+    pub fn module(&self) -> &'m Module {
+        self.module
     }
 
     pub fn effects(&self) -> &ModuleEffects {
@@ -104,159 +118,125 @@ impl<'m> Validator<'m> {
         &self.shared
     }
 
-    /// What in `function` the validator has no model of, if anything. No change to it can be proved.
-    pub fn unmodelled(&self, function: &Function) -> Option<String> {
-        check::unmodelled(self.module, function)
-    }
-
-    /// Proves that `target` refines the module's function of the same name.
-    pub fn prove(&self, target: Function, hints: &Hints) -> Result<Validated<Function>, Failure> {
-        let source = self.module.functions.get(&target.name);
-        self.prove_against(
-            source.ok_or_else(|| Failure::unknown("the module has no such function"))?,
-            target,
-            hints,
-        )
-    }
-
-    /// Proves that `target` refines a version that was proved before.
-    pub fn prove_next(
+    /// Proves that `target` refines `source`, or else the module's function of its name. A failure gives it back.
+    pub fn check(
         &self,
-        source: &Validated<Function>,
-        target: Function,
-        hints: &Hints,
-    ) -> Result<Validated<Function>, Failure> {
-        if source.state != self.module.state {
-            return Err(Failure::unknown(Stale(source.name.to_string()).to_string()));
-        }
-        self.prove_against(source, target, hints)
-    }
-
-    /// Makes the `failure` to prove `target` against `source` a [`Verdict::Refuted`], if a counterexample is found.
-    pub fn refute(&self, source: &Function, target: &Function, failure: Failure) -> Failure {
-        let is_well_formed = |function| wellformed::check_function(self.module, function).is_ok();
-        if source.signature != target.signature || !is_well_formed(source) || !is_well_formed(target) {
-            return failure;
-        }
-        let [source, target] = [source, target].map(|function| Subject { module: self.module, function });
-        match refute::search(source, target, &self.shared, &failure.suggestions) {
-            Ok(found) => {
-                let reason = format!("{}; {}", failure.reason, found.in_one_line());
-                Failure { verdict: Verdict::Refuted, reason, ..failure }
-            }
-            Err(Some(strictness)) => failure.with_strictness(&strictness),
-            Err(None) => failure,
-        }
-    }
-
-    fn prove_inlining(&self, source: &Function, target: Function) -> Result<Validated<Function>, Failure> {
-        // The rule says when this promise has to go.
-        let mut face = source.clone();
-        if !target.attributes.function.has("mustprogress") {
-            face.attributes.function =
-                face.attributes.function.filtered(|it| *it != Attribute::Flag("mustprogress".into()));
-        }
-        check::compare_headers(&face, &target)?;
-        // What is copied has a model if its original has, but a text has no instructions to compare.
-        let has_model = check::unmodelled(self.module, source).is_none()
-            && target.has_body()
-            && target.verbatim.is_none();
-        match has_model && rules::inline::check(self.module, &self.effects, [source, &target]).is_some() {
-            true => Ok(Validated { value: target, state: self.module.state }),
-            false => {
-                Err(Failure::unknown("the result is not the function with callees in place of its calls"))
-            }
-        }
-    }
-
-    fn prove_against(
-        &self,
-        source: &Function,
+        source: Option<&Validated<Function>>,
         mut target: Function,
         hints: &Hints,
-    ) -> Result<Validated<Function>, Failure> {
-        wellformed::check_function(self.module, &target).map_err(|malformed| Failure {
+        tactic: &dyn Tactic,
+    ) -> Result<Validated<Function>, Box<(Failure, Function)>> {
+        let source = match source {
+            Some(it) if it.state != self.module.state => Err(Stale(it.name.to_string()).to_string()),
+            Some(it) => Ok(&it.value),
+            None => self.module.functions.get(&target.name).ok_or("the module has no such function".into()),
+        };
+        match source
+            .map_err(Failure::unknown)
+            .and_then(|source| self.prove(source, &mut target, hints, tactic))
+        {
+            Ok(()) => Ok(Validated { value: target, state: self.module.state }),
+            Err(failure) => Err(Box::new((failure, target))),
+        }
+    }
+
+    fn prove(&self, source: &Function, target: &mut Function, hints: &Hints, tactic: &dyn Tactic) -> Outcome {
+        wellformed::check_function(self.module, target).map_err(|malformed| Failure {
             suspects: malformed.inst.into_iter().collect(),
             ..Failure::unknown(format!("the result is not well formed: {}", malformed.message))
         })?;
-        drop_what_source_lacks(source, &mut target);
-        if hints.rule() == Rule::Inline {
-            return self.prove_inlining(source, target);
-        }
-        let mut source = Cow::Borrowed(source);
-        for step in hints.reshapings() {
-            let refused =
-                || Failure::unknown("the function cannot be given the shape that the pass asks for");
-            source = Cow::Owned(step.apply(self.module, &self.effects, &source).ok_or_else(refused)?);
-        }
-        if !hints.reshapings().is_empty() {
-            wellformed::check_function(self.module, &source)
-                .map_err(|it| Failure::unknown(it.to_string()))?;
-            if is_copy(&source, &target) {
-                return Ok(Validated { value: source.into_owned(), state: self.module.state });
-            }
-        }
-        let surroundings = Surroundings {
-            module: self.module,
-            effects: &self.effects,
-            shared: &self.shared,
-            halts: [None; 2],
-        };
-        let _clock = self.solver.start_clock_for(source.size() + target.size(), 0);
+        drop_what_source_lacks(source, target);
+        let source = without_dropped_promises(source, target, hints.rule());
         let obligation = || {
             let module = self.digest.get_or_init(|| Digest::of_module(self.module));
-            Digest::of(&[&"rewrite", module, &source, &target])
+            Digest::of(&[&"rewrite", module, &source, target])
         };
-        let prove = || {
-            if hints.rule() != Rule::Simulate {
-                check::compare_faces(self.module, &source, &target)?;
-                let functions = Some([&*source, &target])
-                    .filter(|it| it.iter().all(|it| check::unmodelled(self.module, it).is_none()));
-                if let Some(outcome) =
-                    functions.and_then(|it| rules::check(self.module, &self.effects, it, hints, self.solver))
-                {
-                    return outcome.map(|accesses| u8::from(accesses == rules::Accesses::Kept) | 2);
-                }
-            }
-            self.solver.count_simulation();
-            let proof = check::refines(surroundings, &source, &target, hints, self.solver)?;
-            Ok(u8::from(proof.keeps_alias_metadata) | u8::from(proof.keeps_initializes) << 1)
-        };
-        let kept = self.solver.reusing::<u8, Failure>(obligation, prove)?;
-        if kept & 1 == 0 {
-            drop_alias_metadata(&mut target);
+        let kept = self.z3.reusing(obligation, || self.apply_rule([&source, target], hints, tactic))?;
+        if kept & ALIASING == 0 {
+            drop_alias_metadata(target);
         }
-        if kept & 2 == 0 {
-            check::drop_initializes(&mut target);
+        if kept & INITIALIZES == 0 {
+            drop_initializes(target);
         }
-        Ok(Validated { value: target, state: self.module.state })
+        Ok(())
     }
+
+    fn apply_rule(&self, functions: [&Function; 2], hints: &Hints, tactic: &dyn Tactic) -> Outcome<u8> {
+        let (module, effects, [source, target]) = (&**self.module, &self.effects, functions);
+        let (normalises, all) = (self.z3.options().normalise, ALIASING | INITIALIZES);
+        if hints.rule() == Rule::Inline || hints.unfolding().is_some() {
+            compare_headers(source, target)?;
+            // What is copied has a model if its original has, but a text has no instructions to compare.
+            let has_model =
+                unmodelled(module, source).is_none() && target.has_body() && target.verbatim.is_none();
+            let is_right = has_model
+                && match hints.unfolding() {
+                    Some(copies) => unfold::check(module, effects, functions, copies, Direction::Forwards)
+                        .is_some_and(|it| it.cuts.is_empty()),
+                    None => inline::check(module, effects, functions).is_some(),
+                };
+            return is_right.then_some(all).ok_or_else(|| Failure::unknown(match hints.rule() {
+                Rule::Inline => "the result is not the function with callees in place of its calls",
+                _ => "the result is not made of copies of the function's blocks, in which the same threads meet",
+            }));
+        }
+        if hints.rule() == Rule::Simulate {
+            let surroundings = Surroundings { module, effects, shared: &self.shared, halts: [None; 2] };
+            let found = simulate::refines(surroundings, functions, hints, (tactic, normalises))?;
+            return Ok(u8::from(found.keeps_alias_metadata) * ALIASING
+                + u8::from(found.keeps_initializes) * INITIALIZES);
+        }
+        compare_faces(module, source, target)?;
+        let outcome = match hints.rule() {
+            _ if functions.iter().any(|it| unmodelled(module, it).is_some()) => None,
+            Rule::Copy => edges::check(module, effects, functions).map(|()| Ok(Accesses::Kept)),
+            _ => replace::check(module, effects, functions, hints, (tactic, normalises)),
+        };
+        outcome.ok_or_else(Failure::misfit)?.map(|it| if it == Accesses::Kept { all } else { INITIALIZES })
+    }
+}
+
+/// `source`, less the promises that `target` may drop and has dropped.
+fn without_dropped_promises<'f>(source: &'f Function, target: &Function, rule: Rule) -> Cow<'f, Function> {
+    let mut source = Cow::Borrowed(source);
+    // The rule says when this one has to go.
+    if rule == Rule::Inline
+        && source.attributes.function.has("mustprogress")
+        && !target.attributes.function.has("mustprogress")
+    {
+        let own = &mut source.to_mut().attributes.function;
+        *own = own.filtered(|it| *it != Attribute::Flag("mustprogress".into()));
+    }
+    // Nothing calls a kernel, so nothing has relied on these.
+    let limits_captures = |it: &Function| it.attributes.params.iter().any(|set| set.iter().any(is_captures));
+    if source.is_kernel() && limits_captures(&source) && !limits_captures(target) {
+        source
+            .to_mut()
+            .attributes
+            .params
+            .iter_mut()
+            .for_each(|set| *set = set.filtered(|it| !is_captures(it)));
+    }
+    source
 }
 
 /// No rule proves aliasing metadata or `initializes`, so `target` keeps only what `source` has. A proof takes them
 /// away, and a later step of the same pass does not know.
 fn drop_what_source_lacks(source: &Function, target: &mut Function) {
     let is_added = |inst: Inst, (kind, node): &(Symbol, Metadata)| {
-        check::ALIAS_METADATA.contains(&kind.as_str())
+        ALIAS_METADATA.contains(&kind.as_str())
             && !(source.owns(inst.into()) && source[inst].metadata.get(kind) == Some(node))
     };
     let marked = target.insts().filter(|&inst| target[inst].metadata.0.iter().any(|it| is_added(inst, it)));
     for inst in marked.collect::<Vec<_>>() {
-        target[inst].metadata.remove(check::ALIAS_METADATA);
+        target[inst].metadata.remove(ALIAS_METADATA);
     }
-    if !source.attributes.params.iter().any(check::initializes) {
-        check::drop_initializes(target);
+    if !source.attributes.params.iter().any(initializes) {
+        drop_initializes(target);
     }
-}
-
-/// Whether `target` looks like `source`. It only saves work: the caller goes on with `source`.
-fn is_copy(source: &Function, target: &Function) -> bool {
-    source.layout == target.layout
-        && source.layout.iter().all(|&block| source[block].insts == target[block].insts)
-        && source.insts().all(|inst| source[inst] == target[inst])
 }
 
 /// Removes the metadata that the model ignores, and that rewriting a function's accesses can make false.
 pub fn drop_alias_metadata(function: &mut Function) {
-    function.remove_metadata(check::ALIAS_METADATA);
+    function.remove_metadata(ALIAS_METADATA);
 }

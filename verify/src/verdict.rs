@@ -5,9 +5,6 @@ use std::str::FromStr;
 
 use veriptx_ir::Inst;
 
-use crate::refute::Suggestion;
-use crate::solver::{Limit, clock};
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Verdict {
     /// The target refines the source, for all inputs and all trip counts.
@@ -42,6 +39,12 @@ impl FromStr for Verdict {
     }
 }
 
+/// Stands for a proof. Only the kernel can make one.
+#[derive(Debug)]
+pub struct Theorem(pub(crate) ());
+
+pub(crate) type Outcome<T = ()> = Result<T, Failure>;
+
 /// Why a target is not proved.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{verdict}: {reason}")]
@@ -54,22 +57,21 @@ pub struct Failure {
     pub suspects: Vec<Inst>,
     /// Whether each of `suspects` is known to be at fault, and no other.
     pub is_exact: bool,
-    pub(crate) suggestions: Vec<Suggestion>,
+    /// Whether the change is of a kind that its rule is not about, so that another may prove it.
+    pub is_misfit: bool,
 }
 
 impl Failure {
-    /// Says that the time or the budget is up, unless that is the reason already.
-    pub(crate) fn timed_out(self) -> Self {
-        let why = clock::reached().unwrap_or(Limit::Timeout).to_string();
-        if self.reason.ends_with(&why) { self } else { Self::unknown(format!("{}; {why}", self.reason)) }
+    pub(crate) fn at<T>(suspect: Inst, reason: &str) -> Outcome<T> {
+        Err(Self { suspects: vec![suspect], ..Self::unknown(reason) })
     }
 
-    /// Adds a difference that was seen in a replay, and that may do no harm on a GPU.
-    pub(crate) fn with_strictness(self, what: &str) -> Self {
-        Self {
-            reason: format!("{}; the model is stricter than the hardware here: {what}", self.reason),
-            ..self
-        }
+    pub(crate) fn misfit() -> Self {
+        Self { is_misfit: true, ..Self::unknown("the change is not of the kind that its certificate says") }
+    }
+
+    pub fn refuted(reason: impl Into<String>) -> Self {
+        Self { verdict: Verdict::Refuted, ..Self::unknown(reason) }
     }
 
     /// That of a rule which checks each change by itself.
@@ -83,7 +85,7 @@ impl Failure {
             reason: reason.into(),
             suspects: Vec::new(),
             is_exact: false,
-            suggestions: Vec::new(),
+            is_misfit: false,
         }
     }
 }

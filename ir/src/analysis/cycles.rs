@@ -24,7 +24,7 @@ pub struct CycleData {
 
 /// One step of a walk that keeps each cycle together, and follows every edge but the back edges forward.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
+pub enum Visit {
     Enter(Cycle),
     Block(Block),
     Leave(Cycle),
@@ -34,7 +34,7 @@ pub struct Cycles {
     cycles: PrimaryMap<Cycle, CycleData>,
     innermost: SecondaryMap<Block, Option<Cycle>>,
     entered: SecondaryMap<Block, Option<Cycle>>,
-    walk: Vec<Step>,
+    walk: Vec<Visit>,
 }
 
 impl Cycles {
@@ -49,13 +49,13 @@ impl Cycles {
         let mut tasks: Vec<_> = outermost.into_iter().rev().map(Task::Component).collect();
         while let Some(task) = tasks.pop() {
             match task {
-                Task::Leave(cycle) => this.walk.push(Step::Leave(cycle)),
+                Task::Leave(cycle) => this.walk.push(Visit::Leave(cycle)),
                 Task::Component(blocks) if !this.is_cyclic(cfg, &blocks) => {
-                    this.walk.push(Step::Block(blocks[0]))
+                    this.walk.push(Visit::Block(blocks[0]))
                 }
                 Task::Component(blocks) => {
                     let cycle = this.add(cfg, blocks);
-                    this.walk.push(Step::Enter(cycle));
+                    this.walk.push(Visit::Enter(cycle));
                     tasks.push(Task::Leave(cycle));
                     let inner = this.components(cfg, Some(cycle), &this.cycles[cycle].entries);
                     tasks.extend(inner.into_iter().rev().map(Task::Component));
@@ -137,7 +137,7 @@ impl Cycles {
     }
 
     /// Every reachable block once.
-    pub fn walk(&self) -> &[Step] {
+    pub fn walk(&self) -> &[Visit] {
         &self.walk
     }
 }

@@ -66,7 +66,7 @@ impl Exposure {
     }
 
     /// Whether nothing that `inst` does, or lets other threads do, can touch the object.
-    pub fn is_secret_at(&self, root: &Root, inst: Inst) -> bool {
+    pub fn is_unescaped_at(&self, root: &Root, inst: Inst) -> bool {
         self.objects.get(root).zip(self.positions[inst]).is_some_and(|(exposed, (block, position))| {
             !exposed.blocks.contains(&block)
                 && exposed.from.get(&block).is_none_or(|&first| position < first)
@@ -75,7 +75,7 @@ impl Exposure {
     }
 
     /// Whether the caller never learns of the object.
-    pub fn stays_secret(&self, root: &Root) -> bool {
-        self.objects.contains_key(root) && self.returns.iter().all(|&inst| self.is_secret_at(root, inst))
+    pub fn never_escapes(&self, root: &Root) -> bool {
+        self.objects.contains_key(root) && self.returns.iter().all(|&inst| self.is_unescaped_at(root, inst))
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! The functions here work on one lane. They give its bits and whether it is poison, after LLVM's LangRef.
 
+pub mod fold;
 mod intrinsics;
 mod operators;
 

@@ -70,24 +70,25 @@ impl Aliasing {
     /// Whether `inst` may read `location`, or let others read it, other than through its operands.
     pub fn publishes(&self, inst: Inst, location: &Location) -> bool {
         let footprint = self.footprint(inst);
-        let stays_secret = || location.shareable_root().is_some_and(|root| self.exposure.stays_secret(&root));
+        let never_escapes =
+            || location.shareable_root().is_some_and(|root| self.exposure.never_escapes(&root));
         // After a fence, even a relaxed atomic or a shuffle can hand a new object over to another thread.
         let hands_over = footprint.passes_on_addresses && location.shareable_root().is_some();
-        ((footprint.publishes(location) || hands_over) && !self.is_secret_at(inst, location))
-            || (footprint.is_last && location.outlives_function() && !stays_secret())
+        ((footprint.publishes(location) || hands_over) && !self.is_unescaped_at(inst, location))
+            || (footprint.is_last && location.outlives_function() && !never_escapes())
     }
 
     /// Whether the bytes of `location` may be different after `inst`, given that no leaf has changed.
     pub fn may_change(&self, inst: Inst, location: &Location) -> bool {
         let footprint = self.footprint(inst);
-        (footprint.lets_others_change(location) && !self.is_secret_at(inst, location))
+        (footprint.lets_others_change(location) && !self.is_unescaped_at(inst, location))
             || footprint.changed_locations().any(|changed| location.overlap(changed) != Overlap::None)
     }
 
     /// The validator keeps an object that has not escaped yet from events, and not from calls that only read.
-    fn is_secret_at(&self, inst: Inst, location: &Location) -> bool {
+    fn is_unescaped_at(&self, inst: Inst, location: &Location) -> bool {
         let root = location.shareable_root().filter(|_| self.footprint(inst).is_event);
-        root.is_some_and(|root| self.exposure.is_secret_at(&root, inst))
+        root.is_some_and(|root| self.exposure.is_unescaped_at(&root, inst))
     }
 
     /// Whether `block` starts an iteration of a loop that computes one of `values` anew. From there on, an

@@ -7,7 +7,8 @@ use fastrand::Rng;
 use veriptx_ir::intrinsics::IntegerOp::{self, *};
 use veriptx_ir::semantics::{self, Domain, Scalar, Sign};
 use veriptx_ir::{BinaryOp, Bits, CastOp, Flags, IntPredicate};
-use veriptx_verify::{Algebra, Failure, Solver, Verdict, Word};
+use veriptx_search::{Algebra, Solver, Word};
+use veriptx_verify::{Failure, Verdict};
 
 use super::{Known, LaneOp, Range};
 

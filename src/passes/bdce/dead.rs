@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use veriptx_ir::{Constant, Inst};
 
-use super::{Facts, Plan, Step};
+use super::{Facts, Plan, Stage};
 use crate::analysis::uses::operand_insts;
 use crate::rewrite::Edit;
 
@@ -39,8 +39,8 @@ impl Facts<'_> {
         let changed: Vec<Inst> = piece.iter().copied().filter(|&inst| is_used(inst)).collect();
         // Poison would spread to the bits that the users do need.
         let step = |inst: Inst| match is_used(inst) {
-            true => Step::Replace { inst, with: Constant::zero(self.function[inst].ty.clone()) },
-            false => Step::Edit(Edit::Erase(inst)),
+            true => Stage::Replace { inst, with: Constant::zero(self.function[inst].ty.clone()) },
+            false => Stage::Edit(Edit::Erase(inst)),
         };
         let rule = if changed.is_empty() { "unused" } else { "dead-bits" };
         Plan { rule, site, steps: piece.into_iter().map(step).collect(), changed }

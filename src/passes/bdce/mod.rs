@@ -161,19 +161,19 @@ impl Facts<'_> {
 struct Plan {
     rule: &'static str,
     site: Inst,
-    steps: Vec<Step>,
+    steps: Vec<Stage>,
     /// The values whose undemanded bits it may change.
     changed: Vec<Inst>,
 }
 
-enum Step {
+enum Stage {
     Edit(Edit),
     Replace { inst: Inst, with: Constant },
     SetOperand { inst: Inst, position: usize, to: Constant },
     Narrow(Narrowing),
 }
 
-impl Step {
+impl Stage {
     fn forward(inst: Inst, with: Value) -> Self {
         Self::Edit(Edit::Replace { inst, with })
     }
@@ -184,7 +184,7 @@ impl Step {
 }
 
 impl Plan {
-    fn changing(inst: Inst, rule: &'static str, steps: Vec<Step>) -> Self {
+    fn changing(inst: Inst, rule: &'static str, steps: Vec<Stage>) -> Self {
         Self { rule, site: inst, steps, changed: vec![inst] }
     }
 
@@ -203,12 +203,14 @@ impl Plan {
         let mut builder = Builder::new(function, self.site);
         for step in self.steps {
             let edit = match step {
-                Step::Edit(edit) => edit,
-                Step::Replace { inst, with } => Edit::Replace { inst, with: builder.function.constant(with) },
-                Step::SetOperand { inst, position, to } => {
+                Stage::Edit(edit) => edit,
+                Stage::Replace { inst, with } => {
+                    Edit::Replace { inst, with: builder.function.constant(with) }
+                }
+                Stage::SetOperand { inst, position, to } => {
                     Edit::SetOperand { inst, position, to: builder.function.constant(to) }
                 }
-                Step::Narrow(narrowing) => {
+                Stage::Narrow(narrowing) => {
                     narrowing.build(&mut builder, places, disturbed, hints);
                     continue;
                 }

@@ -3,7 +3,7 @@
 use veriptx_ir::print::Names;
 use veriptx_ir::{BinaryOp, Bits, Inst, Op};
 
-use super::{Facts, Plan, Step};
+use super::{Facts, Plan, Stage};
 
 fn hexadecimal(masks: &[Bits]) -> String {
     let lanes: Vec<String> = masks.iter().map(|mask| format!("{mask:#X}")).collect();
@@ -14,7 +14,7 @@ impl Facts<'_> {
     pub(super) fn explain(&self, plan: &Plan) -> String {
         let (demanded, mask) = (self.demanded, hexadecimal(self.demanded.of(plan.site)));
         match plan.steps.first() {
-            Some(Step::Narrow(narrowing)) => narrowing.describe(),
+            Some(Stage::Narrow(narrowing)) => narrowing.describe(),
             _ if !demanded.is_live(plan.site) => "nothing needs any bit of it".into(),
             _ if plan.changed.is_empty() => "the bits that are known make it needless".into(),
             _ => format!("only its bits {mask} are demanded"),

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use veriptx_ir::{Bits, Inst, OrderedMap, OrderedSet};
 
-use super::{Facts, Plan, Step};
+use super::{Facts, Plan, Stage};
 use crate::analysis::uses::operand_insts;
 use crate::rewrite::{Edit, makes_promises};
 
@@ -93,7 +93,7 @@ impl<'f> Ripples<'f> {
         let Some(mut affected) = self.reached(&starts, leads_on, limit) else { return false };
         affected.extend(&plan.changed);
         let broken = affected.into_iter().filter(|&inst| makes_promises(&self.facts.function[inst]));
-        plan.steps.extend(broken.map(|inst| Step::Edit(Edit::DropPromises(inst))));
+        plan.steps.extend(broken.map(|inst| Stage::Edit(Edit::DropPromises(inst))));
         true
     }
 }

@@ -2,7 +2,7 @@
 
 use veriptx_ir::{BinaryOp, Bits, CastOp, Constant, Inst, InstData, Op};
 
-use super::{Facts, Plan, Step, WORD};
+use super::{Facts, Plan, Stage, WORD};
 use crate::analysis::bits::{Lanes, constant_lanes, integer_constant};
 
 impl Facts<'_> {
@@ -26,7 +26,7 @@ impl Facts<'_> {
             let is_exact = known.iter().all(|lane| lane.mask().is_ones());
             let with =
                 integer_constant(&self.function[inst].ty, known.into_iter().map(|lane| lane.ones).collect());
-            Plan::changing(inst, "known-value", vec![Step::Replace { inst, with }]).exact_if(is_exact)
+            Plan::changing(inst, "known-value", vec![Stage::Replace { inst, with }]).exact_if(is_exact)
         })
     }
 
@@ -38,7 +38,7 @@ impl Facts<'_> {
         let is_exact = self.demanded.stand_in(inst, &all) == Some(operand);
         let is_mask = matches!(self.function[inst].op, Op::Binary { op: BinaryOp::And, .. });
         let rule = if is_mask { "needless-mask" } else { "needless-operation" };
-        Some(Plan::changing(inst, rule, vec![Step::forward(inst, operand)]).exact_if(is_exact))
+        Some(Plan::changing(inst, rule, vec![Stage::forward(inst, operand)]).exact_if(is_exact))
     }
 
     /// No copy of the sign is demanded, so zeros will do, and later passes know more of those.
@@ -59,23 +59,21 @@ impl Facts<'_> {
             }
             _ => return None,
         };
-        Some(Plan::changing(inst, rule, vec![Step::redefine(inst, InstData::new(op, data.ty.clone()))]))
+        Some(Plan::changing(inst, rule, vec![Stage::redefine(inst, InstData::new(op, data.ty.clone()))]))
     }
 
     /// Lets go of operands that others need but this instruction does not.
     fn zero_dead_operands(&self, inst: Inst) -> Option<Plan> {
         let operands = self.function[inst].op.operands().into_iter().zip(self.demanded.of_operands(inst));
-        let steps = operands.enumerate().filter_map(|(position, (&operand, masks))| {
-            let is_deleted = operand.as_inst().is_some_and(|operand| !self.demanded.is_live(operand));
-            let is_free = is_deleted || self.function.as_constant(operand).is_some();
-            let to = || Constant::zero(self.function.type_of(operand).clone());
-            (!is_free && !masks.is_empty() && masks.iter().all(Bits::is_zero)).then(|| Step::SetOperand {
-                inst,
-                position,
-                to: to(),
-            })
-        });
-        let steps: Vec<Step> = steps.collect();
+        let steps =
+            operands.enumerate().filter_map(|(position, (&operand, masks))| {
+                let is_deleted = operand.as_inst().is_some_and(|operand| !self.demanded.is_live(operand));
+                let is_free = is_deleted || self.function.as_constant(operand).is_some();
+                let to = || Constant::zero(self.function.type_of(operand).clone());
+                (!is_free && !masks.is_empty() && masks.iter().all(Bits::is_zero))
+                    .then(|| Stage::SetOperand { inst, position, to: to() })
+            });
+        let steps: Vec<Stage> = steps.collect();
         (!steps.is_empty()).then(|| Plan::changing(inst, "dead-operand", steps))
     }
 
@@ -98,7 +96,7 @@ impl Facts<'_> {
         let new: Lanes<Bits> = old.iter().zip(wanted).map(shrunk).collect();
         let cost = |lanes: &[Bits]| lanes.iter().map(costly_words).sum::<usize>();
         (wanted[0].width() > WORD && cost(&new) < cost(&old)).then(|| {
-            let step = Step::SetOperand { inst, position, to: integer_constant(&data.ty, new) };
+            let step = Stage::SetOperand { inst, position, to: integer_constant(&data.ty, new) };
             Plan::changing(inst, "shrunk-constant", vec![step])
         })
     }

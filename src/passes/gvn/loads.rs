@@ -4,10 +4,10 @@ use std::cell::RefCell;
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
+use veriptx_ir::analysis::Flow;
 use veriptx_ir::{BinaryOp, Block, CastOp, Function, Inst, Op, Type, Value};
 
 use crate::analysis::alias::Clobbers;
-use crate::analysis::flow::Flow;
 use crate::analysis::memory_ssa::{Access, AccessKind, MemorySsa};
 use crate::passes::builder::Builder;
 use crate::rewrite::Edit;

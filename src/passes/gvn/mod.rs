@@ -8,7 +8,7 @@ mod loads;
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use veriptx_ir::analysis::Escapes;
+use veriptx_ir::analysis::{Escapes, Flow};
 use veriptx_ir::{Attachments, Block, Constant, Flags, Function, Inst, InstData, Op, Type, Value};
 use veriptx_verify::Rule;
 
@@ -16,7 +16,6 @@ use self::loads::{Loads, Source};
 use super::simplify::inserted_member;
 use super::{Context, Pass, graph};
 use crate::analysis::alias::{Aliasing, Clobbers};
-use crate::analysis::flow::Flow;
 use crate::analysis::memory_ssa::{Access, MemorySsa};
 use crate::analysis::undef::Undefs;
 use crate::analysis::{cost, fold};

@@ -8,7 +8,8 @@ mod splice;
 use std::rc::Rc;
 
 use veriptx_ir::{Call, Function, Inst, Module};
-use veriptx_verify::{Body, Callees, Rule};
+use veriptx_verify::Rule;
+use veriptx_verify::rules::copy::{Body, Callees};
 
 use self::splice::Splicer;
 use super::global::dead_symbols;

@@ -10,7 +10,8 @@ use veriptx_ir::{
     Attribute, AttributeList, Attributes, Bits, Block, Call, Callee, Constant, Convention, Function, Inst,
     InstData, Module, Op, Signature, Type, Value,
 };
-use veriptx_verify::{Body, UNCOPIABLE_METADATA, looping_blocks};
+use veriptx_verify::UNCOPIABLE_METADATA;
+use veriptx_verify::rules::copy::{Body, looping_blocks};
 
 use super::Chooser;
 use super::locations::relocate;

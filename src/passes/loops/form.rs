@@ -1,12 +1,13 @@
 //! The form that the other passes want of a loop: a preheader, one latch, exits of its own, and its test at the bottom.
 
 use rustc_hash::FxHashSet;
+use veriptx_ir::analysis::{Flow, Loop};
 use veriptx_ir::{Block, Function};
-use veriptx_verify::{Rule, Unfolding};
+use veriptx_search::Unfolding;
+use veriptx_verify::Rule;
 
 use super::unfold_loops;
 use crate::analysis::cost;
-use crate::analysis::flow::{Flow, Loop};
 use crate::passes::graph::{self, LoopMarks};
 use crate::passes::{Context, OptionVisitor, Pass, PassOption};
 use crate::rewrite::Proposal;

@@ -1,7 +1,7 @@
 //! Loop-invariant code motion: hoisting, sinking, and promotion of a location to a register.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
-
+use veriptx_ir::analysis::Loop;
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{Block, Function, Inst, Op, Value};
 use veriptx_verify::Rule;
@@ -9,7 +9,6 @@ use veriptx_verify::Rule;
 use super::promotion;
 use crate::analysis::alias::Clobbers;
 use crate::analysis::cost;
-use crate::analysis::flow::Loop;
 use crate::analysis::uses::Users;
 use crate::passes::graph::last_of;
 use crate::passes::{Context, Pass};

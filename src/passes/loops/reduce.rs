@@ -1,9 +1,9 @@
 //! Strength reduction: a product of a counter and an invariant becomes a sum that the loop carries.
 
+use veriptx_ir::analysis::Loop;
 use veriptx_ir::{BinaryOp, Function, Inst, InstData, Op, Value};
 use veriptx_verify::Rule;
 
-use crate::analysis::flow::Loop;
 use crate::analysis::undef::Undefs;
 use crate::analysis::uses::Users;
 use crate::passes::builder::Builder;

@@ -2,10 +2,10 @@
 //! loops that it can.
 
 use cranelift_entity::EntitySet;
+use veriptx_ir::analysis::{Flow, Loop};
 use veriptx_ir::{Block, Function, Inst};
-use veriptx_verify::{Reshaping, Unfolding};
+use veriptx_search::{Reshaping, Unfolding};
 
-use crate::analysis::flow::{Flow, Loop};
 use crate::passes::Context;
 use crate::rewrite::Proposal;
 

@@ -1,12 +1,11 @@
 //! Loop unrolling: in full where the count is known and that pays, and as `#pragma unroll` says.
 
-use veriptx_ir::analysis::underlying_object;
+use veriptx_ir::analysis::{Flow, Loop, underlying_object};
 use veriptx_ir::{Block, Function, Metadata, Op};
-use veriptx_verify::Unfolding;
+use veriptx_search::{Induction, Unfolding};
 
 use super::unfold_loops;
 use crate::analysis::cost;
-use crate::analysis::flow::{Flow, Loop};
 use crate::passes::graph::LoopMarks;
 use crate::passes::{Context, OptionVisitor, Pass, PassOption};
 use crate::rewrite::Proposal;

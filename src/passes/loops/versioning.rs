@@ -2,18 +2,16 @@
 //! between a loop without it and the original.
 
 use cranelift_entity::EntityRef;
-use veriptx_ir::analysis::constant_offset;
+use veriptx_ir::analysis::{Flow, Loop, constant_offset};
 use veriptx_ir::{
     BinaryOp, Bits, CastOp, Constant, Function, Inst, InstData, IntPredicate, Op, OrderedSet, Type, Value,
 };
-use veriptx_verify::{Guard, Reshaping};
+use veriptx_search::{Counter, Guard, Induction, Reshaping};
 
 use super::licm::Motion;
 use super::{form, promotion};
 use crate::analysis::alias::Clobbers;
 use crate::analysis::cost;
-use crate::analysis::flow::{Flow, Loop};
-use crate::analysis::induction::Counter;
 use crate::analysis::uniformity::Uniformity;
 use crate::passes::graph::{self, LoopMarks};
 use crate::passes::{Context, OptionVisitor, Pass, PassOption};

@@ -5,11 +5,10 @@
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
-use veriptx_ir::analysis::constant_offset;
+use veriptx_ir::analysis::{Flow, constant_offset};
 use veriptx_ir::{BinaryOp, Block, CastOp, Flags, Function, GepStep, Inst, Module, Op, Type, Value};
 use veriptx_verify::Rule;
 
-use crate::analysis::flow::Flow;
 use crate::analysis::undef::Undefs;
 use crate::analysis::uses::reachable_insts;
 use crate::passes::builder::Builder;

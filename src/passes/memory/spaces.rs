@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use cranelift_entity::SecondaryMap;
-use veriptx_ir::analysis::{Escapes, underlying_object};
+use veriptx_ir::analysis::{Escapes, Flow, underlying_object};
 use veriptx_ir::{
     AddrSpace, CastOp, Constant, ConstantExpr, ConstantKind, Flags, Function, Inst, InstData, Module, Op,
     OrderedMap, Type, Value,
 };
 use veriptx_verify::Rule;
 
-use crate::analysis::flow::Flow;
 use crate::analysis::undef::Undefs;
 use crate::analysis::uses::reachable_insts;
 use crate::passes::builder::Places;

@@ -89,7 +89,8 @@ impl<'f> Survey<'f> {
 
     /// Whether poison here is impossible, or undefined behaviour.
     pub fn is_never_poison(&self, value: Value) -> bool {
-        matches!(value, Value::Const(_)) || veriptx_verify::is_never_poison(self.module, self.function, value)
+        matches!(value, Value::Const(_))
+            || veriptx_verify::rules::is_never_poison(self.module, self.function, value)
     }
 
     /// Whether it has a flag or an attribute that some values violate.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use smallvec::SmallVec;
+use veriptx_ir::analysis::Flow;
 use veriptx_ir::ssa::{Register, Registers};
 use veriptx_ir::{
     Access, BinaryOp, Bits, Block, CastOp, Constant, ConstantKind, Function, Inst, Module, Op, Type, Value,
@@ -12,7 +13,6 @@ use veriptx_verify::Hints;
 
 use super::slices::Slicing;
 use super::touches::{Manner, Objects, Touch};
-use crate::analysis::flow::Flow;
 use crate::passes::builder::Builder;
 use crate::rewrite::{self, Edit};
 
@@ -79,8 +79,8 @@ pub(super) fn promote(
         objects.iter().flat_map(|(alloca, it)| it.addresses.iter().chain([alloca])).copied().map(Edit::Erase),
     );
     rewrite::edit(function, &edits);
-    let meanings = registers.resolve(function)?;
-    let meaning = |value: Value| value.as_inst().and_then(|it| meanings[it]).unwrap_or(value);
+    let resolution = registers.resolve(function)?;
+    let meaning = |value| resolution.meaning(value);
     for (inst, registers) in reads {
         hints.reads_registers(inst, registers.into_iter().map(meaning).collect());
     }

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::{Constant, Function, Inst, Module, Op, Type, Value};
-use veriptx_verify::{may_be_undef, may_store_tied_bytes};
+use veriptx_verify::may_be_undef;
+use veriptx_verify::rules::replace::may_store_tied_bytes;
 
 use super::touches::{Manner, Objects, Touch, moved_type, scalars};
 

@@ -1,10 +1,9 @@
 //! Finds the allocas whose every use is an access at a constant offset.
 
-use veriptx_ir::analysis::constant_offset;
+use veriptx_ir::analysis::{Flow, constant_offset};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{Function, Inst, Module, Op, OrderedMap, Type, Value};
 
-use crate::analysis::flow::Flow;
 use crate::analysis::uses::Users;
 use crate::passes::Context;
 use crate::rewrite::Proposal;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use veriptx_ir::{Block, Inst};
-use veriptx_verify::lowering::{Certificate, Holding, Spelling};
+use veriptx_verify::certificate::lowering::{Certificate, Holding, Spelling};
 
 use super::copies::Names;
 use super::{Code, Instruction, Operand, Role};

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use veriptx_verify::lowering::Certificate;
+use veriptx_verify::certificate::lowering::Certificate;
 
 use super::{Class, Code, Location, Role};
 

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::intrinsics::texture::Mode;
 use veriptx_ir::{AddrSpace, Atomicity, Callee, Function, Linkage, Module, Op, Ordering, Scope, Symbol};
 use veriptx_syntax::routines;
-use veriptx_verify::lowering::Certificate;
+use veriptx_verify::certificate::lowering::Certificate;
 
 use super::code::{Style, line_count};
 use super::error::{Problem, Result, unsupported};

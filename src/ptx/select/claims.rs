@@ -1,8 +1,7 @@
 //! Tells the proof what each register stands for.
 
-use veriptx_ir::semantics;
-use veriptx_ir::{AddrSpace, Block, Inst, Op, Type, Value};
-use veriptx_verify::lowering::{Holding, Linear, Spelling};
+use veriptx_ir::{AddrSpace, Block, Inst, Op, Type, Value, semantics};
+use veriptx_verify::certificate::lowering::{Holding, Linear, Spelling};
 
 use super::Selector;
 use super::indices::Index;

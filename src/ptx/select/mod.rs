@@ -22,9 +22,9 @@ mod users;
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
-use veriptx_ir::analysis::{Cfg, Cycles, Dominators, Step};
+use veriptx_ir::analysis::{Cfg, Cycles, Dominators, Visit};
 use veriptx_ir::{Block, Callee, DataLayout, Function, Inst, Op, Type, Value};
-use veriptx_verify::Alignments;
+use veriptx_verify::rules::lower::Alignments;
 
 use self::asm::register_read;
 pub use self::findings::{Files, Findings};
@@ -129,7 +129,7 @@ pub fn select(
 
 /// Each loop stays together, and only its back edges lead backwards: ptxas unrolls wildly where others do.
 fn block_order(cycles: &Cycles) -> Vec<Block> {
-    let block = |step: &Step| if let Step::Block(block) = *step { Some(block) } else { None };
+    let block = |step: &Visit| if let Visit::Block(block) = *step { Some(block) } else { None };
     cycles.walk().iter().filter_map(block).collect()
 }
 

@@ -7,13 +7,13 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use cranelift_entity::{EntityRef, entity_impl};
+use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 use veriptx_ir::semantics::{Domain, Sign};
 use veriptx_ir::{AddrSpace, BinaryOp, OrderedSet};
 
-use super::{Lane, Name, PROVENANCE_WIDTH, Pointer};
-use crate::term::{Age, Operator, Term, Terms};
+use super::{Lane, PROVENANCE_WIDTH, Pointer};
+use crate::term::{Age, Memory, Name, Operator, Term, Terms};
 
 /// How many writes a read looks through when it is made.
 const FORWARDING_STEPS: usize = 128;
@@ -21,14 +21,10 @@ const FORWARDING_STEPS: usize = 128;
 /// The longest copy whose source is looked for.
 const MAX_TRACED_BYTES: u64 = 256;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Memory(u32);
-entity_impl!(Memory, "m");
-
 /// A position in the walk of the source. The target borrows its partners' positions, which shows how two
 /// histories line up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Place(pub u32);
+pub struct Place(pub u32);
 
 /// A set of bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -108,11 +104,11 @@ impl Extent {
 }
 
 impl Terms {
-    pub fn bytes(&self, start: Pointer, len: u64) -> Extent {
+    pub(crate) fn bytes(&self, start: Pointer, len: u64) -> Extent {
         Extent::Bytes { start, len: self.int(64, len) }
     }
 
-    pub fn holds(&self, extent: Extent, byte: Pointer) -> Term {
+    pub(crate) fn holds(&self, extent: Extent, byte: Pointer) -> Term {
         match extent {
             Extent::Bytes { start, len } => {
                 let within = self.less(Sign::Unsigned, self.sub(byte.address, start.address), len);
@@ -125,7 +121,7 @@ impl Terms {
     }
 
     /// A byte that may be any of `extent`'s, and the condition that it is one.
-    pub fn any_byte(&self, extent: Extent) -> (Pointer, Term) {
+    pub(crate) fn any_byte(&self, extent: Extent) -> (Pointer, Term) {
         let provenance = extent.provenance().unwrap_or_else(|| self.unknown(PROVENANCE_WIDTH));
         let address = match extent {
             Extent::Bytes { start, .. } => self.add(start.address, self.unknown(64)),
@@ -135,7 +131,7 @@ impl Terms {
         (byte, self.holds(extent, byte))
     }
 
-    pub fn extent_age(&self, extent: Extent) -> Age {
+    pub(crate) fn extent_age(&self, extent: Extent) -> Age {
         match extent {
             Extent::Bytes { start, len } => {
                 self.age(start.provenance).max(self.age(start.address)).max(self.age(len))
@@ -147,7 +143,7 @@ impl Terms {
 
     /// For byte ranges at a constant distance: where `other` starts and ends, counted from the start of
     /// `extent`, and the length of `extent`. The numbers are small enough that nothing wraps.
-    pub fn relative_span(&self, extent: Extent, other: Extent) -> Option<(i64, i64, i64)> {
+    pub(crate) fn relative_span(&self, extent: Extent, other: Extent) -> Option<(i64, i64, i64)> {
         let (Extent::Bytes { start, len }, Extent::Bytes { start: other_start, len: other_len }) =
             (extent, other)
         else {
@@ -160,7 +156,7 @@ impl Terms {
     }
 
     /// Whether it is plain, with no solver, that `outer` holds all of `inner`.
-    pub fn plainly_covers(&self, outer: Extent, inner: Extent) -> bool {
+    pub(crate) fn plainly_covers(&self, outer: Extent, inner: Extent) -> bool {
         let same_object = || outer.provenance() == inner.provenance();
         match outer {
             _ if outer == inner => true,
@@ -177,7 +173,7 @@ impl Terms {
     }
 
     /// Whether it is plain, with no solver, that no byte is in both.
-    pub fn plainly_apart(&self, a: Extent, b: Extent) -> bool {
+    pub(crate) fn plainly_apart(&self, a: Extent, b: Extent) -> bool {
         let other_object = match (a, b, a.provenance(), b.provenance()) {
             (_, _, Some(a), Some(b)) => self.eq(a, b) == Term::FALSE,
             (Extent::Space(space), _, _, Some(object)) | (_, Extent::Space(space), Some(object), _) => {
@@ -318,7 +314,7 @@ impl<'t> Memories<'t> {
             }
         }
         let nowhere = Pointer { provenance: t.int(PROVENANCE_WIDTH, 0), address: t.int(64, 0) };
-        t.veil(t.pack(self.byte(memory, nowhere)))
+        t.opaque(t.pack(self.byte(memory, nowhere)))
     }
 
     pub fn byte(&self, memory: Memory, pointer: Pointer) -> Lane {
@@ -354,8 +350,8 @@ impl<'t> Memories<'t> {
                 };
                 let written = match data {
                     // Storing a loaded value whole copies it.
-                    Data::Value(value) if t.unveil(value.bits) != value.bits => {
-                        t.pack(self.byte_of(Lane { bits: t.unveil(value.bits), ..value }, offset()))
+                    Data::Value(value) if t.revealed(value.bits) != value.bits => {
+                        t.pack(self.byte_of(Lane { bits: t.revealed(value.bits), ..value }, offset()))
                     }
                     Data::Value(value) => t.pack(self.byte_of(self.stored_at(place, value), offset())),
                     Data::Splat(byte) => t.pack(self.stored_at(place, byte)),

@@ -13,8 +13,8 @@
 use veriptx_ir::AddrSpace;
 use veriptx_ir::semantics::{Domain, Sign};
 
-use super::{Lane, Name};
-use crate::term::{Term, Terms};
+use super::Lane;
+use crate::term::{Name, Term, Terms};
 
 pub(crate) const PROVENANCE_WIDTH: u32 = 32;
 const NUMBER_WIDTH: u32 = 26;
@@ -44,7 +44,13 @@ pub(crate) struct Pointer {
 impl Terms {
     /// The provenance of object `number`, or of any object of its kind where that is `None`.
     /// `identity` names what is unknown about it.
-    pub fn provenance(&self, space: AddrSpace, kind: ObjectKind, number: Option<u32>, identity: u32) -> Term {
+    pub(crate) fn provenance(
+        &self,
+        space: AddrSpace,
+        kind: ObjectKind,
+        number: Option<u32>,
+        identity: u32,
+    ) -> Term {
         let unknown = |what, width| self.apply(Name::Numbered(what, identity), width, &[]);
         let space = match self.space_code(space) {
             Some(code) => self.with_low_bits(unknown("space", SPACE_WIDTH), code),
@@ -106,7 +112,7 @@ impl Terms {
     }
 
     /// `addrspacecast`. It names the same byte only if that is in the new space.
-    pub fn cast_pointer(&self, lane: Lane, from: AddrSpace, to: AddrSpace, width: u32) -> Lane {
+    pub(crate) fn cast_pointer(&self, lane: Lane, from: AddrSpace, to: AddrSpace, width: u32) -> Lane {
         let Pointer { provenance, address } = self.settle(lane, from);
         let same_byte = self.resize(Sign::Unsigned, self.sub(address, self.window(to)), width);
         if to == AddrSpace::GENERIC {
@@ -118,7 +124,7 @@ impl Terms {
     }
 
     /// The byte that a pointer to `space` names.
-    pub fn settle(&self, lane: Lane, space: AddrSpace) -> Pointer {
+    pub(crate) fn settle(&self, lane: Lane, space: AddrSpace) -> Pointer {
         let address = self.to_generic(lane.bits, space);
         let present = self.has_provenance(lane.provenance);
         if present == Term::TRUE {
@@ -136,7 +142,7 @@ impl Terms {
         self.concat(self.concat(Term::TRUE, code), self.extract(provenance, 0, SPACE_SHIFT))
     }
 
-    pub fn offset(&self, pointer: Pointer, bytes: u64) -> Pointer {
+    pub(crate) fn offset(&self, pointer: Pointer, bytes: u64) -> Pointer {
         Pointer { address: self.add(pointer.address, self.int(64, bytes)), ..pointer }
     }
 

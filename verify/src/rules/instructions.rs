@@ -1,10 +1,13 @@
 //! What can be told of instructions by looking: that two do the same, or that one may go or run anywhere.
 
+use cranelift_entity::EntityRef;
 use veriptx_ir::analysis::{ModuleEffects, Region};
 use veriptx_ir::intrinsics::Kind;
-use veriptx_ir::{Attribute, AttributeList, Convention, Flags, Function, Inst, InstData, Module, Op, Value};
+use veriptx_ir::{
+    Attribute, AttributeList, Const, Convention, Flags, Function, Inst, InstData, Module, Op, Value,
+};
 
-use crate::execute::{ADVISORY_METADATA, is_true_of_arithmetic};
+use crate::symbolic::{ADVISORY_METADATA, is_true_of_arithmetic};
 
 /// Whether `data` is a function of its operands, or a free choice among some values that they leave open.
 pub(super) fn is_pure(data: &InstData) -> bool {
@@ -19,12 +22,7 @@ pub(super) fn is_pure(data: &InstData) -> bool {
 }
 
 /// Whether leaving `inst` out can only take undefined behaviour away.
-pub(super) fn is_removable(
-    module: &Module,
-    effects: &ModuleEffects,
-    function: &Function,
-    inst: Inst,
-) -> bool {
+pub fn is_removable(module: &Module, effects: &ModuleEffects, function: &Function, inst: Inst) -> bool {
     use Kind::*;
     let op = &function[inst].op;
     let has_plain_effect = matches!(op, Op::Store { .. })
@@ -155,4 +153,15 @@ pub(super) fn cannot_break_a_promise(function: &Function, inst: Inst, has_define
         && result
             .iter()
             .all(|it| makes_poison(it) || (is_noundef(it) && (has_defined_result || is_defined_register)))
+}
+
+pub(super) fn is_phi(function: &Function, inst: Inst) -> bool {
+    matches!(function[inst].op, Op::Phi { .. })
+}
+
+/// Whether an id that both functions have for a constant names the same one.
+pub(super) fn have_one_pool([source, target]: [&Function; 2]) -> bool {
+    let constants = (0..).map(|index| Value::Const(Const::new(index)));
+    let mut shared = constants.take_while(|&it| source.owns(it) && target.owns(it));
+    shared.all(|it| source.as_constant(it) == target.as_constant(it))
 }

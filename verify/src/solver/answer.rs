@@ -5,7 +5,7 @@ use std::fmt;
 use veriptx_ir::Bits;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Answer {
+pub enum Answer {
     Unsatisfiable,
     /// With a value for each variable that the query wants.
     Satisfiable(Vec<Bits>),
@@ -14,7 +14,7 @@ pub(crate) enum Answer {
 
 /// Why a query has no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Limit {
+pub enum Limit {
     Budget,
     /// z3 did not take the query, or gave up within its limits.
     Refused,

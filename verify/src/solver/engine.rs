@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use veriptx_ir::Bits;
 use z3::ast::{BV, Bool};
 
-use super::{Answer, Limit, Query, clock};
+use super::{Answer, Limit, Query, until};
 
 /// A query is first tried in a used context, with this fraction of its budget.
 const WARM_SHARE: u32 = 100;
@@ -39,7 +39,7 @@ fn check(query: &Query, budget: u32, deadline: Option<Instant>) -> (Answer, u64)
     let mut params = z3::Params::new();
     // Zero would mean no limit.
     params.set_u32("rlimit", budget.max(1));
-    if let Some(time) = clock::until(deadline) {
+    if let Some(time) = until(deadline) {
         params.set_u32("timeout", u32::try_from(time.as_millis() + 1).unwrap_or(u32::MAX));
     }
     solver.set_params(&params);
@@ -92,7 +92,7 @@ fn is_older(version: &str, than: &str) -> bool {
 
 fn limit(reason: &str, deadline: Option<Instant>) -> Limit {
     // z3 says "canceled" at either of its limits.
-    if clock::until(deadline) == Some(Duration::ZERO) || reason.contains("timeout") {
+    if until(deadline) == Some(Duration::ZERO) || reason.contains("timeout") {
         Limit::QueryTime
     } else if reason.contains("mem") {
         Limit::Memory

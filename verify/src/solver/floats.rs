@@ -2,7 +2,7 @@
 
 use veriptx_ir::{CastOp, FloatOp, FloatPredicate, Type};
 
-use crate::model::{FloatFunction, FloatOperation, Format, Rounding};
+use crate::term::{FloatFunction, FloatOperation, Format, Rounding};
 
 /// The conversion to the float type `ty`: from its encoding, or with a rounding mode from a number.
 fn conversion(name: &str, ty: &Type) -> Option<String> {
@@ -62,8 +62,8 @@ mod tests {
     use veriptx_ir::semantics::{Domain, Sign};
 
     use super::*;
-    use crate::model::Name;
-    use crate::solver::{Answer, Query, Shape, Solver};
+    use crate::solver::{Answer, Query, Shape, Z3};
+    use crate::term::Name;
     use crate::term::Terms;
 
     const FLOAT: Type = Type::Float(FloatKind::Single);
@@ -97,7 +97,7 @@ mod tests {
                 if expected.is_nan() { t.is_nan(format, ours) } else { t.eq(ours, constant(expected)) }
             };
             let differs = t.not(t.all((0..EDGES.len()).map(agrees)));
-            let answer = Solver::default().solve(Query::new(&t, differs, |_| Shape::Ieee));
+            let answer = Z3::default().solve(Query::new(&t, differs, |_| Shape::Ieee), None);
             assert_eq!(answer, Answer::Unsatisfiable, "{operation:?}");
         }
     }

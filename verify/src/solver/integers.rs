@@ -49,7 +49,10 @@ impl Writer<'_> {
         let definition = match (shape, self.terms.value(term)) {
             (_, Some(value)) if node.width == 1 => return value.is_one().to_string(),
             (_, Some(value)) => return value.to_string(),
-            (Shape::Defined(definition), _) => return self.names[&definition].clone(),
+            (Shape::Defined, _) => match self.terms.definition(term) {
+                Some(definition) => return self.names[&definition].clone(),
+                None => None,
+            },
             (Shape::Itself, _) => self.expression(node),
             _ => None,
         };

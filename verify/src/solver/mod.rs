@@ -4,43 +4,35 @@
 //! also the cache key, what a worker process is sent, and what is written out for other solvers.
 
 mod answer;
-pub(crate) mod clock;
 mod engine;
 mod floats;
 mod integers;
-mod ladder;
+mod proof;
 mod protocol;
-pub(crate) mod sample;
 mod smtlib;
 mod store;
 mod worker;
 
 use std::ffi::OsString;
 use std::fmt::Display;
-use std::hash::{BuildHasher, DefaultHasher, Hasher};
+use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
-pub(crate) use self::answer::{Answer, Limit};
-pub use self::clock::Clock;
-use self::clock::Price;
+pub use self::answer::{Answer, Limit};
 pub use self::engine::{Z3_OLDEST, is_z3_old, z3_version};
-pub(crate) use self::smtlib::{Query, Shape};
+pub(crate) use self::proof::parts;
+pub use self::proof::{Doubt, Premise, Proof, Question, Theory, refute};
+pub use self::smtlib::{Literal, Query, Shape, walk};
 pub(crate) use self::store::Digest;
 use self::store::Store;
 use self::worker::Worker;
 pub use self::worker::serve;
-
-/// The budget of a function is that of so many queries, and of one more for each so many instructions.
-const LEAST_QUERIES: u64 = 7;
-const INSTRUCTIONS_PER_QUERY: u64 = 100;
-/// For writing a query, and for searching it for a model.
-const WORK_PER_BYTE: u64 = 4;
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -50,7 +42,7 @@ pub struct SolverOptions {
     pub resource_limit: u32,
     /// A backstop for one query, in case z3 does work that it does not count.
     pub time_limit: Duration,
-    /// The wall time for one function. See [`Solver::start_clock`].
+    /// The wall time for one function.
     pub timeout: Option<Duration>,
     /// The memory of each worker process, in MiB.
     pub memory_limit: u32,
@@ -97,7 +89,7 @@ pub struct SolverStatistics {
 
 /// z3, with its limits and a cache of its answers. Threads may share it.
 #[derive(Default)]
-pub struct Solver {
+pub struct Z3 {
     options: SolverOptions,
     answers: Mutex<FxHashMap<Query, Answer>>,
     store: Option<Store>,
@@ -106,14 +98,17 @@ pub struct Solver {
     cache_hits: AtomicU64,
     reused_proofs: AtomicU64,
     cost: AtomicU64,
-    simulations: AtomicU64,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Solver {
+fn until(deadline: Option<Instant>) -> Option<Duration> {
+    deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+}
+
+impl Z3 {
     pub fn new(options: SolverOptions) -> Self {
         Self { store: Store::open(&options), options, ..Self::default() }
     }
@@ -136,52 +131,13 @@ impl Solver {
             cache_hits: self.cache_hits.load(Ordering::Relaxed),
             reused_proofs: self.reused_proofs.load(Ordering::Relaxed),
             cost: self.cost.load(Ordering::Relaxed),
-            simulations: self.simulations.load(Ordering::Relaxed),
+            simulations: 0,
         }
     }
 
-    pub(crate) fn count_simulation(&self) {
-        self.simulations.fetch_add(1, Ordering::Relaxed);
-    }
-
-    /// Makes all proofs on this thread share one [`SolverOptions::timeout`], and the budget of a function of `size`
-    /// instructions less what is `spent` of it, until the clock is dropped. Otherwise each has its own.
-    pub fn start_clock_for(&self, size: usize, spent: u64) -> Clock {
-        ladder::renew_patience();
-        let queries = LEAST_QUERIES + size as u64 / INSTRUCTIONS_PER_QUERY;
-        // A small limit for each query still leaves room for many easy ones, and for running the function.
-        let each = u64::from(self.options.resource_limit.max(SolverOptions::default().resource_limit));
-        Clock::start(self.options.timeout, (queries * each).saturating_sub(spent))
-    }
-
-    /// The same, with the least budget.
-    pub fn start_clock(&self) -> Clock {
-        self.start_clock_for(0, 0)
-    }
-
-    pub(crate) fn solve(&self, query: Query) -> Answer {
-        self.solve_at(Price::EASY, query)
-    }
-
-    fn solve_at(&self, price: Price, query: Query) -> Answer {
-        self.charging(price, query, |query| self.ask_z3(query))
-    }
-
-    /// [`Self::remembering`], within the budget of the function. `find` charges nothing, since a cache may skip it.
-    fn charging(&self, price: Price, query: Query, find: impl FnOnce(&Query) -> Answer) -> Answer {
-        if let Some(limit) = clock::reached() {
-            return Answer::Undecided(limit);
-        }
-        let (budget, size) = (u64::from(query.budget(&self.options)), query.text().len() as u64);
-        let is_new = clock::is_first_time(FxBuildHasher.hash_one(&query));
-        let answer = self.remembering(query, find);
-        let percent = if matches!(answer, Answer::Undecided(_)) { price.unanswered } else { price.answered };
-        clock::spend(WORK_PER_BYTE * size + u64::from(is_new) * budget * percent / 100);
-        answer
-    }
-
-    /// The answer that `query` had before, or else what `find` gives.
-    fn remembering(&self, query: Query, find: impl FnOnce(&Query) -> Answer) -> Answer {
+    /// `time_left` is what the function has.
+    pub fn solve(&self, query: Query, time_left: Option<Duration>) -> Answer {
+        let find = |query: &Query| self.ask_z3(query, time_left);
         if let Some(answer) = lock(&self.answers).get(&query) {
             self.cache_hits.fetch_add(1, Ordering::Relaxed);
             return answer.clone();
@@ -232,9 +188,9 @@ impl Solver {
         prove().inspect(|found| store.write(question, &found.to_string()))
     }
 
-    fn ask_z3(&self, query: &Query) -> Answer {
+    fn ask_z3(&self, query: &Query, time_left: Option<Duration>) -> Answer {
         self.queries.fetch_add(1, Ordering::Relaxed);
-        let answer = self.ask(query);
+        let answer = self.ask(query, time_left);
         // The lock keeps two threads from writing one file.
         let _answers = lock(&self.answers);
         if self.options.dump.as_ref().is_some_and(|folder| dump(folder, query, &answer).is_err()) {
@@ -243,9 +199,9 @@ impl Solver {
         answer
     }
 
-    fn ask(&self, query: &Query) -> Answer {
+    fn ask(&self, query: &Query, time_left: Option<Duration>) -> Answer {
         let time_limit = self.options.time_limit;
-        let (time, limit) = match clock::time_left() {
+        let (time, limit) = match time_left {
             Some(left) if left <= time_limit => (left, Limit::Timeout),
             _ => (time_limit, Limit::QueryTime),
         };

@@ -3,32 +3,52 @@
 use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use veriptx_ir::semantics::{Domain, Sign};
 use veriptx_ir::{BinaryOp, OrderedMap};
 
 use super::{SolverOptions, floats};
-use crate::model::Name;
-use crate::term::{Node, Operator, Term, Terms};
+use crate::term::{Name, Node, Operator, Term, Terms};
 
 /// How a query shows a term.
 #[derive(Clone, Copy)]
-pub(crate) enum Shape {
+pub enum Shape {
     /// As a variable. The query is then about more cases than there are, so "unsatisfiable" still holds.
     Variable,
     /// As its operator on its operands.
     Itself,
     /// As itself, a float operation, together with what IEEE 754 says of its result.
     Ieee,
-    /// As another term, which defines it.
-    Defined(Term),
+    /// As its [definition](Terms::definition), or as a variable if it has none.
+    Defined,
+}
+
+impl Shape {
+    /// The one that hides nothing of a term about bit-vectors.
+    pub fn exact(terms: &Terms, term: Term) -> Self {
+        if matches!(terms.node(term).operator, Operator::Overflows(..)) {
+            Self::Defined
+        } else {
+            Self::Itself
+        }
+    }
+
+    /// The terms that a query needs in order to show `term` so.
+    pub fn below(self, terms: &Terms, term: Term) -> SmallVec<[Term; 3]> {
+        match self {
+            Self::Variable => SmallVec::new(),
+            Self::Itself | Self::Ieee => terms.node(term).operands().into(),
+            Self::Defined => terms.definition(term).into_iter().collect(),
+        }
+    }
 }
 
 /// A truth value, and whether it is to hold.
-pub(crate) type Literal = (Term, bool);
+pub type Literal = (Term, bool);
 
 /// Asks whether a term can be true. Names count up in the order of a walk, whatever the terms' ids.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Query {
+pub struct Query {
     text: String,
     /// The variables whose values are asked for, and their widths.
     wanted: Vec<(String, u32)>,
@@ -90,12 +110,12 @@ impl Query {
     }
 
     /// The same question, with the budget divided by `share`.
-    pub(super) fn with_share(self, share: u32) -> Self {
+    pub fn with_share(self, share: u32) -> Self {
         Self { share, ..self }
     }
 
-    pub(super) fn budget(&self, options: &SolverOptions) -> u32 {
-        options.resource_limit / self.share
+    pub fn budget(&self, options: &SolverOptions) -> u32 {
+        options.resource_limit / self.share.max(1)
     }
 
     pub fn text(&self) -> &str {
@@ -106,7 +126,7 @@ impl Query {
         &self.wanted
     }
 
-    pub(super) fn has_floats(&self) -> bool {
+    pub fn has_floats(&self) -> bool {
         self.text.contains("to_fp")
     }
 
@@ -126,19 +146,12 @@ impl Query {
 }
 
 /// The terms that a query shows, each after those that it needs.
-pub(super) fn walk(terms: &Terms, roots: &[Term], shape: impl Fn(Term) -> Shape) -> OrderedMap<Term, Shape> {
+pub fn walk(terms: &Terms, roots: &[Term], shape: impl Fn(Term) -> Shape) -> OrderedMap<Term, Shape> {
     let (mut order, mut pending) = (OrderedMap::default(), roots.to_vec());
     while let Some(&term) = pending.last() {
         let (shape, before) =
             (if terms.is_constant(term) { Shape::Itself } else { shape(term) }, pending.len());
-        let is_missing = |needed: &Term| !order.contains_key(needed);
-        match shape {
-            Shape::Itself | Shape::Ieee => {
-                pending.extend(terms.node(term).operands().iter().rev().copied().filter(is_missing))
-            }
-            Shape::Defined(definition) => pending.extend(Some(definition).filter(is_missing)),
-            Shape::Variable => {}
-        }
+        pending.extend(shape.below(terms, term).into_iter().rev().filter(|it| !order.contains_key(it)));
         if pending.len() == before {
             pending.pop();
             order.insert(term, shape);
@@ -161,7 +174,10 @@ impl Writer<'_> {
         let expression = match (shape, self.terms.value(term)) {
             (_, Some(value)) if node.width == 1 => return value.is_one().to_string(),
             (_, Some(value)) => return format!("(_ bv{value} {})", node.width),
-            (Shape::Defined(definition), _) => return self.names[&definition].clone(),
+            (Shape::Defined, _) => match self.terms.definition(term) {
+                Some(definition) => return self.names[&definition].clone(),
+                None => None,
+            },
             (Shape::Itself | Shape::Ieee, _) => self.expression(term, node),
             (Shape::Variable, _) => None,
         };
@@ -243,7 +259,9 @@ impl Writer<'_> {
                 format!("(f{number} {arguments})")
             }
             Operator::Const(_) | Operator::Unknown(_) | Operator::Apply(_) => return None,
-            Operator::Overflows(..) | Operator::Read(..) | Operator::Veil | Operator::IsUndef => return None,
+            Operator::Overflows(..) | Operator::Read(..) | Operator::Opaque | Operator::IsUndef => {
+                return None;
+            }
         })
     }
 }

@@ -18,7 +18,7 @@ const FORMAT: &str = "v1";
 const MAX_ENTRY_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Digest(blake3::Hash);
+pub struct Digest(blake3::Hash);
 
 impl Digest {
     /// Each part is hashed alone first, so that text cannot move from one to the next unnoticed.

@@ -13,7 +13,7 @@ use std::{env, panic, thread};
 use rlimit::Resource;
 
 use super::protocol::{self, Request};
-use super::{Answer, Limit, Query, SolverOptions, clock, engine};
+use super::{Answer, Limit, Query, SolverOptions, engine, until};
 
 const MIB: u64 = 1 << 20;
 const STACK_BYTES: usize = 16 << 20;
@@ -76,7 +76,7 @@ impl Worker {
     fn exchange(&mut self, mut request: &[u8], deadline: Option<Instant>) -> Result<Vec<u8>, Limit> {
         let (mut reply, mut buffer) = (Vec::new(), [0; 256]);
         while !reply.contains(&b'\n') && reply.len() < MAX_REPLY_BYTES {
-            let time = clock::until(deadline);
+            let time = until(deadline);
             if time == Some(Duration::ZERO) {
                 return Err(Limit::QueryTime);
             }
@@ -104,7 +104,7 @@ impl Drop for Worker {
     }
 }
 
-/// Makes this process a worker for a [`Solver`](crate::Solver) whose options name it.
+/// Makes this process a worker for a solver whose options name it.
 ///
 /// It answers queries on standard input and output. It ends as soon as the input closes, even in the middle of
 /// a query, so it does not outlive its parent.

@@ -226,7 +226,7 @@ impl Terms {
     }
 
     /// The formula that says what is derived of `term` from `formulas`, for the proof of this rule.
-    pub(super) fn within_bounds(&self, formulas: &[Term], term: Term) -> Term {
+    pub fn within_bounds(&self, formulas: &[Term], term: Term) -> Term {
         let mut reasoner =
             Reasoner { terms: self, assumed: FxHashMap::default(), derived: FxHashMap::default() };
         let assumed =

@@ -4,33 +4,40 @@
 //! that a pass left alone becomes the same terms on both sides, and proving it costs a comparison.
 
 mod bounds;
+pub(crate) mod cases;
+mod float;
+mod name;
 mod normalise;
-mod rules;
 mod sums;
-#[cfg(test)]
-mod tests;
+mod wiring;
 
 use std::cell::{Cell, RefCell};
 
 use cranelift_entity::{EntityRef, entity_impl};
 use rustc_hash::FxHashMap;
-use veriptx_ir::semantics::{Domain, Sign};
+use veriptx_ir::semantics::{Domain, Sign, overflow_by_widening};
 use veriptx_ir::{BinaryOp, Bits, OrderedSet};
 
-pub use self::rules::Rule;
-use crate::model::{Memory, Name};
+pub use self::float::{FloatFunction, FloatOperation, Format, Latitude, Rounding};
+pub use self::name::Name;
+pub use self::normalise::Rule;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Term(u32);
+pub struct Term(u32);
 entity_impl!(Term, "t");
+
+/// One of the memories of the model.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Memory(u32);
+entity_impl!(Memory, "m");
 
 /// Orders the unknowns by when they were made. A term is as old as the newest one in it, which shows
 /// whether it can change from one iteration of a loop to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Age(u32);
+pub struct Age(u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Operator {
+pub enum Operator {
     /// An index into the table of constants.
     Const(u32),
     Unknown(Age),
@@ -48,14 +55,14 @@ pub(crate) enum Operator {
     Overflows(BinaryOp, Sign),
     /// Bytes of a memory, at a provenance and an address. Defined when a query needs it.
     Read(Memory, Age),
-    /// Its operand, which the solver is not told: each veil is a variable of its own.
-    Veil,
+    /// Its operand, which the solver is not told: each such term is a variable of its own.
+    Opaque,
     /// Whether its operand is `undef`. That is not a function of the bits, so this too is a variable.
     IsUndef,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Node {
+pub struct Node {
     pub operator: Operator,
     pub width: u32,
     arity: u8,
@@ -75,11 +82,12 @@ impl Node {
 }
 
 /// Terms are made through a shared reference, so that expressions can nest.
-pub(crate) struct Terms {
+pub struct Terms {
     nodes: RefCell<OrderedSet<Node>>,
     ages: RefCell<Vec<Age>>,
     constants: RefCell<OrderedSet<Bits>>,
     names: RefCell<OrderedSet<Name>>,
+    definitions: RefCell<FxHashMap<Term, Term>>,
     now: Cell<Age>,
     normalises: Cell<bool>,
 }
@@ -91,8 +99,8 @@ impl Term {
 
 impl Terms {
     pub fn new(normalises: bool) -> Self {
-        let (nodes, ages, constants, names, now) = Default::default();
-        let terms = Self { nodes, ages, constants, names, now, normalises: normalises.into() };
+        let (nodes, ages, constants, names, definitions, now) = Default::default();
+        let terms = Self { nodes, ages, constants, names, definitions, now, normalises: normalises.into() };
         let truths = [false, true].map(|value| terms.constant(Bits::from_bool(value)));
         debug_assert_eq!(truths, [Term::FALSE, Term::TRUE]);
         terms
@@ -148,7 +156,12 @@ impl Terms {
         self.intern(node)
     }
 
-    fn intern(&self, node: Node) -> Term {
+    /// Terms are made as they are written from now on.
+    pub fn stop_normalising(&self) {
+        self.normalises.set(false);
+    }
+
+    pub fn intern(&self, node: Node) -> Term {
         let (index, is_new) = self.nodes.borrow_mut().insert_full(node);
         if is_new {
             let own = match node.operator {
@@ -179,8 +192,30 @@ impl Terms {
         }
     }
 
-    pub fn veil(&self, term: Term) -> Term {
-        self.intern(Node::new(Operator::Veil, self.width(term), &[term]))
+    /// An equal term that the solver knows more of, or is quicker at.
+    pub fn definition(&self, term: Term) -> Option<Term> {
+        if let Some(&known) = self.definitions.borrow().get(&term) {
+            return Some(known);
+        }
+        let node = self.node(term);
+        let found = match (node.operator, node.operands()) {
+            (Operator::Overflows(op, sign), &[a, b]) => overflow_by_widening(self, op, sign, a, b),
+            (Operator::Binary(BinaryOp::Mul), &[a, b]) => {
+                let zeros = self.value(b).filter(|it| it.count_ones() == 1)?.trailing_zeros();
+                self.binary(BinaryOp::Shl, a, self.like(a, zeros.into()))
+            }
+            _ => return None,
+        };
+        self.define(term, found);
+        Some(found)
+    }
+
+    pub(crate) fn define(&self, term: Term, definition: Term) {
+        self.definitions.borrow_mut().insert(term, definition);
+    }
+
+    pub fn opaque(&self, term: Term) -> Term {
+        self.intern(Node::new(Operator::Opaque, self.width(term), &[term]))
     }
 
     /// `term` with other terms in place of some that are newer than `age`. `None` if it has any other that is, or is
@@ -198,7 +233,7 @@ impl Terms {
         }
         let is_arithmetic = !matches!(
             node.operator,
-            Operator::Unknown(_) | Operator::Read(..) | Operator::Veil | Operator::IsUndef
+            Operator::Unknown(_) | Operator::Read(..) | Operator::Opaque | Operator::IsUndef
         );
         let below = depth.checked_sub(1).filter(|_| is_arithmetic)?;
         let operands: Vec<Term> = node
@@ -211,10 +246,10 @@ impl Terms {
         Some(result)
     }
 
-    /// `term` without its outermost veil.
-    pub fn unveil(&self, term: Term) -> Term {
+    /// What `term` hides, if it is opaque.
+    pub fn revealed(&self, term: Term) -> Term {
         let node = self.node(term);
-        if node.operator == Operator::Veil { node.operands[0] } else { term }
+        if node.operator == Operator::Opaque { node.operands[0] } else { term }
     }
 
     /// The value of the first arm whose condition holds, or else of the last.

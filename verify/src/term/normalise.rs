@@ -7,18 +7,37 @@ use veriptx_ir::BinaryOp::{self, AShr, Add, And, LShr, Mul, Or, SDiv, SRem, Shl,
 use veriptx_ir::Bits;
 use veriptx_ir::semantics::{Domain, Sign, overflow_by_widening};
 
-use super::rules::Rule::{self, *};
+use self::Rule::*;
 use super::{Node, Operator, Term, Terms};
 
 /// Room on the stack for one more rewrite, and how much to add when there is none: input decides how deep
 /// a chain of concatenations goes.
 const STACK: (usize, usize) = (64 << 10, 1 << 20);
 
+macro_rules! rules {
+    ($($rule:ident)*) => {
+        /// One rewrite that the validator makes as it builds terms.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Rule { $($rule),* }
+
+        impl Rule {
+            pub const ALL: &[Self] = &[$(Self::$rule),*];
+        }
+    };
+}
+
+rules! {
+    Commute SameOperands Complements Rejoin FoldBinary Identity Absorb SubtractConstant DivideByPowerOfTwo
+    JoinConstants HoistOffsets Cancel EqualByOffsets UnequalByPieces EqualToTruth NeverLess FoldLess SettledChoice
+    ChoiceOfTruths NegatedChoice ExtractAll FoldResize ExtractTwice ExtractBelowSign ExtractFromPieces JoinPieces
+    FoldOverflow NoOverflow CompareSums Bounds
+}
+
 type Rewritten = Option<(Rule, Term)>;
 
 impl Terms {
     /// A simpler term that always equals `node`.
-    pub(super) fn normalise(&self, node: Node) -> Rewritten {
+    pub fn normalise(&self, node: Node) -> Rewritten {
         match (node.operator, node.operands()) {
             (Operator::Binary(op), &[a, b]) => self.normalise_binary(op, a, b),
             (Operator::Eq, &[a, b]) => self.normalise_eq(a, b),

@@ -13,7 +13,7 @@ use veriptx_ir::semantics::Sign;
 use veriptx_ir::{CastOp, Inst, Op, OrderedMap, OrderedSet};
 
 use self::twin::Twin;
-use super::{Facts, Plan, Step};
+use super::{Facts, Plan, Stage};
 use crate::analysis::uses::operand_insts;
 
 /// The width of a register comes first, since that is where the gain is.
@@ -151,6 +151,6 @@ impl Narrowing {
             self.members.iter().map(|(&inst, member)| (inst, member.twin.rule())).max_by_key(|it| it.1.0)?;
         let changed =
             self.members.iter().filter(|it| it.1.widening == Some(Widening::Loose)).map(|it| *it.0).collect();
-        Some(Plan { rule, site, steps: vec![Step::Narrow(self)], changed })
+        Some(Plan { rule, site, steps: vec![Stage::Narrow(self)], changed })
     }
 }

@@ -4,7 +4,8 @@
 //! both sides have the same bits, which is all that an e-graph claims. Poison is the business of extraction.
 
 use veriptx_ir::semantics::{Domain, Sign};
-use veriptx_verify::{Algebra, Failure, Solver, Verdict, Word};
+use veriptx_search::{Algebra, Solver, Word};
+use veriptx_verify::{Failure, Verdict};
 
 use super::{Expr, Input, Rule, Rules, Variable, Widths};
 

@@ -1,0 +1,109 @@
+//! Judges two functions that come with no certificate, and share no ids.
+
+mod pairing;
+mod reshaper;
+mod shapes;
+
+use std::time::Instant;
+
+use veriptx_ir::Module;
+use veriptx_ir::wellformed::Malformed;
+use veriptx_verify::comparison::{Comparison, Pair, Refinement};
+use veriptx_verify::{Failure, Hints, Verdict};
+
+use self::reshaper::Reshaper;
+use crate::judgement::with_strictness;
+use crate::prover::with_retries;
+use crate::refute::{self, Subject, Suggestion};
+use crate::{Judgement, Solver};
+
+/// Judges functions of one module against those of another, which may be the same. Threads may share it.
+///
+/// A call is taken to be to the source module's function of that name, so a verdict on a caller holds once its
+/// callees are proved too.
+pub struct Comparer<'m> {
+    modules: [&'m Module; 2],
+    comparison: Comparison<'m>,
+    solver: &'m Solver,
+}
+
+impl<'m> Comparer<'m> {
+    pub fn new(source: &'m Module, target: &'m Module, solver: &'m Solver) -> Result<Self, Malformed> {
+        Ok(Self { modules: [source, target], comparison: Comparison::new(source, target, solver)?, solver })
+    }
+
+    /// Whether the target module's function `target` refines the source module's `source`.
+    pub fn judge(&self, source: &str, target: &str) -> Judgement {
+        let (started, names) = (Instant::now(), [source, target]);
+        let outcome = self.comparison.prove(names, |pair| self.search(names, pair));
+        outcome.map_or_else(|other| *other, Judgement::from).since(started)
+    }
+
+    fn search(
+        &self,
+        names: [&str; 2],
+        pair: Result<&Pair<'_>, Failure>,
+    ) -> Result<Refinement, Box<Judgement>> {
+        let subject = |side: usize| Subject {
+            module: self.modules[side],
+            function: &self.modules[side].functions[names[side]],
+        };
+        let ([old, new], (module, effects, shared)) = ([0, 1].map(subject), self.comparison.joint());
+        let clock = self.solver.start_clock_for(old.function.size() + new.function.size(), 0);
+        let reshaper = Reshaper { module, effects, solver: self.solver };
+
+        // An attempt on unlike loops can take much longer to fail than the right one takes to succeed.
+        if let Some(refinement) = pair.as_ref().ok().and_then(|pair| reshaper.prove_at_once(pair)) {
+            return Ok(refinement);
+        }
+        // This failure is the one to report, since it speaks of what the user wrote.
+        let as_they_are =
+            pair.clone().map_err(|failure| (failure, None)).and_then(|pair| in_lockstep(self.solver, pair));
+        let (failure, suggestion) = match as_they_are {
+            Ok(refinement) => return Ok(refinement),
+            Err(failed) => failed,
+        };
+        // A search is short, and costs much less than reshaping loops in vain.
+        let strictness = match refute::search(old, new, shared, suggestion.as_slice()) {
+            Ok(found) => return Err(Judgement::refuted(found).into()),
+            Err(strictness) => strictness,
+        };
+        let pair = pair.ok();
+        pair.and_then(|pair| reshaper.prove(pair)).ok_or_else(|| {
+            Box::new(match strictness {
+                _ if clock.is_out() => Judgement::undecided(failure),
+                Some(strictness) => with_strictness(failure, &strictness).into(),
+                None => match pair.and_then(|pair| reshaper.prove_bounded(pair)) {
+                    Some(bound) => bounded(bound, &failure),
+                    None => failure.into(),
+                },
+            })
+        })
+    }
+}
+
+fn bounded(bound: usize, failure: &Failure) -> Judgement {
+    let reason = format!(
+        "right as long as no loop starts more than {bound} iterations; beyond that, {}",
+        failure.reason
+    );
+    Judgement { verdict: Verdict::Bounded, ..Judgement::unknown(reason) }
+}
+
+/// Proves two functions whose loops run in lockstep, with each way of pairing them in turn. The failure is the first.
+fn in_lockstep(solver: &Solver, pair: &Pair<'_>) -> Result<Refinement, (Failure, Option<Suggestion>)> {
+    let mut first = None;
+    for pairing in pairing::candidates(pair.functions()) {
+        let partner = |inst| pairing.insts[inst];
+        match with_retries(
+            solver,
+            &Hints::unaided(),
+            |hints, tactics| pair.simulate(&pairing, hints, tactics),
+            || crate::prover::may_give_other_nans(pair.functions(), partner),
+        ) {
+            Ok(refinement) => return Ok(refinement),
+            Err(failed) => first.get_or_insert(failed),
+        };
+    }
+    Err(first.expect("there is always a pairing"))
+}

@@ -1,0 +1,119 @@
+//! What a function shows its callers.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use veriptx_ir::analysis::ModuleEffects;
+use veriptx_ir::intrinsics::Kind;
+use veriptx_ir::{Attribute, Attributes, Function, Inst, Module, Op, OrderedSet, Value};
+
+use crate::Failure;
+use crate::verdict::Outcome;
+
+/// Checks that two functions show the same to their callers.
+pub(crate) fn compare_headers(old: &Function, new: &Function) -> Outcome {
+    let face = |f: &'_ Function| {
+        (
+            f.signature.clone(),
+            f.attributes.clone(),
+            f.linkage,
+            f.placement.clone(),
+            f.convention.clone(),
+            f.metadata.clone(),
+        )
+    };
+    if old.name != new.name || face(old) != face(new) {
+        return Err(Failure::unknown("the function's name, signature, attributes or linkage changed"));
+    }
+    Ok(())
+}
+
+/// Checks the headers, and which objects the two functions have.
+pub(crate) fn compare_faces(module: &Module, old: &Function, new: &Function) -> Outcome {
+    compare_headers(old, new)?;
+    let starts = |function: &'_ Function| {
+        let markers =
+            function.insts().filter(|&inst| function[inst].op.intrinsic() == Some(Kind::LifetimeStart));
+        markers.map(|inst| (inst, *function[inst].op.operands()[0])).collect::<Vec<_>>()
+    };
+    // An alloca with a `lifetime.start` is dead until then, even if the marker is never reached.
+    let marked: FxHashSet<Value> =
+        starts(old).into_iter().map(|start| start.1).filter(|value| value.as_inst().is_some()).collect();
+    let is_old = |(inst, object): &(Inst, Value)| {
+        marked.contains(object)
+            || (old.owns((*inst).into()) && old[*inst].op == new[*inst].op && object.as_inst().is_none())
+    };
+    if let Some((inst, _)) = starts(new).into_iter().find(|start| !is_old(start)) {
+        return Failure::at(inst, "an object has a lifetime marker that it did not have");
+    }
+
+    // An id names one object on both sides.
+    for inst in new.insts().filter(|&inst| old.owns(inst.into())) {
+        let shape = |function: &'_ Function| match &function[inst].op {
+            Op::Alloca { element, count, align } => Some((
+                element.clone(),
+                function.as_constant(*count).cloned(),
+                *align,
+                function[inst].ty.clone(),
+            )),
+            _ => None,
+        };
+        if shape(old) != shape(new) {
+            return Failure::at(inst, "an alloca changed");
+        }
+    }
+
+    let captured = capturing_uses(module, old);
+    if let Some((inst, _)) =
+        capturing_uses(module, new).into_iter().find(|capture| !captured.contains(capture))
+    {
+        return Failure::at(inst, "a parameter may be captured, which its attribute rules out");
+    }
+    Ok(())
+}
+
+/// The operands through which a parameter with a `captures` attribute may be kept. Poison may become any value,
+/// so refinement alone would let the target add one.
+fn capturing_uses(module: &Module, function: &Function) -> OrderedSet<(Inst, usize)> {
+    let is_limited = |&index: &u32| function.attributes.param(index as usize).iter().any(is_captures);
+    let mut pending: Vec<Value> =
+        (0..function.signature.params.len() as u32).filter(is_limited).map(Value::Param).collect();
+    let mut uses: FxHashMap<Value, Vec<(Inst, usize)>> = FxHashMap::default();
+    for inst in function.insts().filter(|_| !pending.is_empty()) {
+        let operands = function[inst].op.operands().into_iter().enumerate();
+        operands.for_each(|(position, &operand)| uses.entry(operand).or_default().push((inst, position)));
+    }
+    let mut captures = OrderedSet::default();
+    while let Some(pointer) = pending.pop() {
+        for (inst, position) in uses.remove(&pointer).unwrap_or_default() {
+            match &function[inst].op {
+                Op::Load { .. } => {}
+                Op::Store { .. } if position == 1 => {}
+                Op::AtomicRmw { .. } | Op::CmpXchg { .. } if position == 0 => {}
+                Op::Call(call) if !ModuleEffects::captures(module, call, position) => {}
+                op if op.access().is_none()
+                    && op.as_call().is_none()
+                    && function[inst].ty.holds_pointer() =>
+                {
+                    pending.push(inst.into())
+                }
+                _ => captures.extend([(inst, position)]),
+            }
+        }
+    }
+    captures
+}
+
+fn is_initializes(attribute: &Attribute) -> bool {
+    matches!(attribute, Attribute::Other(name, _) if **name == *"initializes")
+}
+
+pub(crate) fn initializes(param: &Attributes) -> bool {
+    param.iter().any(is_initializes)
+}
+
+pub(crate) fn drop_initializes(function: &mut Function) {
+    function.attributes.params.iter_mut().for_each(|set| *set = set.filtered(|it| !is_initializes(it)));
+}
+
+pub fn is_captures(attribute: &Attribute) -> bool {
+    matches!(attribute, Attribute::Other(name, _) if **name == *"captures")
+}

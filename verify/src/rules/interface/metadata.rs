@@ -1,0 +1,38 @@
+//! Metadata as it compares in any module.
+
+use std::sync::Arc;
+
+use veriptx_ir::{Metadata, MetadataNode, Module, OrderedSet};
+
+/// Bounds the copy of one attachment, since nodes may share children or form cycles.
+pub(crate) const MAX_METADATA_NODES: usize = 256;
+
+/// `metadata` with its references written out, so that it compares by content in any module.
+/// A `distinct` node is known by its place in `distinct`, which counts them as the function mentions them.
+pub(crate) fn written_out(
+    module: &Module,
+    metadata: &Metadata,
+    of_loop: bool,
+    distinct: &mut OrderedSet<Metadata>,
+    budget: &mut usize,
+) -> Option<Metadata> {
+    let Some(node) = module.node(metadata) else { return Some(metadata.clone()) };
+    *budget = budget.checked_sub(1)?;
+    // A loop's node is distinct only in order to name itself, and says where the loop is in the source.
+    let has_identity = if node.operands().next() == Some(metadata) { !of_loop } else { node.distinct };
+    let mut fields = Vec::from_iter(
+        has_identity
+            .then(|| (None, Metadata::Word(distinct.insert_full(metadata.clone()).0.to_string().into()))),
+    );
+    for (label, field) in &node.fields {
+        if field != metadata && module.node(field).is_none_or(|it| it.kind.is_none()) {
+            fields.push((label.clone(), written_out(module, field, of_loop, distinct, budget)?));
+        }
+    }
+    Some(Metadata::Inline(Arc::new(MetadataNode { distinct: false, kind: node.kind.clone(), fields })))
+}
+
+/// `metadata` as it compares in any module, unless it is too large.
+pub(super) fn by_content(module: &Module, metadata: &Metadata) -> Option<Metadata> {
+    written_out(module, metadata, false, &mut OrderedSet::default(), &mut { MAX_METADATA_NODES })
+}

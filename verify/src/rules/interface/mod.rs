@@ -1,0 +1,11 @@
+//! The `interface` rule: what a module shows the host and the linker, and what a function shows its callers.
+
+mod edits;
+mod functions;
+pub(crate) mod manifest;
+pub(crate) mod metadata;
+pub(crate) mod permissions;
+
+pub use self::edits::{ModuleEdit, is_discardable};
+pub use self::functions::is_captures;
+pub(crate) use self::functions::{compare_faces, compare_headers, drop_initializes, initializes};

@@ -1,0 +1,159 @@
+//! Where the source's allocas and `byval` parameters lie, among the target's arrays.
+//!
+//! The source may put them anywhere that is large enough, aligned and its own. So the layout is a guess that need not
+//! be trusted, once those three are checked.
+
+use std::cell::LazyCell;
+
+use rustc_hash::FxHashMap;
+use veriptx_ir::analysis::{Escapes, ModuleEffects, Root, underlying_object};
+use veriptx_ir::intrinsics::Kind;
+use veriptx_ir::semantics::Domain;
+use veriptx_ir::{AddrSpace, Bits, Function, Inst, Module, Op, Value};
+use veriptx_syntax::ptx;
+
+use crate::Failure;
+use crate::term::{Term, Terms};
+use crate::verdict::Outcome;
+
+pub(super) const MAX_PARAM_BYTES: u64 = 1 << 16;
+
+/// Where a `byval` parameter arrives.
+#[derive(Clone, Copy)]
+pub(super) struct Arrival {
+    pub address: Term,
+    pub space: AddrSpace,
+    pub size: u64,
+    pub align: u64,
+}
+
+/// Addresses are generic.
+#[derive(Default)]
+pub(super) struct Frame {
+    pub source: FxHashMap<Value, Term>,
+    pub target: FxHashMap<Value, Term>,
+    /// The space of each `byval` parameter of the source.
+    pub homes: FxHashMap<Value, AddrSpace>,
+    /// The parameters that the source starts by copying, in order.
+    pub copies: Vec<(Value, Arrival)>,
+}
+
+#[derive(Clone, Copy)]
+struct Object {
+    value: Value,
+    size: u64,
+    align: u64,
+}
+
+/// The allocas that are made once, with a constant size. Any other is an event, as is one of the target that
+/// follows a call, since `stackrestore` may free it.
+fn fixed_allocas(module: &Module, function: &Function, is_source: bool) -> Vec<Object> {
+    let object = |&inst: &Inst| {
+        let Op::Alloca { element, count, align } = &function[inst].op else { return None };
+        let size =
+            module.layout.alloc_size(element).checked_mul(function.as_int(*count).and_then(Bits::to_u64)?)?;
+        (!ptx::is_param_array(&function[inst])).then_some(Object { value: inst.into(), size, align: *align })
+    };
+    let is_before_save = |inst: &&Inst| is_source || function[**inst].op.as_call().is_none();
+    function[function.entry()].insts.iter().take_while(is_before_save).filter_map(object).collect()
+}
+
+fn byval(module: &Module, function: &Function, index: usize) -> Option<Object> {
+    let attributes = function.attributes.param(index);
+    let ty = attributes.typed("byval")?;
+    let align = attributes.int("align").unwrap_or_else(|| module.layout.align(ty));
+    Some(Object { value: Value::Param(index as u32), size: module.layout.alloc_size(ty), align })
+}
+
+pub(super) fn aligned(t: &Terms, unknown: impl FnOnce(u32) -> Term, width: u32, align: u64) -> Term {
+    match align.trailing_zeros().min(width - 1) {
+        0 => unknown(width),
+        zeros => t.concat(unknown(width - zeros), t.int(zeros, 0)),
+    }
+}
+
+/// Whether a kernel's parameter may stay where nothing can write it.
+fn is_only_read(module: &Module, function: &Function, escapes: &Escapes, index: u32) -> bool {
+    let root = Root::Param(index);
+    let only_reads = |op: &Op, position| match (op, op.intrinsic()) {
+        (_, Some(Kind::Memcpy | Kind::Memmove)) => position == 1,
+        (Op::Call(call), _) => !ModuleEffects::argument(module, call, position).writes(),
+        _ => op.access().is_none() || matches!(op, Op::Load { .. }),
+    };
+    let is_harmless = |op: &Op| {
+        let mut operands = op.operands().into_iter().enumerate();
+        operands.all(|(position, &it)| {
+            only_reads(op, position) || escapes.root(function, it) != Some(root.clone())
+        })
+    };
+    function.attributes.param(index as usize).text("nvvm.grid_constant").is_some()
+        || (!escapes.has_escaped(&root) && function.insts().all(|inst| is_harmless(&function[inst].op)))
+}
+
+/// Whether the first thing that the target stores in `array` is loaded from `param`.
+fn starts_as_copy(function: &Function, array: Value, param: Value) -> bool {
+    let stored = function[function.entry()].insts.iter().find_map(|&inst| match function[inst].op {
+        Op::Store { value, pointer, .. } if underlying_object(function, pointer) == array => Some(value),
+        _ => None,
+    });
+    let source = |&value: &Value| match *function.definition(value)? {
+        Op::InsertElement { element, .. } => Some(element),
+        ref op => op.operands().first().map(|it| **it),
+    };
+    std::iter::successors(stored, source).take(8).any(|value| value == param)
+}
+
+impl Frame {
+    pub fn new(t: &Terms, modules: [&Module; 2], [source, target]: [&Function; 2]) -> Outcome<Self> {
+        let mut this = Self::default();
+        let address = |object: Object| aligned(t, |width| t.unknown(width), 64, object.align);
+        let (allocas, arrays) =
+            (fixed_allocas(modules[0], source, true), fixed_allocas(modules[1], target, false));
+        this.target.extend(arrays.iter().map(|&array| (array.value, address(array))));
+
+        let (mut objects, escapes) = (Vec::new(), LazyCell::new(|| Escapes::new(modules[0], source)));
+        for index in 0..source.signature.params.len() {
+            let Some(old) = byval(modules[0], source, index) else { continue };
+            let new = byval(modules[1], target, index).filter(|new| new.size == old.size.max(1));
+            let new = new.ok_or_else(|| Failure::unknown(format!("parameter {index} has another size")))?;
+            if old.size > MAX_PARAM_BYTES {
+                return Err(Failure::unknown("there is no model of a parameter of more than 64 KiB"));
+            }
+            let space = if source.is_kernel() { AddrSpace::PARAM } else { AddrSpace::LOCAL };
+            let arrival = Arrival { address: address(new), space, size: old.size, align: new.align };
+            this.target.insert(new.value, arrival.address);
+
+            let may_stay = new.align >= old.align
+                && (!source.is_kernel() || is_only_read(modules[0], source, &escapes, index as u32));
+            let has_room = arrays.len() > objects.len() + allocas.len();
+            if may_stay && !(has_room && starts_as_copy(target, arrays[objects.len()].value, new.value)) {
+                this.source.insert(old.value, arrival.address);
+                this.homes.insert(old.value, space);
+            } else {
+                objects.push(old);
+                this.copies.push((old.value, arrival));
+                this.homes.insert(old.value, AddrSpace::LOCAL);
+            }
+        }
+        objects.extend(allocas);
+        this.place(t, &objects, &arrays).map(|()| this)
+    }
+
+    /// Gives each object an array, or packs them all into the only one.
+    fn place(&mut self, t: &Terms, objects: &[Object], arrays: &[Object]) -> Outcome {
+        let (is_packed, mut end) = (arrays.len() == 1, 0u64);
+        for (index, object) in objects.iter().enumerate() {
+            let offset = if is_packed { end.checked_next_multiple_of(object.align) } else { Some(0) };
+            let place =
+                offset.zip(arrays.get(if is_packed { 0 } else { index })).filter(|(offset, array)| {
+                    end = offset.saturating_add(object.size);
+                    end <= array.size && object.align <= array.align
+                });
+            let Some((offset, array)) = place else {
+                return Err(Failure::unknown("the arrays in local memory do not hold the allocas, in order"));
+            };
+            self.source.insert(object.value, t.add(self.target[&array.value], t.int(64, offset)));
+        }
+        Ok(())
+    }
+}

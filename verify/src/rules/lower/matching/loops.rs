@@ -1,0 +1,102 @@
+//! Loops, by induction.
+//!
+//! Each register that the target carries round a loop is claimed to be a lane of the source. That is proved on entry
+//! and on the back edges, which the two loops take together.
+
+use veriptx_ir::semantics::{Domain, Sign};
+
+use super::{Bond, Matcher};
+use crate::rules::lower::data::Lane;
+use crate::rules::lower::trace::{Action, Carried, Step};
+use crate::symbolic::Point;
+use crate::term::Term;
+use crate::verdict::Outcome;
+
+/// How many lanes a register is compared with on entry.
+const MAX_TRIES: usize = 4;
+
+pub(super) struct Partnership {
+    /// The loop of the source.
+    pub partner: usize,
+    bonds: Vec<Bond>,
+}
+
+impl<'a, 'c> Matcher<'a, 'c> {
+    /// What the register lacks of the lane, in as many bits as both have. It is the same in every iteration.
+    fn bias(&self, bond: Bond, old: Term, new: Term) -> Term {
+        let width = self.t.width(old).min(self.t.width(new));
+        self.t.resize(Sign::Unsigned, self.world.window(bond.space), width)
+    }
+
+    fn keeps(&mut self, at: Point, bond: Bond, lane: &Carried, old: Lane, new: Lane) -> Outcome {
+        let bias = self.bias(bond, old.bits, new.bits);
+        let new = self.translator.translate_biased(new.bits, bias);
+        let old = Lane { bits: self.t.extract(old.bits, 0, self.t.width(bias)), ..old };
+        self.refines(at, old, new, &"a register that is carried round this loop is a value of the IR")?;
+        if let Some(space) = lane.space
+            && old.excuse(self.t) != Term::FALSE
+            && self.prover.equal(at, old.bits, new, Term::FALSE).is_err()
+        {
+            self.strays.push((self.world.space(space), lane.now));
+        }
+        Ok(())
+    }
+
+    /// A register that stands for poison may be outside its lane's window, and so may whatever is computed from it.
+    /// Such a term is no older than the lane.
+    pub(super) fn casts_no_stray(&self) -> Outcome {
+        let newest = &self.translator.newest_within;
+        let is_cast = self.strays.iter().any(|(space, lane)| newest.get(space) >= Some(lane));
+        self.demand(!is_cast, &"each `cvta` of a pointer that a loop carries is in its window")
+    }
+
+    pub(super) fn enter(&mut self, at: Point, step: &Step, index: usize) -> Outcome<Term> {
+        let (t, entry) = (self.t, self.next_ordered(at)?);
+        let (&Action::Enter(partner), Some(number), true) =
+            (&entry.action, entry.number, self.is_in_same_loop(entry, step))
+        else {
+            return Err(self.failure(&format_args!("line {} of the IR starts this loop", entry.line), None));
+        };
+        // Threads need not meet in a cycle with several entries as they do in a loop.
+        let is_entered_alike = self.source.entries.get(&partner) == self.target.entries.get(&index);
+        self.demand(
+            is_entered_alike,
+            &format_args!("the loop on line {} of the IR has as many entries", entry.line),
+        )?;
+        let (old, new) = (&self.source.loops[partner], &self.target.loops[index]);
+        // A lane that is poison is taken to be its register, so it can have only one.
+        let (mut bonds, mut is_bound, mut tries) =
+            (Vec::new(), vec![false; old.len()], vec![MAX_TRIES; new.len()]);
+        let claimed = self.claims.borrow_mut().bonds([partner, index]);
+        for bond in claimed {
+            if is_bound.get(bond.old) != Some(&false) || tries.get(bond.new).is_none_or(|&left| left == 0) {
+                continue;
+            }
+            tries[bond.new] -= 1;
+            if self.keeps(at, bond, &old[bond.old], old[bond.old].first, new[bond.new].first).is_ok() {
+                (is_bound[bond.old], tries[bond.new]) = (true, 0);
+                let (lane, register) = (old[bond.old].now, new[bond.new].now);
+                let bias = self.bias(bond, lane, register);
+                let low = t.sub(t.extract(lane, 0, t.width(bias)), bias);
+                let spare = t.width(register) - t.width(low);
+                self.translator
+                    .bind(register, if spare == 0 { low } else { t.concat(t.unknown(spare), low) });
+                bonds.push(bond);
+            }
+        }
+        self.partners.insert(index, Partnership { partner, bonds });
+        Ok(number)
+    }
+
+    pub(super) fn repeat(&mut self, at: Point, index: usize) -> Outcome {
+        let what = &"the two loops iterate together";
+        let Partnership { partner, bonds } =
+            self.partners.get(&index).ok_or_else(|| self.failure(what, None))?;
+        let (partner, bonds) = (*partner, bonds.clone());
+        self.is_with(at, *self.latches.get(&partner).ok_or_else(|| self.failure(what, None))?, what)?;
+        let (old, new) = (&self.source.loops[partner], &self.target.loops[index]);
+        bonds
+            .into_iter()
+            .try_for_each(|bond| self.keeps(at, bond, &old[bond.old], old[bond.old].next, new[bond.new].next))
+    }
+}

@@ -1,0 +1,133 @@
+//! The state space that each pointer of the source points into, where that is certain.
+//!
+//! Flat addresses cannot say this, and it decides which instructions of PTX may make an access.
+
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
+use veriptx_ir::analysis::underlying_global;
+use veriptx_ir::{AddrSpace, CastOp, ConstantKind, Function, Inst, Module, Op, Type, Value};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Origin {
+    /// Generic if it is not known.
+    pub space: AddrSpace,
+    /// Nothing writes there while the kernel runs.
+    pub is_unchanging: bool,
+}
+
+impl Origin {
+    pub fn within(space: AddrSpace) -> Self {
+        Self { space, is_unchanging: false }
+    }
+
+    /// Whether no other thread can write there, so that atomic and volatile mean nothing.
+    pub fn is_private(self) -> bool {
+        matches!(self.space, AddrSpace::LOCAL | AddrSpace::CONSTANT | AddrSpace::PARAM)
+    }
+}
+
+/// A pointer that is missing is `undef` or poison, and may be taken to point anywhere.
+#[derive(Default)]
+pub(super) struct Origins(FxHashMap<Value, Origin>);
+
+/// `original` is `function` before its assembly was expanded, and `homes` has the space of each `byval` parameter.
+pub(super) struct Subject<'a> {
+    pub module: &'a Module,
+    pub function: &'a Function,
+    pub original: &'a Function,
+    pub homes: &'a FxHashMap<Value, AddrSpace>,
+}
+
+impl Subject<'_> {
+    /// The pointers that `inst` takes its origin from.
+    fn parents(&self, inst: Inst) -> Option<Vec<Value>> {
+        let function = self.function;
+        let parents = match &function[inst].op {
+            Op::Phi { incoming } => incoming.iter().map(|edge| edge.1).collect(),
+            &Op::Select { then, otherwise, .. } => vec![then, otherwise],
+            &(Op::Gep { base: value, .. }
+            | Op::Cast { op: CastOp::Bitcast | CastOp::AddrSpaceCast, value }) => {
+                vec![value]
+            }
+            // That is how an intrinsic's operand gets through its register.
+            &Op::Cast { op: CastOp::IntToPtr, value } if !self.original.owns(value) => {
+                let &Op::Cast { op: CastOp::PtrToInt, value: pointer } = function.definition(value)? else {
+                    return None;
+                };
+                let is_whole =
+                    *function.type_of(value) == Type::I64 && *function.type_of(pointer) == function[inst].ty;
+                is_whole.then(|| vec![pointer])?
+            }
+            _ => return None,
+        };
+        parents.iter().all(|&it| matches!(function.type_of(it), Type::Ptr(_))).then_some(parents)
+    }
+
+    fn own_origin(&self, value: Value, declared: AddrSpace) -> Option<Origin> {
+        let function = self.function;
+        Some(match value {
+            Value::Const(id) if matches!(function[id].kind, ConstantKind::Undef | ConstantKind::Poison) => {
+                return None;
+            }
+            Value::Const(id) => {
+                match underlying_global(&function[id]).and_then(|it| self.module.globals.get(it)) {
+                    Some(global) => Origin { space: home(global.space), is_unchanging: global.constant },
+                    None => Origin::within(declared),
+                }
+            }
+            _ if self.homes.contains_key(&value) => Origin::within(self.homes[&value]),
+            Value::Param(index) if function.is_kernel() && home(declared) == AddrSpace::GLOBAL => {
+                let has = |flag| function.attributes.param(index as usize).has(flag);
+                Origin { space: AddrSpace::GLOBAL, is_unchanging: has("noalias") && has("readonly") }
+            }
+            Value::Inst(inst) if matches!(function[inst].op, Op::Alloca { .. }) => {
+                Origin::within(AddrSpace::LOCAL)
+            }
+            Value::Inst(inst) if self.parents(inst).is_some() => return None,
+            _ => Origin::within(declared),
+        })
+    }
+}
+
+/// NVPTX puts a variable with no address space in global memory.
+pub(super) fn home(space: AddrSpace) -> AddrSpace {
+    if space == AddrSpace::GENERIC { AddrSpace::GLOBAL } else { space }
+}
+
+impl Origins {
+    /// An optimistic fixed point, so that a pointer that steps round a loop keeps its origin.
+    pub fn new(subject: &Subject<'_>) -> Self {
+        let function = subject.function;
+        let (mut children, mut all) =
+            (FxHashMap::<Value, Vec<Inst>>::default(), Vec::from_iter(function.params()));
+        let mut is_scalar = SecondaryMap::<Inst, bool>::new();
+        for inst in function.insts() {
+            is_scalar[inst] = matches!(function[inst].ty, Type::Ptr(_));
+            let parents = subject.parents(inst).filter(|_| is_scalar[inst]).into_iter().flatten();
+            parents.for_each(|parent| children.entry(parent).or_default().push(inst));
+            let constants =
+                function[inst].op.operands().into_iter().filter(|it| matches!(it, Value::Const(_)));
+            all.extend(constants.copied().chain([inst.into()]));
+        }
+        let declared =
+            |value| if let Type::Ptr(space) = *function.type_of(value) { Some(space) } else { None };
+        let own = |value| Some((value, subject.own_origin(value, declared(value)?)?));
+        let (mut pending, mut this) = (all.into_iter().filter_map(own).collect::<Vec<_>>(), Self::default());
+        while let Some((value, mut origin)) = pending.pop() {
+            if let Some(old) = this.of(value) {
+                origin.space = if origin.space == old.space { old.space } else { AddrSpace::GENERIC };
+                origin.is_unchanging &= old.is_unchanging;
+            }
+            origin.space = declared(value).filter(|&it| it != AddrSpace::GENERIC).unwrap_or(origin.space);
+            if this.0.insert(value, origin) != Some(origin) {
+                pending
+                    .extend(children.get(&value).into_iter().flatten().map(|&child| (child.into(), origin)));
+            }
+        }
+        this
+    }
+
+    pub fn of(&self, pointer: Value) -> Option<Origin> {
+        self.0.get(&pointer).copied()
+    }
+}

@@ -1,0 +1,340 @@
+//! The target's sweep: each thing that it does is matched with the source's record, and proved.
+
+mod blame;
+mod cycles;
+mod joins;
+mod memory;
+mod nans;
+mod races;
+mod values;
+
+use std::cell::Cell;
+
+use cranelift_entity::EntitySet;
+use rustc_hash::FxHashMap;
+use veriptx_ir::intrinsics::Kind;
+use veriptx_ir::semantics::Domain;
+use veriptx_ir::{Block, Function, Inst};
+
+use self::cycles::Assumed;
+pub(super) use self::cycles::Invariants;
+use self::joins::Selectors;
+use self::memory::Unseen;
+use super::context::Context;
+use super::holes::{Differences, Holes};
+use super::invariants::Guards;
+use super::prover::{Prover, Purpose};
+use super::shape::{meets_in_irreducible_cycle, same_event};
+use super::source::{Record, Trace};
+use super::{ALIAS_METADATA, Findings};
+use crate::Hints;
+use crate::model::{Extent, Lanes, Memory, Place};
+use crate::rules::simulate::Tactic;
+use crate::symbolic::{Access, Head, Observation, Point, Role, Side, Site, State, World};
+use crate::term::{Term, Terms};
+use crate::verdict::Outcome;
+
+pub(super) struct Checker<'a> {
+    world: &'a World<'a>,
+    terms: &'a Terms,
+    trace: &'a Trace,
+    source: &'a Side<'a>,
+    target: &'a Side<'a>,
+    hints: &'a Hints,
+    prover: Prover<'a>,
+    differences: Differences<'a>,
+    /// The place of the latest site that the source has too.
+    place: Place,
+    /// The writes that are claimed to change nothing and are not looked at yet, the last first.
+    idle_claims: Vec<(Place, Inst)>,
+    /// Those of them that are proved.
+    idle: EntitySet<Inst>,
+    /// The instructions that a change can reach before a value is whole again.
+    affected: EntitySet<Inst>,
+    /// The instructions whose value is not shown to match the source's.
+    diverged: EntitySet<Inst>,
+    /// Where matching first failed. It need not be a fault, but any fault is likely to start there.
+    suspects: Vec<Inst>,
+    invariants: Invariants,
+    pub guards: Guards,
+    assumed: FxHashMap<Block, Assumed>,
+    /// The target's value that each of the source's choices of a NaN is settled as.
+    settled_nans: FxHashMap<Term, Term>,
+    selectors: Selectors,
+    /// Whether each branch in a cycle must go as the source's does, and whether one may not.
+    keeps_paths: bool,
+    has_strayed: bool,
+    keeps_alias_metadata: bool,
+    /// Whether a write that the target lacks, or has otherwise, was excused by what the bytes hold.
+    compared_contents: bool,
+    /// Whether no pointer was taken for one of another origin, and no access is new.
+    keeps_bases: Cell<bool>,
+}
+
+/// Whether the target adds no alias metadata, and keeps the declarations that bound its scopes.
+fn leaves_alias_metadata(source: &Side<'_>, target: &Side<'_>) -> bool {
+    let (old, new) = (source.function, target.function);
+    let is_as_before = |inst: Inst, kind: &&str| {
+        let node = new[inst].metadata.get(kind);
+        node.is_none() || (source.parents[inst].is_some() && node == old[inst].metadata.get(kind))
+    };
+    let is_annotation =
+        |function: &Function, inst: Inst| function[inst].op.intrinsic() == Some(Kind::Annotation);
+    let annotations = |side: &Side<'_>| -> Vec<_> {
+        let placed = side.function.insts().filter(|&inst| is_annotation(side.function, inst));
+        placed.map(|inst| (inst, side.parents[inst])).collect()
+    };
+    annotations(source) == annotations(target)
+        && new.insts().all(|inst| ALIAS_METADATA.iter().all(|kind| is_as_before(inst, kind)))
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(
+        context: Context<'a>,
+        source: &'a Side<'a>,
+        target: &'a Side<'a>,
+        hints: &'a Hints,
+        tactic: &'a dyn Tactic,
+        invariants: Invariants,
+    ) -> Self {
+        let Context { world, trace, .. } = context;
+        let guessed: Vec<Inst> = source
+            .function
+            .insts()
+            .filter(|&inst| hints.is_unaided() && trace.steps[inst].write.is_some())
+            .collect();
+        let left_out =
+            hints.idle_writes().iter().chain(&guessed).filter(|&&write| target.parents[write].is_none());
+        let mut idle_claims: Vec<_> =
+            left_out.filter_map(|&write| Some((*trace.places.get(&Site::Inst(write))?, write))).collect();
+        idle_claims.sort_by(|a, b| b.cmp(a));
+        Self {
+            world,
+            terms: world.terms,
+            trace,
+            source,
+            target,
+            hints,
+            prover: Prover::new(context, tactic),
+            differences: Differences::new(&world.memories),
+            place: Place::default(),
+            idle_claims,
+            idle: EntitySet::new(),
+            affected: values::affected(source, target, hints),
+            diverged: EntitySet::new(),
+            suspects: Vec::new(),
+            invariants,
+            guards: Guards::default(),
+            assumed: FxHashMap::default(),
+            settled_nans: FxHashMap::default(),
+            keeps_alias_metadata: leaves_alias_metadata(source, target),
+            selectors: Selectors::default(),
+            keeps_paths: meets_in_irreducible_cycle(
+                world.surroundings.module,
+                world.surroundings.effects,
+                target,
+            ),
+            has_strayed: false,
+            compared_contents: false,
+            keeps_bases: Cell::new(true),
+        }
+    }
+
+    /// The proof, or else the weaker invariants to sweep again with.
+    pub fn finish(mut self) -> Result<Findings, Invariants> {
+        match self.invariants.take_weakened() {
+            true => Err(self.invariants),
+            false => Ok(Findings {
+                keeps_alias_metadata: self.keeps_alias_metadata
+                    && !(self.compared_contents || self.differences.relied_on_contents),
+                keeps_initializes: !self.compared_contents && self.keeps_bases.get(),
+                keeps_bases: self.keeps_bases.get(),
+            }),
+        }
+    }
+
+    /// Proves an obligation, which `what` states.
+    fn demand(&self, at: Point, site: Site, goal: Term, what: &str) -> Outcome {
+        self.prover
+            .prove(at, self.place, goal, Purpose::Needed)
+            .map_err(|doubt| self.failure(site, what, doubt))
+    }
+
+    /// Whether the source is at `there`, between the same checkpoints, whenever the target is at `here`.
+    fn is_with(&self, here: Point, there: Point) -> Term {
+        let t = self.terms;
+        let reached = if here.reach == there.reach { Term::TRUE } else { there.reach };
+        t.and(reached, t.eq(here.last, there.last))
+    }
+
+    fn note_change(&mut self, partner: Option<Access>, access: Access) {
+        self.keeps_alias_metadata &= partner.is_some_and(|it| it.extent == access.extent);
+        *self.keeps_bases.get_mut() &=
+            partner.is_some_and(|it| self.terms.plainly_covers(it.extent, access.extent));
+    }
+
+    /// What the source did at `inst`, if it certainly goes there too.
+    fn partner(&self, at: Point, inst: Inst) -> Option<&'a Record> {
+        let step = &self.trace.steps[inst];
+        let purpose = if self.hints.guesses { Purpose::Local } else { Purpose::Choice };
+        self.prover.prove(at, self.place, self.is_with(at, step.at?), purpose).is_ok().then_some(step)
+    }
+}
+
+impl Role for Checker<'_> {
+    const IS_SOURCE: bool = false;
+
+    fn is_tied(&self, inst: Inst) -> bool {
+        // One unknown cannot stand for a single choice on one side and a choice per iteration on the other.
+        let blocks = self.source.parents[inst].zip(self.target.parents[inst]);
+        blocks.is_some_and(|(old, new)| self.source.header_of(old) == self.target.header_of(new))
+    }
+
+    fn may_follow(&self, inst: Inst) -> bool {
+        let Some((old, new)) = self.source.parents[inst].zip(self.target.parents[inst]) else { return false };
+        let cycles = &self.source.cycles;
+        self.target
+            .header_of(new)
+            .is_none_or(|header| cycles.entered_at(header).is_some_and(|cycle| cycles.contains(cycle, old)))
+    }
+
+    fn place(&mut self, site: Site) -> Place {
+        let has_moved = matches!(site, Site::Inst(inst) if self.source.has_moved(inst, self.target));
+        let original =
+            if let Site::Inst(inst) = site { self.hints.original(inst).map(Site::Inst) } else { None };
+        let is_write = |it: &Site| matches!(*it, Site::Inst(inst) if self.trace.steps[inst].write.is_some());
+        let partner = original.filter(is_write).or((!has_moved).then_some(site));
+        self.place = partner.and_then(|it| self.trace.places.get(&it)).copied().unwrap_or(self.place);
+        while let Some((place, write)) = self.idle_claims.pop_if(|claim| claim.0 < self.place) {
+            self.check_idle_claim(place, write);
+        }
+        self.place
+    }
+
+    fn arrive(&mut self, site: Site, state: &mut State) {
+        self.rejoin(site, state);
+    }
+
+    fn require(&mut self, at: Point, site: Site, condition: Term) -> Outcome {
+        let condition = self.trace.facts.remainder(self.world, at, condition);
+        let what = "the target has no undefined behaviour that the source lacks";
+        self.prover
+            .prove(at, self.place, condition, Purpose::Hoisted)
+            .map_err(|doubt| self.failure(site, what, doubt))
+    }
+
+    fn operands(&mut self, at: Point, inst: Inst, operands: &mut [Lanes]) {
+        self.prover.share([at.reach]);
+        operands.iter().flatten().for_each(|&lane| self.prover.share_lane(lane));
+        self.settle_nans_of_operands(at, inst, operands);
+        self.match_operands(at, inst, operands);
+        self.resample_stored(inst, operands);
+        self.note_branch(inst, operands);
+    }
+
+    fn result(&mut self, at: Point, inst: Inst, result: &mut Lanes) {
+        self.settle_nans_of_result(at, inst, result);
+        self.match_result(at, inst, result);
+    }
+
+    fn read(&mut self, at: Point, inst: Inst, access: Access) -> Outcome<Memory> {
+        let partner =
+            self.partner(at, inst).and_then(|step| step.read).filter(|it| it.partition == access.partition);
+        self.note_change(partner, access);
+        let Some(partner) =
+            partner.filter(|partner| self.terms.plainly_covers(partner.extent, access.extent))
+        else {
+            return self.read_alone(at, inst, access);
+        };
+        match self.memories_agree(at, partner.before, access.before, access.extent, Unseen::NONE) {
+            Ok(()) => Ok(partner.before),
+            Err((hole, _)) => {
+                self.suspects.extend(self.inst_at(hole.place));
+                Ok(access.before)
+            }
+        }
+    }
+
+    fn write(&mut self, at: Point, inst: Inst, access: Access) -> Outcome<Memory> {
+        let partner =
+            self.partner(at, inst).and_then(|step| step.write).filter(|it| it.partition == access.partition);
+        self.note_change(partner, access);
+        if !partner.is_some_and(|partner| self.terms.plainly_covers(partner.extent, access.extent)) {
+            self.write_alone(at, inst, access)?;
+        }
+        let matched =
+            partner.filter(|partner| self.differences.between(partner.after, access.after).is_empty());
+        Ok(matched.map_or(access.after, |partner| partner.after))
+    }
+
+    fn read_by_call(
+        &mut self,
+        at: Point,
+        inst: Inst,
+        index: usize,
+        extent: Extent,
+        memory: Memory,
+    ) -> Memory {
+        let seen = self.partner(at, inst).and_then(|step| step.call_reads.get(index).copied());
+        seen.filter(|&seen| self.memories_agree(at, seen, memory, extent, Unseen::NONE).is_ok())
+            .unwrap_or(memory)
+    }
+
+    fn observe(
+        &mut self,
+        state: &mut State,
+        Observation { site, operands, published, unescaped }: Observation<'_>,
+    ) -> Outcome {
+        let is_same = match site {
+            Site::Inst(inst) => {
+                self.is_tied(inst) && same_event(self.source.function, self.target.function, inst)
+            }
+            _ => true,
+        };
+        let Some(seen) = self.trace.sightings.get(&site).filter(|_| is_same) else {
+            return self.demand(
+                state.at,
+                site,
+                Term::FALSE,
+                "the target does nothing observable that the source does not",
+            );
+        };
+        let at = state.at;
+        self.demand(
+            at,
+            site,
+            self.is_with(at, seen.state.at),
+            "both functions get here after the same events",
+        )?;
+        for (&old, &new) in seen.operands.iter().flatten().zip(operands.iter().flatten()) {
+            let what =
+                if site == Site::Return { "the same value is returned" } else { "the operands are the same" };
+            self.demand(at, site, self.refines(old, new, None), what)?;
+        }
+        for &(partition, extent) in published {
+            let (old, new) = (seen.state.cell(partition), state.cell(partition));
+            let unseen = Unseen { frames: site == Site::Return, unescaped };
+            if let Err((hole, doubt)) = self.memories_agree(at, old.memory, new.memory, extent, unseen) {
+                return Err(self.memory_failure(site, hole, doubt));
+            }
+            if extent == Extent::All {
+                let holes = self.differences.between(old.memory, new.memory);
+                let left = Holes::default().with(self.terms, holes.iter().filter(|&hole| unseen.hides(hole)));
+                state.cell_mut(partition).memory =
+                    self.differences.differing_in(self.place, old.memory, new.memory, left);
+            }
+            let keeper = self.world.partitions.keeper(partition);
+            self.same_lifetimes(at, site, seen.state.cell(keeper), state.cell(keeper))?;
+        }
+        state.at.last = seen.number;
+        Ok(())
+    }
+
+    fn enter_cycle(&mut self, header: Block, first: &Head, any: &mut Head) -> Outcome {
+        self.assume_invariant(header, first, any)
+    }
+
+    fn repeat_cycle(&mut self, header: Block, next: &Head) -> Outcome {
+        self.restore_invariant(header, next)
+    }
+}

@@ -1,0 +1,137 @@
+//! Memory is split so that an object which only this function can reach has a history of its own.
+//!
+//! Such an object is then untouched by events and by writes elsewhere, with no alias reasoning at all.
+
+use veriptx_ir::analysis::{Effects, Region, Root};
+use veriptx_ir::intrinsics::Kind;
+use veriptx_ir::semantics::Domain;
+use veriptx_ir::{Op, OrderedMap, Value};
+
+use super::{Cell, Side, World};
+use crate::model::Memory;
+use crate::term::Name;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Partition(u32);
+
+impl Partition {
+    /// Everything that has no partition of its own.
+    pub const OPEN: Self = Self(0);
+
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Owner {
+    Alloca,
+    Byval,
+    /// A `noalias` parameter. Ordinary calls cannot reach its object, but other threads can.
+    Restricted,
+    /// The same, of a kernel and `readonly`. No thread writes it.
+    Frozen,
+}
+
+/// The roots that escape in neither function.
+pub(crate) struct Partitions(OrderedMap<Root, Owner>);
+
+impl Partitions {
+    pub(super) fn new(sides: [&Side<'_>; 2]) -> Self {
+        let function = sides[0].function;
+        let params = (0..function.signature.params.len() as u32).filter_map(|index| {
+            let attributes = function.attributes.param(index as usize);
+            let root = sides[0].escapes.root(function, Value::Param(index))?;
+            let owner = match attributes.typed("byval") {
+                Some(_) => Owner::Byval,
+                None if function.is_kernel() && attributes.has("readonly") => Owner::Frozen,
+                None => Owner::Restricted,
+            };
+            Some((root, owner))
+        });
+        let allocas = sides.iter().flat_map(|side| {
+            let allocas =
+                side.function.insts().filter(|&inst| matches!(side.function[inst].op, Op::Alloca { .. }));
+            allocas.map(|inst| (Root::Alloca(inst), Owner::Alloca))
+        });
+        let is_kept = |(root, _): &(Root, Owner)| sides.iter().all(|side| !side.escapes.has_escaped(root));
+        Self(params.chain(allocas).filter(is_kept).collect())
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = Partition> + use<> {
+        (0..=self.0.len() as u32).map(Partition)
+    }
+
+    /// The partition that `pointer` points into.
+    pub fn of(&self, side: &Side<'_>, pointer: Value) -> Partition {
+        let index = side.escapes.root(side.function, pointer).and_then(|root| self.0.get_index_of(&root));
+        index.map_or(Partition::OPEN, |index| Partition(index as u32 + 1))
+    }
+
+    fn owner(&self, partition: Partition) -> Option<Owner> {
+        Some(self.0[partition.index().checked_sub(1)?])
+    }
+
+    /// Whether it is an alloca that nothing else can see, so that any access to it is the function's own affair.
+    pub fn is_private_alloca(&self, partition: Partition) -> bool {
+        self.owner(partition) == Some(Owner::Alloca)
+    }
+
+    /// Whether other threads may write it.
+    pub fn is_contested(&self, partition: Partition) -> bool {
+        matches!(self.owner(partition), None | Some(Owner::Restricted))
+    }
+
+    /// Those whose span an event ends, because other threads may take their turn at them.
+    pub(super) fn synchronised_by(&self, effects: Effects) -> Vec<Partition> {
+        // A call that publishes only because it may not return gives no other thread a turn.
+        let released = match effects.publishes {
+            Region::Escaped | Region::LeftBehind => Region::Nothing,
+            region => region,
+        };
+        match released.union(effects.changes) {
+            Region::Nothing | Region::Operands => Vec::new(),
+            Region::Escaped | Region::LeftBehind => vec![Partition::OPEN],
+            Region::Space(_) | Region::Everything => self.restricted().chain([Partition::OPEN]).collect(),
+        }
+    }
+
+    /// Those of `noalias` parameters that other threads may write.
+    pub fn restricted(&self) -> impl Iterator<Item = Partition> {
+        let params = self.0.values().take_while(|&&owner| owner != Owner::Alloca);
+        (1..).zip(params).filter(|(_, owner)| **owner == Owner::Restricted).map(|(index, _)| Partition(index))
+    }
+
+    /// The partition whose `life` says if the objects of `partition` are alive.
+    pub fn keeper(&self, partition: Partition) -> Partition {
+        if matches!(self.owner(partition), Some(Owner::Restricted | Owner::Frozen)) {
+            Partition::OPEN
+        } else {
+            partition
+        }
+    }
+}
+
+impl World<'_> {
+    pub(super) fn initial_memory(&self, partition: Partition) -> Memory {
+        self.memories.arbitrary(self.terms.apply(Name::Numbered("memory", partition.0), 32, &[]))
+    }
+
+    pub(super) fn initial_cells(&self, side: &Side<'_>) -> Vec<Cell> {
+        let zero = self.terms.int(32, 0);
+        let cell = |partition| Cell { memory: self.initial_memory(partition), life: zero, span: zero };
+        let mut cells: Vec<Cell> = self.partitions.all().map(cell).collect();
+        let marked = side.function.insts().filter_map(|inst| {
+            match (&side.function[inst].op, side.function[inst].op.intrinsic()) {
+                (Op::Call(call), Some(Kind::LifetimeStart | Kind::LifetimeEnd)) => {
+                    Some(self.partitions.of(side, call.args[0]))
+                }
+                _ => None,
+            }
+        });
+        for partition in marked.chain([Partition::OPEN]) {
+            cells[partition.index()].life = self.terms.apply(Name::Numbered("life", partition.0), 32, &[]);
+        }
+        cells
+    }
+}
