@@ -11,6 +11,7 @@ use veriptx::ir::{Bits, Block, Constant, Function, Inst, Module, Type, Value};
 use veriptx::verify::{Hints, Rule, Solver, SolverOptions, Validated};
 use veriptx_search::Prover;
 use veriptx_syntax::text::parse;
+use veriptx_verify::certificate::{Copies, Run};
 
 /// The target, under the source's ids.
 struct Pair<'t> {
@@ -93,6 +94,35 @@ impl<'t> Pair<'t> {
         self.target.constant(constant)
     }
 
+    /// A block `a` or `a.N` runs the source's `a`, and each instruction has the block's next one as its copy, unless
+    /// `claims` say otherwise: `BLOCK runs BLOCK... %OLD=VALUE... %OLD~%PHI...`, for one that is left out or carried.
+    fn copies(&mut self, source: &Function, claims: &[&str]) -> Copies {
+        let (mut copies, target) = (Copies::default(), self.target.clone());
+        let named =
+            |name: &&str| source.layout.iter().copied().find(|&it| source[it].name.as_deref() == Some(name));
+        for &block in &target.layout {
+            let name = target[block].name.as_deref().unwrap_or_default();
+            let claim = claims.iter().find_map(|it| it.strip_prefix(name)?.strip_prefix(" runs "));
+            let words: Vec<&str> = claim.or(name.split('.').next()).unwrap_or_default().split(' ').collect();
+            let path: Vec<Block> = words.iter().filter_map(named).collect();
+            let carried = words.iter().filter_map(|it| it.split_once('~'));
+            let carried: Vec<_> = carried.map(|(old, phi)| (self.inst(old), self.inst(phi))).collect();
+            let mut own =
+                target[block].insts.iter().filter(|&&it| carried.iter().all(|carried| carried.1 != it));
+            let mut left_out: Vec<_> = words.iter().filter_map(|it| it.split_once('=')).collect();
+            let mut values = Vec::new();
+            for &inst in path.iter().flat_map(|&it| &source[it].insts) {
+                values.push(match left_out.iter().position(|it| self.inst(it.0) == inst) {
+                    Some(at) => self.value(left_out.remove(at).1, &source[inst].ty),
+                    None if source[inst].op.is_terminator() => inst.into(),
+                    None => (*own.next().unwrap_or(&inst)).into(),
+                });
+            }
+            copies.0[block] = (!path.is_empty()).then_some(Run { path, values, carried });
+        }
+        copies
+    }
+
     fn claim(&mut self, hints: &mut Hints, claim: &str) {
         let words: Vec<&str> = claim.split_whitespace().collect();
         let (subject, count) = (self.inst(words[0]), |text: &str| text.parse::<u64>().expect("a count"));
@@ -136,11 +166,15 @@ fn run_case(text: &str, module: &Validated<Module>, case: &str, normalise: bool)
     hints.by_rule(match rule {
         "replace" => Rule::Replace,
         "turns" => Rule::ReplaceInTurn,
-        "copy" => Rule::Copy,
+        "copy" | "unfold" => Rule::Copy,
         "inline" => Rule::Inline,
         _ => return Err(format!("`{rule}` is no rule")),
     });
-    claims.split("; ").filter(|it| !it.is_empty()).for_each(|claim| pair.claim(&mut hints, claim));
+    let claims: Vec<&str> = claims.split("; ").filter(|it| !it.is_empty()).collect();
+    match rule {
+        "unfold" => hints.copies(pair.copies(function(name)?, &claims)),
+        _ => claims.iter().for_each(|claim| pair.claim(&mut hints, claim)),
+    }
 
     let mut options = SolverOptions::default();
     options.normalise = normalise;

@@ -231,6 +231,10 @@ fn drop_what_source_lacks(source: &Function, target: &mut Function) {
     for inst in marked.collect::<Vec<_>>() {
         target[inst].metadata.remove(ALIAS_METADATA);
     }
+    // This speaks of a pointer's name, and any rule may exchange that for an equal one.
+    if source.insts().any(|inst| source[inst].metadata.get("invariant.group").is_some()) {
+        target.remove_metadata(&["invariant.group"]);
+    }
     if !source.attributes.params.iter().any(initializes) {
         drop_initializes(target);
     }

@@ -1,6 +1,6 @@
 ; run: opt --passes=inline --remarks
 ; rewrites: none
-; prints: its arithmetic has another mode
+; prints: have another mode
 define internal float @keep(float %x, float %y) "denormal-fp-math"="preserve-sign,preserve-sign" "denormal-fp-math-f32"="ieee,ieee" {
   %r = fadd float %x, %y
   ret float %r

@@ -41,6 +41,7 @@ pub(crate) use self::partitions::{Partition, Partitions};
 pub(crate) use self::undef::Sampling;
 use self::undef::UndefFlow;
 pub use self::undef::may_be_undef;
+pub(crate) use self::undef::may_store_its_operands;
 use self::unescaped::Unescaped;
 use crate::Hints;
 use crate::model::{Extent, Lanes, Memories, Memory, Origins, Place};

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use veriptx_ir::analysis::Allocator;
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{Constant, Function, Inst, Module, Op, Type, Value};
+use veriptx_ir::{Call, Constant, Function, Inst, Module, Op, Type, Value};
 
 use super::{Machine, Partition, Partitions, Purpose, Role, Side, World};
 use crate::model::{Lane, Origins};
@@ -35,6 +35,13 @@ enum Holder {
 /// A store leaves `undef` in padding.
 fn may_have_padding(ty: &Type) -> bool {
     ty.is_aggregate() || ty.int_width().is_some_and(|width| width % 8 != 0)
+}
+
+/// Whether `call` is of one of LLVM's own intrinsics that the table lacks, such as `llvm.masked.store`, on a pointer.
+pub(crate) fn may_store_its_operands(function: &Function, call: &Call) -> bool {
+    call.callee.intrinsic().is_none()
+        && call.callee.name().is_some_and(|name| name.starts_with("llvm."))
+        && call.args.iter().any(|&arg| function.type_of(arg).holds_pointer())
 }
 
 impl UndefFlow {
@@ -76,6 +83,9 @@ impl UndefFlow {
             }
             match (&data.op, data.op.intrinsic()) {
                 (Op::Alloca { .. }, _) => flow(origin_if(!is_private(inst.into())), Some(Holder::OpenMemory)),
+                (Op::Call(call), _) if may_store_its_operands(function, call) => {
+                    call.args.iter().for_each(|&arg| flow(of_value(arg), Some(Holder::OpenMemory)));
+                }
                 (Op::Call(call), None) => {
                     flow(
                         origin_if(Allocator::of(module, call) == Some(Allocator::Malloc)),

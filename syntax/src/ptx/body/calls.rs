@@ -181,6 +181,7 @@ impl Body<'_> {
             args.len()
         );
         ensure!(results.len() == usize::from(*result != Type::Void), "the results differ from the callee's");
+        args.iter().chain(results).for_each(|operand| self.note_passed(operand));
         let mut values = Vec::new();
         for (index, (arg, ty)) in args.iter().zip(params).enumerate() {
             values.push(match interface.params.get(index).and_then(|attributes| attributes.typed("byval")) {

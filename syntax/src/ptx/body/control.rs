@@ -59,14 +59,13 @@ impl Body<'_> {
         i.one_of("idx")?;
         i.has("uni");
         let [index, list] = i.operands()?;
-        let Some(Binding::BranchTargets(labels)) = self.binding_of(list) else {
-            return Err("expected a list of `.branchtargets`".into());
+        let labels = match self.binding_of(list) {
+            Some(Binding::BranchTargets { blocks, fragment }) if fragment == self.fragment => blocks,
+            _ => return Err("expected a list of `.branchtargets`".into()),
         };
         self.cases += labels.len();
         ensure!(self.cases <= MOST_CASES, "this function has too many branch targets");
-        let case =
-            |(number, label): (u64, &veriptx_ir::Symbol)| Ok((Bits::new(32, number), self.label(label)?));
-        let cases = (0..).zip(&labels[..]).map(case).collect::<Result<_>>()?;
+        let cases = (0..).zip(&labels[..]).map(|(number, &label)| (Bits::new(32, number), label)).collect();
         let (value, default) = (self.read(index, Scalar::U32)?, self.code.new_block());
         self.code.terminate(Op::Switch { value, default, cases });
         self.code.enter(default);

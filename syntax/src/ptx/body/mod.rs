@@ -4,10 +4,11 @@ mod calls;
 mod control;
 mod opaque;
 mod operands;
+mod passing;
 mod scopes;
 mod special;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::ssa::{Register, Registers};
 use veriptx_ir::{AddrSpace, Attribute, Function, Inst, Metadata, Module, Op, Type, Value};
 
@@ -16,7 +17,7 @@ use self::scopes::{Binding, Object, Scopes};
 use super::builder::Builder;
 use super::debug::{self, Sources};
 use super::instructions::{self, Instruction};
-use super::syntax::{Place, Statement, Variable};
+use super::syntax::{Operand, Place, Statement, Variable};
 use super::types::Scalar;
 use super::{Fault, Purpose, Result, marks, variables};
 
@@ -41,6 +42,7 @@ pub struct Body<'m> {
     members: FxHashMap<(usize, u64), Register>,
     /// The copies in memory of scalar parameters whose address is taken.
     copies: FxHashMap<Value, Value>,
+    passing: passing::Passing,
     /// What goes at the start of the entry block: allocas, and the stores that fill those copies.
     prologue: Vec<Inst>,
     /// Where `ret` finds the result.
@@ -74,6 +76,7 @@ impl<'m> Body<'m> {
             scopes: Scopes::default(),
             members: FxHashMap::default(),
             copies: FxHashMap::default(),
+            passing: FxHashMap::default(),
             prologue: Vec::new(),
             result: None,
             guard: None,
@@ -176,9 +179,10 @@ impl<'m> Body<'m> {
                 let interface = Interface::of(first.ok_or("expected the names of functions")?);
                 self.scopes.declare(name, Binding::Prototype(interface.into()))
             }
-            Statement::BranchTargets(name, labels) => self
-                .scopes
-                .declare(name, Binding::BranchTargets(labels.iter().map(|&label| label.into()).collect())),
+            Statement::BranchTargets(name, labels) => {
+                let blocks = labels.iter().map(|label| self.label(label)).collect::<Result<_>>()?;
+                self.scopes.declare(name, Binding::BranchTargets { blocks, fragment: self.fragment })
+            }
             &Statement::Location { file, line, column } => {
                 let location = self.sources.and_then(|sources| {
                     sources.location(self.module, &mut self.code.function_mut(), (file, line, column))
@@ -194,6 +198,9 @@ impl<'m> Body<'m> {
                 let opcode = words().next().unwrap_or_default();
                 if words().any(|word| word == "uni") {
                     self.promise_uniform(opcode, guard, operands)?;
+                }
+                if opcode != "call" && operands.first().is_some_and(names_a_register_twice) {
+                    self.doubt("an instruction that writes one register twice");
                 }
                 let known = |body: &mut Self| {
                     let mut instruction = Instruction::new(mnemonic, operands);
@@ -315,4 +322,17 @@ fn labels_by_scope<'s>(statements: &'s [(Place, Statement)]) -> Vec<Vec<(&'s Pla
         }
     }
     labels
+}
+
+fn names_a_register_twice(destination: &Operand) -> bool {
+    let (mut pending, mut names) = (vec![destination], FxHashSet::default());
+    while let Some(operand) = pending.pop() {
+        match operand {
+            Operand::Name(name) if !names.insert(name) => return true,
+            Operand::Pair(parts) => pending.extend(&parts[..]),
+            Operand::Vector(parts) => pending.extend(&parts[..]),
+            _ => {}
+        }
+    }
+    false
 }

@@ -293,6 +293,9 @@ impl Body<'_> {
         let Some(Binding::Param { register, .. }) = self.binding(name) else { return Ok(None) };
         let end = offset.saturating_mul(8).saturating_add(width.into());
         ensure!(end <= self.registers.width(register).into(), "this reaches past the end of {}", quote(name));
+        if 8 * offset % u64::from(width) != 0 {
+            self.doubt("a misaligned access to a `.param`");
+        }
         Ok(Some((register, 8 * offset as u32)))
     }
 }

@@ -34,7 +34,10 @@ pub enum Binding {
         block: Block,
         fragment: usize,
     },
-    BranchTargets(Rc<[Symbol]>),
+    BranchTargets {
+        blocks: Rc<[Block]>,
+        fragment: usize,
+    },
     Prototype(Rc<Interface>),
 }
 
@@ -103,10 +106,16 @@ impl Scopes {
     pub fn find(&self, name: &str) -> Option<(&Binding, u64)> {
         let whole = self.meanings.get(name).and_then(|meanings| meanings.last()).map(|meaning| (meaning, 0));
         let (stem, digits) = name.split_at(name.trim_end_matches(|c: char| c.is_ascii_digit()).len());
-        let in_range = digits.parse::<u64>().ok().and_then(|index| {
+        // ptxas keeps 32 bits of the number, so a longer one is refused where that matters.
+        let number =
+            digits.bytes().fold(0u32, |it, digit| it.wrapping_mul(10).wrapping_add((digit - b'0').into()));
+        let in_range = (!digits.is_empty()).then_some(u64::from(number)).and_then(|index| {
             let holds = |meaning: &&(usize, Binding)| matches!(meaning.1, Binding::Range { count, .. } if index < count);
             Some((self.meanings.get(format!("{stem}<").as_str())?.iter().rfind(holds)?, index))
         });
+        if in_range.is_some() && digits.parse::<u32>().is_err() {
+            return None;
+        }
         let ((_, binding), index) = in_range.into_iter().chain(whole).max_by_key(|((depth, _), _)| *depth)?;
         Some((binding, index))
     }

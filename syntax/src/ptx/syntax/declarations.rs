@@ -22,6 +22,8 @@ impl<'t> Cursor<'t> {
         let (mut unit, mut has_address_size) = (Unit::default(), false);
         self.expect(".version")?;
         self.take(Token::Decimal, "a version")?;
+        // What a `.pragma` outside all functions promises.
+        let mut of_all = None;
         while self.token != Token::End {
             let start = self.place();
             if self.eat(".target") {
@@ -55,7 +57,9 @@ impl<'t> Cursor<'t> {
                 let (name, (), target) = (self.name()?, self.expect(",")?, self.name()?);
                 unit.aliases.push((self.since(&start), name, target));
                 self.expect(";")?;
-            } else if !self.pragma()? && !self.eat(";") {
+            } else if self.pragma()? {
+                of_all = of_all.or(self.promise.take());
+            } else if !self.eat(";") {
                 let linkage = self.linkage();
                 if unit.target.is_some() && !has_address_size {
                     return Err(self
@@ -68,6 +72,7 @@ impl<'t> Cursor<'t> {
                 }
             }
         }
+        unit.routines.iter_mut().for_each(|it| it.promise = it.promise.or(of_all));
         Ok(unit)
     }
 

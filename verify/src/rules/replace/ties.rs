@@ -10,6 +10,7 @@ use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{Constant, ConstantKind, Function, Inst, Op, Value};
 
 use super::lockstep::{Lockstep, Side};
+use crate::symbolic::may_store_its_operands;
 
 /// What is known of one side, once it is asked.
 pub(super) struct Ties {
@@ -42,10 +43,7 @@ impl Ties {
             Op::Load { .. } => self.in_load(lockstep, inst),
             Op::Select { condition, .. } => may_be_undef(condition),
             Op::Phi { .. } | Op::ExtractValue { .. } | Op::InsertValue { .. } => false,
-            ref op => {
-                (op.access().is_some() || matches!(op.intrinsic(), Some(Kind::Integer(_) | Kind::Pure)))
-                    && may_be_undef(inst.into())
-            }
+            _ => may_be_undef(inst.into()),
         };
         *self.among_members.get_or_init(|| function.insts().any(ties_members))
     }
@@ -65,6 +63,9 @@ pub fn may_store_tied_bytes(function: &Function, may_be_undef: impl Fn(Value) ->
                 may_be_undef(inst.into()) || op.operands().into_iter().any(|&it| may_be_undef(it))
             }
             (Op::Call(call), Some(Kind::Memset)) => may_be_undef(call.args[1]),
+            (Op::Call(call), _) if may_store_its_operands(function, call) => {
+                call.args.iter().any(|&it| may_be_undef(it))
+            }
             _ => false,
         };
         if computes || uses_tied_constant(function, inst) {

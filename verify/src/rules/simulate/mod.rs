@@ -55,6 +55,8 @@ impl Findings {
             |inst: Inst| ALIAS_METADATA.iter().any(|kind| target[inst].metadata.get(kind).is_some());
         if !self.keeps_initializes && target.attributes.params.iter().any(initializes) {
             Err(Failure::unknown("an access changed, and `initializes` may no longer hold"))
+        } else if target.insts().any(|inst| target[inst].metadata.get("invariant.group").is_some()) {
+            Err(Failure::unknown("all is proved but the target's `!invariant.group`, which has no model"))
         } else if !self.keeps_alias_metadata && target.insts().any(is_tagged) {
             Err(Failure::unknown(
                 "all is proved but the target's `!tbaa`, `!alias.scope` and `!noalias`, which have no model",

@@ -46,7 +46,7 @@ fn ensure(holds: bool, otherwise: Refusal) -> Result<(), Refusal> {
 fn modes(function: &Function) -> Vec<&Attribute> {
     let is_mode = |attribute: &&Attribute| match attribute {
         Attribute::Text(key, value) => {
-            (key.contains("fp-math") || key.contains("ftz"))
+            (key.contains("fp-math") || key.contains("ftz") || key.starts_with("no-builtin"))
                 && !["ieee", "ieee,ieee", "false"].contains(&value.as_str())
         }
         Attribute::Flag(name) | Attribute::Other(name, _) => {
@@ -75,7 +75,7 @@ fn may_hold_stack_invariant(module: &Module, function: &Function) -> bool {
         for data in function.insts().map(|inst| &function[inst]) {
             let space = data.op.access().and_then(|(&pointer, _)| function.type_of(pointer).address_space());
             if data.metadata.get("invariant.load").is_some()
-                && space.is_some_and(|it| it.may_overlap(AddrSpace::LOCAL))
+                && space.is_none_or(|it| it.may_overlap(AddrSpace::LOCAL))
             {
                 return true;
             }
@@ -133,7 +133,10 @@ impl<'m> Callees<'m> {
         }
         let (ours, theirs) = (modes(caller), modes(callee));
         let is_alike = ours.len() == theirs.len() && ours.iter().all(|it| theirs.contains(it));
-        ensure(is_alike && float_mode(caller) == float_mode(callee), "its arithmetic has another mode")?;
+        ensure(
+            is_alike && float_mode(caller) == float_mode(callee),
+            "its arithmetic or its built-in functions have another mode",
+        )?;
 
         let body = self
             .bodies

@@ -122,10 +122,14 @@ impl Tracer<'_> {
     /// `.ftz` where the function flushes denormals.
     fn ftz(&self, ty: Float) -> Outcome<&'static str> {
         let attributes = &self.function.attributes.function;
-        match attributes.text("denormal-fp-math-f32").or(attributes.text("denormal-fp-math")) {
+        match attributes
+            .text("denormal-fp-math-f32")
+            .filter(|_| ty == F32)
+            .or(attributes.text("denormal-fp-math"))
+        {
             _ if attributes.has("strictfp") => unmodelled("`strictfp`"),
-            Some("preserve-sign" | "preserve-sign,preserve-sign") if ty == F32 => Ok(".ftz"),
-            Some(mode) if ty == F32 && !["ieee", "ieee,ieee"].contains(&mode) => {
+            Some("preserve-sign" | "preserve-sign,preserve-sign") => Ok(if ty == F32 { ".ftz" } else { "" }),
+            Some(mode) if !["ieee", "ieee,ieee"].contains(&mode) => {
                 unmodelled(format!("denormals under `{mode}`"))
             }
             _ => Ok(""),

@@ -1,0 +1,66 @@
+//! Where a `.param` behaves as a variable does.
+//!
+//! ptxas gathers the stores to an argument when it meets the call. So they have to be in the call's block, serve no other
+//! call, and write no byte twice. Of a result, only stores to the same bytes take one another's place.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use veriptx_ir::ssa::Register;
+use veriptx_ir::{AddrSpace, Block, Value};
+
+use super::{Binding, Body, Object};
+use crate::ptx::syntax::Operand;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Slot {
+    Scalar(Register),
+    Array(Value),
+}
+
+#[derive(Default)]
+pub(super) struct Stores {
+    /// The end of each, by its start.
+    bytes: BTreeMap<u64, u64>,
+    blocks: Vec<Block>,
+    is_spent: bool,
+}
+
+pub(super) type Passing = FxHashMap<Slot, Stores>;
+
+fn slot_of(binding: Option<&Binding>) -> Option<Slot> {
+    match *binding? {
+        Binding::Param { register, input: None } => Some(Slot::Scalar(register)),
+        Binding::Memory(Object { pointer: pointer @ Value::Inst(_), space: AddrSpace::PARAM, .. }) => {
+            Some(Slot::Array(pointer))
+        }
+        _ => None,
+    }
+}
+
+impl Body<'_> {
+    /// Notes an `st.param` of `len` bytes.
+    pub fn note_param_store(&mut self, address: &Operand, len: u64) {
+        let &Operand::Address(Some(name), offset) = address else { return };
+        let Some(slot) = slot_of(self.binding(name).as_ref()) else { return };
+        let (start, end, block) = (offset, offset.saturating_add(len), self.code.block());
+        let (is_result, stores) =
+            (slot_of(self.result.as_ref()) == Some(slot), self.passing.entry(slot).or_default());
+        let before = stores.bytes.range(..end).next_back().filter(|(_, its_end)| **its_end > start);
+        let is_plain = !stores.is_spent && before.is_none_or(|it| is_result && it == (&start, &end));
+        stores.bytes.insert(start, end);
+        stores.blocks.push(block);
+        if !is_plain {
+            self.doubt("a `.param` that is written twice");
+        }
+    }
+
+    /// Notes that a call takes `operand`, as an argument or for its result.
+    pub(super) fn note_passed(&mut self, operand: &Operand) {
+        let Some(slot) = slot_of(self.binding_of(operand).as_ref()) else { return };
+        let (block, stores) = (self.code.block(), self.passing.entry(slot).or_default());
+        if std::mem::replace(&mut stores.is_spent, true) || stores.blocks.iter().any(|&it| it != block) {
+            self.doubt("a `.param` that serves two calls, or is written in another block than its call");
+        }
+    }
+}
