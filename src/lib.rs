@@ -25,11 +25,11 @@
 //! | emit PTX | [`ptx::emit_proved`] | `emit.rs` |
 //! | run a kernel on the CPU | [`ir::exec::run`], [`launch`] | `run.rs` |
 //! | generate kernels | [`generate::Kernel`] | `generate.rs` |
-//! | add a pass | [`passes::Pass`], [`rewrite`] | `own_pass.rs` |
+//! | add a pass | [`passes::Pass`], [`rewrite`], [`analysis`] | `own_pass.rs`, `own_certificate.rs` |
 //!
 //! Nothing here prints or exits, and bad input gives an error. What these pages show is kept from release to release.
 
-mod analysis;
+pub mod analysis;
 pub mod check;
 mod fuzz;
 mod gate;

@@ -5,7 +5,7 @@ use veriptx_ir::{Function, Inst};
 use veriptx_verify::{Failure, Verdict};
 
 use crate::passes::{Context, Pass};
-use crate::report::{self, FunctionReport, Remark, RewriteReport};
+use crate::report::{FunctionReport, Remark, RewriteReport};
 use crate::rewrite::Proposal;
 
 pub(super) struct Journal {
@@ -52,7 +52,7 @@ impl Journal {
         let line = |inst: Inst| Some(function[inst].line).filter(|&line| line != 0);
         let remark = |inst: Inst, rule, message| Remark {
             line: line(inst),
-            source: report::source_of(context.module, &function[inst]),
+            source: context.source_of(function, inst),
             pass,
             rule,
             message,

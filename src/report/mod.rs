@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use serde::{Serialize, Serializer};
-use veriptx_ir::{InstData, Module};
+use veriptx_ir::Module;
 use veriptx_search::{Counterexample, Judgement};
 use veriptx_verify::Verdict;
 
@@ -104,11 +104,6 @@ pub struct Remark {
     /// The rule that was applied, or `None` if the remark is on something that stays.
     pub rule: Option<&'static str>,
     pub message: String,
-}
-
-pub(crate) fn source_of(module: &Module, data: &InstData) -> Option<String> {
-    let location = module.source_location(&data.metadata).filter(|location| location.line != 0)?;
-    Some(format!("{}:{}", location.file, location.line))
 }
 
 impl Report {

@@ -11,7 +11,7 @@ use super::{Addresses, Code, Integer, IntegerKind, Moment, Operation, Slot, Watc
 use crate::address::{FUNCTION_STRIDE, FUNCTIONS, window};
 use crate::cell::{Cell, low_bits};
 use crate::finding::Site;
-use crate::thread::compute;
+use crate::program::compute;
 
 /// Every thread has its own copy of a frame.
 const MAX_REGISTERS: u64 = 1 << 22;

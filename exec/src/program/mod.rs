@@ -7,6 +7,8 @@ mod accesses;
 mod actions;
 mod calls;
 mod compile;
+mod compute;
+mod domains;
 mod values;
 mod wide;
 
@@ -18,6 +20,8 @@ use veriptx_ir::{
     AddrSpace, AtomicOp, Atomicity, BinaryOp, Bits, CastOp, Constant, Flags, Function, GepStep, Inst,
     IntPredicate, Module, Symbol, Value,
 };
+
+pub(crate) use self::compute::compute;
 
 pub(super) use self::accesses::lay_out;
 pub(super) use self::actions::{

@@ -1,19 +1,17 @@
 //! The interpreter of one thread. It knows values, control flow and calls, and leaves the rest to its [`Host`].
 
 mod bytes;
-mod compute;
-mod domains;
 
 use std::ops::RangeInclusive;
 
 use veriptx_ir::AddrSpace;
 
 pub(super) use self::bytes::{Bytes, View};
-pub(super) use self::compute::compute;
 use super::address::{FUNCTION_STRIDE, FUNCTIONS, window};
 use super::cell::{Cell, low_bits};
 use super::finding::{Checked, Problem, Site};
 use super::program::{Bulk, Call, Code, Manner, Moment, Operation, Program, Request, Slot, Special};
+use crate::program::compute;
 
 /// Registers of all of a thread's frames, with a few more counted for each call.
 const MAX_STACK_REGISTERS: usize = 1 << 23;

@@ -3,6 +3,7 @@
 mod access;
 mod call;
 mod flags;
+mod intrinsic_calls;
 mod operators;
 
 use smallvec::{SmallVec, smallvec};

@@ -10,7 +10,6 @@ mod signature;
 mod table;
 pub mod template;
 pub mod texture;
-pub mod uniform;
 
 use std::hash::{Hash, Hasher};
 use std::sync::LazyLock;

@@ -25,6 +25,7 @@ pub enum Reshaping {
     /// Peels, unrolls or rotates each of some loops, of which none is inside another.
     Unfold(Vec<(Block, Unfolding)>),
     /// Enters the loop if the guard holds, and else a copy of it.
+    #[doc(hidden)]
     Version { header: Block, guard: Guard },
     /// Removes some loops that do nothing but end, of which none is inside another.
     Remove(Vec<Block>),
@@ -41,6 +42,7 @@ pub struct Guard {
 
 impl Reshaping {
     /// The steps from `function` to its new shape, each with its certificate. `None` if the kernel would refuse one.
+    #[doc(hidden)]
     pub fn apply(
         &self,
         module: &Module,

@@ -9,17 +9,18 @@ use super::location::Object;
 use super::{Aliasing, Location, Overlap};
 use crate::analysis::undef::Undefs;
 
+/// Alias analysis, as questions about the instructions of one function.
 #[derive(Clone, Copy)]
 pub struct Clobbers<'f> {
-    pub module: &'f Module,
-    pub function: &'f Function,
-    pub aliasing: &'f Aliasing,
-    pub undefs: &'f Undefs<'f>,
+    pub(crate) module: &'f Module,
+    pub(crate) function: &'f Function,
+    pub(crate) aliasing: &'f Aliasing,
+    pub(crate) undefs: &'f Undefs<'f>,
 }
 
 impl Clobbers<'_> {
     /// Calls `work` with those of `function`.
-    pub fn with<T>(
+    pub(crate) fn with<T>(
         module: &Module,
         effects: &ModuleEffects,
         function: &Function,
@@ -33,7 +34,7 @@ impl Clobbers<'_> {
 
 impl<'f> Clobbers<'f> {
     /// The pointer and the bytes of a plain load or store.
-    pub fn place(&self, inst: Inst) -> Option<(Value, &'f Location)> {
+    pub(crate) fn place(&self, inst: Inst) -> Option<(Value, &'f Location)> {
         let (&pointer, _) = self.function[inst].op.access().filter(|(_, access)| access.is_plain())?;
         let footprint = self.aliasing.footprint(inst);
         Some((pointer, footprint.written.as_ref().or(footprint.only_read())?))
@@ -94,7 +95,7 @@ impl<'f> Clobbers<'f> {
     }
 
     /// [`Self::misses`] in every iteration of a loop, in which `is_fixed` tells the values that stay the same.
-    pub fn always_misses(&self, inst: Inst, other: Inst, is_fixed: impl Fn(Value) -> bool) -> bool {
+    pub(crate) fn always_misses(&self, inst: Inst, other: Inst, is_fixed: impl Fn(Value) -> bool) -> bool {
         let (function, Some((_, location))) = (self.function, self.place(other)) else { return false };
         if matches!(function[inst].op, Op::Store { pointer, access, .. } if access.is_plain() && is_fixed(pointer))
         {

@@ -8,8 +8,8 @@ use veriptx_ir::{Bits, Function, Inst, Module, Value};
 
 use super::lanes::{Flow, each_lane, lane_of_each, regroup};
 use super::{Known, KnownBits, LaneOp, Lanes};
+use crate::analysis::promises::has_promise;
 use crate::analysis::uses::reachable_insts;
-use crate::rewrite::has_promise;
 
 #[derive(Clone, Default)]
 struct State {

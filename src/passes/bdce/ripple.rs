@@ -4,8 +4,9 @@ use rustc_hash::FxHashSet;
 use veriptx_ir::{Bits, Inst, OrderedMap, OrderedSet};
 
 use super::{Facts, Plan, Stage};
+use crate::analysis::promises::makes_promises;
 use crate::analysis::uses::operand_insts;
-use crate::rewrite::{Edit, makes_promises};
+use crate::rewrite::Edit;
 
 /// The uses that are followed for one plan alone. The plans of a rule that reach further become one, which
 /// is followed once: a long chain of them would otherwise take quadratic time.

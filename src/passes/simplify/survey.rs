@@ -6,8 +6,8 @@ use veriptx_ir::{Bits, Block, Function, Inst, Module, Type, Value};
 
 use super::operator::{Operands, Operator, WIDTHS};
 use crate::analysis::bits::{DemandedBits, Known, KnownBits};
+use crate::analysis::promises::makes_promises;
 use crate::analysis::uses::Users;
-use crate::rewrite::makes_promises;
 
 pub(super) struct Survey<'f> {
     pub function: &'f Function,

@@ -2,7 +2,7 @@
 
 use veriptx_ir::intrinsics::generated::as_list;
 use veriptx_ir::intrinsics::texture::Texture;
-use veriptx_ir::intrinsics::{IntegerOp, Intrinsic, Kind, uniform};
+use veriptx_ir::intrinsics::{IntegerOp, Intrinsic, Kind};
 use veriptx_ir::{
     Access, AtomicOp, Atomicity, BinaryOp, Call, Flags, Inst, Ordering, Scope, Symbol, Type, Value,
 };
@@ -40,7 +40,7 @@ impl Selector<'_> {
         if let Some(texture) = Texture::named(name, &call.signature) {
             return self.texture_operation(&texture, call);
         }
-        if let Some((pointer, access)) = uniform::load(self.layout, self.function, call) {
+        if let Some((pointer, access)) = call.as_uniform_load(self.layout, self.function) {
             return self.uniform_load(&call.signature.result, pointer, &access);
         }
         let lanes = match (row.kind, &call.args[..]) {

@@ -6,7 +6,7 @@ use cranelift_entity::SecondaryMap;
 use veriptx_ir::intrinsics::generated::as_list;
 use veriptx_ir::intrinsics::matrix::Matrix;
 use veriptx_ir::intrinsics::texture::Texture;
-use veriptx_ir::intrinsics::{Intrinsic, Kind, template, uniform};
+use veriptx_ir::intrinsics::{Intrinsic, Kind, template};
 use veriptx_ir::ssa::Register;
 use veriptx_ir::{
     AddrSpace, Attachments, Block, Call, Callee, CastOp, Constant, Function, InlineAsm, Inst, Module, Op,
@@ -57,7 +57,7 @@ fn expand_function(module: &mut Module, original: &Function, purpose: Purpose) -
             let data = &original[inst];
             let call = data.op.as_call().filter(|call| stands_for_ptx(call));
             if let Some((pointer, access)) =
-                call.and_then(|call| uniform::load(&body.module.layout, original, call))
+                call.and_then(|call| call.as_uniform_load(&body.module.layout, original))
             {
                 let load = &mut body.code.function_mut()[inst];
                 load.op = Op::Load { pointer, access };

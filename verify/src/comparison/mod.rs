@@ -14,7 +14,8 @@ use veriptx_ir::{Function, Module, OrderedSet};
 
 pub use self::pair::{Pair, Refinement, Shape, Step};
 pub use self::pairing::Pairing;
-use crate::rules::interface::manifest::{self, Manifest, Reach};
+use crate::rules::interface::ir::{Reach, promises_no_more};
+use crate::rules::interface::manifest::Manifest;
 use crate::rules::interface::{drop_initializes, initializes};
 use crate::solver::{Digest, Z3};
 use crate::{Failure, Theorem, Verdict, unmodelled};
@@ -113,7 +114,7 @@ impl<'m> Comparison<'m> {
             return Err(Failure::unknown("there is no model of the bundles of llvm.assume"));
         }
         if (old.linkage, &old.convention) != (new.linkage, &new.convention)
-            || !manifest::promises_no_more(&old.attributes, &new.attributes)
+            || !promises_no_more(&old.attributes, &new.attributes)
         {
             return Err(Failure::unknown(
                 "the target has attributes that the source lacks, or another linkage or calling convention",

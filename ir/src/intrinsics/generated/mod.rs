@@ -14,8 +14,7 @@ mod tensor_memory;
 use std::sync::LazyLock;
 
 use super::{Intrinsic, Kind};
-use crate::intrinsics::{template, words};
-use crate::{Call, DataLayout, Function, Type, Value};
+use crate::Type;
 
 pub(super) fn rows() -> impl Iterator<Item = &'static Intrinsic> {
     static ROWS: LazyLock<Vec<Intrinsic>> = LazyLock::new(|| {
@@ -91,46 +90,4 @@ impl Fields {
 /// The type of the lanes and their number, if a value of type `ty` is a list of registers.
 pub fn as_list(ty: &Type) -> Option<(&Type, usize)> {
     Some((ty.scalar(), ty.vector_len()? as usize)).filter(|it| [Type::I32, Type::F32].contains(it.0))
-}
-
-/// A plain template. Its fields are the registers of the result, and then those of `inputs`.
-pub struct Instance {
-    pub template: String,
-    pub inputs: Vec<Value>,
-}
-
-impl Intrinsic {
-    /// The PTX of a well-formed call of a generated row. `None` if a constant chooses nothing.
-    pub fn instantiate(&self, layout: &DataLayout, caller: &Function, call: &Call) -> Option<Instance> {
-        let (mut count, mut inputs) = (0, Vec::new());
-        let mut registers = |ty: &Type| {
-            let first = count;
-            count += as_list(ty).map_or(1, |list| list.1);
-            (first..count).map(|number| format!("${number}")).collect::<Vec<_>>().join(", ")
-        };
-        // Each field's spelling, and what it chooses.
-        let mut fields: Vec<_> =
-            layout.leaves(&call.signature.result).iter().map(|it| (registers(&it.1), None)).collect();
-        for (word, &arg) in words(self.signature).skip(1).zip(&call.args) {
-            let ty = caller.type_of(arg);
-            fields.push(if word.starts_with("imm ") {
-                let value = caller.as_int(arg)?.to_u64()?;
-                (value.to_string(), Some(value))
-            } else {
-                inputs.push(arg);
-                (registers(ty), ty.address_space().map(|space| (layout.pointer_width(space) == 64).into()))
-            });
-        }
-        let (mut chosen, mut rest) = (String::new(), self.ptx?);
-        while let Some((before, after)) = rest.split_once('<') {
-            let (choice, after) = after.split_once('>')?;
-            let (field, choices) = choice.split_once('?')?;
-            let index = fields.get(field.parse::<usize>().ok()?)?.1?;
-            chosen.extend([before, choices.split('|').nth(index.try_into().ok()?).filter(|&it| it != "!")?]);
-            rest = after;
-        }
-        let template =
-            template::fill(&(chosen + rest), 0, |number, _| Some(fields.get(number)?.0.clone())).ok()?;
-        Some(Instance { template, inputs })
-    }
 }

@@ -1,56 +1,62 @@
 //! What a module shows the host, the linker and the back end, besides the bodies of its functions.
 //!
-//! Every struct is taken apart in full here, so a new field does not compile until it is given a meaning. A difference
-//! counts unless it is shown to be harmless.
+//! `ir.rs` holds another module against it, and `ptx/` a file of PTX. Each struct is taken apart in full, so a new field
+//! does not compile until it is given a meaning. A difference counts unless it is shown to be harmless.
 
-use veriptx_ir::analysis::{Mentions, underlying_global};
-use veriptx_ir::{
-    Alias, Attachments, Attribute, AttributeList, Attributes, Function, Global, Metadata, Module, OrderedSet,
-    Placement, Symbol,
-};
+use veriptx_ir::analysis::Mentions;
+use veriptx_ir::{DataLayout, Global, Linkage, Metadata, Module, OrderedMap, OrderedSet, Symbol};
 
 use super::is_discardable;
-use super::metadata::by_content;
 
-/// Lists, module flags and attachments that are only for debuggers, profiles and people.
-const ADVISORY_LISTS: &[&str] = &["llvm.dbg.cu", "llvm.ident", "llvm.commandline"];
-const ADVISORY_FLAGS: &[&str] = &[
-    "Debug Info Version",
-    "Dwarf Version",
-    "debug-info-assignment-tracking",
-    "CG Profile",
-    "ProfileSummary",
-];
-const ADVISORY_ATTACHMENTS: &[&str] = &["dbg", "prof", "annotation"];
 /// The arrays that keep their members in the module, for the host or for assembly.
 const USED_LISTS: [&str; 2] = ["llvm.used", "llvm.compiler.used"];
-/// The attributes that only promise something or give advice. Any other may say how a function is called or compiled.
-const DISPENSABLE_ATTRIBUTES: &str = "allocalign allockind allocptr allocsize alwaysinline captures cold dead_on_return \
-    dead_on_unwind dereferenceable dereferenceable_or_null hot initializes inlinehint minsize mustprogress noalias \
-    nocallback nocreateundeforpoison nodivergencesource nofpclass nofree noinline nonlazybind nonnull norecurse noreturn \
-    nosync noundef nounwind optnone optsize readnone readonly returned speculatable uwtable willreturn writable writeonly";
 
 pub(crate) struct Manifest<'m> {
-    module: &'m Module,
-    mentions: Mentions<'m>,
+    pub(super) module: &'m Module,
+    pub(super) mentions: Mentions<'m>,
+    pub(super) settings: Settings<'m>,
+    pub(super) entries: OrderedMap<&'m Symbol, Entry>,
+    /// The members of the lists that keep them.
+    pub(super) used: OrderedSet<&'m Symbol>,
 }
 
-/// How a symbol is reached.
+/// What bears on the whole module.
+pub(super) struct Settings<'m> {
+    pub triple: &'m Option<String>,
+    pub layout: &'m DataLayout,
+    pub asm: &'m [String],
+    pub lists: &'m OrderedMap<Symbol, Vec<Metadata>>,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Reach {
-    /// By the host or by another module.
-    Outside,
-    /// By a function of this module.
-    Code,
+pub(super) enum Kind {
+    Variable,
+    Alias,
+    Function,
+}
+
+/// A symbol that is more than a note for the compiler.
+pub(super) struct Entry {
+    pub kind: Kind,
+    pub linkage: Linkage,
+    /// Whether the linker gets a definition of it, which it may prefer to another module's.
+    pub is_offered: bool,
+    /// Whether it has to be there though no instruction names it.
+    pub must_stay: bool,
+}
+
+/// Whether it is only for the compiler, or is an empty list.
+fn is_note(global: &Global) -> bool {
+    USED_LISTS.contains(&global.name.as_str())
+        || *global.name == *"llvm.global.annotations"
+        || (global.placement.section.as_deref() == Some("llvm.metadata")
+            && global.linkage.is_local()
+            && !global.name.starts_with("llvm."))
+        || (global.linkage == Linkage::Appending && global.ty.member_count() == 0)
 }
 
 impl<'m> Manifest<'m> {
     pub fn new(module: &'m Module) -> Self {
-        Self { module, mentions: Mentions::new(module) }
-    }
-
-    /// The first difference that matters whichever function runs.
-    pub fn difference(&self, target: &Self) -> Option<String> {
         let Module {
             source_filename: _,
             triple,
@@ -60,232 +66,38 @@ impl<'m> Manifest<'m> {
             types: _,
             // Each is compared along with its members.
             comdats: _,
-            globals: _,
-            aliases: _,
-            functions: _,
+            globals,
+            aliases,
+            functions,
             named_metadata,
             // Each node is compared where it is referred to.
             metadata: _,
-        } = self.module;
-        let differ_in = |what: &str| Some(format!("the two modules have different {what}"));
-        let mut lists = named_metadata.keys().chain(target.module.named_metadata.keys());
-        let differs = |name: &&Symbol| {
-            !ADVISORY_LISTS.contains(&name.as_str())
-                && self.listed(name, target).is_none_or(|old| Some(old) != target.listed(name, self))
-        };
-        if *triple != target.module.triple {
-            differ_in("target triples")
-        } else if *layout != target.module.layout {
-            differ_in("data layouts")
-        } else if *asm != target.module.asm {
-            differ_in("`module asm`")
-        } else if let Some(list) = lists.find(differs) {
-            differ_in(&format!("`!{list}`"))
-        } else if !self.used().is_subset(&target.used()) {
-            differ_in("`@llvm.used`")
-        } else {
-            let name = self.first_unlike(target, self.roots(target), Reach::Outside)?;
-            Some(format!("@{name} is not defined alike in the two modules"))
-        }
-    }
-
-    /// The nodes of the list `name` that matter, or `None` if one is too large to compare.
-    fn listed(&self, name: &Symbol, other: &Self) -> Option<OrderedSet<Metadata>> {
-        let matters = |entry: &&Metadata| {
-            let operand = |index| self.module.node(entry).and_then(|node| node.operands().nth(index));
-            match (name.as_str(), operand(0)) {
-                ("llvm.module.flags", _) => {
-                    operand(1).and_then(Metadata::as_text).is_none_or(|key| !ADVISORY_FLAGS.contains(&key))
-                }
-                // An annotation goes with its symbol, whose going is judged apart.
-                ("nvvm.annotations", Some(Metadata::Null)) => false,
-                ("nvvm.annotations", Some(Metadata::Constant(subject))) => {
-                    underlying_global(subject).is_none_or(|name| other.names().any(|it| it == name))
-                }
-                _ => true,
-            }
-        };
-        let entries = self.module.named_metadata.get(name).into_iter().flatten();
-        entries.filter(matters).map(|entry| by_content(self.module, entry)).collect()
-    }
-
-    fn names(&self) -> impl Iterator<Item = &'m Symbol> + use<'m> {
-        self.module.globals.keys().chain(self.module.aliases.keys()).chain(self.module.functions.keys())
-    }
-
-    fn used(&self) -> OrderedSet<&'m Symbol> {
-        USED_LISTS
+        } = module;
+        let mentions = Mentions::new(module);
+        let used: OrderedSet<&Symbol> = USED_LISTS
             .into_iter()
-            .flat_map(|list| self.mentions.within(&list.into()).collect::<Vec<_>>())
-            .collect()
-    }
-
-    /// Whether this module offers the linker a definition of `name`.
-    fn exports(&self, name: &Symbol) -> bool {
-        let Module { globals, aliases, functions, .. } = self.module;
-        let variable = globals.get(name).filter(|it| it.initializer.is_some()).map(|it| it.linkage);
-        let function = functions.get(name).filter(|it| it.is_definition()).map(|it| it.linkage);
-        variable.or(function).or(aliases.get(name).map(|it| it.linkage)).is_some_and(|it| !it.is_local())
-    }
-
-    /// The symbols that can be reached with no instruction naming them.
-    fn roots(&self, target: &Self) -> OrderedSet<&'m Symbol> {
-        // A function of the source gets a verdict of its own, even if it is gone.
-        let is_judged = |name: &Symbol| self.module.functions.get(name).is_some_and(Function::is_definition);
-        let is_needed = |module: &Module, name: &Symbol| {
-            !is_discardable(module, name)
-                && module.aliases.get(name).is_none_or(|it| !it.linkage.is_local())
-                && module.functions.get(name).is_none_or(Function::is_definition)
+            .flat_map(|list| mentions.within(&list.into()).collect::<Vec<_>>())
+            .collect();
+        let variables = globals
+            .values()
+            .filter(|it| !is_note(it))
+            .map(|it| (&it.name, Kind::Variable, it.linkage, it.initializer.is_some()));
+        let aliases = aliases.values().map(|it| (&it.name, Kind::Alias, it.linkage, true));
+        let functions =
+            functions.values().map(|it| (&it.name, Kind::Function, it.linkage, it.is_definition()));
+        let entry = |(name, kind, linkage, is_defined): (&'m Symbol, Kind, Linkage, bool)| {
+            let is_needed =
+                if kind == Kind::Alias { !linkage.is_local() } else { !is_discardable(module, name) };
+            let must_stay = is_defined && (is_needed || used.contains(name));
+            (name, Entry { kind, linkage, is_offered: is_defined && !linkage.is_local(), must_stay })
         };
-        let is_note =
-            |name: &Symbol| USED_LISTS.contains(&name.as_str()) || **name == *"llvm.global.annotations";
-        let kept = self.names().filter(|name| is_needed(self.module, name));
-        // The linker may prefer any of these to another module's, and a list of constructors acts by itself.
-        let offered = target.names().filter(|name| target.exports(name) || is_needed(target.module, name));
-        let visible = kept.chain(offered).filter(|name| !is_judged(name) && !is_note(name));
-        let in_text = self.names().chain(target.names()).filter(|name| target.mentions.may_be_in_text(name));
-        visible.chain(self.used()).chain(in_text).collect()
-    }
-
-    /// The first of `names`, or of the symbols that their contents lead to, that does not mean in `target` what it
-    /// does here.
-    pub fn first_unlike(
-        &self,
-        target: &Self,
-        mut names: OrderedSet<&'m Symbol>,
-        reach: Reach,
-    ) -> Option<&'m Symbol> {
-        let mut index = 0;
-        while let Some(&name) = names.get_index(index) {
-            if !self.is_alike(target, name, reach) {
-                return Some(name);
-            }
-            if !target.module.functions.contains_key(name) {
-                names.extend(target.mentions.within(name));
-            }
-            index += 1;
-        }
-        None
-    }
-
-    fn is_alike(&self, target: &Self, name: &Symbol, reach: Reach) -> bool {
-        let (old, new) = (self.module, target.module);
-        match (new.globals.get(name), new.aliases.get(name), new.functions.get(name)) {
-            (Some(new), ..) => {
-                old.globals.get(name).is_some_and(|old| self.same_variable(target, old, new, reach))
-            }
-            (_, Some(new), _) => old.aliases.get(name).is_some_and(|old| same_alias(old, new)),
-            // The table says what it does, and the joint module declares it.
-            (.., Some(new)) if veriptx_ir::intrinsics::lookup(name).is_some() && new.verbatim.is_none() => {
-                old.functions.get(name).is_none_or(|old| old.signature == new.signature)
-            }
-            (.., Some(new)) => old.functions.get(name).is_some_and(|old| self.same_header(target, old, new)),
-            // Nothing in the target calls it.
-            _ => name.starts_with("llvm.") && old.functions.contains_key(name),
+        let entries = variables.chain(aliases).chain(functions).map(entry).collect();
+        Self {
+            module,
+            mentions,
+            settings: Settings { triple, layout, asm, lists: named_metadata },
+            entries,
+            used,
         }
     }
-
-    fn same_variable(&self, target: &Self, old: &Global, new: &Global, reach: Reach) -> bool {
-        let Global {
-            name,
-            linkage,
-            placement,
-            space,
-            ty,
-            initializer,
-            constant,
-            externally_initialized,
-            attributes,
-            metadata,
-            line: _,
-        } = old;
-        let is_compared = reach == Reach::Code || target.mentions.is_in_data(name);
-        let to_align = initializer.is_some() && linkage.is_exact() && placement.align.is_some();
-        let freedom = Freedom { to_align, to_merge: !is_compared };
-        (linkage, space, ty, initializer) == (&new.linkage, &new.space, &new.ty, &new.initializer)
-            && (constant, externally_initialized) == (&new.constant, &new.externally_initialized)
-            && *attributes == new.attributes
-            && self.same_placement(target, [placement, &new.placement], linkage.is_local(), freedom)
-            && self.same_attachments(target, [metadata, &new.metadata])
-    }
-
-    /// Whether `new` is linked, placed and called as `old` is, and promises no more.
-    pub fn same_header(&self, target: &Self, old: &Function, new: &Function) -> bool {
-        // The rest is its body.
-        let Function {
-            name, linkage, placement, convention, signature, attributes, metadata, verbatim, ..
-        } = old;
-        let is_compared = target.mentions.is_operand(name) || target.mentions.is_in_data(name);
-        let freedom = Freedom { to_align: old.is_definition() && linkage.is_exact(), to_merge: !is_compared };
-        let same_text = || verbatim.as_ref().map(|it| &it.text) == new.verbatim.as_ref().map(|it| &it.text);
-        (linkage, convention, signature) == (&new.linkage, &new.convention, &new.signature)
-            && (old.is_definition(), old.has_body()) == (new.is_definition(), new.has_body())
-            && (old.is_definition() || same_text())
-            && promises_no_more(attributes, &new.attributes)
-            && self.same_placement(target, [placement, &new.placement], linkage.is_local(), freedom)
-            && self.same_attachments(target, [metadata, &new.metadata])
-    }
-
-    fn same_placement(
-        &self,
-        target: &Self,
-        [old, new]: [&Placement; 2],
-        is_local: bool,
-        freedom: Freedom,
-    ) -> bool {
-        let Placement { qualifiers, unnamed_addr, section, comdat, align } = old;
-        let keeps_address = match new.unnamed_addr {
-            None => true,
-            mark if mark == *unnamed_addr || *unnamed_addr == Some("unnamed_addr") => true,
-            // Other modules may compare the address of what they can name.
-            Some(mark) => freedom.to_merge && (is_local || mark == "local_unnamed_addr"),
-        };
-        let selection = |it: &Self| comdat.as_ref().and_then(|name| it.module.comdats.get(name)).cloned();
-        (qualifiers, section, comdat) == (&new.qualifiers, &new.section, &new.comdat)
-            && selection(self) == selection(target)
-            && keeps_address
-            && (*align == new.align || (freedom.to_align && section.is_none() && *align < new.align))
-    }
-
-    fn same_attachments(&self, target: &Self, [old, new]: [&Attachments; 2]) -> bool {
-        let contents = |module: &Module, Attachments(all): &Attachments| {
-            let kept = all.iter().filter(|(kind, _)| !ADVISORY_ATTACHMENTS.contains(&kind.as_str()));
-            kept.map(|(kind, node)| Some((kind.clone(), by_content(module, node)?)))
-                .collect::<Option<OrderedSet<_>>>()
-        };
-        contents(self.module, old).is_some_and(|old| Some(old) == contents(target.module, new))
-    }
-}
-
-/// What an optimizer may do to a symbol's placement.
-#[derive(Clone, Copy)]
-struct Freedom {
-    /// Raise its alignment. On a declaration, or a definition that the linker may replace, that would be a promise.
-    to_align: bool,
-    /// Say that its address does not matter in this module, which lets it be merged with another.
-    to_merge: bool,
-}
-
-fn same_alias(old: &Alias, new: &Alias) -> bool {
-    let Alias { name: _, linkage, placement, value_type, target } = old;
-    (linkage, placement, value_type, target) == (&new.linkage, &new.placement, &new.value_type, &new.target)
-}
-
-/// Whether `new` promises nothing that `old` does not, and is called in the same way.
-pub(crate) fn promises_no_more(old: &AttributeList, new: &AttributeList) -> bool {
-    let AttributeList { function, result, params } = old;
-    let may_go = |attribute: &Attribute| match attribute {
-        Attribute::Flag(name) | Attribute::Int(name, _) | Attribute::Other(name, _) => {
-            DISPENSABLE_ATTRIBUTES.split_whitespace().any(|it| it == name.as_str())
-        }
-        Attribute::Range(..) | Attribute::Memory(_) => true,
-        Attribute::Typed(..) | Attribute::Text(..) => false,
-    };
-    let within = |old: &Attributes, new: &Attributes| {
-        new.iter().all(|it| old.iter().any(|other| other == it))
-            && old.iter().all(|it| may_go(it) || new.iter().any(|other| other == it))
-    };
-    within(function, &new.function)
-        && within(result, &new.result)
-        && (0..params.len().max(new.params.len())).all(|index| within(old.param(index), new.param(index)))
 }

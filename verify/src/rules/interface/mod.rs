@@ -2,9 +2,11 @@
 
 mod edits;
 mod functions;
+pub(crate) mod ir;
 pub(crate) mod manifest;
 pub(crate) mod metadata;
 pub(crate) mod permissions;
+pub(crate) mod ptx;
 
 pub use self::edits::{ModuleEdit, is_discardable};
 pub use self::functions::is_captures;

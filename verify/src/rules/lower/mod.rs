@@ -8,13 +8,10 @@
 mod alignment;
 mod atomics;
 mod data;
-mod exports;
 mod frame;
-mod headers;
 mod matching;
 mod origins;
 mod prover;
-mod symbols;
 mod trace;
 
 use std::borrow::Cow;
@@ -31,11 +28,12 @@ use self::frame::Frame;
 pub use self::matching::{Accepts, Bond, Claims, Equality, MAX_OVERTAKEN, Partner, Read};
 use self::origins::{Origins, Subject};
 pub use self::prover::Equation;
-pub use self::symbols::Symbols;
 use self::trace::Signs;
 pub use self::trace::{Access, Action, Carried, Definition, Step, Trace, World};
 use crate::certificate::lowering::Certificate;
 use crate::model::unmodelled_values;
+pub use crate::rules::interface::ptx::symbols::Symbols;
+use crate::rules::interface::{self, ptx::headers};
 use crate::solver::{Digest, Doubt, Proof, Z3};
 pub use crate::symbolic::Point;
 use crate::term::Terms;
@@ -109,7 +107,7 @@ impl<'m> Lowering<'m> {
             rayon::join(|| wellformed::check_module(original).map(expand), || ptx::parse_for_proof(text));
         let ((source, original), target, digest) = (source?, target?, Default::default());
         let symbols = Symbols::new(&source, &target);
-        let export_fault = exports::compare([&source, &target], text, &symbols).err();
+        let export_fault = interface::ptx::compare([&source, &target], text, &symbols).err();
         Ok(Self { export_fault, original, text, z3, source, target, symbols, atomics, digest })
     }
 

@@ -7,6 +7,8 @@ use rustc_hash::FxHashMap;
 use veriptx_ir::analysis::underlying_global;
 use veriptx_ir::{AddrSpace, CastOp, ConstantKind, Function, Inst, Module, Op, Type, Value};
 
+use crate::rules::interface::ptx::symbols::home;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Origin {
     /// Generic if it is not known.
@@ -87,11 +89,6 @@ impl Subject<'_> {
             _ => Origin::within(declared),
         })
     }
-}
-
-/// NVPTX puts a variable with no address space in global memory.
-pub(super) fn home(space: AddrSpace) -> AddrSpace {
-    if space == AddrSpace::GENERIC { AddrSpace::GLOBAL } else { space }
 }
 
 impl Origins {

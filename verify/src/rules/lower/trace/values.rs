@@ -13,9 +13,9 @@ use veriptx_ir::{
 use super::casts::Evidence;
 use super::{Tracer, unmodelled};
 use crate::Failure;
+use crate::rules::interface::ptx::symbols::resolve;
 use crate::rules::lower::data::{Data, Lane, Lanes};
 use crate::rules::lower::frame::aligned;
-use crate::rules::lower::symbols::resolve;
 use crate::term::{Name, Operator, Term, Terms};
 use crate::verdict::Outcome;
 

@@ -4,12 +4,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::analysis::underlying_global;
 use veriptx_ir::{
     AddrSpace, BinaryOp, Bits, CastOp, Constant, ConstantKind, GepStep, Global, Linkage, Metadata, Module,
-    Op, Symbol, Type,
+    Op, Placement, Symbol, Type,
 };
 use veriptx_syntax::ptx::{self, marks};
 
 use super::headers::{self, is_linked_alike};
-use super::origins::home;
 
 /// Initializers are compared byte by byte.
 const MAX_IMAGE: u64 = 1 << 28;
@@ -37,8 +36,13 @@ struct Reference {
     offset: u64,
 }
 
+/// NVPTX puts a variable with no address space in global memory.
+pub(crate) fn home(space: AddrSpace) -> AddrSpace {
+    if space == AddrSpace::GENERIC { AddrSpace::GLOBAL } else { space }
+}
+
 /// The variable or function that `name` is, or is an alias of.
-pub(super) fn resolve<'m>(module: &'m Module, mut name: &'m Symbol) -> Option<&'m Symbol> {
+pub(crate) fn resolve<'m>(module: &'m Module, mut name: &'m Symbol) -> Option<&'m Symbol> {
     for _ in 0..MAX_ALIASES {
         let Some(alias) = module.aliases.get(name) else { return Some(name) };
         let ConstantKind::Address(target) = &alias.target.kind else { return None };
@@ -235,29 +239,44 @@ impl Symbols {
         old: &Global,
         new: &Global,
     ) -> Result<(), &'static str> {
-        let (layout, is_defined) = (&source.layout, old.initializer.is_some());
+        let Global {
+            name: _,
+            linkage,
+            space,
+            ty,
+            initializer,
+            // PTX has no sections or comdats, and never merges two variables.
+            placement: Placement { qualifiers: _, unnamed_addr: _, section: _, comdat: _, align },
+            // These only promise something of it, which PTX cannot say.
+            constant: _,
+            externally_initialized: _,
+            metadata: _,
+            attributes: _,
+            line: _,
+        } = old;
+        let (layout, is_defined) = (&source.layout, initializer.is_some());
         if old.is_thread_local() {
             return Err("is `thread_local`");
         }
-        if home(old.space) != new.space {
+        if home(*space) != new.space {
             return Err("is in another state space");
         }
         if old.is_dynamic_shared() != new.is_dynamic_shared() && !is_defined {
             return Err("has a size on one side only");
         }
-        if new.placement.align < Some(old.placement.align.unwrap_or_else(|| layout.align(&old.ty))) {
+        if new.placement.align < Some(align.unwrap_or_else(|| layout.align(ty))) {
             return Err("is less aligned");
         }
         // Another module's definition has only the alignment that the IR gives. Dynamic shared memory has no definition.
-        let is_settled_here = (is_defined && old.linkage.is_exact()) || old.is_dynamic_shared();
-        let promised = old.placement.align.unwrap_or_else(|| layout.preferred_align(&old.ty));
+        let is_settled_here = (is_defined && linkage.is_exact()) || old.is_dynamic_shared();
+        let promised = align.unwrap_or_else(|| layout.preferred_align(ty));
         if !is_settled_here && new.placement.align > Some(promised) {
             return Err("is more aligned than another module's definition need be");
         }
         // Of common variables the linker takes the largest. PTX has them in global memory only.
-        let was_common = old.linkage == Linkage::Common && new.space == AddrSpace::GLOBAL;
+        let was_common = *linkage == Linkage::Common && new.space == AddrSpace::GLOBAL;
         if is_defined != new.initializer.is_some()
-            || (is_defined && !is_linked_alike(old.linkage, new.linkage))
+            || (is_defined && !is_linked_alike(*linkage, new.linkage))
             || was_common != (new.linkage == Linkage::Common)
         {
             return Err("has another linkage");
@@ -266,20 +285,19 @@ impl Symbols {
         if is_scoped && !was_scoped && new.space != AddrSpace::SHARED {
             return Err("is declared inside a function, where the host cannot find it");
         }
-        if !old.ty.is_sized() {
+        if !ty.is_sized() {
             return if is_defined { Err("has no size") } else { Ok(()) };
         }
-        if is_defined && target.layout.store_size(&new.ty) < layout.store_size(&old.ty) {
+        if is_defined && target.layout.store_size(&new.ty) < layout.store_size(ty) {
             return Err("is smaller");
         }
         let is_undefined = |it: &Constant| matches!(it.kind, ConstantKind::Undef | ConstantKind::Poison);
-        if matches!(new.space, AddrSpace::SHARED | AddrSpace::LOCAL)
-            && !old.initializer.iter().all(is_undefined)
+        if matches!(new.space, AddrSpace::SHARED | AddrSpace::LOCAL) && !initializer.iter().all(is_undefined)
         {
             return Err("has an initializer, which PTX does not have in its state space");
         }
         if let Some(fields) = new.attributes.text(marks::FIELDS) {
-            let meant = old.initializer.as_ref().and_then(|it| ptx::sampler_fields(it.as_int()?.to_u64()?));
+            let meant = initializer.as_ref().and_then(|it| ptx::sampler_fields(it.as_int()?.to_u64()?));
             return if meant.as_deref() == Some(fields) { Ok(()) } else { Err("is another sampler") };
         }
         let mut image = Image::of(source, old).ok_or("has an initializer with no model")?;

@@ -7,9 +7,9 @@ use veriptx_syntax::ptx::marks;
 const MAX_ALIGN: u64 = 128;
 
 /// For the result and each parameter, its alignment if it is passed as an array. 0 stands for a way that IR lacks.
-pub(super) type Passing = Vec<Option<u64>>;
+pub(crate) type Passing = Vec<Option<u64>>;
 
-pub(super) fn is_scalar(ty: &Type) -> bool {
+pub(crate) fn is_scalar(ty: &Type) -> bool {
     matches!(ty, Type::Int(..=64) | Type::Ptr(_)) || [Type::F32, Type::F64].contains(ty)
 }
 
@@ -21,7 +21,7 @@ fn slots<'a>(
     [(&signature.result, &all.result)].into_iter().chain(params)
 }
 
-pub(super) fn passing_in_ir(
+pub(crate) fn passing_in_ir(
     layout: &DataLayout,
     signature: &Signature,
     all: &AttributeList,
@@ -37,12 +37,12 @@ pub(super) fn passing_in_ir(
     slots(signature, all).map(align).collect()
 }
 
-pub(super) fn passing_in_ptx(signature: &Signature, all: &AttributeList) -> Passing {
+pub(crate) fn passing_in_ptx(signature: &Signature, all: &AttributeList) -> Passing {
     slots(signature, all).map(|(_, attributes)| attributes.text(marks::PASSING)?.parse().ok()).collect()
 }
 
 /// Whether other modules see a definition as they did: not at all, as the only one, or as one of several.
-pub(super) fn is_linked_alike(old: Linkage, new: Linkage) -> bool {
+pub(crate) fn is_linked_alike(old: Linkage, new: Linkage) -> bool {
     let kind = |linkage: Linkage| (linkage.is_local(), linkage == Linkage::External);
     kind(old) == kind(new)
 }
@@ -76,7 +76,7 @@ fn have_one_launch(old: &Function, new: &Function) -> bool {
 }
 
 /// The 90 of `sm_90a`.
-pub(super) fn arch_number(name: &str) -> Option<u32> {
+pub(crate) fn arch_number(name: &str) -> Option<u32> {
     name.trim_matches(|c: char| !c.is_ascii_digit()).parse().ok()
 }
 
@@ -98,7 +98,7 @@ fn promises_no_more(old: &Function, new: &Function) -> bool {
 
 /// What the two headers differ in, besides the sizes of their parameters. If `is_private`, all callers are in the PTX,
 /// and name the function.
-pub(super) fn compare(
+pub(crate) fn compare(
     layout: &DataLayout,
     old: &Function,
     new: &Function,
