@@ -1,14 +1,17 @@
 //! A short, seeded run of each fuzz target. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` make it longer, or another.
 
 use std::cell::RefCell;
+use std::fs;
+use std::path::Path;
 
 use arbitrary::{Arbitrary as _, Unstructured};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use veriptx::internal::fuzz::{Kernel, Tally, Target};
+use veriptx::internal::fuzz::{Kernel, Tally, Target, Trial};
 use veriptx::ir::text;
 use veriptx::pipeline::Pipeline;
+use veriptx::verify::{Solver, SolverOptions};
 
 fn campaign(target: Target, cases: u32, inputs: impl Strategy<Value = Vec<u8>>) -> Tally {
     let mut config = Config { failure_persistence: None, max_shrink_iters: 0, ..Config::default() };
@@ -112,4 +115,23 @@ fn the_generator_makes_every_rule_fire() {
         (0..ATTEMPTS).any(fires);
     }
     assert_eq!(tally.silent_rules(), [""; 0], "these never fired");
+}
+
+#[test]
+fn check_refutes_none_of_our_own_kernels_once_optimized() {
+    let (root, mut options) = (Path::new(env!("CARGO_MANIFEST_DIR")), SolverOptions::default());
+    // A counterexample comes from replays, and needs little of z3.
+    options.resource_limit = 200_000;
+    let solver = Solver::new(options);
+    let folders =
+        ["examples", "proofs/kernels", "proofs/passes"].map(|it| fs::read_dir(root.join(it)).unwrap());
+    let paths = folders.into_iter().flatten().map(|entry| entry.unwrap().path());
+    let kernels: Vec<_> = paths.filter(|path| path.extension().is_some_and(|it| it == "ll")).collect();
+    assert!(kernels.len() > 20);
+    for path in kernels {
+        let module = text::parse(&fs::read_to_string(&path).unwrap()).unwrap();
+        let (optimized, _) = Pipeline::parse("default<O3>").unwrap().run_unproved(module.clone()).unwrap();
+        let outcome = Trial::new(module, None).unwrap().is_not_refuted(&optimized, &solver);
+        assert!(outcome.is_ok(), "{}: {outcome:?}", path.display());
+    }
 }

@@ -31,6 +31,12 @@ impl<K: EntityRef, V: Clone> Arena<K, V> {
         key.index() < self.len
     }
 
+    /// Whether `other` has `key` in the same memory.
+    pub fn shares(&self, other: &Self, key: K) -> bool {
+        let [ours, theirs] = [self, other].map(|it| it.chunks.get(key.index() / CHUNK));
+        ours.zip(theirs).is_some_and(|(ours, theirs)| Arc::ptr_eq(ours, theirs))
+    }
+
     pub fn push(&mut self, value: V) -> K {
         if self.len.is_multiple_of(CHUNK) {
             self.chunks.push(Arc::default());

@@ -1,8 +1,10 @@
 //! Functions, and the arenas that hold their instructions, blocks and constants.
 //!
 //! The arenas only grow, and order is kept apart from them, so an id stays valid whatever is moved or
-//! erased. In an edited copy of a function, the same id therefore names the same instruction.
+//! erased. In an edited copy of a function, the same id therefore names the same instruction. Only
+//! [`Function::compact`] gives new ids.
 
+use std::mem::{replace, take};
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
@@ -87,7 +89,7 @@ pub struct Function {
     pub line: u32,
     insts: Arena<Inst, InstData>,
     blocks: Arena<Block, BlockData>,
-    constants: OrderedSet<Constant>,
+    constants: Arc<OrderedSet<Constant>>,
 }
 
 impl Function {
@@ -108,7 +110,7 @@ impl Function {
             line: 0,
             insts: Arena::new(),
             blocks: Arena::new(),
-            constants: OrderedSet::default(),
+            constants: Arc::default(),
         }
     }
 
@@ -202,7 +204,67 @@ impl Function {
     }
 
     pub fn constant(&mut self, constant: Constant) -> Value {
-        Value::Const(Const::new(self.constants.insert_full(constant).0))
+        let known = self.constants.get_index_of(&constant);
+        Value::Const(Const::new(
+            known.unwrap_or_else(|| Arc::make_mut(&mut self.constants).insert_full(constant).0),
+        ))
+    }
+
+    /// All in its pool, whether or not they are still used.
+    pub fn constants(&self) -> impl Iterator<Item = &Constant> {
+        self.constants.iter()
+    }
+
+    /// Whether an id that both functions have for a constant names the same one.
+    pub fn shares_constants_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.constants, &other.constants)
+            || self.constants.iter().zip(other.constants.iter()).all(|(a, b)| a == b)
+    }
+
+    /// Whether it is plain at once that `inst` is the same in `other`, because one is a copy of the other.
+    pub fn shares(&self, other: &Self, inst: Inst) -> bool {
+        self.insts.shares(&other.insts, inst)
+    }
+
+    /// If most of the arenas is erased, renumbers the rest in the same order, and gives each instruction's new id.
+    /// The function is well formed.
+    pub fn compact(&mut self) -> Option<SecondaryMap<Inst, Option<Inst>>> {
+        (2 * self.insts.len() > 3 * self.size() + 64).then_some(())?;
+        let (mut insts, mut blocks) = (Vec::from_iter(self.insts()), self.layout.clone());
+        insts.sort_unstable();
+        blocks.sort_unstable();
+        let inst_ids: SecondaryMap<_, _> =
+            insts.iter().zip(0..).map(|(&old, new)| (old, Some(Inst(new)))).collect();
+        let block_ids: SecondaryMap<_, _> = blocks.iter().zip(0..).map(|(&old, new)| (old, new)).collect();
+        let (inst_id, block_id) = (|old| inst_ids[old].unwrap_or(old), |old| Block(block_ids[old]));
+        let old = Self {
+            insts: replace(&mut self.insts, Arena::new()),
+            blocks: replace(&mut self.blocks, Arena::new()),
+            constants: take(&mut self.constants),
+            ..self.clone()
+        };
+        for mut data in insts.into_iter().map(|inst| old[inst].clone()) {
+            data.op.blocks_mut().into_iter().for_each(|block| *block = block_id(*block));
+            for value in data
+                .op
+                .operands_mut()
+                .into_iter()
+                .chain(data.records.iter_mut().flat_map(|it| it.values_mut()))
+            {
+                *value = match *value {
+                    Value::Inst(inst) => inst_id(inst).into(),
+                    Value::Const(constant) => self.constant(old[constant].clone()),
+                    param => param,
+                };
+            }
+            self.insts.push(data);
+        }
+        for BlockData { name, insts } in blocks.into_iter().map(|block| &old[block]) {
+            self.blocks
+                .push(BlockData { name: name.clone(), insts: insts.iter().copied().map(inst_id).collect() });
+        }
+        self.layout.iter_mut().for_each(|block| *block = block_id(*block));
+        Some(inst_ids)
     }
 
     /// Puts `meaning` of each operand of `inst` in its place. Copies of the function go on sharing one that stays as it is.

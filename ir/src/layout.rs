@@ -97,6 +97,22 @@ impl DataLayout {
         self.pointer(space).0
     }
 
+    /// An address space whose pointers are too narrow for its addresses on a GPU.
+    pub fn narrow_space(&self) -> Option<AddrSpace> {
+        let long = [AddrSpace::GENERIC, AddrSpace::GLOBAL].map(|space| (space, 64));
+        let short = [
+            AddrSpace::SHARED,
+            AddrSpace::CONSTANT,
+            AddrSpace::LOCAL,
+            AddrSpace::CLUSTER_SHARED,
+            AddrSpace::PARAM,
+        ];
+        long.into_iter()
+            .chain(short.map(|space| (space, 32)))
+            .find(|it| self.pointer_width(it.0) < it.1)
+            .map(|it| it.0)
+    }
+
     /// The width of a scalar or of one lane of a vector, and 0 for anything else.
     pub fn scalar_width(&self, ty: &Type) -> u32 {
         match *ty.scalar() {

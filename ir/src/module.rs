@@ -28,6 +28,11 @@ pub struct Module {
 }
 
 impl Module {
+    /// Its target triple, if that names another machine than nvptx64.
+    pub fn foreign_triple(&self) -> Option<&str> {
+        self.triple.as_deref().filter(|triple| !matches!(triple.split('-').next(), Some("nvptx64" | "")))
+    }
+
     /// The functions that have a body.
     pub fn definitions(&self) -> impl Iterator<Item = &Function> {
         self.functions.values().filter(|function| function.has_body())

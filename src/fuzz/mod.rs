@@ -13,6 +13,7 @@ mod generate;
 mod miscompile;
 mod mutate;
 mod oracle;
+mod soundness;
 mod tally;
 mod targets;
 

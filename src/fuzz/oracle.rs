@@ -1,5 +1,7 @@
 //! The executor as a witness: a kernel must give the same results after each step of compilation.
 
+use std::borrow::Cow;
+
 use veriptx_exec::{Launch, Outcome};
 use veriptx_ir::Module;
 use veriptx_search::Solver;
@@ -7,8 +9,8 @@ use veriptx_syntax::{ptx as ptx_reader, text};
 use veriptx_verify::{Validated, Verdict};
 
 use crate::pipeline::Pipeline;
-use crate::ptx;
 use crate::report::Report;
+use crate::{check, ptx};
 
 const MAX_STEPS: u64 = 2_000_000;
 /// PTX takes more steps than its IR, since the executor runs each of its instructions as several.
@@ -28,6 +30,8 @@ pub enum Fault {
     Ptx(String),
     #[error("a wrong function was proved: {0}")]
     Unsound(String),
+    #[error("a right function was refuted: {0}")]
+    WronglyRefuted(String),
     #[error("the generator is wrong: {0}")]
     Generator(String),
     #[error("veriptx panics")]
@@ -39,16 +43,23 @@ pub struct Trial<'l> {
     module: Module,
     /// `None` if nothing is to be run.
     witness: Option<(&'l Launch, Outcome)>,
+    /// What each module is linked with before it runs.
+    library: Module,
 }
 
 impl<'l> Trial<'l> {
     /// `None` if the launch faults, so that anything would be right. The launch must have one result on every schedule.
     pub fn new(module: Module, launch: Option<&'l Launch>) -> Option<Self> {
+        Self::linked(module, Module::default(), launch)
+    }
+
+    /// The same, where the definitions of `library` take the place of those that the linker may replace.
+    pub(super) fn linked(module: Module, library: Module, launch: Option<&'l Launch>) -> Option<Self> {
         let witness = match launch {
-            Some(launch) => Some((launch, run(&module, launch, MAX_STEPS).ok()?)),
+            Some(launch) => Some((launch, run(&linked(&module, &library), launch, MAX_STEPS).ok()?)),
             None => None,
         };
-        Some(Self { module, witness })
+        Some(Self { module, witness, library })
     }
 
     pub fn round_trip(&self) -> Result<(), Fault> {
@@ -77,6 +88,16 @@ impl<'l> Trial<'l> {
         Ok((module, report))
     }
 
+    /// `check` may fail to prove `optimized`, which is right, but must not refute it.
+    pub fn is_not_refuted(&self, optimized: &Module, solver: &Solver) -> Result<(), Fault> {
+        let report = check::modules(&self.module, optimized, solver)
+            .map_err(|error| Fault::Optimized(error.to_string()))?;
+        let refuted = report.functions.into_iter().find(|it| it.verdict == Verdict::Refuted);
+        refuted.map_or(Ok(()), |it| {
+            Err(Fault::WronglyRefuted(format!("@{}: {}", it.name, it.reason.unwrap_or_default())))
+        })
+    }
+
     /// `module` is this one, or a version of it. Gives how many of its functions are not proved down to PTX.
     pub fn emit(&self, module: &Validated<Module>, solver: &Solver) -> Result<u64, Fault> {
         let output =
@@ -93,7 +114,7 @@ impl<'l> Trial<'l> {
     /// Whether `other` leaves the same in every byte that this module leaves defined.
     pub(super) fn compare(&self, other: &Module) -> Result<(), String> {
         let Some((launch, expected)) = &self.witness else { return Ok(()) };
-        let got = run(other, launch, expected.steps.saturating_mul(STEP_FACTOR))?;
+        let got = run(&linked(other, &self.library), launch, expected.steps.saturating_mul(STEP_FACTOR))?;
         for (index, (ours, theirs)) in expected.arguments.iter().zip(&got.arguments).enumerate() {
             let undefined =
                 |outcome: &Outcome, at: usize| outcome.undefined[index].get(at).copied().unwrap_or(0);
@@ -108,6 +129,21 @@ impl<'l> Trial<'l> {
         }
         Ok(())
     }
+}
+
+fn linked<'m>(module: &'m Module, library: &Module) -> Cow<'m, Module> {
+    let mut module = Cow::Borrowed(module);
+    for (name, function) in &library.functions {
+        if module.functions.get(name).is_some_and(|it| it.linkage.is_replaceable()) {
+            module.to_mut().define(function.clone());
+        }
+    }
+    for (name, global) in &library.globals {
+        if module.globals.get(name).is_some_and(|it| it.linkage.is_replaceable()) {
+            module.to_mut().globals.insert(name.clone(), global.clone());
+        }
+    }
+    module
 }
 
 fn run(module: &Module, launch: &Launch, max_steps: u64) -> Result<Outcome, String> {

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
 use veriptx_ir::{Function, Inst, Op};
 use veriptx_search::Prover;
@@ -74,6 +75,13 @@ impl Unit {
         self.analyses.invalidate(pass.keeps_control_flow());
     }
 
+    /// Follows a function whose instructions may have got new `ids`.
+    fn renumber(&mut self, ids: Option<SecondaryMap<Inst, Option<Inst>>>) {
+        let Some(ids) = ids else { return };
+        self.refused = self.refused.iter().filter_map(|&(rule, site)| Some((rule, ids[site]?))).collect();
+        self.analyses.invalidate(false);
+    }
+
     pub fn run_proved(
         &mut self,
         pass: &dyn Pass,
@@ -108,6 +116,7 @@ impl Unit {
             self.note_change(pass, context, round, &proved);
             changed = Some(proved);
         }
+        self.renumber(changed.as_mut()?.compact());
         changed
     }
 
@@ -132,6 +141,7 @@ impl Unit {
             self.note_change(pass, context, round, &result);
             changed = Some(result);
         }
+        self.renumber(changed.as_mut()?.compact());
         changed
     }
 }

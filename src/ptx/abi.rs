@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use veriptx_ir::{AttributeList, Attributes, DataLayout, Signature, Type};
+use veriptx_ir::{AddrSpace, AttributeList, Attributes, DataLayout, Signature, Type};
 
 use super::code::Sign;
 use super::error::{Result, unsupported};
@@ -107,6 +107,10 @@ pub fn param_name(function: &str, index: usize) -> String {
 fn slot(layout: &DataLayout, ty: &Type, attributes: &Attributes, audience: Audience) -> Result<Slot> {
     check_type(ty)?;
     let pointee = attributes.typed("byval").filter(|_| matches!(ty, Type::Ptr(_)));
+    let home = if audience.is_kernel { AddrSpace::PARAM } else { AddrSpace::LOCAL };
+    if pointee.is_some() && ![Type::PTR, Type::Ptr(home)].contains(ty) {
+        return unsupported(format!("a `byval` parameter of type `{ty}`"));
+    }
     let is_scalar = matches!(ty, Type::Int(..=64) | Type::Ptr(_)) || [Type::F32, Type::F64].contains(ty);
     if is_scalar && pointee.is_none() {
         let bits = layout.scalar_width(ty).next_power_of_two().max(if audience.is_kernel { 8 } else { 32 });

@@ -47,7 +47,7 @@ pub fn reduce(mut module: Module, mut is_interesting: impl FnMut(&Module) -> boo
 }
 
 /// Tries `step` on all its places at once, then on halves of them, and so on down to single ones.
-fn exhaust(module: &mut Module, step: steps::Step, is_interesting: &mut impl FnMut(&Module) -> bool) {
+fn exhaust(module: &mut Module, step: steps::Shrink, is_interesting: &mut impl FnMut(&Module) -> bool) {
     let cut = |module: &Module, chosen| {
         let (mut candidate, mut cuts) = (module.clone(), Cuts { chosen, offered: 0 });
         step(&mut candidate, &mut cuts);

@@ -6,9 +6,9 @@ use veriptx_ir::{Bits, Block, Constant, Function, Inst, Module, Op, Type, Value}
 use super::Cuts;
 use crate::rewrite::{self, Edit, Rewrite};
 
-pub(super) type Step = fn(&mut Module, &mut Cuts);
+pub(super) type Shrink = fn(&mut Module, &mut Cuts);
 
-pub(super) const ALL: &[Step] = &[
+pub(super) const ALL: &[Shrink] = &[
     drop_all_metadata,
     drop_symbols,
     |module, cuts| take_one_way(module, cuts, |ways| ways.last()),

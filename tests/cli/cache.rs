@@ -101,12 +101,14 @@ fn a_rebuild_proves_nothing_again() {
 }
 
 #[test]
-fn queries_outlive_a_change_elsewhere_in_the_module() {
+fn proofs_outlive_a_change_elsewhere_in_the_module() {
     let folder = Folder::with(KERNEL);
     folder.build();
-    folder.set(&format!("{KERNEL}\ndefine void @new() {{\n  ret void\n}}"));
-    let second = folder.build();
-    assert_eq!((second.queries, second.reused), (0, 0));
+    let again = folder.build();
+    folder.set(&format!("define void @new() {{\n  ret void\n}}\n{KERNEL}"));
+    let changed = folder.build();
+    assert!(again.reused > 0);
+    assert_eq!((changed.queries, changed.reused), (0, again.reused));
 }
 
 #[test]

@@ -2,15 +2,16 @@
 
 use std::borrow::Cow;
 use std::ops::Deref;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use cranelift_entity::SecondaryMap;
 use veriptx_ir::analysis::{ModuleEffects, SharedObjects};
 use veriptx_ir::wellformed::{self, Malformed};
 use veriptx_ir::{Attribute, Function, Inst, Metadata, Module, Symbol};
 
 use crate::rules::copy::unfold::{self, Direction};
 use crate::rules::copy::{edges, inline};
+use crate::rules::interface::dependencies::Dependencies;
 use crate::rules::interface::{
     ModuleEdit, compare_faces, compare_headers, drop_initializes, initializes, is_captures,
 };
@@ -87,13 +88,20 @@ impl Validated<Module> {
     }
 }
 
+impl Validated<Function> {
+    /// [`Function::compact`], which only renames.
+    pub fn compact(&mut self) -> Option<SecondaryMap<Inst, Option<Inst>>> {
+        self.value.compact()
+    }
+}
+
 /// Proves edited copies of the functions of one module. Threads may share it.
 pub struct Validator<'m> {
     module: &'m Validated<Module>,
     z3: &'m Z3,
     effects: ModuleEffects,
     shared: SharedObjects,
-    digest: OnceLock<Digest>,
+    dependencies: Dependencies,
 }
 
 /// The bits of a proof's result, which say what the target may keep.
@@ -103,7 +111,7 @@ const INITIALIZES: u8 = 2;
 impl<'m> Validator<'m> {
     pub fn new(module: &'m Validated<Module>, z3: &'m Z3) -> Self {
         let (effects, shared) = (ModuleEffects::new(module), SharedObjects::new(module));
-        Self { module, z3, effects, shared, digest: OnceLock::new() }
+        Self { module, z3, effects, shared, dependencies: Dependencies::default() }
     }
 
     pub fn module(&self) -> &'m Module {
@@ -141,17 +149,13 @@ impl<'m> Validator<'m> {
     }
 
     fn prove(&self, source: &Function, target: &mut Function, hints: &Hints, tactic: &dyn Tactic) -> Outcome {
-        wellformed::check_function(self.module, target).map_err(|malformed| Failure {
+        wellformed::check_edited(self.module, source, target).map_err(|malformed| Failure {
             suspects: malformed.inst.into_iter().collect(),
             ..Failure::unknown(format!("the result is not well formed: {}", malformed.message))
         })?;
         drop_what_source_lacks(source, target);
         let source = without_dropped_promises(source, target, hints.rule());
-        let obligation = || {
-            let module = self.digest.get_or_init(|| Digest::of_module(self.module));
-            Digest::of(&[&"rewrite", module, &source, target])
-        };
-        let kept = self.z3.reusing(obligation, || self.apply_rule([&source, target], hints, tactic))?;
+        let kept = self.apply_rule([&source, target], hints, tactic)?;
         if kept & ALIASING == 0 {
             drop_alias_metadata(target);
         }
@@ -182,9 +186,15 @@ impl<'m> Validator<'m> {
         }
         if hints.rule() == Rule::Simulate {
             let surroundings = Surroundings { module, effects, shared: &self.shared, halts: [None; 2] };
-            let found = simulate::refines(surroundings, functions, hints, (tactic, normalises))?;
-            return Ok(u8::from(found.keeps_alias_metadata) * ALIASING
-                + u8::from(found.keeps_initializes) * INITIALIZES);
+            // The other rules take less time than a key does, but for queries, which are kept by themselves.
+            let facts = |name: &Symbol| self.shared.facts(module, name);
+            let key = || Digest::of(&[&"rewrite", &self.dependencies.digest(module, &functions, facts)]);
+            compare_headers(source, target)?;
+            return self.z3.reusing(key, || {
+                let found = simulate::refines(surroundings, functions, hints, (tactic, normalises))?;
+                Ok(u8::from(found.keeps_alias_metadata) * ALIASING
+                    + u8::from(found.keeps_initializes) * INITIALIZES)
+            });
         }
         compare_faces(module, source, target)?;
         let outcome = match hints.rule() {

@@ -3,7 +3,7 @@
 //! This is Steensgaard's forest: a cycle is a strongly connected component, and the cycles inside it are
 //! those that remain once the edges into its entries are cut. Those edges are its back edges.
 
-use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
+use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap, entity_impl};
 use rustc_hash::FxHashSet;
 
 use super::Cfg;
@@ -45,6 +45,14 @@ impl Cycles {
         }
         let (cycles, innermost, entered, walk) = Default::default();
         let mut this = Self { cycles, innermost, entered, walk };
+        let mut passed = EntitySet::new();
+        let goes_back = |&block: &Block| {
+            passed.insert(block) && cfg.successors(block).iter().any(|&to| passed.contains(to))
+        };
+        if !cfg.reverse_postorder().iter().any(goes_back) {
+            this.walk.extend(cfg.reverse_postorder().iter().copied().map(Visit::Block));
+            return this;
+        }
         let outermost = this.components(cfg, None, &cfg.reverse_postorder()[..1]);
         let mut tasks: Vec<_> = outermost.into_iter().rev().map(Task::Component).collect();
         while let Some(task) = tasks.pop() {

@@ -1,6 +1,8 @@
 //! Which instructions are events, and what memory each publishes and may change.
 
+use cranelift_entity::{EntityRef, entity_impl};
 use rustc_hash::FxHashMap;
+use smallvec::smallvec;
 
 use super::graph::postorder;
 use super::{Allocator, Cfg, Cycles, underlying_object};
@@ -110,16 +112,21 @@ pub struct ModuleEffects {
     bodies: FxHashMap<Symbol, Effects>,
 }
 
+/// A function, by its place in the module.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Position(u32);
+entity_impl!(Position);
+
 impl ModuleEffects {
     pub fn new(module: &Module) -> Self {
-        let callees = |caller: usize| {
-            let caller = &module.functions[caller];
+        let callees = |caller: Position| {
+            let caller = &module.functions[caller.index()];
             let names = caller.insts().filter_map(|inst| caller[inst].op.as_call()?.callee.name());
-            names.filter_map(|name| module.functions.get_index_of(name))
+            names.filter_map(|name| module.functions.get_index_of(name)).map(Position::new)
         };
         let mut this = Self { bodies: FxHashMap::default() };
-        for index in postorder(0..module.functions.len(), callees) {
-            let function = &module.functions[index];
+        for index in postorder((0..module.functions.len()).map(Position::new), callees) {
+            let function = &module.functions[index.index()];
             if function.has_body() {
                 let summary = this.summarise(module, function);
                 this.bodies.insert(function.name.clone(), summary);
@@ -214,11 +221,12 @@ impl ModuleEffects {
                 (Op::Load { .. }, _) => (true, effects.changes != Region::Nothing),
                 _ => (effects.publishes != Region::Nothing, effects.changes != Region::Nothing),
             };
-            let pointers: Vec<Value> = match op.access() {
-                Some((&pointer, _)) => vec![pointer],
-                None => op.operands().into_iter().copied().collect(),
-            };
-            let pointers = pointers.into_iter().filter(|&value| function.type_of(value).holds_pointer());
+            if !reads && !writes && effects == Effects::NONE {
+                continue;
+            }
+            let pointers = op.access().map_or_else(|| op.operands(), |(pointer, _)| smallvec![pointer]);
+            let pointers =
+                pointers.into_iter().copied().filter(|&value| function.type_of(value).holds_pointer());
             let reached = pointers.map(behind).fold(Region::Nothing, Region::union);
             // The operands of an instruction in the body are not the operands of the call.
             let outside = |region: Region, touches: bool| match region {

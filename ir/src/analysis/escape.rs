@@ -2,6 +2,7 @@
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::{Allocator, ModuleEffects};
 use crate::{CastOp, Constant, ConstantKind, Function, Inst, Module, Op, Symbol, Value};
@@ -68,7 +69,7 @@ impl Escapes {
         for inst in function.insts() {
             let op = &function[inst].op;
             for (position, &operand) in op.operands().into_iter().enumerate() {
-                let harmless = match op {
+                let harmless = || match op {
                     Op::Load { .. } | Op::IntCompare { .. } => true,
                     Op::Store { .. } => position == 1,
                     Op::AtomicRmw { .. } | Op::CmpXchg { .. } => position == 0,
@@ -89,7 +90,7 @@ impl Escapes {
                         }
                     });
                 }
-                if let Some(root) = root.filter(|_| !harmless) {
+                if let Some(root) = root.filter(|_| !harmless()) {
                     this.escaped.entry(root).or_default().push(inst);
                 }
             }
@@ -101,7 +102,7 @@ impl Escapes {
     fn find_origins(&mut self, module: &Module, function: &Function) {
         let is_pointer = |&inst: &Inst| matches!(function[inst].ty, crate::Type::Ptr(_));
         function.insts().filter(|inst| !is_pointer(inst)).for_each(|inst| self.origins[inst] = Origin::Other);
-        let mut users: SecondaryMap<Inst, Vec<Inst>> = SecondaryMap::new();
+        let mut users: SecondaryMap<Inst, SmallVec<[Inst; 4]>> = SecondaryMap::new();
         let mut pending: Vec<Inst> = function.insts().filter(is_pointer).collect();
         for &inst in &pending {
             let operands = function[inst].op.operands();

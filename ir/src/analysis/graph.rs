@@ -1,15 +1,13 @@
 //! Graph traversal without recursion, since input decides how deep a graph goes.
 
-use std::hash::Hash;
-
-use rustc_hash::FxHashSet;
+use cranelift_entity::{EntityRef, EntitySet};
 
 /// The nodes that `roots` reach, each after those that it leads to (cycles aside).
-pub(super) fn postorder<N: Copy + Eq + Hash, I: Iterator<Item = N>>(
+pub(super) fn postorder<N: EntityRef, I: Iterator<Item = N>>(
     roots: impl IntoIterator<Item = N>,
     successors: impl Fn(N) -> I,
 ) -> Vec<N> {
-    let (mut order, mut stack, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
+    let (mut order, mut stack, mut seen) = (Vec::new(), Vec::new(), EntitySet::new());
     for root in roots {
         if seen.insert(root) {
             stack.push((root, successors(root)));

@@ -70,8 +70,12 @@ impl SharedObjects {
             if function.verbatim.is_some() {
                 readers.clear();
             }
-            let escapes = Escapes::new(module, function);
-            for root in escapes.escaped() {
+            let mut names_one = false;
+            function
+                .constants()
+                .for_each(|it| it.for_each_global(|name| names_one |= readers.contains_key(name)));
+            let escapes = names_one.then(|| Escapes::new(module, function));
+            for root in escapes.iter().flat_map(Escapes::escaped) {
                 if let Root::Global(name) = root {
                     readers.remove(name);
                 }
@@ -82,13 +86,27 @@ impl SharedObjects {
                     Some(crate::Callee::Direct(name, None)) => called.extend([name.clone()]),
                     _ => {}
                 }
-                for name in globals_read(function, &escapes, inst) {
+                for name in escapes.iter().flat_map(|it| globals_read(function, it, inst)) {
                     readers.entry(name).and_modify(|readers| readers.extend([function.name.clone()]));
                 }
             }
         }
         readers.retain(|name, _| !texts.iter().any(|text| may_name(text, name)));
         Self { readers, called }
+    }
+
+    /// All that [`Self::unread_writes`] knows of the object or the function `name`.
+    pub fn facts(&self, module: &Module, name: &Symbol) -> String {
+        let readers = self.readers.get(name).map(|it| (it.is_empty(), self.callees_read(module, name)));
+        format!("{readers:?} {}", self.called.contains(name))
+    }
+
+    fn callees_read(&self, module: &Module, name: &Symbol) -> bool {
+        let is_device_function = |reader: &Symbol| {
+            self.called.contains(reader)
+                || module.functions.get(reader).is_none_or(|reader| !reader.is_kernel())
+        };
+        self.readers[name].iter().any(is_device_function)
     }
 
     /// The plain writes in `function` that nothing can read.
@@ -126,11 +144,7 @@ impl SharedObjects {
         escapes: &Escapes,
         name: &Symbol,
     ) -> FxHashSet<Inst> {
-        let is_device_function = |reader: &Symbol| {
-            self.called.contains(reader)
-                || module.functions.get(reader).is_none_or(|reader| !reader.is_kernel())
-        };
-        let callees_read = self.readers[name].iter().any(is_device_function);
+        let callees_read = self.callees_read(module, name);
         let reads = |inst: Inst| {
             let op = &kernel[inst].op;
             (callees_read && op.as_call().is_some() && op.intrinsic().is_none())

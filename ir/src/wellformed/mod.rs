@@ -79,6 +79,16 @@ pub fn check_module(module: &Module) -> Result<(), Malformed> {
 
 /// Checks `function` as if it stood in `module`.
 pub fn check_function(module: &Module, function: &Function) -> Result<(), Malformed> {
+    check(module, function, None)
+}
+
+/// The same, for an edited copy of a `source` that is well formed. What is as it was is not looked at again.
+pub fn check_edited(module: &Module, source: &Function, function: &Function) -> Result<(), Malformed> {
+    let is_alike = source.signature == function.signature && source.shares_constants_with(function);
+    check(module, function, Some(source).filter(|_| is_alike))
+}
+
+fn check(module: &Module, function: &Function, source: Option<&Function>) -> Result<(), Malformed> {
     let malformed = |inst, message| Malformed { symbol: function.name.clone(), inst, message };
     if function.verbatim.is_some() && !function.has_body() {
         return Ok(());
@@ -89,7 +99,23 @@ pub fn check_function(module: &Module, function: &Function) -> Result<(), Malfor
     }
     let places = structure::check_layout(function).map_err(|(inst, message)| malformed(inst, message))?;
     let mut body = Body { module, function, places: &places, checked_constants: SecondaryMap::new() };
-    for inst in function.insts() {
+    let before = source.map(|it| (it, it.parents()));
+    let is_like = |a: &InstData, b: &InstData| a.ty == b.ty && a.op.opcode() == b.op.opcode();
+    let is_as_it_was = |inst: Inst| {
+        let Some((source, parents)) = &before else { return false };
+        let is_kept = |&operand: &Value| match operand {
+            Value::Inst(it) => {
+                places.holds(it) && (function.shares(source, it) || is_like(&function[it], &source[it]))
+            }
+            _ => function.owns(operand),
+        };
+        let data = &function[inst];
+        parents[inst].is_some()
+            && (function.shares(source, inst) || source[inst] == *data)
+            && data.records.is_empty()
+            && data.op.operands().into_iter().all(is_kept)
+    };
+    for inst in function.insts().filter(|&inst| !is_as_it_was(inst)) {
         body.check_inst(&function[inst]).map_err(|message| malformed(Some(inst), message))?;
     }
     structure::check_flow(function, &places).map_err(|(inst, message)| malformed(inst, message))

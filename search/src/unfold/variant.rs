@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::analysis::{Cfg, Cycles, LoopMark, ModuleEffects};
 use veriptx_ir::{Block, Function, Inst, Module, Op};
 use veriptx_verify::certificate::Copies;
-use veriptx_verify::comparison::{Shape, Step};
+use veriptx_verify::comparison::{Reshape, Shape};
 use veriptx_verify::rules::copy::is_noduplicate;
 
 use super::copier::MAX_COPIED;
@@ -21,7 +21,7 @@ pub(crate) struct Variant<'m> {
     pub module: &'m Module,
     pub effects: &'m ModuleEffects,
     pub function: Rc<Function>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<Reshape>,
     /// The block beyond which this says nothing of the original.
     pub halt: Option<Block>,
     /// Each convergent operation, with the number of loops whose iterations must tell its instances apart.
@@ -78,7 +78,7 @@ impl<'m> Variant<'m> {
     /// Takes a step to `function`. With no `copies`, only edges have changed.
     pub fn step_to(&mut self, function: Function, copies: Option<Copies>) {
         self.function = function.into();
-        self.steps.push(Step { shape: self.shape(), copies: copies.map(Rc::new) });
+        self.steps.push(Reshape { shape: self.shape(), copies: copies.map(Rc::new) });
     }
 
     /// The same, as the start of other steps.

@@ -46,8 +46,9 @@ impl<'f> Clobbers<'f> {
         let distance = from.1.distance_to(to.1)?;
         // A narrow pointer wraps before it is made generic.
         let has_one_base = || {
-            let [ours, theirs] =
-                [from.0, to.0].map(|pointer| constant_offset(layout, self.function, pointer).0);
+            let mut bases = self.aliasing.bases.borrow_mut();
+            let [ours, theirs] = [from.0, to.0]
+                .map(|it| *bases.entry(it).or_insert_with(|| constant_offset(layout, self.function, it).0));
             let are_constant = [ours, theirs].iter().all(|it| matches!(it, Value::Const(_)));
             from.1.pointer.address.width() == 64 && (ours == theirs || are_constant)
         };

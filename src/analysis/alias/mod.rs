@@ -10,7 +10,10 @@ mod footprint;
 mod location;
 mod pointers;
 
+use std::cell::RefCell;
+
 use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
 use veriptx_ir::analysis::{
     Allocator, Cfg, Cycles, Dominators, Effects, Escapes, Exposure, ModuleEffects, Region,
 };
@@ -29,6 +32,8 @@ pub struct Aliasing {
     parents: SecondaryMap<Inst, Option<Block>>,
     cycles: Cycles,
     exposure: Exposure,
+    /// What each pointer that was asked about is a constant offset from.
+    bases: RefCell<FxHashMap<Value, Value>>,
 }
 
 impl Aliasing {
@@ -59,7 +64,7 @@ impl Aliasing {
         }
         let roots = footprints.values().flatten().filter_map(|it| it.written.as_ref()?.shareable_root());
         let exposure = Exposure::new(function, cfg, &cycles, escapes, roots);
-        Self { footprints, parents, cycles, exposure }
+        Self { footprints, parents, cycles, exposure, bases: RefCell::default() }
     }
 
     pub fn footprint(&self, inst: Inst) -> &Footprint {

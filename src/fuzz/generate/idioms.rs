@@ -9,11 +9,21 @@ use super::{SLOT, Writer};
 
 pub(super) const DEFINITIONS: &str = "\
 @limit = internal addrspace(1) global i32 9
+@setting = weak addrspace(1) global i32 3
 @pairs = internal addrspace(3) global [8 x i32] undef, align 4
 
 define internal i32 @mix(i32 %unused, i32 %x, i32 %y) noinline {
   %r = xor i32 %x, %y
   ret i32 %r
+}
+
+define weak i32 @hook(ptr %slot, i32 %x) {
+  ret i32 %x
+}
+
+define linkonce_odr i32 @peek(ptr %slot, i32 %x) noinline {
+  %unused = load i32, ptr %slot
+  ret i32 %x
 }
 
 define internal i32 @clamp(i32 %x) {
@@ -97,10 +107,44 @@ const IDIOMS: &[&str] = &[
      %_next = add nsw i32 %_i, 1; %_c = icmp slt i32 %_next, K; br i1 %_c, label %_loop, label %_end; _end:; %r = add i32 A, B",
     "%_p = getelementptr i32, ptr INPUT, i64 1; %_a = load i32, ptr INPUT, align 8; %_b = load i32, ptr %_p; \
      %_c = load i32, ptr %_p; %_s = mul i32 %_a, %_b; %r = sub i32 %_s, %_c",
+    // What the linker may replace.
+    "store i32 A, ptr OWN; %_h = call i32 @hook(ptr OWN, i32 B); %_s = load i32, ptr addrspace(1) @setting; \
+     %_o = load i32, ptr OWN; %_t = xor i32 %_h, %_s; %_p = call i32 @peek(ptr OWN, i32 %_t); %r = add i32 %_p, %_o",
+    // Floats. None is a NaN, whose bits are left open.
+    "%_a = sitofp i32 A to float; %_b = uitofp i32 B to float; %_p = fmul float %_a, K.0; %_s = fadd float %_p, %_b; \
+     %_n = fneg float %_s; %_z = fadd float %_n, 0.0; %_c = fcmp olt float %_z, %_a; \
+     %_f = select i1 %_c, float %_z, float %_p; %r = bitcast float %_f to i32",
+    "%_a = sitofp i32 A to double; %_q = fdiv double %_a, K.0; %_t = fptrunc double %_q to float; \
+     %_z = fmul float %_t, 0.0; %_m = call float @llvm.fabs.f32(float %_t); %_d = fsub float %_z, %_m; %r = bitcast float %_d to i32",
+    // Aggregates and vectors, through memory and with padding.
+    "%_v = alloca { i8, i32 }; %_t = trunc i32 A to i8; %_half = insertvalue { i8, i32 } poison, i8 %_t, 0; \
+     %_both = insertvalue { i8, i32 } %_half, i32 B, 1; store { i8, i32 } %_both, ptr %_v; %_back = load { i8, i32 }, ptr %_v; \
+     %_x = extractvalue { i8, i32 } %_back, 0; %_y = extractvalue { i8, i32 } %_back, 1; %_w = sext i8 %_x to i32; %r = sub i32 %_y, %_w",
+    "%_v = alloca i64; %_one = insertelement <2 x i32> undef, i32 A, i32 0; %_two = insertelement <2 x i32> %_one, i32 B, i32 1; \
+     %_swapped = shufflevector <2 x i32> %_two, <2 x i32> poison, <2 x i32> <i32 1, i32 0>; store <2 x i32> %_swapped, ptr %_v; \
+     %_p = getelementptr i8, ptr %_v, i64 2; %r = load i32, ptr %_p, align 2",
+    // Asm, on registers and on memory.
+    "%_x = call i32 asm \"sub.u32 $0, $1, $2;\", \"=r,r,r\"(i32 A, i32 B); store i32 K, ptr OWN; \
+     call void asm sideeffect \"st.u32 [$0], $1;\", \"l,r,~{memory}\"(ptr OWN, i32 %_x); %r = load i32, ptr OWN",
+    // Promises.
+    "%_m = and i32 A, 255; store i32 %_m, ptr OWN; %_l = load i32, ptr OWN, !range !2, !noundef !3; \
+     %_c = call noundef range(i32 0, 1001) i32 @clamp(i32 noundef %_l); %_i = load i32, ptr INPUT, !invariant.load !3; %r = add i32 %_c, %_i",
 ];
 
-/// What `!llvm.loop !0` says.
-pub(super) const METADATA: &str = "!0 = distinct !{!0, !1}\n!1 = !{!\"llvm.loop.unroll.count\", i32 2}\n";
+/// The definitions that take the place of the weak ones, once a kernel is linked.
+pub(in crate::fuzz) const LIBRARY: &str = "\
+@setting = addrspace(1) global i32 7
+
+define i32 @hook(ptr %slot, i32 %x) {
+  %old = load i32, ptr %slot
+  store i32 %x, ptr %slot
+  ret i32 %old
+}
+";
+
+/// The nodes that idioms refer to.
+pub(super) const METADATA: &str =
+    "!0 = distinct !{!0, !1}\n!1 = !{!\"llvm.loop.unroll.count\", i32 2}\n!2 = !{i32 0, i32 256}\n!3 = !{}\n";
 
 impl Writer<'_, '_> {
     pub(super) fn idiom(&mut self) {

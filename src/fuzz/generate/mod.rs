@@ -17,6 +17,7 @@ use arbitrary::{Arbitrary, Unstructured};
 use serde_json::json;
 
 pub(super) use self::choices::Choices;
+pub(super) use self::idioms::LIBRARY;
 use self::memory::Slot;
 use self::values::Operand;
 use crate::passes::simplify::Rules;

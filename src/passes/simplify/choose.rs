@@ -10,7 +10,7 @@ use super::graph::{self, Head, Node, constant_of};
 use super::ledger::Ledger;
 use super::number::Number;
 use super::operator::{Operands, Operator};
-use super::plan::{Plan, Source, Step};
+use super::plan::{Plan, Planned, Source};
 use super::region::Region;
 use super::set::Set;
 use super::survey::Survey;
@@ -65,7 +65,7 @@ impl Region {
             let is_provable = |plan: &Plan| match plan.result {
                 Source::Value(with) => survey.may_forward(inst, Some(with)),
                 Source::Constant(_) => survey.may_forward(inst, None),
-                Source::Step(_) => true,
+                Source::Planned(_) => true,
             };
             let Some(plan) = self.plan(root, goal, &extraction).filter(is_provable) else {
                 continue;
@@ -126,7 +126,7 @@ impl Region {
     }
 
     /// The new operations, and their result both as an operand and as a term of the graph.
-    fn steps(&mut self, root: usize, extraction: &Extraction) -> Option<(Vec<Step>, Source, Id)> {
+    fn steps(&mut self, root: usize, extraction: &Extraction) -> Option<(Vec<Planned>, Source, Id)> {
         // The validator goes on from such a member's poison, which is harmless only if it reaches the root.
         let landmarks = extraction.erased & self.reaching(root, &[]);
         let (mut steps, mut placed) = (Vec::new(), FxHashMap::<usize, (Source, Id)>::default());
@@ -142,13 +142,13 @@ impl Region {
                     let width = self.graph[class].data.width();
                     let equal = landmarks.iter().find(|&member| self.class(member) == class);
                     let term = self.graph.add_uncanonical(Node::apply(operator, width, terms));
-                    steps.push(Step {
+                    steps.push(Planned {
                         operator,
                         width,
                         operands,
                         stands_for: equal.and_then(|it| self.inst(it)),
                     });
-                    (Source::Step(steps.len() - 1), term)
+                    (Source::Planned(steps.len() - 1), term)
                 }
             };
             placed.insert(*index, source_and_term);

@@ -11,7 +11,7 @@ use crate::rewrite::{Edit, Rewrite};
 pub(super) struct Plan {
     pub root: Inst,
     /// The new operations, each after its operands.
-    pub steps: Vec<Step>,
+    pub steps: Vec<Planned>,
     /// If this is a step, it is the last.
     pub result: Source,
     pub erased: Vec<Inst>,
@@ -21,7 +21,7 @@ pub(super) struct Plan {
     pub explanation: Explanation,
 }
 
-pub(super) struct Step {
+pub(super) struct Planned {
     pub operator: Operator,
     pub width: u32,
     pub operands: Operands<Source>,
@@ -33,7 +33,7 @@ pub(super) struct Step {
 pub(super) enum Source {
     Value(Value),
     Constant(Number),
-    Step(usize),
+    Planned(usize),
 }
 
 impl Source {
@@ -41,7 +41,7 @@ impl Source {
         match self {
             Self::Value(value) => value,
             Self::Constant(number) => function.constant(Constant::int(number.bits())),
-            Self::Step(index) => built[index].into(),
+            Self::Planned(index) => built[index].into(),
         }
     }
 }

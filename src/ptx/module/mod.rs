@@ -7,7 +7,7 @@ mod variables;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::intrinsics::texture::Mode;
-use veriptx_ir::{AddrSpace, Atomicity, Callee, Function, Linkage, Module, Op, Ordering, Scope, Symbol};
+use veriptx_ir::{Atomicity, Callee, Function, Linkage, Module, Op, Ordering, Scope, Symbol};
 use veriptx_syntax::routines;
 use veriptx_verify::certificate::lowering::Certificate;
 
@@ -121,28 +121,13 @@ pub fn emit(module: &Module, options: &Options, plain: &FxHashSet<Symbol>) -> Re
 }
 
 fn check_target(module: &Module) -> Result<()> {
-    if let Some(triple) =
-        module.triple.as_ref().filter(|triple| !matches!(triple.split('-').next(), Some("nvptx64" | "")))
-    {
-        return Err(Problem::Target(triple.clone()));
+    if let Some(triple) = module.foreign_triple() {
+        return Err(Problem::Target(triple.into()));
     }
-    let width = |space| module.layout.pointer_width(space);
-    let long = [AddrSpace::GENERIC, AddrSpace::GLOBAL];
-    let short = [
-        AddrSpace::SHARED,
-        AddrSpace::CONSTANT,
-        AddrSpace::LOCAL,
-        AddrSpace::CLUSTER_SHARED,
-        AddrSpace::PARAM,
-    ];
-    let narrow = long
-        .into_iter()
-        .find(|&space| width(space) < 64)
-        .or(short.into_iter().find(|&space| width(space) < 32));
-    match narrow {
+    match module.layout.narrow_space() {
         Some(space) => unsupported(format!(
             "a data layout with {}-bit pointers in `addrspace({})`",
-            width(space),
+            module.layout.pointer_width(space),
             space.0
         )),
         None => Ok(()),

@@ -85,8 +85,7 @@ impl Selector<'_> {
                     operands[output]
                 }
                 (None, &[constant @ Operand::Immediate(..)]) if constraint.contains(['n', 'i']) => {
-                    let sign = if shape.width == 1 { Sign::Unsigned } else { Sign::Signed };
-                    self.code.cast_int(sign, shape.width, 64, constant)
+                    self.code.cast_int(Sign::Signed, shape.width, 64, constant)
                 }
                 (None, _) => {
                     let value = self.code.join(shape, &lanes, register_class(constraint)?);

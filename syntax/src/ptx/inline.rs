@@ -188,7 +188,6 @@ fn asm_piece(body: &Body, asm: &InlineAsm, call: &Call) -> Option<Piece> {
         let known = body.code.known(arg).filter(|_| constraint.contains(['n', 'i']));
         let passing = match (constraint.parse(), known) {
             (Ok(output), _) => Passing::Tied(output),
-            (_, Some(bits)) if bits.width() == 1 => Passing::Immediate(bits.is_one().into()),
             (_, Some(bits)) => Passing::Immediate(bits.to_i64()?),
             _ => Passing::Register(template::register_width(constraint)?),
         };

@@ -167,7 +167,8 @@ impl Hints {
         self.searched.push(header);
     }
 
-    pub(crate) fn unfolding(&self) -> Option<&Copies> {
+    #[doc(hidden)]
+    pub fn unfolding(&self) -> Option<&Copies> {
         self.copies.as_deref()
     }
 

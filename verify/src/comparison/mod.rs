@@ -6,16 +6,16 @@ mod import;
 mod pair;
 mod pairing;
 
-use std::sync::OnceLock;
-
 use veriptx_ir::analysis::{ModuleEffects, SharedObjects};
 use veriptx_ir::wellformed::{self, Malformed};
 use veriptx_ir::{Function, Module, OrderedSet};
 
-pub use self::pair::{Pair, Refinement, Shape, Step};
+pub use self::pair::{Pair, Refinement, Reshape, Shape};
 pub use self::pairing::Pairing;
+use crate::rules::interface::dependencies::Dependencies;
 use crate::rules::interface::ir::{Reach, promises_no_more};
 use crate::rules::interface::manifest::Manifest;
+use crate::rules::interface::metadata::detached;
 use crate::rules::interface::{drop_initializes, initializes};
 use crate::solver::{Digest, Z3};
 use crate::{Failure, Theorem, Verdict, unmodelled};
@@ -36,7 +36,7 @@ pub struct Comparison<'m> {
     manifests: Option<[Manifest<'m>; 2]>,
     /// How the modules differ outside their functions. Then none is proved.
     difference: Option<String>,
-    digests: OnceLock<[Digest; 2]>,
+    dependencies: Dependencies,
 }
 
 impl<'m> Comparison<'m> {
@@ -54,7 +54,7 @@ impl<'m> Comparison<'m> {
             joint,
             difference: manifests.as_ref().and_then(|[source, target]| source.difference(target)),
             manifests,
-            digests: OnceLock::new(),
+            dependencies: Dependencies::default(),
         })
     }
 
@@ -70,10 +70,6 @@ impl<'m> Comparison<'m> {
         [source, target]: [&str; 2],
         search: impl FnOnce(Result<&Pair<'_>, Failure>) -> Result<Refinement, E>,
     ) -> Result<Theorem, E> {
-        let obligation = || {
-            let [old, new] = self.digests.get_or_init(|| [self.source, self.target].map(Digest::of_module));
-            Digest::of(&[&"check", old, new, &source, &target])
-        };
         let (old, new) = match (self.source.functions.get(source), self.target.functions.get(target)) {
             (Some(old), Some(new)) if old.signature == new.signature => Ok((old, new)),
             (Some(_), Some(_)) => Err("the two functions have different signatures"),
@@ -81,15 +77,16 @@ impl<'m> Comparison<'m> {
             (_, None) => Err("the target has no such function"),
         }
         .map_err(Failure::unknown)?;
-        let prove = || {
-            let pair = self.import(old, new).map(|functions| Pair::new(self, functions));
-            let refinement = search(pair.as_ref().map_err(Failure::clone))?;
-            let is_proved = pair?.is_proved_by(&refinement);
-            is_proved
-                .then_some(Verdict::Proved)
-                .ok_or_else(|| Failure::unknown("the proof is of other functions").into())
+        let unproved = || Failure::unknown("the proof is of other functions").into();
+        let pair = match self.import(old, new) {
+            Ok(functions) => Pair::new(self, functions),
+            Err(failure) => return search(Err(failure)).and_then(|_| Err(unproved())),
         };
-        self.z3.reusing(obligation, prove).map(|_| Theorem(()))
+        let facts = |name: &_| self.shared.facts(&self.joint, name);
+        let key =
+            || Digest::of(&[&"check", &self.dependencies.digest(&self.joint, &pair.functions(), facts)]);
+        let prove = || pair.is_proved_by(&search(Ok(&pair))?).then_some(Verdict::Proved).ok_or_else(unproved);
+        self.z3.reusing(key, prove).map(|_| Theorem(()))
     }
 
     /// The two functions, as versions of one function of the joint module.
@@ -98,7 +95,7 @@ impl<'m> Comparison<'m> {
         if let Some(construct) = unmodelled(self.source, old).or_else(|| unmodelled(self.target, new)) {
             return Err(Failure::unknown(format!("there is no model of {construct}")));
         }
-        let mut source = import::detached(self.source, old);
+        let mut source = detached(self.source, old);
         // The target is given the source's attributes, and must not be held to this one if it has dropped it.
         if !new.attributes.params.iter().any(initializes) {
             drop_initializes(&mut source);

@@ -28,7 +28,7 @@ pub struct Shape {
 
 /// A function in its next shape.
 #[derive(Clone)]
-pub struct Step {
+pub struct Reshape {
     pub shape: Shape,
     /// With none, only edges change.
     pub copies: Option<Rc<Copies>>,
@@ -89,7 +89,7 @@ impl<'c> Pair<'c> {
         Some(next)
     }
 
-    fn check_step(&self, side: usize, Step { shape: new, copies }: &Step) -> Option<Unfolded> {
+    fn check_step(&self, side: usize, Reshape { shape: new, copies }: &Reshape) -> Option<Unfolded> {
         let (old, Comparison { joint, effects, .. }) = (&self.shapes[side], self.comparison);
         let (before, after) = (&*old.function, &*new.function);
         (self.is_sound(after) && compare_headers(before, after).is_ok()).then_some(())?;
@@ -117,7 +117,7 @@ impl<'c> Pair<'c> {
     }
 
     /// Gives the source (0) or the target (1) its next shape.
-    pub fn reshaped(self, side: usize, step: &Step) -> Option<Self> {
+    pub fn reshaped(self, side: usize, step: &Reshape) -> Option<Self> {
         self.with_cuts(side, step, |_, _| false)
     }
 
@@ -126,7 +126,7 @@ impl<'c> Pair<'c> {
     fn with_cuts(
         mut self,
         side: usize,
-        step: &Step,
+        step: &Reshape,
         may_halt: impl Fn(Block, Block) -> bool,
     ) -> Option<Self> {
         let Unfolded { cuts, renames } = self.check_step(side, step)?;
@@ -144,7 +144,7 @@ impl<'c> Pair<'c> {
     pub fn by_cases(
         &self,
         branch: Block,
-        mut case: impl FnMut(Block) -> Option<Step>,
+        mut case: impl FnMut(Block) -> Option<Reshape>,
         mut prove: impl FnMut(Block, Self) -> Option<Refinement>,
     ) -> Option<Refinement> {
         let flow = Flow::new(&self.shapes[1].function);

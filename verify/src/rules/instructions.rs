@@ -1,11 +1,8 @@
 //! What can be told of instructions by looking: that two do the same, or that one may go or run anywhere.
 
-use cranelift_entity::EntityRef;
 use veriptx_ir::analysis::{ModuleEffects, Region};
 use veriptx_ir::intrinsics::Kind;
-use veriptx_ir::{
-    Attribute, AttributeList, Const, Convention, Flags, Function, Inst, InstData, Module, Op, Value,
-};
+use veriptx_ir::{Attribute, AttributeList, Convention, Flags, Function, Inst, InstData, Module, Op, Value};
 
 use crate::symbolic::{ADVISORY_METADATA, is_true_of_arithmetic};
 
@@ -157,11 +154,4 @@ pub(super) fn cannot_break_a_promise(function: &Function, inst: Inst, has_define
 
 pub(super) fn is_phi(function: &Function, inst: Inst) -> bool {
     matches!(function[inst].op, Op::Phi { .. })
-}
-
-/// Whether an id that both functions have for a constant names the same one.
-pub(super) fn have_one_pool([source, target]: [&Function; 2]) -> bool {
-    let constants = (0..).map(|index| Value::Const(Const::new(index)));
-    let mut shared = constants.take_while(|&it| source.owns(it) && target.owns(it));
-    shared.all(|it| source.as_constant(it) == target.as_constant(it))
 }

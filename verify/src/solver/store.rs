@@ -9,8 +9,6 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::PathBuf;
 
-use veriptx_ir::Module;
-
 use super::{SolverOptions, z3_version};
 
 /// Entries of another format would be in a subfolder of their own.
@@ -26,14 +24,6 @@ impl Digest {
         let mut hasher = blake3::Hasher::new();
         parts.iter().for_each(|part| _ = hasher.update(blake3::hash(part.to_string().as_bytes()).as_bytes()));
         Self(hasher.finalize())
-    }
-
-    /// Of its text, and of what the text does not show: the order of numbered symbols, and what the reader dropped.
-    pub fn of_module(module: &Module) -> Self {
-        let order =
-            Vec::from_iter(module.globals.keys().chain(module.aliases.keys()).chain(module.functions.keys()));
-        let weakened = Vec::from_iter(module.functions.values().map(|function| function.lost_assumptions));
-        Self::of(&[module, &format_args!("{order:?} {weakened:?}")])
     }
 }
 

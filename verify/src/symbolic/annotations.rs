@@ -201,6 +201,12 @@ impl Annotations {
             if kept.is_empty() {
                 continue;
             }
+            // A loop has a mark once all its back edges have, which it may gain by losing one.
+            let keeps_mark = |header: Block| {
+                let [old, new] = [source, target]
+                    .map(|it| LoopMark::of(it.function, &it.cfg, &it.cycles, it.cycles.entered_at(header)?));
+                new.is_none() || old == new || !target.cycles.is_back_edge(block, header)
+            };
             let is_inherited = source.parents[inst].is_some_and(|old_block| {
                 let (old, new, had) =
                     (&source.function[inst], &target.function[inst], unmodelled(source.function, inst));
@@ -209,6 +215,7 @@ impl Annotations {
                     // What is said of a branch is about the loop that it closes.
                     && old.op.successors() == new.op.successors()
                     && (!new.op.is_terminator() || source.header_of(old_block) == target.header_of(block))
+                    && (!new.op.is_terminator() || new.op.successors().into_iter().all(keeps_mark))
                     && kept.iter().all(|annotation| had.contains(annotation))
             });
             if !is_inherited {

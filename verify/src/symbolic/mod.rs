@@ -18,7 +18,7 @@ mod undef;
 mod unescaped;
 mod values;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use cranelift_entity::SecondaryMap;
@@ -38,10 +38,9 @@ use self::floats::Choices;
 pub(crate) use self::floats::canonical_predicate;
 pub use self::floats::is_ieee;
 pub(crate) use self::partitions::{Partition, Partitions};
-pub(crate) use self::undef::Sampling;
 use self::undef::UndefFlow;
 pub use self::undef::may_be_undef;
-pub(crate) use self::undef::may_store_its_operands;
+pub(crate) use self::undef::{Sampling, may_store_its_operands};
 use self::unescaped::Unescaped;
 use crate::Hints;
 use crate::model::{Extent, Lanes, Memories, Memory, Origins, Place};
@@ -63,7 +62,8 @@ pub(crate) struct Side<'a> {
     pub function: &'a Function,
     pub cfg: Cfg,
     pub cycles: Cycles,
-    pub escapes: Escapes,
+    module: &'a Module,
+    escapes: OnceCell<Escapes>,
     /// The block of each instruction that can be reached.
     pub parents: SecondaryMap<Inst, Option<Block>>,
     /// The allocas that have lifetime markers. Nothing else can end an alloca's life early.
@@ -74,11 +74,10 @@ pub(crate) struct Side<'a> {
 }
 
 impl<'a> Side<'a> {
-    pub fn new(module: &Module, function: &'a Function) -> Self {
+    pub fn new(module: &'a Module, function: &'a Function) -> Self {
         let cfg = Cfg::new(function);
         let mut parents = function.parents();
         parents.values_mut().for_each(|parent| *parent = parent.filter(|&block| cfg.is_reachable(block)));
-        let escapes = Escapes::new(module, function);
         let is_marker = |&inst: &Inst| {
             matches!(function[inst].op.intrinsic(), Some(Kind::LifetimeStart | Kind::LifetimeEnd))
         };
@@ -87,7 +86,24 @@ impl<'a> Side<'a> {
             .filter(is_marker)
             .filter_map(|inst| function[inst].op.operands()[0].as_inst())
             .collect();
-        Self { function, marked, cycles: Cycles::new(&cfg), cfg, escapes, parents, halt: None }
+        Self {
+            function,
+            marked,
+            cycles: Cycles::new(&cfg),
+            cfg,
+            module,
+            escapes: OnceCell::new(),
+            parents,
+            halt: None,
+        }
+    }
+
+    pub fn escapes(&self) -> &Escapes {
+        self.escapes.get_or_init(|| Escapes::new(self.module, self.function))
+    }
+
+    pub fn halting_at(self, halt: Option<Block>) -> Self {
+        Self { halt, ..self }
     }
 
     /// Whether `inst` of this source is somewhere else in `target`. It is not if its whole block went there.

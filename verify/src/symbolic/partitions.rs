@@ -41,7 +41,7 @@ impl Partitions {
         let function = sides[0].function;
         let params = (0..function.signature.params.len() as u32).filter_map(|index| {
             let attributes = function.attributes.param(index as usize);
-            let root = sides[0].escapes.root(function, Value::Param(index))?;
+            let root = sides[0].escapes().root(function, Value::Param(index))?;
             let owner = match attributes.typed("byval") {
                 Some(_) => Owner::Byval,
                 None if function.is_kernel() && attributes.has("readonly") => Owner::Frozen,
@@ -54,7 +54,7 @@ impl Partitions {
                 side.function.insts().filter(|&inst| matches!(side.function[inst].op, Op::Alloca { .. }));
             allocas.map(|inst| (Root::Alloca(inst), Owner::Alloca))
         });
-        let is_kept = |(root, _): &(Root, Owner)| sides.iter().all(|side| !side.escapes.has_escaped(root));
+        let is_kept = |(root, _): &(Root, Owner)| sides.iter().all(|side| !side.escapes().has_escaped(root));
         Self(params.chain(allocas).filter(is_kept).collect())
     }
 
@@ -64,7 +64,7 @@ impl Partitions {
 
     /// The partition that `pointer` points into.
     pub fn of(&self, side: &Side<'_>, pointer: Value) -> Partition {
-        let index = side.escapes.root(side.function, pointer).and_then(|root| self.0.get_index_of(&root));
+        let index = side.escapes().root(side.function, pointer).and_then(|root| self.0.get_index_of(&root));
         index.map_or(Partition::OPEN, |index| Partition(index as u32 + 1))
     }
 

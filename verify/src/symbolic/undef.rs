@@ -127,6 +127,17 @@ impl UndefFlow {
 ///
 /// The allocas in `dissolved` count as the registers that they are about to become.
 pub fn may_be_undef(module: &Module, function: &Function, dissolved: &[Inst]) -> EntitySet<Inst> {
+    let is_origin = |inst: Inst| match &function[inst].op {
+        Op::Alloca { .. } => true,
+        Op::Call(call) => Allocator::of(module, call).is_some(),
+        Op::Store { value, .. } | Op::AtomicRmw { value, .. } | Op::CmpXchg { new: value, .. } => {
+            may_have_padding(function.type_of(*value))
+        }
+        _ => false,
+    };
+    if !function.constants().any(Constant::has_undef) && !function.insts().any(is_origin) {
+        return EntitySet::new();
+    }
     let side = Side::new(module, function);
     let partitions = Partitions::new([&side; 2]);
     let zeroed = dissolved.iter().map(|&alloca| partitions.of(&side, alloca.into()));

@@ -29,11 +29,11 @@ impl Unescaped {
         let pointers = source.function.insts().filter(has_changed).filter_map(written);
         let roots: OrderedSet<Root> = pointers
             .filter(|&pointer| partitions.of(source, pointer) == Partition::OPEN)
-            .filter_map(|pointer| source.escapes.root(source.function, pointer))
+            .filter_map(|pointer| source.escapes().root(source.function, pointer))
             .filter(|root| matches!(root, Root::Alloca(_) | Root::Heap(_)))
             .collect();
         let exposures =
-            sides.map(|it| Exposure::new(it.function, &it.cfg, &it.cycles, &it.escapes, roots.clone()));
+            sides.map(|it| Exposure::new(it.function, &it.cfg, &it.cycles, it.escapes(), roots.clone()));
         Self { roots, exposures }
     }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_verify::rules::lower::{
-    Accepts, Access, Action, MAX_OVERTAKEN, Partner, Point, Read, Step, Trace,
+    Accepts, Access, Action, MAX_OVERTAKEN, Partner, Point, Read, Trace, Traced,
 };
 use veriptx_verify::term::Term;
 
@@ -15,7 +15,7 @@ const MAX_QUERIED: usize = 6;
 #[derive(Default)]
 pub(super) struct Reads<'a> {
     /// The source's plain reads, under the ordered step that they follow.
-    after: FxHashMap<Term, Vec<(&'a Step, &'a Access)>>,
+    after: FxHashMap<Term, Vec<(&'a Traced, &'a Access)>>,
     /// The number of the write that the source makes at each point.
     writes: FxHashMap<Point, Term>,
     /// The position of the read that was matched last, and the byte after that match.

@@ -13,7 +13,7 @@ use veriptx_ir::analysis::{Dominators, Flow, LoopMark, ModuleEffects};
 use veriptx_ir::{Bits, Block, Function, Inst, IntPredicate, Module, Op, Value};
 
 use super::is_idle;
-use crate::rules::instructions::{has_plain_value, have_one_pool, is_phi, is_removable, is_speculatable};
+use crate::rules::instructions::{has_plain_value, is_phi, is_removable, is_speculatable};
 use crate::symbolic::{ADVISORY_METADATA, Side, is_true_of_loops};
 
 /// How many edges are passed on all the ways from one cut point, besides one for each instruction that the source has.
@@ -87,7 +87,8 @@ struct Checker<'a> {
 
 /// `None` unless the rule shows that the target refines the source. They are well formed, and have one interface.
 pub(crate) fn check(module: &Module, effects: &ModuleEffects, functions: [&Function; 2]) -> Option<()> {
-    (have_one_pool(functions) && functions[0].entry() == functions[1].entry()).then_some(())?;
+    (functions[0].shares_constants_with(functions[1]) && functions[0].entry() == functions[1].entry())
+        .then_some(())?;
     let [source, target] = &functions.map(|it| Side::new(module, it));
     let entries = functions.map(|function| {
         let of_phi = |phi: Inst| match &function[phi].op {

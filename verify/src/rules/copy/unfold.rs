@@ -14,7 +14,7 @@ use veriptx_ir::{BinaryOp, Bits, Block, CastOp, Function, Inst, InstData, Module
 
 use super::meetings;
 use crate::certificate::{Copies, Run};
-use crate::rules::instructions::{have_one_pool, is_phi};
+use crate::rules::instructions::is_phi;
 use crate::symbolic::{ADVISORY_METADATA, UNCOPIABLE_METADATA};
 
 /// What is to be shown of the original and its unfolding.
@@ -70,7 +70,7 @@ pub(crate) fn check(
 ) -> Option<Unfolded> {
     let flow = Flow::new(target);
     let first = *copies.0[target.entry()].as_ref()?.path.first()?;
-    (have_one_pool([source, target])
+    (source.shares_constants_with(target)
         && first == source.entry()
         && flow.blocks().len() == target.layout.len())
     .then_some(())?;
@@ -250,7 +250,8 @@ impl Checker<'_> {
         let (less, more) = if is_forwards { (new, old) } else { (old, new) };
         let is_kept = |entry: &(veriptx_ir::Symbol, _)| match entry.0.as_str() {
             kind if ADVISORY_METADATA.contains(&kind) => true,
-            LoopMark::KIND if is_forwards => new.op.is_terminator(),
+            // Its branch may no longer close a loop, so it cannot stand for the original's promise.
+            LoopMark::KIND => is_forwards && new.op.is_terminator(),
             "tbaa" | "tbaa.struct" => more.metadata.0.contains(entry),
             kind if is_forwards && self.has_duplicates && UNCOPIABLE_METADATA.contains(&kind) => false,
             _ => more.metadata.0.contains(entry),

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use veriptx_ir::{Metadata, MetadataNode, Module, OrderedSet};
+use veriptx_ir::{Attachments, Function, Metadata, MetadataNode, Module, Op, OrderedSet};
 
 /// Bounds the copy of one attachment, since nodes may share children or form cycles.
-pub(crate) const MAX_METADATA_NODES: usize = 256;
+const MAX_METADATA_NODES: usize = 256;
 
 /// `metadata` with its references written out, so that it compares by content in any module.
 /// A `distinct` node is known by its place in `distinct`, which counts them as the function mentions them.
-pub(crate) fn written_out(
+fn written_out(
     module: &Module,
     metadata: &Metadata,
     of_loop: bool,
@@ -35,4 +35,30 @@ pub(crate) fn written_out(
 /// `metadata` as it compares in any module, unless it is too large.
 pub(super) fn by_content(module: &Module, metadata: &Metadata) -> Option<Metadata> {
     written_out(module, metadata, false, &mut OrderedSet::default(), &mut { MAX_METADATA_NODES })
+}
+
+/// `function` with no reference to its module's metadata, and none that is only advice.
+pub(crate) fn detached(module: &Module, function: &Function) -> Function {
+    let mut copy = function.clone();
+    copy.metadata = Attachments::default();
+    let mut distinct = OrderedSet::default();
+    for inst in function.insts() {
+        let data = &mut copy[inst];
+        data.records.clear();
+        data.metadata.remove(&["dbg", "DIAssignID", "prof", "srcloc"]);
+        // What is too large to copy is made to equal nothing on the other side.
+        let unique = || Metadata::Word(format!("{function:p} {inst}").into());
+        for (kind, node) in &mut data.metadata.0 {
+            let of_loop = **kind == *"llvm.loop";
+            *node = written_out(module, node, of_loop, &mut distinct, &mut { MAX_METADATA_NODES })
+                .unwrap_or_else(unique);
+        }
+        if let Op::Call(call) = &mut data.op {
+            call.metadata_args.iter_mut().for_each(|(_, node)| {
+                *node = written_out(module, node, false, &mut distinct, &mut { MAX_METADATA_NODES })
+                    .unwrap_or_else(unique)
+            });
+        }
+    }
+    copy
 }

@@ -1,5 +1,6 @@
 //! The `interface` rule: what a module shows the host and the linker, and what a function shows its callers.
 
+pub(crate) mod dependencies;
 mod edits;
 mod functions;
 pub(crate) mod ir;

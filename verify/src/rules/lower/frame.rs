@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use veriptx_ir::analysis::{Escapes, ModuleEffects, Root, underlying_object};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{AddrSpace, Bits, Function, Inst, Module, Op, Value};
+use veriptx_ir::{AddrSpace, Bits, Function, Inst, Module, Op, Type, Value};
 use veriptx_syntax::ptx;
 
 use crate::Failure;
@@ -17,6 +17,8 @@ use crate::term::{Term, Terms};
 use crate::verdict::Outcome;
 
 pub(super) const MAX_PARAM_BYTES: u64 = 1 << 16;
+/// ptxas keeps 32 bits of a size.
+const MAX_ARRAY_BYTES: u64 = 1 << 31;
 
 /// Where a `byval` parameter arrives.
 #[derive(Clone, Copy)]
@@ -134,6 +136,19 @@ impl Frame {
                 this.copies.push((old.value, arrival));
                 this.homes.insert(old.value, AddrSpace::LOCAL);
             }
+        }
+        let stacked = source
+            .insts()
+            .filter(|&it| matches!(source[it].op, Op::Alloca { .. }))
+            .map(|it| (it.into(), AddrSpace::LOCAL));
+        let is_at_home = |(value, home)| [Type::PTR, Type::Ptr(home)].contains(source.type_of(value));
+        if !stacked.chain(this.homes.clone()).all(is_at_home) {
+            return Err(Failure::unknown(
+                "the type of an alloca or of a `byval` parameter names another space than it is in",
+            ));
+        }
+        if arrays.iter().any(|array| array.size > MAX_ARRAY_BYTES) {
+            return Err(Failure::unknown("there is no model of an array of more than 2 GiB in local memory"));
         }
         objects.extend(allocas);
         this.place(t, &objects, &arrays).map(|()| this)

@@ -15,7 +15,6 @@ mod prover;
 mod trace;
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
 
 use veriptx_ir::wellformed::{self, Malformed};
 use veriptx_ir::{Function, Module, Symbol};
@@ -29,11 +28,13 @@ pub use self::matching::{Accepts, Bond, Claims, Equality, MAX_OVERTAKEN, Partner
 use self::origins::{Origins, Subject};
 pub use self::prover::Equation;
 use self::trace::Signs;
-pub use self::trace::{Access, Action, Carried, Definition, Step, Trace, World};
+pub use self::trace::{Access, Action, Carried, Definition, Trace, Traced, World};
 use crate::certificate::lowering::Certificate;
 use crate::model::unmodelled_values;
+use crate::rules::interface;
+use crate::rules::interface::dependencies::Dependencies;
+use crate::rules::interface::ptx::headers;
 pub use crate::rules::interface::ptx::symbols::Symbols;
-use crate::rules::interface::{self, ptx::headers};
 use crate::solver::{Digest, Doubt, Proof, Z3};
 pub use crate::symbolic::Point;
 use crate::term::Terms;
@@ -71,7 +72,6 @@ pub enum PtxError {
 pub struct Lowering<'m> {
     /// With routines in place of what PTX lacks.
     original: Cow<'m, Module>,
-    text: &'m str,
     z3: &'m Z3,
     /// With its assembly and its orderings expanded.
     source: Module,
@@ -79,7 +79,8 @@ pub struct Lowering<'m> {
     symbols: Symbols,
     export_fault: Option<String>,
     atomics: Atomics,
-    digest: OnceLock<Digest>,
+    /// Those of `original`, `source` and `target`.
+    dependencies: [Dependencies; 3],
 }
 
 /// `module` with each `seq_cst` as the fence and the weaker access that PTX has for it.
@@ -105,10 +106,10 @@ impl<'m> Lowering<'m> {
         };
         let (source, target) =
             rayon::join(|| wellformed::check_module(original).map(expand), || ptx::parse_for_proof(text));
-        let ((source, original), target, digest) = (source?, target?, Default::default());
+        let ((source, original), target, dependencies) = (source?, target?, Default::default());
         let symbols = Symbols::new(&source, &target);
         let export_fault = interface::ptx::compare([&source, &target], text, &symbols).err();
-        Ok(Self { export_fault, original, text, z3, source, target, symbols, atomics, digest })
+        Ok(Self { export_fault, original, z3, source, target, symbols, atomics, dependencies })
     }
 
     fn partner(&self, name: &Symbol) -> Option<&Function> {
@@ -147,16 +148,7 @@ impl<'m> Lowering<'m> {
 
     /// Proves that the PTX of the module's function `name` refines it.
     pub fn prove(&self, name: &str, certificate: &Certificate, tactic: &dyn Tactic) -> Outcome<Theorem> {
-        let obligation = || {
-            let texts =
-                self.digest.get_or_init(|| Digest::of(&[&Digest::of_module(&self.original), &self.text]));
-            Digest::of(&[&"ptx", texts, &name, &format_args!("{:?}", self.atomics)])
-        };
-        let prove = || self.check(&name.into(), certificate, tactic).map(|()| Verdict::Proved);
-        self.z3.reusing(obligation, prove).map(|_| Theorem(()))
-    }
-
-    fn check(&self, name: &Symbol, certificate: &Certificate, tactic: &dyn Tactic) -> Outcome {
+        let name = &Symbol::from(name);
         let sources = self.original.functions.get(name).zip(self.source.functions.get(name));
         let (original, source) = sources
             .filter(|it| it.1.has_body())
@@ -169,6 +161,27 @@ impl<'m> Lowering<'m> {
             return Err(Failure::unknown(format!("there is no model of {construct}")));
         }
 
+        let key = || {
+            let facts =
+                |name: &Symbol| format!("{} {:?}", self.symbols.in_target(name), self.symbols.fault(name));
+            let [first, second, third] = &self.dependencies;
+            Digest::of(&[
+                &format_args!("ptx {:?}", self.atomics),
+                &first.digest(&self.original, &[original], facts),
+                &second.digest(&self.source, &[source], facts),
+                &third.digest(&self.target, &[target], |_| String::new()),
+            ])
+        };
+        let prove = || self.check([original, source, target], certificate, tactic).map(|()| Verdict::Proved);
+        self.z3.reusing(key, prove).map(|_| Theorem(()))
+    }
+
+    fn check(
+        &self,
+        [original, source, target]: [&Function; 3],
+        certificate: &Certificate,
+        tactic: &dyn Tactic,
+    ) -> Outcome {
         let (modules, functions) = ([&self.source, &self.target], [source, target]);
         let terms = Terms::new(true);
         let frame = Frame::new(&terms, modules, functions)?;

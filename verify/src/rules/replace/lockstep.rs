@@ -9,7 +9,7 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 use veriptx_ir::analysis::{Cfg, Cycles, Dominators, ModuleEffects};
 use veriptx_ir::{Block, Function, Inst, Module, Op, Value};
 
-use crate::rules::instructions::{have_one_pool, is_phi};
+use crate::rules::instructions::is_phi;
 use crate::symbolic::may_be_undef;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,7 +48,7 @@ impl<'a> Lockstep<'a> {
         effects: &'a ModuleEffects,
         [source, target]: [&'a Function; 2],
     ) -> Option<Self> {
-        (have_one_pool([source, target]) && source.entry() == target.entry()).then_some(())?;
+        (source.shares_constants_with(target) && source.entry() == target.entry()).then_some(())?;
         let cfg = Cfg::new(source);
         let (places, kept, order, undefs, cycles) = Default::default();
         let dominators = Dominators::new(&cfg);

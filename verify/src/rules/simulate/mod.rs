@@ -99,8 +99,8 @@ fn simulate(
     if let Some(construct) = unmodelled(module, source).or_else(|| unmodelled(module, target)) {
         return Err(Failure::unknown(format!("there is no model of {construct}")));
     }
-    let source = Side { halt: surroundings.halts[0], ..Side::new(module, source) };
-    let target = Side { halt: surroundings.halts[1], ..Side::new(module, target) };
+    let source = Side::new(module, source).halting_at(surroundings.halts[0]);
+    let target = Side::new(module, target).halting_at(surroundings.halts[1]);
     shape::compare(module, surroundings.effects, &source, &target)?;
     let annotations = Annotations::new(module, &source, &target)?;
 

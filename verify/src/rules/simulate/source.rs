@@ -80,8 +80,9 @@ impl Trace {
     ) -> Outcome<Self> {
         let surroundings = world.surroundings;
         let mut unread =
-            surroundings.shared.unread_writes(surroundings.module, source.function, &source.escapes);
-        unread.retain(|&inst| target.parents[inst].is_none());
+            surroundings.shared.unread_writes(surroundings.module, source.function, source.escapes());
+        // That is a claim about all threads, and others may read beyond a halt.
+        unread.retain(|&inst| target.parents[inst].is_none() && source.halt.is_none());
         let has_moved = |inst: Inst| {
             let is_access =
                 target.function[inst].op.access().is_some() || target.function[inst].op.as_call().is_some();

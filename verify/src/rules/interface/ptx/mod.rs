@@ -16,13 +16,19 @@ use super::manifest::{Entry, Kind, Manifest, Settings};
 pub(crate) fn compare([source, target]: [&Module; 2], text: &str, symbols: &Symbols) -> Result<(), String> {
     let Manifest { settings, entries, .. } = Manifest::new(source);
     let Settings {
-        // The reader takes no other target, and the proof of each function uses the layout.
-        triple: _,
-        layout: _,
+        triple,
+        layout,
         asm,
         // Only `!nvvm.annotations` reaches PTX, and `Symbols` has compared that.
         lists: _,
     } = settings;
+    if source.foreign_triple().is_some() || layout.narrow_space().is_some() {
+        return Err(format!(
+            "the IR is not for nvptx64: it has `{}`, `{}`",
+            triple.as_deref().unwrap_or_default(),
+            layout.as_str()
+        ));
+    }
     let from_asm = defined_by_asm(&asm.join("\n"), text).ok_or("the PTX does not have the `module asm`")?;
     let mut unexplained: FxHashSet<&Symbol> =
         offered(target).filter(|name| !from_asm.contains(*name)).collect();

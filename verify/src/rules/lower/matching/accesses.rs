@@ -6,7 +6,7 @@ use veriptx_ir::semantics::{Domain, Sign};
 
 use super::{Matcher, Partner, Read};
 use crate::rules::lower::data::{Data, Lane};
-use crate::rules::lower::trace::{Access, Action, Place, Step};
+use crate::rules::lower::trace::{Access, Action, Place, Traced};
 use crate::symbolic::Point;
 use crate::term::Term;
 use crate::verdict::Outcome;
@@ -17,7 +17,7 @@ pub const MAX_OVERTAKEN: usize = 48;
 /// An ordered access of the source, of which the target has made some pieces.
 pub(super) struct Unfinished<'a> {
     at: Point,
-    step: &'a Step,
+    step: &'a Traced,
     access: &'a Access,
     is_done: Vec<bool>,
     missing: usize,
@@ -27,7 +27,7 @@ pub(super) struct Unfinished<'a> {
 
 impl<'a, 'c> Matcher<'a, 'c> {
     /// Gives the `last` of what follows.
-    pub(super) fn access(&mut self, mut at: Point, step: &Step, new: &Access) -> Outcome<Term> {
+    pub(super) fn access(&mut self, mut at: Point, step: &Traced, new: &Access) -> Outcome<Term> {
         let (t, address) = (self.t, self.translator.translate(new.place.address.bits));
         let (mut done, mut read) = (0, Data::new(new.data.width, []));
         while 8 * done < new.data.width {
@@ -212,7 +212,7 @@ impl<'a, 'c> Matcher<'a, 'c> {
     }
 
     /// The number of the step that follows `step` in the source, if that is ordered.
-    fn number_after(&self, step: &Step) -> Option<Term> {
+    fn number_after(&self, step: &Traced) -> Option<Term> {
         self.source.steps.get(step.index + 1)?.number
     }
 }

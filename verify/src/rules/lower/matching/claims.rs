@@ -6,7 +6,7 @@
 use veriptx_ir::AddrSpace;
 
 use crate::rules::lower::data::Lane;
-use crate::rules::lower::trace::{Access, Step};
+use crate::rules::lower::trace::{Access, Traced};
 use crate::symbolic::Point;
 use crate::term::Term;
 
@@ -25,7 +25,7 @@ pub struct Equality {
 /// Part of a load of the target.
 #[derive(Clone, Copy)]
 pub struct Read<'a> {
-    pub step: &'a Step,
+    pub step: &'a Traced,
     /// This and `address` are in the source's terms.
     pub at: Point,
     pub address: Term,

@@ -7,7 +7,7 @@ use veriptx_ir::semantics::{Domain, Sign};
 
 use super::{Bond, Matcher};
 use crate::rules::lower::data::Lane;
-use crate::rules::lower::trace::{Action, Carried, Step};
+use crate::rules::lower::trace::{Action, Carried, Traced};
 use crate::symbolic::Point;
 use crate::term::Term;
 use crate::verdict::Outcome;
@@ -50,7 +50,7 @@ impl<'a, 'c> Matcher<'a, 'c> {
         self.demand(!is_cast, &"each `cvta` of a pointer that a loop carries is in its window")
     }
 
-    pub(super) fn enter(&mut self, at: Point, step: &Step, index: usize) -> Outcome<Term> {
+    pub(super) fn enter(&mut self, at: Point, step: &Traced, index: usize) -> Outcome<Term> {
         let (t, entry) = (self.t, self.next_ordered(at)?);
         let (&Action::Enter(partner), Some(number), true) =
             (&entry.action, entry.number, self.is_in_same_loop(entry, step))

@@ -27,7 +27,7 @@ use super::Tactic;
 use super::atomics::is_as_strong;
 use super::data::{Data, Lane};
 use super::prover::Prover;
-use super::trace::{Action, Event, Restatement, Step, Trace, World};
+use super::trace::{Action, Event, Restatement, Trace, Traced, World};
 use crate::Failure;
 use crate::solver::Doubt;
 use crate::symbolic::Point;
@@ -41,8 +41,8 @@ const MAX_BRANCHES: usize = 3;
 #[derive(Default)]
 struct Path<'a> {
     /// Those that are not matched yet, in order.
-    ordered: VecDeque<&'a Step>,
-    branches: Vec<&'a Step>,
+    ordered: VecDeque<&'a Traced>,
+    branches: Vec<&'a Traced>,
     lasts: OrderedSet<Term>,
 }
 
@@ -128,7 +128,7 @@ pub(super) fn prove(world: World<'_>, traces: [&Trace; 2], tactic: &dyn Tactic) 
 }
 
 impl<'a, 'c> Matcher<'a, 'c> {
-    fn index(&mut self, step: &'a Step) {
+    fn index(&mut self, step: &'a Traced) {
         self.awaited.extend((step.may_not_return() && step.at.reach != Term::FALSE).then_some(step.index));
         let path = self.paths.entry(step.at.reach).or_default();
         path.lasts.insert(step.at.last);
@@ -217,7 +217,7 @@ impl<'a, 'c> Matcher<'a, 'c> {
     }
 
     /// The ordered step that the source is about to take.
-    fn next_ordered(&mut self, at: Point) -> Outcome<&'a Step> {
+    fn next_ordered(&mut self, at: Point) -> Outcome<&'a Traced> {
         let what = &"the IR does anything here";
         let is_due = |path: &Path<'_>| path.ordered.front().is_some_and(|next| next.at.last == at.last);
         let mut path = self.paths.get_index_of(&at.reach).filter(|&it| !self.paths[it].ordered.is_empty());
@@ -237,7 +237,7 @@ impl<'a, 'c> Matcher<'a, 'c> {
         Ok(next)
     }
 
-    fn step(&mut self, step: &'a Step) -> Outcome {
+    fn step(&mut self, step: &'a Traced) -> Outcome {
         self.line = step.line;
         if self.unfinished.is_none() {
             self.translator.passed = self.awaited.first().copied().unwrap_or(usize::MAX);
@@ -260,7 +260,7 @@ impl<'a, 'c> Matcher<'a, 'c> {
     }
 
     /// Gives the `last` of what follows.
-    fn act(&mut self, at: Point, step: &'a Step) -> Outcome<Term> {
+    fn act(&mut self, at: Point, step: &'a Traced) -> Outcome<Term> {
         match &step.action {
             _ if at.reach == Term::FALSE || self.source.dead_ends.contains(&at) => {}
             Action::Access(access) => return self.access(at, step, access),
@@ -276,7 +276,7 @@ impl<'a, 'c> Matcher<'a, 'c> {
             Action::Enter(index) => return self.enter(at, step, *index),
             Action::Repeat(index) => self.repeat(at, *index)?,
             Action::Return(result) => {
-                let Some(Step { at: there, action: Action::Return(old), .. }) = self.source.steps.last()
+                let Some(Traced { at: there, action: Action::Return(old), .. }) = self.source.steps.last()
                 else {
                     return Err(self.failure(&"the IR returns", None));
                 };
@@ -307,11 +307,11 @@ impl<'a, 'c> Matcher<'a, 'c> {
     }
 
     /// Whether two steps are in loops that run together. With one partner each, the same threads then meet at them.
-    fn is_in_same_loop(&self, old: &Step, new: &Step) -> bool {
+    fn is_in_same_loop(&self, old: &Traced, new: &Traced) -> bool {
         new.within.map(|index| self.partners.get(&index).map(|it| it.partner)) == old.within.map(Some)
     }
 
-    fn event(&mut self, at: Point, step: &Step, new: &Event) -> Outcome<Term> {
+    fn event(&mut self, at: Point, step: &Traced, new: &Event) -> Outcome<Term> {
         let partner = self.next_ordered(at)?;
         let (Action::Event(old), Some(number)) = (&partner.action, partner.number) else {
             return Err(

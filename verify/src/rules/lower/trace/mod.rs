@@ -105,7 +105,7 @@ pub enum Action {
     Return(Data),
 }
 
-pub struct Step {
+pub struct Traced {
     pub index: usize,
     pub at: Point,
     pub action: Action,
@@ -117,7 +117,7 @@ pub struct Step {
     pub line: u32,
 }
 
-impl Step {
+impl Traced {
     /// Whether the thread may never get past it.
     pub fn may_not_return(&self) -> bool {
         match &self.action {
@@ -175,7 +175,7 @@ pub enum Definition {
 
 #[derive(Default)]
 pub struct Trace {
-    pub steps: Vec<Step>,
+    pub steps: Vec<Traced>,
     pub loops: Vec<Vec<Carried>>,
     /// How many entries each loop has, if that is more than one.
     pub entries: FxHashMap<usize, usize>,
@@ -337,8 +337,12 @@ impl<'a> Tracer<'a> {
     }
 
     fn act(&mut self, action: Action) {
+        // These use the addresses of only some lanes.
+        let is_partial =
+            matches!(&action, Action::Event(it) if it.name.contains("matrix") && !it.name.contains(".x4"));
         if let Action::Access(Access { place, .. }) | Action::Event(Event { place: Some(place), .. }) =
             &action
+            && !is_partial
         {
             self.note_within_if(self.at.reach, place.address.bits, place.origin.space, Evidence::Access);
         }
@@ -353,7 +357,15 @@ impl<'a> Tracer<'a> {
             false => self.t.unknown(32),
         });
         let (at, within, inst, line) = (self.at, self.open_loops.last().copied(), self.inst, self.line);
-        self.trace.steps.push(Step { index: self.trace.steps.len(), at, action, number, within, inst, line });
+        self.trace.steps.push(Traced {
+            index: self.trace.steps.len(),
+            at,
+            action,
+            number,
+            within,
+            inst,
+            line,
+        });
         self.at.last = number.unwrap_or(at.last);
     }
 
