@@ -207,3 +207,46 @@ fn a_variable_that_was_optimized_away_refutes_nothing() {
         Verdict::Refuted
     );
 }
+
+#[test]
+fn a_distinct_bound_on_the_error_is_read_as_any_other() {
+    let module = |bound| {
+        format!(
+            "define float @f(float %a) {{\n %v = fdiv float 3.0, %a, !fpmath !0\n ret float %v\n}}\n!0 = distinct !{{float {bound}}}"
+        )
+    };
+    assert!(is_proved(&module("1.0"), &module("1.0")));
+    assert!(!is_proved(&module("1.0"), &module("64.0")));
+}
+
+#[test]
+fn no_variable_is_exported_under_the_name_of_an_internal_function() {
+    let module = |other| format!("define void @f() {{\n ret void\n}}\n{other}");
+    let source = module("define internal void @h() {\n ret void\n}");
+    assert!(is_proved(&source, &module("")));
+    assert!(!is_proved(&source, &module("@h = global i32 5")));
+}
+
+#[test]
+fn a_loop_mark_that_llvm_ignores_promises_nothing() {
+    let spinning = |nodes| {
+        format!(
+            "define void @f(i1 %c) {{\n br label %l\nl:\n br i1 %c, label %l, label %x, !llvm.loop !0\nx:\n ret void\n}}\n{nodes}"
+        )
+    };
+    let is_removed = |nodes| is_proved(&spinning(nodes), "define void @f(i1 %c) {\n ret void\n}");
+    assert!(is_removed("!0 = distinct !{!0, !1}\n!1 = !{!\"llvm.loop.mustprogress\"}"));
+    assert!(!is_removed("!0 = !{!1}\n!1 = !{!\"llvm.loop.mustprogress\"}"));
+    assert!(!is_removed("!0 = distinct !{!0, !1}\n!1 = distinct !{!1, !\"llvm.loop.mustprogress\"}"));
+}
+
+#[test]
+fn variables_that_asm_may_compare_keep_their_addresses() {
+    let module = |mark| {
+        format!(
+            "@a = internal {mark} constant i32 1\ndefine i1 @f() {{\n %c = call i1 asm \"setp.eq.u64 $0, a, 0;\", \"=b\"()\n ret i1 %c\n}}"
+        )
+    };
+    assert!(is_proved(&module(""), &module("")));
+    assert!(!is_proved(&module(""), &module("unnamed_addr")));
+}

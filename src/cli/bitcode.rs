@@ -1,19 +1,39 @@
-//! Bitcode, which LLVM's own tool turns into text.
+//! Bitcode, which LLVM's own tools turn into text.
 
+use std::ffi::OsStr;
 use std::io::{self, ErrorKind, Seek, Write};
+use std::path::Path;
 use std::process::Command;
+
+use veriptx::ir::Symbol;
+use veriptx_ir::print::GlobalName;
 
 /// The versions of LLVM whose text is read.
 const LLVM_VERSIONS: std::ops::RangeInclusive<u32> = 14..=22;
 
 pub fn disassemble(bitcode: &[u8]) -> io::Result<Vec<u8>> {
+    run("llvm-dis", &["-o", "-"].map(OsStr::new), bitcode)
+}
+
+/// The text of just the functions `names` of `library`, and of what they use. That is far quicker than all of it.
+pub fn extract(library: &Path, names: &[&Symbol]) -> io::Result<Vec<u8>> {
+    // LLVM takes only what is used.
+    let uses = names.iter().zip(0..).map(|(name, index)| {
+        let name = GlobalName(name);
+        format!("declare void {name}()\n@{index} = global ptr {name}\n")
+    });
+    let arguments =
+        ["-S".as_ref(), "--only-needed".as_ref(), "-".as_ref(), "--".as_ref(), library.as_os_str()];
+    run("llvm-link", &arguments, uses.collect::<String>().as_bytes())
+}
+
+fn run(tool: &str, arguments: &[&OsStr], input: &[u8]) -> io::Result<Vec<u8>> {
     let (mut file, mut complaint) = (tempfile::tempfile()?, None);
-    file.write_all(bitcode)?;
+    file.write_all(input)?;
     // An older LLVM refuses newer bitcode, so each is given its turn, the newest first.
-    for program in LLVM_VERSIONS.rev().map(|version| format!("llvm-dis-{version}")).chain(["llvm-dis".into()])
-    {
+    for program in LLVM_VERSIONS.rev().map(|version| format!("{tool}-{version}")).chain([tool.into()]) {
         file.rewind()?;
-        let why = match Command::new(&program).args(["-o", "-"]).stdin(file.try_clone()?).output() {
+        let why = match Command::new(&program).args(arguments).stdin(file.try_clone()?).output() {
             Ok(done) if done.status.success() => return Ok(done.stdout),
             Ok(done) => {
                 String::from_utf8_lossy(&done.stderr).lines().next().unwrap_or("it failed").to_owned()
@@ -24,6 +44,6 @@ pub fn disassemble(bitcode: &[u8]) -> io::Result<Vec<u8>> {
         complaint.get_or_insert(why);
     }
     Err(io::Error::other(
-        complaint.unwrap_or_else(|| "llvm-dis is not on PATH. Install LLVM, or give the file as .ll".into()),
+        complaint.unwrap_or_else(|| format!("{tool} is not on PATH. Install LLVM, or give the file as .ll")),
     ))
 }

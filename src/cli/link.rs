@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use veriptx::ir::Module;
+use veriptx::ir::{Module, text};
 use veriptx::link::{self, Reflection};
 use veriptx::ptx::Arch;
 
-use super::Diagnostic;
-use super::files;
 use super::input::Input;
 use super::outputs::Outputs;
+use super::{Diagnostic, bitcode, files};
 
 const HOW_TO_GET_LIBDEVICE: &str = "install a CUDA toolkit and set CUDA_HOME, or run `pip install nvidia-cuda-nvcc-cu12`, \
                                     or give --link libdevice.10.bc. With --no-libdevice, the calls stay `.extern`";
@@ -55,7 +54,12 @@ impl LinkArguments {
         let path = link::find_libdevice()
             .ok_or_else(|| missing("was not found").with_note(HOW_TO_GET_LIBDEVICE.into()))?;
         outputs.spare([&path])?;
-        link_files(module, [&[], &[path]], &reflection)
+        let part = bitcode::extract(&path, &link::libdevice_calls(module)).ok();
+        let part = part.and_then(|text| text::parse(str::from_utf8(&text).ok()?).ok());
+        // With no llvm-link, or one that is too old, all of it is read.
+        let library = part.map_or_else(|| read(&path), Ok);
+        library
+            .and_then(|library| join(module, vec![library], &[path], 0, &reflection))
             .map_err(|error| missing("cannot be linked").with_note(error.message().into()))
     }
 }
@@ -69,9 +73,19 @@ fn link_files(
     if paths.is_empty() {
         return Ok(());
     }
-    let mut libraries = paths.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?;
+    let libraries = paths.iter().map(|path| read(path)).collect::<Result<_, _>>()?;
+    join(module, libraries, &paths, parts.len(), reflection)
+}
+
+fn join(
+    module: &mut Module,
+    mut libraries: Vec<Module>,
+    paths: &[PathBuf],
+    parts: usize,
+    reflection: &Reflection,
+) -> Result<(), Diagnostic> {
     libraries.iter_mut().for_each(|library| reflection.resolve(library));
-    link::join(module, &libraries, parts.len()).map_err(|error| {
+    link::join(module, &libraries, parts).map_err(|error| {
         Diagnostic::error(format!("cannot link {}: {error}", paths[error.library].display()))
     })
 }

@@ -183,3 +183,17 @@ fn what_must_prove_anew_takes_no_cache() {
     let folder = Folder::with(PAIR);
     assert_eq!([folder.status("prove ."), folder.status("check in.ll --dump-smt queries")], [2, 2]);
 }
+
+#[test]
+fn the_types_of_both_modules_count() {
+    let module = |first| {
+        format!(
+            "%T = type {{ {first}, i32 }}\ndefine ptr @f(ptr %p) {{\n  %q = getelementptr %T, ptr %p, i64 0, i32 1\n  ret ptr %q\n}}"
+        )
+    };
+    let folder = Folder::with(&module("i32"));
+    for (first, is_proved) in [("i32", true), ("i64", false)] {
+        fs::write(folder.0.path().join("out.ll"), module(first)).unwrap();
+        assert_eq!(folder.status("check in.ll out.ll") == 0, is_proved);
+    }
+}

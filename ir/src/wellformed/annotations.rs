@@ -5,7 +5,9 @@ use std::borrow::Borrow;
 use super::operations::holds_only_floats;
 use super::{Checked, check_alignment, constants};
 use crate::print::quote;
-use crate::{Attachments, Attribute, AttributeList, Bits, InstData, Metadata, Module, Op, Type};
+use crate::{
+    Attachments, Attribute, AttributeList, Bits, Constant, ConstantKind, InstData, Metadata, Module, Op, Type,
+};
 
 pub(super) fn check_attributes(list: &AttributeList, result: &Type, params: &[impl Borrow<Type>]) -> Checked {
     list.result.iter().try_for_each(|attribute| check_attribute(attribute, result))?;
@@ -70,6 +72,14 @@ pub(super) fn check_attachments(module: &Module, attachments: &Attachments) -> C
 
 /// Checks the metadata that promises something of an instruction's result.
 pub(super) fn check_promises(module: &Module, data: &InstData) -> Checked {
+    if let Some(bound) = data.metadata.get("fpmath") {
+        let operands = Vec::from_iter(module.node(bound).into_iter().flat_map(|it| it.operands()));
+        let is_float = |it: &Constant| it.ty == Type::F32 && matches!(it.kind, ConstantKind::Scalar(_));
+        ensure!(
+            matches!(operands[..], [Metadata::Constant(it)] if is_float(it)),
+            "`!fpmath` takes one float"
+        );
+    }
     let (is_load, is_pointer) = (matches!(data.op, Op::Load { .. }), matches!(data.ty, Type::Ptr(_)));
     for (kind, metadata) in &data.metadata.0 {
         let numbers = || module.node(metadata)?.operands().map(Metadata::as_int).collect::<Option<Vec<_>>>();

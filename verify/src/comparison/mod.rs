@@ -36,7 +36,8 @@ pub struct Comparison<'m> {
     manifests: Option<[Manifest<'m>; 2]>,
     /// How the modules differ outside their functions. Then none is proved.
     difference: Option<String>,
-    dependencies: Dependencies,
+    /// Those of the joint module, and of the target's, whose types may differ.
+    dependencies: [Dependencies; 2],
 }
 
 impl<'m> Comparison<'m> {
@@ -54,7 +55,7 @@ impl<'m> Comparison<'m> {
             joint,
             difference: manifests.as_ref().and_then(|[source, target]| source.difference(target)),
             manifests,
-            dependencies: Dependencies::default(),
+            dependencies: Default::default(),
         })
     }
 
@@ -83,8 +84,14 @@ impl<'m> Comparison<'m> {
             Err(failure) => return search(Err(failure)).and_then(|_| Err(unproved())),
         };
         let facts = |name: &_| self.shared.facts(&self.joint, name);
-        let key =
-            || Digest::of(&[&"check", &self.dependencies.digest(&self.joint, &pair.functions(), facts)]);
+        let [joint, target] = &self.dependencies;
+        let key = || {
+            Digest::of(&[
+                &"check",
+                &joint.digest(&self.joint, &pair.functions(), facts),
+                &target.digest(self.target, &[], facts),
+            ])
+        };
         let prove = || pair.is_proved_by(&search(Ok(&pair))?).then_some(Verdict::Proved).ok_or_else(unproved);
         self.z3.reusing(key, prove).map(|_| Theorem(()))
     }

@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use veriptx_ir::analysis::{Allocator, Cycle, Region, Visit, underlying_object};
+use veriptx_ir::analysis::{Allocator, Cycle, Cycles, Region, underlying_object};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
 use veriptx_ir::{Block, Function, Inst, Op, OrderedMap, OrderedSet, Type, Value};
 
+use super::walk::{self, Arrival, Onward, Walker};
 use super::{Cell, Head, Machine, Observation, Outcome, Partition, Point, Role, Site, State, Surroundings};
 use crate::model::{Data, Extent, Lane, Lanes};
 use crate::term::{Term, Terms};
@@ -15,48 +16,58 @@ use crate::term::{Term, Terms};
 /// A cycle that writes more objects and fixed places than this is taken to write all.
 const MAX_WRITTEN_EXTENTS: usize = 32;
 
-/// The state on leaving a block. Its `reach` is the condition for taking the edge.
-struct Edge {
-    from: Block,
-    to: Block,
-    state: State,
+type Edge = walk::Edge<State>;
+
+impl State {
+    fn given(&self, t: &Terms, condition: Term) -> Self {
+        Self { at: Point { reach: t.and(self.at.reach, condition), ..self.at }, cells: self.cells.clone() }
+    }
 }
 
-/// The edges that have been taken to blocks that have not been visited.
-#[derive(Default)]
-struct Frontier {
-    forward: FxHashMap<Block, Vec<Edge>>,
-    back: FxHashMap<Cycle, Vec<Edge>>,
-    /// The start of each entry of the cycles that are open.
-    entries: FxHashMap<Block, State>,
-    returns: Vec<(State, Lanes)>,
+impl<R: Role> Walker for Machine<'_, R> {
+    type State = State;
+
+    fn enter(&mut self, _: &Cycles, cycle: Cycle, edges: Vec<Edge>) -> Onward<State> {
+        self.start_iteration(cycle, &edges)
+    }
+
+    fn visit(&mut self, block: Block, arrival: Arrival<State>) -> Onward<State> {
+        let function = self.function;
+        self.begin(Site::Join(block));
+        match arrival {
+            Arrival::Start => {}
+            Arrival::Iteration(state) => self.state = state,
+            Arrival::Edges(edges) => {
+                self.state = self.join(&edges.iter().map(|edge| &edge.state).collect::<Vec<_>>());
+                for phi in function.phis(block) {
+                    self.begin(Site::Inst(phi));
+                    let value = self.phi(block, phi, &edges);
+                    self.define(phi, &[], value)?;
+                }
+            }
+        }
+        let Some((&terminator, body)) = function[block].insts.split_last() else { return Ok(Vec::new()) };
+        body[function.phis(block).count()..].iter().try_for_each(|&inst| self.step(inst))?;
+        self.leave(block, terminator)
+    }
+
+    fn repeat(&mut self, cycles: &Cycles, cycle: Cycle, edges: Vec<Edge>) -> Outcome {
+        let header = cycles[cycle].entries[0];
+        let next = self.head(Site::Latch(header), cycle, &edges);
+        self.role.repeat_cycle(header, &next)
+    }
 }
 
 impl<R: Role> Machine<'_, R> {
     pub(super) fn walk(&mut self) -> Outcome {
-        let mut frontier = Frontier::default();
-        for &step in self.side.cycles.walk() {
-            match step {
-                Visit::Enter(cycle) => self.enter(cycle, &mut frontier)?,
-                Visit::Block(block) => self.visit(block, &mut frontier)?,
-                Visit::Leave(cycle) => {
-                    let header = self.side.cycles[cycle].entries[0];
-                    let next = self.head(
-                        Site::Latch(header),
-                        cycle,
-                        &frontier.back.remove(&cycle).unwrap_or_default(),
-                    );
-                    self.role.repeat_cycle(header, &next)?;
-                }
-            }
-        }
-        if frontier.returns.is_empty() {
+        walk::walk(self, &self.side.cycles)?;
+        let returns = std::mem::take(&mut self.returns);
+        if returns.is_empty() {
             return Ok(());
         }
         self.begin(Site::Return);
-        self.state = self.join(&frontier.returns.iter().map(|(state, _)| state).collect::<Vec<_>>());
-        let values: Vec<_> =
-            frontier.returns.into_iter().map(|(state, value)| (state.at.reach, value)).collect();
+        self.state = self.join(&returns.iter().map(|(state, _)| state).collect::<Vec<_>>());
+        let values: Vec<_> = returns.into_iter().map(|(state, value)| (state.at.reach, value)).collect();
         let (operands, published, unescaped) =
             (&[self.choose(&values)], &self.returned_memory(), &self.unescaped());
         self.role.observe(&mut self.state, Observation { site: Site::Return, operands, published, unescaped })
@@ -112,28 +123,9 @@ impl<R: Role> Machine<'_, R> {
         self.with_math_flags(data.flags, &data.ty, chosen)
     }
 
-    fn visit(&mut self, block: Block, frontier: &mut Frontier) -> Outcome {
-        let function = self.function;
-        self.begin(Site::Join(block));
-        if let Some(state) = frontier.entries.remove(&block) {
-            self.state = state;
-        } else if let Some(edges) = frontier.forward.remove(&block) {
-            self.state = self.join(&edges.iter().map(|edge| &edge.state).collect::<Vec<_>>());
-            for phi in function.phis(block) {
-                self.begin(Site::Inst(phi));
-                let value = self.phi(block, phi, &edges);
-                self.define(phi, &[], value)?;
-            }
-        }
-        let Some((&terminator, body)) = function[block].insts.split_last() else { return Ok(()) };
-        body[function.phis(block).count()..].iter().try_for_each(|&inst| self.step(inst))?;
-        self.leave(block, terminator, frontier)
-    }
-
-    fn leave(&mut self, block: Block, terminator: Inst, frontier: &mut Frontier) -> Outcome {
+    fn leave(&mut self, block: Block, terminator: Inst) -> Onward<State> {
         let (t, function) = (self.terms, self.function);
         let mut operands = self.fetch(terminator);
-        let mut exits: Vec<(Block, Term)> = Vec::new();
         match &function[terminator].op {
             Op::Return { .. } => {
                 let mut value = operands.pop().unwrap_or_default();
@@ -143,39 +135,22 @@ impl<R: Role> Machine<'_, R> {
                     &[&function.attributes.result],
                     &mut value,
                 )?;
-                frontier.returns.push((self.state.clone(), value));
+                self.returns.push((self.state.clone(), value));
             }
-            Op::Jump { target } => exits.push((*target, Term::TRUE)),
-            Op::Branch { then, otherwise, .. } => {
-                self.require(self.world.is_well_defined(operands[0][0]))?;
-                exits.extend([(*then, operands[0][0].bits), (*otherwise, t.not(operands[0][0].bits))]);
-            }
-            Op::Switch { default, cases, .. } => {
-                self.require(self.world.is_well_defined(operands[0][0]))?;
-                exits.extend(
-                    cases.iter().map(|(case, to)| (*to, t.eq(operands[0][0].bits, t.constant(case.clone())))),
-                );
-                exits.push((*default, t.not(t.any(exits.iter().map(|exit| exit.1)))));
+            Op::Jump { .. } => {}
+            Op::Branch { .. } | Op::Switch { .. } => {
+                self.require(self.world.is_well_defined(operands[0][0]))?
             }
             _ if self.side.halt == Some(block) => {}
             _ => self.require(Term::FALSE)?,
         }
 
         let mut conditions: OrderedMap<Block, Term> = OrderedMap::default();
-        for (to, condition) in exits {
+        let bits = operands.first().map_or(Term::TRUE, |lanes| lanes[0].bits);
+        for (to, condition) in walk::exits(t, &function[terminator].op, bits) {
             conditions.entry(to).and_modify(|other| *other = t.or(*other, condition)).or_insert(condition);
         }
-        for (to, condition) in conditions {
-            let mut state = self.state.clone();
-            state.at.reach = t.and(state.at.reach, condition);
-            let edges =
-                match self.side.cycles.entered_at(to).filter(|_| self.side.cycles.is_back_edge(block, to)) {
-                    Some(cycle) => frontier.back.entry(cycle).or_default(),
-                    None => frontier.forward.entry(to).or_default(),
-                };
-            edges.push(Edge { from: block, to, state });
-        }
-        Ok(())
+        Ok(conditions.into_iter().map(|(to, condition)| (to, self.state.given(t, condition))).collect())
     }
 
     /// What `edges`, which all lead to entries of `cycle`, carry into an iteration.
@@ -197,11 +172,9 @@ impl<R: Role> Machine<'_, R> {
         Head { state, phis, entry }
     }
 
-    fn enter(&mut self, cycle: Cycle, frontier: &mut Frontier) -> Outcome {
+    fn start_iteration(&mut self, cycle: Cycle, edges: &[Edge]) -> Onward<State> {
         let (t, entries) = (self.terms, &self.side.cycles[cycle].entries);
-        let edges: Vec<Edge> =
-            entries.iter().flat_map(|entry| frontier.forward.remove(entry).unwrap_or_default()).collect();
-        let first = self.head(Site::Head(entries[0]), cycle, &edges);
+        let first = self.head(Site::Head(entries[0]), cycle, edges);
 
         let entry = t.unknown(32);
         self.state = first.state.clone();
@@ -245,13 +218,8 @@ impl<R: Role> Machine<'_, R> {
         any.phis.into_iter().for_each(|(phi, lanes)| self.values[phi] = lanes);
         let is_taken = |block: Block| t.eq(any.entry, t.int(32, block.as_u32().into()));
         let no_other = t.not(t.any(entries[1..].iter().map(|&block| is_taken(block))));
-        for &block in entries {
-            let mut state = any.state.clone();
-            state.at.reach =
-                t.and(state.at.reach, if block == entries[0] { no_other } else { is_taken(block) });
-            frontier.entries.insert(block, state);
-        }
-        Ok(())
+        let condition = |block| if block == entries[0] { no_other } else { is_taken(block) };
+        Ok(entries.iter().map(|&block| (block, any.state.given(t, condition(block)))).collect())
     }
 
     /// Whether `origin` makes `phi` itself of what each back edge gives it.

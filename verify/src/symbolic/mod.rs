@@ -17,6 +17,7 @@ mod promises;
 mod undef;
 mod unescaped;
 mod values;
+pub(crate) mod walk;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
@@ -305,6 +306,8 @@ pub(crate) trait Role {
 }
 
 struct Machine<'a, R> {
+    /// The state at each `ret` so far, and what it returns.
+    returns: Vec<(State, Lanes)>,
     world: &'a World<'a>,
     terms: &'a Terms,
     side: &'a Side<'a>,
@@ -331,6 +334,7 @@ pub(crate) fn execute<'a>(world: &'a World<'a>, side: &'a Side<'a>, role: &'a mu
     let at = Point { reach: Term::TRUE, last: terms.int(32, 0) };
     let (taken, params, values, constants, objects, withheld) = Default::default();
     let mut machine = Machine {
+        returns: Vec::new(),
         world,
         terms,
         side,

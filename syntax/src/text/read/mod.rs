@@ -200,6 +200,7 @@ impl Reader<'_> {
             }
         }
         upgrade::annotations(&mut self.module, |id| mentioned.get(&id) == Some(&1));
+        upgrade::loop_marks(&mut self.module);
         let pinned = self.verbatim_mentions()?;
         let renamed = upgrade::intrinsics(&mut self.module, &pinned);
         self.write_verbatim_functions(&renamed)?;

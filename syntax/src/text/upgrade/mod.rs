@@ -4,7 +4,9 @@
 
 mod annotations;
 mod intrinsics;
+mod loop_marks;
 mod recipes;
 
 pub(super) use self::annotations::{ANNOTATIONS, annotations};
 pub(super) use self::intrinsics::intrinsics;
+pub(super) use self::loop_marks::loop_marks;

@@ -6,7 +6,7 @@ use veriptx_ir::{
     Placement, Symbol,
 };
 
-use super::manifest::{Manifest, Settings};
+use super::manifest::{Kind, Manifest, Settings};
 use super::metadata::by_content;
 
 /// Lists, module flags and attachments that are only for debuggers, profiles and people.
@@ -83,7 +83,10 @@ impl<'m> Manifest<'m> {
     /// The symbols that can be reached with no instruction naming them.
     fn roots(&self, target: &Self) -> OrderedSet<&'m Symbol> {
         // A function of the source gets a verdict of its own, even if it is gone.
-        let is_judged = |name: &Symbol| self.module.functions.get(name).is_some_and(Function::is_definition);
+        let is_judged = |name: &Symbol| {
+            self.module.functions.get(name).is_some_and(Function::is_definition)
+                && target.entries.get(name).is_none_or(|it| it.kind == Kind::Function)
+        };
         let kept = self.entries.iter().filter(|it| it.1.must_stay);
         // A list of constructors acts by itself.
         let offered = target.entries.iter().filter(|it| it.1.is_offered || it.1.must_stay);
@@ -148,7 +151,8 @@ impl<'m> Manifest<'m> {
             metadata,
             line: _,
         } = old;
-        let is_compared = reach == Reach::Code || target.mentions.is_in_data(name);
+        let is_compared =
+            reach == Reach::Code || target.mentions.is_in_data(name) || target.mentions.may_be_in_text(name);
         let to_align = initializer.is_some() && linkage.is_exact() && placement.align.is_some();
         let freedom = Freedom { to_align, to_merge: !is_compared };
         (linkage, space, ty, initializer) == (&new.linkage, &new.space, &new.ty, &new.initializer)
@@ -164,7 +168,9 @@ impl<'m> Manifest<'m> {
         let Function {
             name, linkage, placement, convention, signature, attributes, metadata, verbatim, ..
         } = old;
-        let is_compared = target.mentions.is_operand(name) || target.mentions.is_in_data(name);
+        let is_compared = target.mentions.is_operand(name)
+            || target.mentions.is_in_data(name)
+            || target.mentions.may_be_in_text(name);
         let freedom = Freedom { to_align: old.is_definition() && linkage.is_exact(), to_merge: !is_compared };
         let same_text = || verbatim.as_ref().map(|it| &it.text) == new.verbatim.as_ref().map(|it| &it.text);
         (linkage, convention, signature) == (&new.linkage, &new.convention, &new.signature)

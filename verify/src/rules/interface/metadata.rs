@@ -1,5 +1,6 @@
 //! Metadata as it compares in any module.
 
+use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
 use veriptx_ir::{Attachments, Function, Metadata, MetadataNode, Module, Op, OrderedSet};
@@ -12,21 +13,20 @@ const MAX_METADATA_NODES: usize = 256;
 fn written_out(
     module: &Module,
     metadata: &Metadata,
-    of_loop: bool,
+    is_anonymous: bool,
     distinct: &mut OrderedSet<Metadata>,
     budget: &mut usize,
 ) -> Option<Metadata> {
     let Some(node) = module.node(metadata) else { return Some(metadata.clone()) };
     *budget = budget.checked_sub(1)?;
-    // A loop's node is distinct only in order to name itself, and says where the loop is in the source.
-    let has_identity = if node.operands().next() == Some(metadata) { !of_loop } else { node.distinct };
+    let has_identity = !is_anonymous && (node.distinct || node.operands().next() == Some(metadata));
     let mut fields = Vec::from_iter(
         has_identity
             .then(|| (None, Metadata::Word(distinct.insert_full(metadata.clone()).0.to_string().into()))),
     );
     for (label, field) in &node.fields {
         if field != metadata && module.node(field).is_none_or(|it| it.kind.is_none()) {
-            fields.push((label.clone(), written_out(module, field, of_loop, distinct, budget)?));
+            fields.push((label.clone(), written_out(module, field, false, distinct, budget)?));
         }
     }
     Some(Metadata::Inline(Arc::new(MetadataNode { distinct: false, kind: node.kind.clone(), fields })))
@@ -46,11 +46,12 @@ pub(crate) fn detached(module: &Module, function: &Function) -> Function {
         let data = &mut copy[inst];
         data.records.clear();
         data.metadata.remove(&["dbg", "DIAssignID", "prof", "srcloc"]);
-        // What is too large to copy is made to equal nothing on the other side.
-        let unique = || Metadata::Word(format!("{function:p} {inst}").into());
+        // What is too large to copy is made to equal nothing else, in any run.
+        let unique = || Metadata::Word(RandomState::new().hash_one(inst).to_string().into());
         for (kind, node) in &mut data.metadata.0 {
-            let of_loop = **kind == *"llvm.loop";
-            *node = written_out(module, node, of_loop, &mut distinct, &mut { MAX_METADATA_NODES })
+            // A loop's node is distinct only in order to name itself, and a bound is only a number.
+            let is_anonymous = ["llvm.loop", "fpmath"].contains(&kind.as_str());
+            *node = written_out(module, node, is_anonymous, &mut distinct, &mut { MAX_METADATA_NODES })
                 .unwrap_or_else(unique);
         }
         if let Op::Call(call) = &mut data.op {

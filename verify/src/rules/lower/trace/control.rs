@@ -2,7 +2,7 @@
 //!
 //! A cycle with several entries is a loop that also carries the number of the entry at which each iteration starts.
 
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 use veriptx_ir::analysis::{Cfg, Cycle, Cycles, Visit};
 use veriptx_ir::semantics::Domain;
@@ -11,6 +11,7 @@ use veriptx_ir::{Block, Inst, Op, Value};
 use super::{Action, Carried, Definition, Tracer};
 use crate::rules::lower::data::{Data, Lane, Lanes};
 use crate::symbolic::Point;
+use crate::symbolic::walk::{self, Arrival, Onward, Walker};
 use crate::term::{Term, Terms};
 use crate::verdict::Outcome;
 
@@ -21,15 +22,6 @@ const MAX_CHAIN: usize = 8;
 pub(super) type Edge = (Block, Point);
 /// What a phi takes from each predecessor.
 pub(super) type Incoming = FxHashMap<Block, Value>;
-
-#[derive(Default)]
-struct Frontier {
-    forward: FxHashMap<Block, Vec<Edge>>,
-    back: FxHashMap<Block, Vec<Edge>>,
-    /// Where the current iteration is, if it starts at each entry of its cycle.
-    entries: FxHashMap<Block, Point>,
-    returns: Vec<(Point, Data)>,
-}
 
 impl Terms {
     /// The order of edges differs between the two functions, so joins are built in that of their conditions.
@@ -49,31 +41,13 @@ impl Terms {
 
 impl Tracer<'_> {
     pub(super) fn walk(&mut self) -> Outcome {
-        let (cycles, mut frontier) = (Cycles::new(&Cfg::new(self.function)), Frontier::default());
-        let mut positions = SecondaryMap::<Block, usize>::new();
-        for (position, step) in cycles.walk().iter().enumerate() {
-            if let &Visit::Block(block) = step {
-                positions[block] = if self.is_source() { position } else { block.index() };
-            }
-        }
-        // In the order in which a back end is likely to write them.
-        let entries = |cycle: Cycle| {
-            let mut entries = cycles[cycle].entries.clone();
-            entries.sort_by_key(|&block| positions[block]);
-            entries
-        };
-        for &step in cycles.walk() {
-            match step {
-                Visit::Enter(cycle) => self.enter(&entries(cycle), &mut frontier)?,
-                Visit::Block(block) => self.visit(block, &cycles, &mut frontier)?,
-                Visit::Leave(cycle) => self.repeat(&entries(cycle), &mut frontier)?,
-            }
-        }
-        let Some((_, first)) = frontier.returns.first() else { return Ok(()) };
-        self.join(frontier.returns.iter().map(|it| it.0));
+        walk::walk(self, &Cycles::new(&Cfg::new(self.function)))?;
+        let returns = std::mem::take(&mut self.returns);
+        let Some((_, first)) = returns.first() else { return Ok(()) };
+        self.join(returns.iter().map(|it| it.0));
         let piece = |(start, lane): (u64, Lane)| {
             let width = self.t.width(lane.bits);
-            let arms = frontier.returns.iter().map(|(at, data)| (at.reach, data.lane(self.t, start, width)));
+            let arms = returns.iter().map(|(at, data)| (at.reach, data.lane(self.t, start, width)));
             (start, self.choose_lane(&arms.collect::<Vec<_>>()))
         };
         let mut result = Data::new(first.width, first.pieces().map(piece).collect::<Vec<_>>());
@@ -112,9 +86,10 @@ impl Tracer<'_> {
         self.at = Point { reach, last: self.choose(arms) };
     }
 
-    /// Goes to where `edges` meet, and gives the values of the phis there.
-    fn arrive(&mut self, block: Block, edges: Vec<Edge>) -> Outcome<Vec<(Inst, Lanes)>> {
+    /// Goes to where those of `edges` that lead to `block` meet, and gives the values of the phis there.
+    fn arrive(&mut self, block: Block, edges: &[walk::Edge<Point>]) -> Outcome<Vec<(Inst, Lanes)>> {
         let function = self.function;
+        let edges = edges.iter().filter(|it| it.to == block).map(|it| (it.from, it.state)).collect();
         let incoming = |phi: Inst| match &function[phi].op {
             Op::Phi { incoming } => incoming.iter().copied().collect(),
             _ => Incoming::default(),
@@ -149,11 +124,11 @@ impl Tracer<'_> {
     fn arrive_at_any(
         &mut self,
         entries: &[Block],
-        edges: &mut FxHashMap<Block, Vec<Edge>>,
+        edges: &[walk::Edge<Point>],
     ) -> Outcome<Vec<(Option<Inst>, Lanes)>> {
         let (mut carried, mut points) = (Vec::new(), Vec::new());
         for &entry in entries {
-            let phis = self.arrive(entry, edges.remove(&entry).unwrap_or_default())?;
+            let phis = self.arrive(entry, edges)?;
             carried.extend(phis.into_iter().map(|(phi, lanes)| (Some(phi), lanes)));
             points.push(self.at);
         }
@@ -166,9 +141,24 @@ impl Tracer<'_> {
         Ok(carried)
     }
 
-    fn enter(&mut self, entries: &[Block], frontier: &mut Frontier) -> Outcome {
-        let (t, mut carried) = (self.t, Vec::new());
-        for (phi, lanes) in self.arrive_at_any(entries, &mut frontier.forward)? {
+    /// In the order in which a back end is likely to write them.
+    fn entries(&self, cycles: &Cycles, cycle: Cycle) -> Vec<Block> {
+        let (mut entries, position) = (cycles[cycle].entries.clone(), |block| {
+            cycles.walk().iter().position(|&it| it == Visit::Block(block))
+        });
+        entries.sort_by_cached_key(
+            |&block| if self.is_source() { position(block) } else { Some(block.index()) },
+        );
+        entries
+    }
+}
+
+impl Walker for Tracer<'_> {
+    type State = Point;
+
+    fn enter(&mut self, cycles: &Cycles, cycle: Cycle, edges: Vec<walk::Edge<Point>>) -> Onward<Point> {
+        let (t, entries, mut carried) = (self.t, self.entries(cycles, cycle), Vec::new());
+        for (phi, lanes) in self.arrive_at_any(&entries, &edges)? {
             let space = phi.and_then(|it| self.space_of(it.into()));
             let any = |&first: &Lane| {
                 let now = t.unknown(t.width(first.bits));
@@ -184,18 +174,14 @@ impl Tracer<'_> {
         self.trace.loops.push(carried);
         self.act(Action::Enter(index));
         self.open_loops.push(index);
-        if let (Some(taken), [_, _, ..]) = (taken, entries) {
-            self.trace.entries.insert(index, entries.len());
-            for (&entry, number) in entries.iter().zip(0..) {
-                let reach = t.and(self.at.reach, t.eq(taken, t.int(32, number)));
-                frontier.entries.insert(entry, Point { reach, ..self.at });
-            }
-        }
-        Ok(())
+        let (Some(taken), [_, _, ..]) = (taken, &entries[..]) else { return Ok(vec![(entries[0], self.at)]) };
+        self.trace.entries.insert(index, entries.len());
+        let start = |number| Point { reach: t.and(self.at.reach, t.eq(taken, t.int(32, number))), ..self.at };
+        Ok(entries.into_iter().zip((0..).map(start)).collect())
     }
 
-    fn repeat(&mut self, entries: &[Block], frontier: &mut Frontier) -> Outcome {
-        let lanes = self.arrive_at_any(entries, &mut frontier.back)?.into_iter().flat_map(|it| it.1);
+    fn repeat(&mut self, cycles: &Cycles, cycle: Cycle, edges: Vec<walk::Edge<Point>>) -> Outcome {
+        let lanes = self.arrive_at_any(&self.entries(cycles, cycle), &edges)?.into_iter().flat_map(|it| it.1);
         let index = self.open_loops.pop().expect("a loop is entered before it is left");
         for (carried, next) in self.trace.loops[index].iter_mut().zip(lanes) {
             carried.next = next;
@@ -206,22 +192,24 @@ impl Tracer<'_> {
         Ok(())
     }
 
-    fn visit(&mut self, block: Block, cycles: &Cycles, frontier: &mut Frontier) -> Outcome {
+    fn visit(&mut self, block: Block, arrival: Arrival<Point>) -> Onward<Point> {
         let function = self.function;
-        if let Some(edges) = frontier.forward.remove(&block) {
-            self.arrive(block, edges)?.into_iter().for_each(|(phi, lanes)| self.give(phi, lanes));
+        match arrival {
+            Arrival::Start => {}
+            Arrival::Iteration(at) => self.at = at,
+            Arrival::Edges(edges) => {
+                self.arrive(block, &edges)?.into_iter().for_each(|(phi, lanes)| self.give(phi, lanes))
+            }
         }
-        self.at = frontier.entries.remove(&block).unwrap_or(self.at);
         self.arrays.retain(|array, _| matches!(array, Value::Param(_)));
-        let Some((&terminator, body)) = function[block].insts.split_last() else { return Ok(()) };
+        let Some((&terminator, body)) = function[block].insts.split_last() else { return Ok(Vec::new()) };
         body[function.phis(block).count()..].iter().try_for_each(|&inst| self.step(inst))?;
 
         (self.inst, self.line) = (Some(terminator), function[terminator].line);
-        let exits = self.exits(block, frontier)?;
+        let (exits, mut edges) = (self.exits(block)?, Vec::new());
         for &(to, condition) in &exits {
-            let (reach, is_back) = (self.t.and(self.at.reach, condition), cycles.is_back_edge(block, to));
-            let edges = if is_back { &mut frontier.back } else { &mut frontier.forward };
-            edges.entry(to).or_default().push((block, Point { reach, ..self.at }));
+            let reach = self.t.and(self.at.reach, condition);
+            edges.push((to, Point { reach, ..self.at }));
             match function[terminator].op {
                 Op::Branch { .. } if !self.is_source() => _ = self.trace.tests.insert(reach, vec![condition]),
                 Op::Switch { default, .. } if self.is_source() => {
@@ -233,19 +221,21 @@ impl Tracer<'_> {
                 _ => {}
             }
         }
-        Ok(())
+        Ok(edges)
     }
+}
 
-    fn exits(&mut self, block: Block, frontier: &mut Frontier) -> Outcome<Vec<(Block, Term)>> {
-        let t = self.t;
-        Ok(match *self.function.terminator(block) {
+impl Tracer<'_> {
+    fn exits(&mut self, block: Block) -> Outcome<Vec<(Block, Term)>> {
+        let (t, terminator) = (self.t, self.function.terminator(block));
+        Ok(match *terminator {
             Op::Return { value } => {
                 let result = value.map(|value| self.result(value)).transpose()?;
-                frontier.returns.push((self.at, result.unwrap_or_default()));
+                self.returns.push((self.at, result.unwrap_or_default()));
                 Vec::new()
             }
-            Op::Jump { target } => vec![(target, Term::TRUE)],
-            Op::Branch { condition, then, otherwise } => {
+            Op::Jump { .. } => walk::exits(t, terminator, Term::TRUE),
+            Op::Branch { condition, .. } => {
                 let condition = self.scalar(condition)?;
                 let taken = if self.is_source() {
                     condition.bits
@@ -253,21 +243,17 @@ impl Tracer<'_> {
                     self.define(1, Definition::Like(condition.bits))
                 };
                 self.act(Action::Branch { condition, taken });
-                vec![(then, taken), (otherwise, t.not(taken))]
+                walk::exits(t, terminator, taken)
             }
-            Op::Switch { value, default, ref cases } => {
+            Op::Switch { value, ref cases, .. } => {
                 let value = self.scalar(value)?;
-                let mut exits: Vec<_> = cases
-                    .iter()
-                    .map(|(case, to)| (*to, t.eq(value.bits, t.constant(case.clone()))))
-                    .collect();
-                match (self.switches[block], exits.first()) {
+                let exits = walk::exits(t, terminator, value.bits);
+                match (self.switches[block], exits[..cases.len()].first()) {
                     _ if !self.is_source() => {}
                     (Some(switch), _) => _ = self.trace.switches.insert(switch, [self.at.reach, value.bits]),
                     (_, Some(&(_, taken))) => self.act(Action::Branch { condition: value.map(taken), taken }),
                     _ => {}
                 }
-                exits.push((default, t.not(t.any(exits.iter().map(|exit| exit.1)))));
                 exits
             }
             _ => {

@@ -237,6 +237,8 @@ pub struct World<'a> {
 }
 
 struct Tracer<'a> {
+    /// The point of each `ret` so far, and what it returns.
+    returns: Vec<(Point, Data)>,
     world: World<'a>,
     t: &'a Terms,
     module: &'a Module,
@@ -303,6 +305,7 @@ impl<'a> Tracer<'a> {
             line,
             switches,
             open_loops,
+            returns: Vec::new(),
             params,
             constants,
             arrays,
