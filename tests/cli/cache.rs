@@ -197,3 +197,22 @@ fn the_types_of_both_modules_count() {
         assert_eq!(folder.status("check in.ll out.ll") == 0, is_proved);
     }
 }
+
+#[test]
+fn a_variable_counts_though_only_the_ir_names_it() {
+    let folder = Folder::with(
+        "@g = addrspace(1) global i32 0, align 4
+         define i64 @f() {
+           %low = and i64 ptrtoint (ptr addrspace(1) @g to i64), 15
+           ret i64 %low
+         }",
+    );
+    for (align, is_proved) in [(16, true), (4, false)] {
+        let ptx = format!(
+            ".version 8.0\n.target sm_80\n.address_size 64\n.visible .global .align {align} .u32 g;
+             .visible .func (.param .b64 r) f() {{ st.param.b64 [r], 0; ret; }}"
+        );
+        fs::write(folder.0.path().join("f.ptx"), ptx).unwrap();
+        assert_eq!(folder.status("check in.ll f.ptx") == 0, is_proved);
+    }
+}

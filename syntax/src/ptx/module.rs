@@ -61,6 +61,9 @@ fn defined_twice(name: &str) -> String {
 fn declare_variable(module: &mut Module, variable: &Variable) -> Result<()> {
     let global = variables::declare(variable, variable.name.into())?;
     match module.globals.get(variable.name) {
+        Some(earlier) if earlier.space != global.space => {
+            return Err(format!("{} was declared in another state space", quote(variable.name)));
+        }
         Some(earlier) if earlier.initializer.is_some() => {
             ensure!(global.initializer.is_none(), "{}", defined_twice(variable.name));
         }

@@ -45,7 +45,9 @@ pub(crate) fn unmodelled_values(module: &Module, function: &Function) -> Option<
         constants.for_each(|constant| {
             constant.walk(&mut |part| found = found.or_else(|| unmodelled_type(&part.ty)))
         });
-        found = found.or_else(|| unmodelled_type(&data.ty));
+        found = found
+            .or_else(|| unmodelled_type(&data.ty))
+            .or(data.metadata.get("callalign").map(|_| "`!callalign`"));
     }
     let is_usual =
         module.layout.pointer_width(AddrSpace::GENERIC) == 64 && !module.layout.as_str().starts_with('E');

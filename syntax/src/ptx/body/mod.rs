@@ -76,7 +76,7 @@ impl<'m> Body<'m> {
             scopes: Scopes::default(),
             members: FxHashMap::default(),
             copies: FxHashMap::default(),
-            passing: FxHashMap::default(),
+            passing: Default::default(),
             prologue: Vec::new(),
             result: None,
             guard: None,
@@ -168,7 +168,10 @@ impl<'m> Body<'m> {
                 self.call_primitive(&name, Type::Void, &[]).map(drop)
             }
             Statement::Pragma(_) => Ok(()),
-            Statement::Label(name) => self.label(name).map(|block| self.code.enter(block)),
+            Statement::Label(name) => {
+                self.note_break(false);
+                self.label(name).map(|block| self.code.enter(block))
+            }
             Statement::Variable(variable) => self.declare(variable).map(drop),
             Statement::Prototype(name, prototype) => {
                 self.scopes.declare(name, Binding::Prototype(Interface::new(prototype)?.into()))
@@ -207,13 +210,21 @@ impl<'m> Body<'m> {
                     body.instruction(guard, &mut instruction)
                         .and_then(|()| instruction.check_modifiers_used())
                 };
-                match self.purpose {
+                let outcome = match self.purpose {
                     Purpose::Running => known(self),
                     Purpose::Proof => match self.attempt(|body| known(body).ok()) {
                         Some(()) => Ok(()),
                         None => self.guarded(guard, |body| body.opaque(mnemonic, operands)),
                     },
+                };
+                let computes = || instructions::computation(&Instruction::new(mnemonic, operands)).is_some();
+                if !self.passing.is_joined()
+                    && !computes()
+                    && (guard.is_some() || !["ld", "st"].contains(&opcode))
+                {
+                    self.note_break(opcode == "ret" && guard.is_none());
                 }
+                outcome
             }
         }
     }

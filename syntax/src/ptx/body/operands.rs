@@ -126,7 +126,7 @@ impl Body<'_> {
         Ok(self.code.add(value, offset as i64))
     }
 
-    fn element_offset(&mut self, name: &str, index: u64) -> Result<u64> {
+    pub(super) fn element_offset(&mut self, name: &str, index: u64) -> Result<u64> {
         match self.binding(name) {
             Some(Binding::Memory(object)) if object.stride != 0 || index == 0 => {
                 Ok(index.wrapping_mul(object.stride))

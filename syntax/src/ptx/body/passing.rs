@@ -1,11 +1,12 @@
 //! Where a `.param` behaves as a variable does.
 //!
 //! ptxas gathers the stores to an argument when it meets the call. So they have to be in the call's block, serve no other
-//! call, and write no byte twice. Of a result, only stores to the same bytes take one another's place.
+//! call, and write no byte twice. Of a result, only stores to the same bytes take one another's place. Stores
+//! to parts of one word are joined only in straight code.
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::ssa::Register;
 use veriptx_ir::{AddrSpace, Block, Value};
 
@@ -26,7 +27,18 @@ pub(super) struct Stores {
     is_spent: bool,
 }
 
-pub(super) type Passing = FxHashMap<Slot, Stores>;
+#[derive(Default)]
+pub(super) struct Passing {
+    stores: FxHashMap<Slot, Stores>,
+    /// Those with a store to a part of a word, which no call or `ret` has taken yet.
+    unjoined: FxHashSet<Slot>,
+}
+
+impl Passing {
+    pub fn is_joined(&self) -> bool {
+        self.unjoined.is_empty()
+    }
+}
 
 fn slot_of(binding: Option<&Binding>) -> Option<Slot> {
     match *binding? {
@@ -41,24 +53,40 @@ fn slot_of(binding: Option<&Binding>) -> Option<Slot> {
 impl Body<'_> {
     /// Notes an `st.param` of `len` bytes.
     pub fn note_param_store(&mut self, address: &Operand, len: u64) {
-        let &Operand::Address(Some(name), offset) = address else { return };
+        let (name, offset) = match *address {
+            Operand::Address(Some(name), offset) => (name, offset),
+            Operand::Indexed(name, index) => (name, self.element_offset(name, index).unwrap_or(0)),
+            _ => return,
+        };
         let Some(slot) = slot_of(self.binding(name).as_ref()) else { return };
         let (start, end, block) = (offset, offset.saturating_add(len), self.code.block());
         let (is_result, stores) =
-            (slot_of(self.result.as_ref()) == Some(slot), self.passing.entry(slot).or_default());
+            (slot_of(self.result.as_ref()) == Some(slot), self.passing.stores.entry(slot).or_default());
         let before = stores.bytes.range(..end).next_back().filter(|(_, its_end)| **its_end > start);
         let is_plain = !stores.is_spent && before.is_none_or(|it| is_result && it == (&start, &end));
         stores.bytes.insert(start, end);
         stores.blocks.push(block);
+        self.passing.unjoined.extend((len < 4).then_some(slot));
         if !is_plain {
             self.doubt("a `.param` that is written twice");
+        }
+    }
+
+    /// Notes a label, or an instruction that is guarded or does more than compute, load or store.
+    pub(super) fn note_break(&mut self, returns: bool) {
+        let result = slot_of(self.result.as_ref()).filter(|_| returns);
+        if self.passing.unjoined.drain().any(|slot| Some(slot) != result) {
+            self.doubt(
+                "a store to a part of a `.param`'s word that does not lead straight to its call or `ret`",
+            );
         }
     }
 
     /// Notes that a call takes `operand`, as an argument or for its result.
     pub(super) fn note_passed(&mut self, operand: &Operand) {
         let Some(slot) = slot_of(self.binding_of(operand).as_ref()) else { return };
-        let (block, stores) = (self.code.block(), self.passing.entry(slot).or_default());
+        self.passing.unjoined.remove(&slot);
+        let (block, stores) = (self.code.block(), self.passing.stores.entry(slot).or_default());
         if std::mem::replace(&mut stores.is_spent, true) || stores.blocks.iter().any(|&it| it != block) {
             self.doubt("a `.param` that serves two calls, or is written in another block than its call");
         }

@@ -162,8 +162,13 @@ impl<'m> Lowering<'m> {
         }
 
         let key = || {
-            let facts =
-                |name: &Symbol| format!("{} {:?}", self.symbols.in_target(name), self.symbols.fault(name));
+            // The source is run with the addresses that the PTX gives its variables.
+            let facts = |name: &Symbol| {
+                let new = self.symbols.in_target(name);
+                let placed =
+                    self.target.globals.get(&new).map(|it| (it.space, it.placement.align, it.ty.to_string()));
+                format!("{new} {placed:?} {:?}", self.symbols.fault(name))
+            };
             let [first, second, third] = &self.dependencies;
             Digest::of(&[
                 &format_args!("ptx {:?}", self.atomics),

@@ -34,7 +34,8 @@ pub(crate) fn compare([source, target]: [&Module; 2], text: &str, symbols: &Symb
         offered(target).filter(|name| !from_asm.contains(*name)).collect();
     for (name, Entry { kind, linkage, is_offered, must_stay }) in entries {
         let new = symbols.in_target(name);
-        let is_shown = unexplained.contains(&new) || (must_stay && linkage != Linkage::Private);
+        let is_shown =
+            unexplained.contains(&new) || (must_stay && (linkage != Linkage::Private || !asm.is_empty()));
         match kind {
             // Such as a list of constructors, which acts though nothing names it.
             Kind::Variable if name.starts_with("llvm.") => {
@@ -46,12 +47,21 @@ pub(crate) fn compare([source, target]: [&Module; 2], text: &str, symbols: &Symb
                     target.aliases.contains_key(&new),
                     resolve(source, name).map(|it| symbols.in_target(it)),
                 );
-                if is_offered && (!is_there || meant.as_ref() != resolve(target, &new)) {
+                if (is_offered || (is_shown && !asm.is_empty()))
+                    && (!is_there || meant.is_none() || meant.as_ref() != resolve(target, &new))
+                {
                     return Err(format!("the alias @{name} stands for something else"));
                 }
                 if is_there && !is_linked_alike(linkage, alias_linkage(target, &new)) {
                     return Err(format!("the alias @{name} has another linkage"));
                 }
+            }
+            Kind::Function
+                if must_stay
+                    && !asm.is_empty()
+                    && target.functions.get(&new).is_none_or(|it| !it.has_body()) =>
+            {
+                return Err(format!("the PTX does not define @{name}, which the `module asm` may call"));
             }
             // It gets a verdict of its own.
             Kind::Function => {}

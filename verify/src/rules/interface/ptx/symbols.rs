@@ -187,7 +187,7 @@ impl Symbols {
                 },
             ))
         });
-        let variables = source.globals.values().filter(|old| !old.name.starts_with("llvm.")).map(|old| {
+        let variables = source.globals.values().map(|old| {
             let (name, is) = (this.in_target(&old.name), |word| annotations.contains(&(&old.name, word)));
             let reference = marks::REFERENCES.into_iter().map(|it| it.1).find(|&it| is(it));
             (
