@@ -11,6 +11,7 @@ mod claims;
 mod copies;
 mod dead;
 mod guards;
+mod narrow_stores;
 mod operand;
 mod placement;
 mod print;
@@ -195,6 +196,9 @@ impl Code {
             placement::place(&mut self.instructions, &self.blocks, &self.joined);
             vectors::join(&mut self.instructions);
             names = copies::coalesce(&mut self.instructions, &self.carried, &self.cyclic);
+        }
+        self.copy_floats_for_narrow_stores();
+        if self.style == Style::Tuned {
             guards::predicate(&mut self.instructions, &self.blocks);
         }
         self.claims.name_phis(&names);

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::print::quote;
-use veriptx_ir::{Alias, Attribute, Convention, Function, Linkage, Module};
+use veriptx_ir::{AddrSpace, Alias, Attribute, Convention, Function, Linkage, Module};
 
 use super::body::{Body, Interface};
 use super::debug::Sources;
@@ -63,6 +63,10 @@ fn declare_variable(module: &mut Module, variable: &Variable) -> Result<()> {
     match module.globals.get(variable.name) {
         Some(earlier) if earlier.space != global.space => {
             return Err(format!("{} was declared in another state space", quote(variable.name)));
+        }
+        // ptxas keeps the first size.
+        Some(earlier) if earlier.space == AddrSpace::SHARED && earlier.ty != global.ty => {
+            return Err(format!("{} was declared with another size", quote(variable.name)));
         }
         Some(earlier) if earlier.initializer.is_some() => {
             ensure!(global.initializer.is_none(), "{}", defined_twice(variable.name));

@@ -28,7 +28,7 @@ define void @leaked() {
 }
 
 define void @freed(ptr %block) {
-  %second = getelementptr i32, ptr %block, i64 1
+  %second = getelementptr inbounds i32, ptr %block, i64 1
   store i32 1, ptr %second
   call void @free(ptr %block)
   ret void

@@ -112,8 +112,14 @@ impl Terms {
     }
 
     /// `addrspacecast`. It names the same byte only if that is in the new space.
-    pub(crate) fn cast_pointer(&self, lane: Lane, from: AddrSpace, to: AddrSpace, width: u32) -> Lane {
-        let Pointer { provenance, address } = self.settle(lane, from);
+    pub(crate) fn cast_pointer(
+        &self,
+        lane: Lane,
+        [from, to]: [AddrSpace; 2],
+        width: u32,
+        life: Term,
+    ) -> Lane {
+        let Pointer { provenance, address } = self.settle(lane, from, life);
         let same_byte = self.resize(Sign::Unsigned, self.sub(address, self.window(to)), width);
         if to == AddrSpace::GENERIC {
             return Lane { bits: same_byte, ..lane };
@@ -123,14 +129,14 @@ impl Terms {
         Lane { bits: self.ite(fits, same_byte, stray), provenance, ..lane }
     }
 
-    /// The byte that a pointer to `space` names.
-    pub(crate) fn settle(&self, lane: Lane, space: AddrSpace) -> Pointer {
+    /// The byte that a pointer to `space` names. With no provenance, that depends on `life`, since addresses are reused.
+    pub(crate) fn settle(&self, lane: Lane, space: AddrSpace, life: Term) -> Pointer {
         let address = self.to_generic(lane.bits, space);
         let present = self.has_provenance(lane.provenance);
         if present == Term::TRUE {
             return Pointer { provenance: lane.provenance, address };
         }
-        let found = self.apply(Name::Model("object at"), PROVENANCE_WIDTH - 1, &[address]);
+        let found = self.apply(Name::Model("object at"), PROVENANCE_WIDTH - 1, &[address, life]);
         let object = self.ite(present, self.extract(lane.provenance, 0, PROVENANCE_WIDTH - 1), found);
         Pointer { provenance: self.concat(Term::TRUE, object), address }
     }

@@ -49,8 +49,9 @@ impl World<'_> {
         }
         // Two loads of one `undef` need not agree, so the solver must not see that they read the same bytes.
         let opaque = Lane { bits: self.terms.opaque(lane.bits), ..lane };
-        let is_private = self.partitions.is_private_alloca(partition);
-        match is_private && lane == self.memories.opaque(self.initial_memory(partition), start, len) {
+        match self.partitions.starts_undef(partition)
+            && lane == self.memories.opaque(self.initial_memory(partition), start, len)
+        {
             true => self.as_wholly_undef(Lane { poison: Term::FALSE, ..opaque }),
             false => self.as_origin(opaque),
         }
@@ -62,13 +63,17 @@ impl World<'_> {
 }
 
 impl<R: Role> Machine<'_, R> {
+    pub(super) fn settle(&self, lane: Lane, space: AddrSpace) -> Pointer {
+        self.terms.settle(lane, space, self.state.cell(Partition::OPEN).life)
+    }
+
     pub(super) fn target(&self, pointer: Value, lane: Lane) -> Target {
         let space = self.function.type_of(pointer).address_space().unwrap_or_default();
         self.target_in(self.world.partitions.of(self.side, pointer), space, lane)
     }
 
     pub(super) fn target_in(&self, partition: Partition, space: AddrSpace, lane: Lane) -> Target {
-        let settled = self.terms.settle(lane, space);
+        let settled = self.settle(lane, space);
         let start = Pointer { provenance: self.terms.assuming_space(settled.provenance, space), ..settled };
         Target { partition, space, lane, start }
     }
@@ -80,7 +85,7 @@ impl<R: Role> Machine<'_, R> {
     /// Whether `len` bytes may be read, or written.
     pub(super) fn is_accessible(&self, target: Target, len: Term, writes: bool) -> Term {
         let t = self.terms;
-        let provenance = t.settle(target.lane, target.space).provenance;
+        let provenance = self.settle(target.lane, target.space).provenance;
         let life = self.state.cell(self.world.partitions.keeper(target.partition)).life;
         let is_immortal =
             t.is_constant(life) || self.objects.get(&provenance).is_some_and(|object| object.is_immortal);

@@ -191,13 +191,21 @@ impl<R: Role> Machine<'_, R> {
                 || published.contains(&(changed.0, Extent::All))
         };
         for change @ (partition, extent) in changed {
-            let contents = self.new_contents(partition);
+            let (contents, kept) = (self.new_contents(partition), self.state.cell(partition).memory);
             // An acquire publishes nothing. The bytes that no other thread wrote keep what this one stored.
             self.overwrite(
                 partition,
                 extent,
                 if is_published(&change) { Data::Same(contents) } else { Data::Scattered(contents) },
             );
+            if allocator == Some(Allocator::Free) {
+                let arms = [
+                    (self.is_stray_null(operands[0][0]), kept),
+                    (Term::TRUE, self.state.cell(partition).memory),
+                ];
+                self.state.cell_mut(partition).memory =
+                    self.world.memories.merge(self.place, arms.into_iter());
+            }
         }
         if self.state.cell(Partition::OPEN).memory != before {
             unescaped
@@ -247,7 +255,7 @@ impl<R: Role> Machine<'_, R> {
             let partition = self.world.partitions.of(self.side, value);
             for (lane, ty) in lanes.iter().zip(function.type_of(value).lane_types()) {
                 let Some(space) = ty.address_space() else { continue };
-                let object = || Extent::Object(self.terms.settle(*lane, space).provenance);
+                let object = || Extent::Object(self.settle(*lane, space).provenance);
                 reached.push((
                     (partition, if partition == Partition::OPEN { object() } else { Extent::All }),
                     access,

@@ -318,7 +318,7 @@ impl<R: Role> Machine<'_, R> {
             let lane = self.operand(object)[0];
             // With no provenance, the object would depend on the casts between here and the access.
             if t.has_provenance(lane.provenance) == Term::TRUE {
-                return Some(Extent::Object(t.settle(lane, home).provenance));
+                return Some(Extent::Object(self.settle(lane, home).provenance));
             }
         }
         (space.is_exclusive() && function[inst].op.access().is_some()).then_some(Extent::Space(space))

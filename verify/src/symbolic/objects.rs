@@ -3,7 +3,7 @@
 use cranelift_entity::EntityRef;
 use smallvec::smallvec;
 use veriptx_ir::semantics::{Domain, Sign};
-use veriptx_ir::{AddrSpace, BinaryOp, Constant, ConstantKind, Inst, Type};
+use veriptx_ir::{AddrSpace, BinaryOp, Constant, ConstantKind, Inst, Op, Type, Value};
 
 use super::{Machine, Outcome, Role, World};
 use crate::model::{Data, Lane, Lanes, Memory, Place, Pointer};
@@ -74,7 +74,8 @@ impl<R: Role> Machine<'_, R> {
         let bits = self.aligned_address(Name::Numbered("alloca", number), self.width_of(ty), align);
         let each = t.int(64, self.world.surroundings.module.layout.alloc_size(element));
         let size = t.binary(BinaryOp::Mul, t.resize(Sign::Unsigned, count.bits, 64), each);
-        if !t.is_constant(size) {
+        let is_literal = matches!(self.function[inst].op, Op::Alloca { count: Value::Const(_), .. });
+        if !is_literal || !t.is_constant(size) {
             // This names the size in the source, and so holds the target to it.
             self.require(t.eq(size, t.apply(Name::Numbered("size of alloca", number), 64, &[])))?;
         }

@@ -26,6 +26,8 @@ impl Partition {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Owner {
     Alloca,
+    /// One that is dead, and so holds poison, until its lifetime starts.
+    MarkedAlloca,
     Byval,
     /// A `noalias` parameter. Ordinary calls cannot reach its object, but other threads can.
     Restricted,
@@ -52,7 +54,10 @@ impl Partitions {
         let allocas = sides.iter().flat_map(|side| {
             let allocas =
                 side.function.insts().filter(|&inst| matches!(side.function[inst].op, Op::Alloca { .. }));
-            allocas.map(|inst| (Root::Alloca(inst), Owner::Alloca))
+            let is_marked = |inst| sides.iter().any(|side| side.marked.contains(&inst));
+            allocas.map(move |inst| {
+                (Root::Alloca(inst), if is_marked(inst) { Owner::MarkedAlloca } else { Owner::Alloca })
+            })
         });
         let is_kept = |(root, _): &(Root, Owner)| sides.iter().all(|side| !side.escapes().has_escaped(root));
         Self(params.chain(allocas).filter(is_kept).collect())
@@ -74,6 +79,11 @@ impl Partitions {
 
     /// Whether it is an alloca that nothing else can see, so that any access to it is the function's own affair.
     pub fn is_private_alloca(&self, partition: Partition) -> bool {
+        matches!(self.owner(partition), Some(Owner::Alloca | Owner::MarkedAlloca))
+    }
+
+    /// Whether it is such an alloca, and is alive on entry.
+    pub fn starts_undef(&self, partition: Partition) -> bool {
         self.owner(partition) == Some(Owner::Alloca)
     }
 
@@ -98,7 +108,8 @@ impl Partitions {
 
     /// Those of `noalias` parameters that other threads may write.
     pub fn restricted(&self) -> impl Iterator<Item = Partition> {
-        let params = self.0.values().take_while(|&&owner| owner != Owner::Alloca);
+        let params =
+            self.0.values().take_while(|&&owner| !matches!(owner, Owner::Alloca | Owner::MarkedAlloca));
         (1..).zip(params).filter(|(_, owner)| **owner == Owner::Restricted).map(|(index, _)| Partition(index))
     }
 

@@ -187,7 +187,8 @@ impl World<'_> {
                 let so_far: Vec<Term> =
                     operands[..=index].iter().filter(|it| it.undef != 0).map(|it| it.bits).collect();
                 let bits = self.terms.apply(name.clone(), self.terms.width(operands[index].bits), &so_far);
-                operands[index] = self.as_origin(Lane { bits, ..operands[index] });
+                // Samples of two values need not agree where the values do.
+                operands[index] = self.as_origin(Lane { bits: self.terms.opaque(bits), ..operands[index] });
             }
             seen |= operands[index].undef;
         }

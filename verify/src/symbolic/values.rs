@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 use veriptx_ir::semantics::{self, Domain, Scalar, Sign};
 use veriptx_ir::{CastOp, Flags, Op, Type};
 
-use super::{Machine, Purpose, Role, Sampling};
+use super::{Machine, Partition, Purpose, Role, Sampling};
 use crate::model::{Lane, Lanes};
 use crate::term::{FloatOperation, Name, Term};
 
@@ -178,7 +178,7 @@ impl<R: Role> Machine<'_, R> {
             return base;
         }
         let space = ty.address_space().unwrap_or_default();
-        let provenance = t.settle(base, space).provenance;
+        let provenance = self.settle(base, space).provenance;
         let constants = indices.iter().map(|index| t.value(index.bits)?.to_u64());
         let steps =
             self.world.surroundings.module.layout.gep_steps(element, constants).expect("well-formed indices");
@@ -200,7 +200,12 @@ impl<R: Role> Machine<'_, R> {
             Bitcast => self.regroup(value, width),
             AddrSpaceCast => {
                 let [from, to] = [from, to].map(|ty| ty.address_space().unwrap_or_default());
-                value.iter().map(|&lane| t.cast_pointer(lane, from, to, width)).collect()
+                value
+                    .iter()
+                    .map(|&lane| {
+                        t.cast_pointer(lane, [from, to], width, self.state.cell(Partition::OPEN).life)
+                    })
+                    .collect()
             }
         }
     }

@@ -2,6 +2,7 @@
 
 mod calls;
 mod control;
+mod floats;
 mod opaque;
 mod operands;
 mod passing;
@@ -43,6 +44,7 @@ pub struct Body<'m> {
     /// The copies in memory of scalar parameters whose address is taken.
     copies: FxHashMap<Value, Value>,
     passing: passing::Passing,
+    floats: floats::Floats,
     /// What goes at the start of the entry block: allocas, and the stores that fill those copies.
     prologue: Vec<Inst>,
     /// Where `ret` finds the result.
@@ -77,6 +79,7 @@ impl<'m> Body<'m> {
             members: FxHashMap::default(),
             copies: FxHashMap::default(),
             passing: Default::default(),
+            floats: Default::default(),
             prologue: Vec::new(),
             result: None,
             guard: None,
@@ -133,7 +136,10 @@ impl<'m> Body<'m> {
     }
 
     /// Gives the function in SSA form, and declares the intrinsics that it calls.
-    pub fn finish(self) -> Result<Function> {
+    pub fn finish(mut self) -> Result<Function> {
+        if self.floats.is_one_stored_in_part() {
+            self.doubt("a store of a part of a register that holds a float");
+        }
         let mut function = self.code.finish();
         let entry = function.entry();
         function[entry].insts.splice(0..0, self.prologue);
@@ -197,6 +203,7 @@ impl<'m> Body<'m> {
             }
             Statement::Instruction { guard, mnemonic, operands } => {
                 let guard = guard.as_ref().map(|guard| self.read(guard, Scalar::PRED)).transpose()?;
+                self.floats.start_instruction(mnemonic);
                 let words = || mnemonic.split('.');
                 let opcode = words().next().unwrap_or_default();
                 if words().any(|word| word == "uni") {
@@ -217,11 +224,7 @@ impl<'m> Body<'m> {
                         None => self.guarded(guard, |body| body.opaque(mnemonic, operands)),
                     },
                 };
-                let computes = || instructions::computation(&Instruction::new(mnemonic, operands)).is_some();
-                if !self.passing.is_joined()
-                    && !computes()
-                    && (guard.is_some() || !["ld", "st"].contains(&opcode))
-                {
+                if guard.is_some() || !passing::STRAIGHT.contains(&opcode) {
                     self.note_break(opcode == "ret" && guard.is_none());
                 }
                 outcome
@@ -285,6 +288,13 @@ impl<'m> Body<'m> {
                 object(array, space)
             }
         };
+        match &binding {
+            _ if !ty.is_float() => {}
+            Binding::Register(register) => _ = self.floats.registers.insert(*register),
+            Binding::Vector(lanes) => self.floats.registers.extend(lanes.iter()),
+            Binding::Range { id, .. } => _ = self.floats.ranges.insert(*id),
+            _ => {}
+        }
         self.scopes.declare(name, binding.clone())?;
         Ok(binding)
     }

@@ -43,7 +43,9 @@ impl Body<'_> {
         match self.scopes.find(name) {
             Some((&Binding::Range { id, width, .. }, index)) => {
                 let member = self.members.entry((id, index));
-                Some(Binding::Register(*member.or_insert_with(|| self.registers.declare(width, Some(name)))))
+                let register = *member.or_insert_with(|| self.registers.declare(width, Some(name)));
+                self.floats.registers.extend(self.floats.ranges.contains(&id).then_some(register));
+                Some(Binding::Register(register))
             }
             Some((binding, _)) => Some(binding.clone()),
             None => self.global(name).map(Binding::Memory),
@@ -69,6 +71,7 @@ impl Body<'_> {
     }
 
     pub fn set(&mut self, register: Register, mut value: Value) {
+        self.floats.note_write(register);
         if let Some(guard) = self.guard {
             let old = self.get(register);
             value = self.code.select(guard, value, old);
@@ -189,6 +192,21 @@ impl Body<'_> {
             };
             width.map_or(Ok(()), |width| same_width(width, ty.width))
         })
+    }
+
+    /// Notes the registers of a store that are wider than `ty`.
+    pub fn note_stored(&mut self, operand: &Operand, ty: Scalar) {
+        for lane in self.lanes(operand) {
+            let register = match lane {
+                Lane::Written(operand) => self.binding_of(operand),
+                Lane::OfVector(register) => Some(Binding::Register(register)),
+            };
+            if let Some(Binding::Register(register)) = register
+                && self.registers.width(register) > ty.width
+            {
+                self.floats.stored_in_part.insert(register);
+            }
+        }
     }
 
     /// Reads `count` elements, whose registers may be wider than `ty`.

@@ -34,11 +34,11 @@ pub(super) struct Passing {
     unjoined: FxHashSet<Slot>,
 }
 
-impl Passing {
-    pub fn is_joined(&self) -> bool {
-        self.unjoined.is_empty()
-    }
-}
+/// Instructions that ptxas never expands into a branch or a call.
+pub(super) const STRAIGHT: &[&str] = &[
+    "add", "and", "bfe", "bfi", "cvt", "cvta", "fma", "ld", "mov", "mul", "neg", "not", "or", "prmt", "selp",
+    "setp", "shf", "shl", "shr", "st", "sub", "xor",
+];
 
 fn slot_of(binding: Option<&Binding>) -> Option<Slot> {
     match *binding? {
@@ -72,7 +72,7 @@ impl Body<'_> {
         }
     }
 
-    /// Notes a label, or an instruction that is guarded or does more than compute, load or store.
+    /// Notes a label, or an instruction that is guarded or is not [`STRAIGHT`].
     pub(super) fn note_break(&mut self, returns: bool) {
         let result = slot_of(self.result.as_ref()).filter(|_| returns);
         if self.passing.unjoined.drain().any(|slot| Some(slot) != result) {

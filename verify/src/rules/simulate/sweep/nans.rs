@@ -39,7 +39,7 @@ impl Checker<'_> {
         let are_nans = t.all([choice.value, value].map(|it| t.is_nan(choice.format, it)));
         let bits = t.ite(are_nans, choice.value, value);
         let goal = self.refines(Lane { bits: choice.value, ..old }, Lane { bits, ..*new }, None);
-        if self.prover.prove(at, self.place, goal, Purpose::Local).is_ok() {
+        if self.is_in_the_past(at, inst) && self.prover.prove(at, self.place, goal, Purpose::Local).is_ok() {
             self.settled_nans.insert(old.bits, new.bits);
             *new = old;
         }

@@ -103,7 +103,8 @@ impl Checker<'_> {
     pub(super) fn converted(&self, (inst, lane): (Inst, Lane), new: Inst, sign: Sign, width: u32) -> Lane {
         match (&self.source.function[inst].ty, &self.target.function[new].ty) {
             (&Type::Ptr(from), &Type::Ptr(to)) if from != to => {
-                self.terms.cast_pointer(lane, from, to, width)
+                // A claim is proved, so any objects will do here.
+                self.terms.cast_pointer(lane, [from, to], width, self.terms.int(32, 0))
             }
             _ => Lane { bits: self.terms.resize(sign, lane.bits, width), ..lane },
         }
@@ -116,7 +117,7 @@ impl Checker<'_> {
 
     /// Whether the source's values at `inst` are in the past. One from a loop ahead stands for any iteration, and
     /// must not get into an obligation that the first iteration alone may discharge.
-    fn is_in_the_past(&self, at: Point, inst: Inst) -> bool {
+    pub(super) fn is_in_the_past(&self, at: Point, inst: Inst) -> bool {
         let is_past = |there: Point| self.terms.at_most(Sign::Unsigned, there.last, at.last);
         self.trace.steps[inst].at.is_some_and(|there| {
             self.prover.prove(at, self.place, is_past(there), Purpose::Addresses).is_ok()
