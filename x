@@ -8,11 +8,12 @@
 #   ./x production   measure a proved -O3 on production kernels: [--only REGEX] [--binary FILE]
 #   ./x dist         pack the binary, Z3, licences, completions and man pages into target/dist
 #   ./x fuzz ARGS    run a fuzzing campaign: [TARGET]... [--minutes N] [-j N]
+#   ./x mutants ARGS run the tests against mutants of the kernel: [--shard K/N] [--list]
 #   ./x cargo ARGS   cargo, set up to find Z3 and ptxas
 #   ./x ARGS         build, then run `veriptx ARGS`
 set -euo pipefail
 
-readonly Z3_OLDEST=4.13.3 Z3_PINNED=5.5.0.0 NVCC_PINNED=12.9.86
+readonly Z3_OLDEST=4.13.3 Z3_PINNED=5.5.0.0 NVCC_PINNED=12.9.86 MUTANTS_PINNED=27.1.0
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 target=${CARGO_TARGET_DIR:-$root/target}
 cache=${VERIPTX_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/veriptx}
@@ -89,6 +90,10 @@ case ${1:-} in
     "$root/dist/pack" "$target/dist/release/veriptx" "$Z3_LIBRARY_PATH_OVERRIDE/libz3.so.${Z3_PINNED%.*.*}" "$target/dist"
     ;;
   fuzz) exec "$root/fuzz/campaign" "${@:2}" ;;
+  mutants)
+    cargo mutants --version >/dev/null 2>&1 || cargo install cargo-mutants --locked --version $MUTANTS_PINNED
+    use_ptxas && cd "$root" && cargo mutants --package veriptx-verify --output "$target" "${@:2}"
+    ;;
   cargo) use_ptxas && cargo "${@:2}" ;;
   *)
     binary=$target/release/veriptx

@@ -10,8 +10,8 @@ mod blocks;
 mod claims;
 mod copies;
 mod dead;
+mod float_bits;
 mod guards;
-mod narrow_stores;
 mod operand;
 mod placement;
 mod print;
@@ -197,7 +197,7 @@ impl Code {
             vectors::join(&mut self.instructions);
             names = copies::coalesce(&mut self.instructions, &self.carried, &self.cyclic);
         }
-        self.copy_floats_for_narrow_stores();
+        self.copy_floats_that_ptxas_would_convert();
         if self.style == Style::Tuned {
             guards::predicate(&mut self.instructions, &self.blocks);
         }

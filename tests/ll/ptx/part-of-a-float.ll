@@ -8,3 +8,14 @@ define void @f(ptr %p, float %x, float %y) {
   store float %sum, ptr %p, align 1
   ret void
 }
+
+; check: add.rn.f64
+; check: mov.b64
+; check: ld.b32
+define i32 @address(double %x, double %y) {
+  %sum = fadd double %x, %y
+  %bits = bitcast double %sum to i64
+  %p = inttoptr i64 %bits to ptr
+  %v = load i32, ptr %p
+  ret i32 %v
+}

@@ -1,7 +1,12 @@
-//! A fault of ptxas 12: a store of the low bits of a register that it takes for a float converts the number.
+//! A fault of ptxas 12 and 13.0: a register that it takes for a float is converted to an integer where it is an address, or
+//! where only its low bits are stored.
 
 use rustc_hash::FxHashSet;
 use veriptx_ir::ssa::Register;
+
+use super::{Binding, Body};
+use crate::ptx::syntax::Operand;
+use crate::ptx::types::Scalar;
 
 #[derive(Default)]
 pub(super) struct Floats {
@@ -10,13 +15,14 @@ pub(super) struct Floats {
     /// Those that one has written, or that are declared so.
     pub registers: FxHashSet<Register>,
     pub ranges: FxHashSet<usize>,
-    pub stored_in_part: FxHashSet<Register>,
+    pub used_as_bits: FxHashSet<Register>,
 }
 
 impl Floats {
     pub fn start_instruction(&mut self, mnemonic: &str) {
         let is_type = |word: &&str| {
-            word.trim_start_matches(['b', 'f', 's', 't', 'u']).starts_with(['1', '3', '6', '8'])
+            word.starts_with(['b', 'f', 's', 't', 'u'])
+                && word.trim_start_matches(['b', 'f', 's', 't', 'u']).starts_with(['1', '3', '6', '8'])
         };
         // The result's type comes first.
         let result = mnemonic.split('.').skip(1).find(is_type);
@@ -27,7 +33,29 @@ impl Floats {
         self.registers.extend(self.is_writing.then_some(register));
     }
 
-    pub fn is_one_stored_in_part(&self) -> bool {
-        !self.registers.is_disjoint(&self.stored_in_part)
+    pub fn may_one_be_converted(&self) -> bool {
+        !self.registers.is_disjoint(&self.used_as_bits)
+    }
+}
+
+impl Body<'_> {
+    /// Notes the registers that an instruction takes for addresses, and those of which it writes a part to a surface.
+    pub(super) fn note_bits(&mut self, mnemonic: &str, operands: &[Operand]) {
+        for operand in operands {
+            let base = match operand {
+                Operand::Address(Some(name), _) => self.binding(name),
+                Operand::Coordinates(parts) => parts.first().and_then(|it| self.binding_of(it)),
+                _ => None,
+            };
+            if let Some(Binding::Register(register)) = base {
+                self.floats.used_as_bits.insert(register);
+            }
+        }
+        let width = mnemonic
+            .strip_prefix("sust.")
+            .and_then(|it| it.split('.').find_map(|it| it.strip_prefix('b')?.parse().ok()));
+        if let (Some(width), Some(data)) = (width, operands.last()) {
+            self.note_stored(data, Scalar::bits(width));
+        }
     }
 }

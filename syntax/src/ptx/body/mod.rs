@@ -137,8 +137,8 @@ impl<'m> Body<'m> {
 
     /// Gives the function in SSA form, and declares the intrinsics that it calls.
     pub fn finish(mut self) -> Result<Function> {
-        if self.floats.is_one_stored_in_part() {
-            self.doubt("a store of a part of a register that holds a float");
+        if self.floats.may_one_be_converted() {
+            self.doubt("an address in, or a store of a part of, a register that holds a float");
         }
         let mut function = self.code.finish();
         let entry = function.entry();
@@ -204,6 +204,7 @@ impl<'m> Body<'m> {
             Statement::Instruction { guard, mnemonic, operands } => {
                 let guard = guard.as_ref().map(|guard| self.read(guard, Scalar::PRED)).transpose()?;
                 self.floats.start_instruction(mnemonic);
+                self.note_bits(mnemonic, operands);
                 let words = || mnemonic.split('.');
                 let opcode = words().next().unwrap_or_default();
                 if words().any(|word| word == "uni") {

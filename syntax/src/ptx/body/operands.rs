@@ -204,7 +204,7 @@ impl Body<'_> {
             if let Some(Binding::Register(register)) = register
                 && self.registers.width(register) > ty.width
             {
-                self.floats.stored_in_part.insert(register);
+                self.floats.used_as_bits.insert(register);
             }
         }
     }
