@@ -25,10 +25,10 @@ use std::rc::Rc;
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use veriptx_ir::analysis::{Cfg, Cycles, Escapes, ModuleEffects, SharedObjects};
+use veriptx_ir::analysis::{Cfg, Cycles, Escapes, ModuleEffects, SharedObjects, underlying_global};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{Block, Const, Function, Inst, Module, Op, OrderedSet, Symbol, Value};
+use veriptx_ir::{Block, Const, ConstantKind, Function, Inst, Module, Op, OrderedSet, Symbol, Value};
 
 pub use self::annotations::UNCOPIABLE_METADATA;
 pub(crate) use self::annotations::{
@@ -399,8 +399,14 @@ impl<R: Role> Machine<'_, R> {
             Value::Inst(inst) => self.values[inst].clone(),
             Value::Const(id) => self.constants.get(&id).cloned().unwrap_or_else(|| {
                 let lanes = self.constant(&self.function[id]);
-                // Each use of `undef` is a choice of its own.
-                if lanes.iter().all(|lane| lane.undef == 0) {
+                // Each use of `undef` is a choice of its own, and a bare address reaches whatever is there by then.
+                let mut is_fixed = lanes.iter().all(|lane| lane.undef == 0);
+                self.function[id].walk(&mut |it| {
+                    is_fixed &= !matches!(it.kind, ConstantKind::Expr(_))
+                        || !it.ty.holds_pointer()
+                        || underlying_global(it).is_some();
+                });
+                if is_fixed {
                     self.constants.insert(id, lanes.clone());
                 }
                 lanes

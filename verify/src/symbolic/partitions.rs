@@ -5,7 +5,7 @@
 use veriptx_ir::analysis::{Effects, Region, Root};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{Op, OrderedMap, Value};
+use veriptx_ir::{Inst, Op, OrderedMap, Value};
 
 use super::{Cell, Side, World};
 use crate::model::Memory;
@@ -38,6 +38,29 @@ enum Owner {
 /// The roots that escape in neither function.
 pub(crate) struct Partitions(OrderedMap<Root, Owner>);
 
+/// Whether each lifetime marker of the target is where the source has it, among the others.
+fn keeps_markers(sides: [&Side<'_>; 2]) -> bool {
+    let [mut old, mut new] = sides.map(|side| {
+        let is_marker = |inst: &Inst| {
+            matches!(side.function[*inst].op.intrinsic(), Some(Kind::LifetimeStart | Kind::LifetimeEnd))
+        };
+        side.function
+            .insts()
+            .filter(is_marker)
+            .map(|inst| (inst, side.parents[inst], &side.function[inst].op))
+    });
+    new.all(|marker| old.any(|it| it == marker))
+}
+
+/// The roots whose addresses are compared with that of another object.
+fn compared_roots(side: &Side<'_>) -> Vec<Root> {
+    let roots = |inst: Inst| match side.function[inst].op {
+        Op::IntCompare { lhs, rhs, .. } => Some([lhs, rhs].map(|it| side.escapes().root(side.function, it))),
+        _ => None,
+    };
+    side.function.insts().filter_map(roots).filter(|[a, b]| a != b).flatten().flatten().collect()
+}
+
 impl Partitions {
     pub(super) fn new(sides: [&Side<'_>; 2]) -> Self {
         let function = sides[0].function;
@@ -59,7 +82,16 @@ impl Partitions {
                 (Root::Alloca(inst), if is_marked(inst) { Owner::MarkedAlloca } else { Owner::Alloca })
             })
         });
-        let is_kept = |(root, _): &(Root, Owner)| sides.iter().all(|side| !side.escapes().has_escaped(root));
+        // Objects that are not alive together may have one address.
+        let compared = if keeps_markers(sides) {
+            Vec::new()
+        } else {
+            sides.into_iter().flat_map(compared_roots).collect()
+        };
+        let is_kept = |(root, owner): &(Root, Owner)| {
+            sides.iter().all(|side| !side.escapes().has_escaped(root))
+                && (*owner != Owner::MarkedAlloca || !compared.contains(root))
+        };
         Self(params.chain(allocas).filter(is_kept).collect())
     }
 

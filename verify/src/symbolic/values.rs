@@ -142,12 +142,19 @@ impl<R: Role> Machine<'_, R> {
         }
     }
 
+    /// A `part` of `lane`, of which the solver knows nothing if it may depend on an `undef`.
+    fn sampled(&self, lane: Lane, part: Term) -> Term {
+        if lane.undef == 0 || self.terms.is_constant(part) { part } else { self.terms.opaque(part) }
+    }
+
     fn select(&self, condition: Lane, then: Lane, otherwise: Lane) -> Lane {
         let t = self.terms;
         let [then, otherwise] = [then, otherwise].map(|arm| {
             let mut pair = [condition, arm];
             let undef = self.world.decorrelate(&mut pair, Sampling::SeparateUses);
-            Lane { undef, ..pair[1] }
+            // The condition says nothing of another use of an `undef`.
+            let poison = if condition.undef != 0 { self.sampled(arm, arm.poison) } else { arm.poison };
+            Lane { undef, poison, ..pair[1] }
         });
         let undef = match condition.bits {
             Term::TRUE => then.undef,
@@ -166,10 +173,13 @@ impl<R: Role> Machine<'_, R> {
         let kept = if lane.undef == 0 {
             lane.bits
         } else {
-            t.apply(Name::Model("frozen"), t.width(choice), &[lane.bits, choice])
+            t.apply(Name::Model("frozen"), t.width(choice), &[self.sampled(lane, lane.bits), choice])
         };
-        let provenance = t.ite(lane.poison, t.plain(choice).provenance, lane.provenance);
-        Lane { provenance, ..t.plain(t.ite(lane.poison, choice, kept)) }
+        let poison = self.sampled(lane, lane.poison);
+        Lane {
+            provenance: t.ite(poison, t.plain(choice).provenance, lane.provenance),
+            ..t.plain(t.ite(poison, choice, kept))
+        }
     }
 
     fn gep(&self, element: &Type, flags: Flags, ty: &Type, lanes: &[Lane]) -> Lane {
