@@ -39,9 +39,10 @@ impl Premise {
             Self::NoUndefInputs => {
                 ("no-undef-inputs", "Arguments, memory on entry, and what other code produces hold no undef.")
             }
-            Self::IntegerPointers => {
-                ("integer-pointers", "A pointer made from an integer reaches the one object at its address.")
-            }
+            Self::IntegerPointers => (
+                "integer-pointers",
+                "A pointer made from an integer reaches the one object at its address, which no other comes to have meanwhile.",
+            ),
             Self::GlobalKernelArguments => (
                 "global-kernel-arguments",
                 "The generic pointers that a kernel is passed point to global memory.",

@@ -343,10 +343,10 @@ fn of_asm(asm: &InlineAsm) -> Effects {
     };
     // A comment, a label or a choice of dialect could hide where a statement starts.
     let is_plain =
-        !asm.text.replace("::", "").contains(['/', ':', '(']) && asm.text.split(';').all(is_on_registers);
+        || !asm.text.replace("::", "").contains(['/', ':', '(']) && asm.text.split(';').all(is_on_registers);
     let takes_memory = asm.constraints.contains(['*', 'm']);
     // Front ends leave marks off asm, so even the most innocent may be a vote.
-    if asm.side_effects || takes_memory || !is_plain { Effects::UNKNOWN } else { Effects::COLLECTIVE }
+    if asm.side_effects || takes_memory || !is_plain() { Effects::UNKNOWN } else { Effects::COLLECTIVE }
 }
 
 /// The effects that function attributes promise.

@@ -5,8 +5,9 @@ use rustc_hash::FxHashSet;
 
 use super::{Code, Operand, Role};
 
-fn mentions_a_float(text: &str) -> bool {
-    [".f16", ".f32", ".f64", ".bf16", ".tf32"].iter().any(|ty| text.contains(ty))
+/// A `call` in inline asm may, by its prototype.
+fn may_write_a_float(text: &str) -> bool {
+    [".f16", ".f32", ".f64", ".bf16", ".tf32", "call"].iter().any(|ty| text.contains(ty))
 }
 
 fn is_in_name(c: char) -> bool {
@@ -28,7 +29,7 @@ fn may_convert(text: &str, register: Operand) -> bool {
 
 impl Code {
     pub(super) fn copy_floats_that_ptxas_would_convert(&mut self) {
-        let writers = self.instructions.iter().filter(|it| mentions_a_float(&it.text));
+        let writers = self.instructions.iter().filter(|it| may_write_a_float(&it.text));
         let floats: FxHashSet<Operand> = writers.flat_map(|it| it.writes.iter().copied()).collect();
         for mut user in std::mem::take(&mut self.instructions) {
             for read in user.reads.iter_mut().filter(|it| floats.contains(it) && !user.writes.contains(it)) {

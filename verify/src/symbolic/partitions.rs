@@ -2,10 +2,11 @@
 //!
 //! Such an object is then untouched by events and by writes elsewhere, with no alias reasoning at all.
 
+use rustc_hash::FxHashSet;
 use veriptx_ir::analysis::{Effects, Region, Root};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{Inst, Op, OrderedMap, Value};
+use veriptx_ir::{ConstantKind, Inst, Op, OrderedMap, Value};
 
 use super::{Cell, Side, World};
 use crate::model::Memory;
@@ -38,23 +39,14 @@ enum Owner {
 /// The roots that escape in neither function.
 pub(crate) struct Partitions(OrderedMap<Root, Owner>);
 
-/// Whether each lifetime marker of the target is where the source has it, among the others.
-fn keeps_markers(sides: [&Side<'_>; 2]) -> bool {
-    let [mut old, mut new] = sides.map(|side| {
-        let is_marker = |inst: &Inst| {
-            matches!(side.function[*inst].op.intrinsic(), Some(Kind::LifetimeStart | Kind::LifetimeEnd))
-        };
-        side.function
-            .insts()
-            .filter(is_marker)
-            .map(|inst| (inst, side.parents[inst], &side.function[inst].op))
-    });
-    new.all(|marker| old.any(|it| it == marker))
-}
-
 /// The roots whose addresses are compared with that of another object.
 fn compared_roots(side: &Side<'_>) -> Vec<Root> {
     let roots = |inst: Inst| match side.function[inst].op {
+        Op::IntCompare { rhs, .. }
+            if side.function.as_constant(rhs).is_some_and(|it| it.kind == ConstantKind::Zero) =>
+        {
+            None
+        }
         Op::IntCompare { lhs, rhs, .. } => Some([lhs, rhs].map(|it| side.escapes().root(side.function, it))),
         _ => None,
     };
@@ -83,11 +75,7 @@ impl Partitions {
             })
         });
         // Objects that are not alive together may have one address.
-        let compared = if keeps_markers(sides) {
-            Vec::new()
-        } else {
-            sides.into_iter().flat_map(compared_roots).collect()
-        };
+        let compared: FxHashSet<Root> = sides.into_iter().flat_map(compared_roots).collect();
         let is_kept = |(root, owner): &(Root, Owner)| {
             sides.iter().all(|side| !side.escapes().has_escaped(root))
                 && (*owner != Owner::MarkedAlloca || !compared.contains(root))

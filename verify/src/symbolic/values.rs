@@ -105,7 +105,20 @@ impl<R: Role> Machine<'_, R> {
                             .copied()
                             .unwrap_or_else(|| self.poison(ty))
                     ],
-                    None => smallvec![operands[0].iter().enumerate().fold(self.poison(ty), pick)],
+                    None => {
+                        let lane = operands[0].iter().enumerate().fold(self.poison(ty), pick);
+                        // One use of an `undef` index must not equal the several of a chain of `select`s.
+                        let once = |part| match index.undef == 0 || t.is_constant(part) {
+                            true => part,
+                            false => t.opaque(t.apply(Name::Model("element"), t.width(part), &[part])),
+                        };
+                        smallvec![Lane {
+                            bits: once(lane.bits),
+                            poison: once(lane.poison),
+                            provenance: once(lane.provenance),
+                            ..lane
+                        }]
+                    }
                 }
             }
             Op::InsertElement { .. } => {
@@ -153,8 +166,9 @@ impl<R: Role> Machine<'_, R> {
             let mut pair = [condition, arm];
             let undef = self.world.decorrelate(&mut pair, Sampling::SeparateUses);
             // The condition says nothing of another use of an `undef`.
-            let poison = if condition.undef != 0 { self.sampled(arm, arm.poison) } else { arm.poison };
-            Lane { undef, poison, ..pair[1] }
+            let [poison, provenance] = [arm.poison, arm.provenance]
+                .map(|it| if condition.undef != 0 { self.sampled(arm, it) } else { it });
+            Lane { undef, poison, provenance, bits: pair[1].bits }
         });
         let undef = match condition.bits {
             Term::TRUE => then.undef,
@@ -177,7 +191,7 @@ impl<R: Role> Machine<'_, R> {
         };
         let poison = self.sampled(lane, lane.poison);
         Lane {
-            provenance: t.ite(poison, t.plain(choice).provenance, lane.provenance),
+            provenance: t.ite(poison, t.plain(choice).provenance, self.sampled(lane, lane.provenance)),
             ..t.plain(t.ite(poison, choice, kept))
         }
     }

@@ -106,7 +106,10 @@ impl Body<'_> {
             self.set(register, self.code.bitcast(value, Type::Int(param.ty.width)));
             match param.space {
                 Some(_) => Binding::Param { register, input: Some(value) },
-                None => Binding::Register(register),
+                None => {
+                    self.floats.registers.extend(param.ty.is_float().then_some(register));
+                    Binding::Register(register)
+                }
             }
         };
         if param.name == "_" { Ok(()) } else { self.scopes.declare(param.name, binding) }
@@ -236,6 +239,7 @@ impl Body<'_> {
         let width = scalar_of(ty)?.width;
         let bits = self.code.bitcast(value, Type::Int(width));
         let Some(Binding::Param { register, .. }) = self.binding_of(operand) else {
+            self.floats.is_writing = matches!(ty, Type::Float(_));
             return self.write(operand, bits);
         };
         ensure!(self.registers.width(register) == width, "the result differs in size from the callee's");

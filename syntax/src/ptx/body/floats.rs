@@ -11,7 +11,7 @@ use crate::ptx::types::Scalar;
 #[derive(Default)]
 pub(super) struct Floats {
     /// Whether the instruction in hand gives a float.
-    is_writing: bool,
+    pub is_writing: bool,
     /// Those that one has written, or that are declared so.
     pub registers: FxHashSet<Register>,
     pub ranges: FxHashSet<usize>,
