@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use veriptx_ir::analysis::{Effects, Region, Root};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{ConstantKind, Inst, Op, OrderedMap, Value};
+use veriptx_ir::{ConstantKind, Flags, Inst, IntPredicate, Op, OrderedMap, Value};
 
 use super::{Cell, Side, World};
 use crate::model::Memory;
@@ -39,18 +39,28 @@ enum Owner {
 /// The roots that escape in neither function.
 pub(crate) struct Partitions(OrderedMap<Root, Owner>);
 
-/// The roots whose addresses are compared with that of another object.
+/// The roots with a comparison whose result may depend on where they are.
 fn compared_roots(side: &Side<'_>) -> Vec<Root> {
-    let roots = |inst: Inst| match side.function[inst].op {
-        Op::IntCompare { rhs, .. }
-            if side.function.as_constant(rhs).is_some_and(|it| it.kind == ConstantKind::Zero) =>
-        {
-            None
-        }
-        Op::IntCompare { lhs, rhs, .. } => Some([lhs, rhs].map(|it| side.escapes().root(side.function, it))),
-        _ => None,
+    use IntPredicate::*;
+    let (function, root) = (side.function, |value| side.escapes().root(side.function, value));
+    let may_stray = |&inst: &Inst| {
+        matches!(function[inst].op, Op::Gep { .. }) && !function[inst].flags.contains(Flags::INBOUNDS)
     };
-    side.function.insts().filter_map(roots).filter(|[a, b]| a != b).flatten().flatten().collect()
+    let straying: FxHashSet<Root> =
+        function.insts().filter(may_stray).filter_map(|it| root(it.into())).collect();
+    let roots = |inst: Inst| {
+        let Op::IntCompare { predicate, lhs, rhs } = function[inst].op else { return None };
+        let ([a, b], is_null) =
+            ([lhs, rhs].map(root), function.as_constant(rhs).is_some_and(|it| it.kind == ConstantKind::Zero));
+        let stays = a.as_ref().is_some_and(|it| !straying.contains(it));
+        let is_blind = match predicate {
+            Eq | Ne => a == b || (is_null && stays),
+            Ult | Ule | Ugt | Uge => a == b && stays,
+            _ => false,
+        };
+        (!is_blind).then_some([a, b])
+    };
+    function.insts().filter_map(roots).flatten().flatten().collect()
 }
 
 impl Partitions {

@@ -131,6 +131,12 @@ impl Frame {
             if may_stay && !(has_room && starts_as_copy(target, arrays[objects.len()].value, new.value)) {
                 this.source.insert(old.value, arrival.address);
                 this.homes.insert(old.value, space);
+            } else if source.is_kernel()
+                && source.attributes.param(index).text("nvvm.grid_constant").is_some()
+            {
+                return Err(Failure::unknown(format!(
+                    "parameter {index} is `grid_constant`, and is copied or less aligned"
+                )));
             } else {
                 objects.push(old);
                 this.copies.push((old.value, arrival));

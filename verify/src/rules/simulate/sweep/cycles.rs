@@ -244,6 +244,10 @@ impl<'a> Checker<'a> {
             let [old, old_any, new, new_any] =
                 [&source.first, &source.any, first, any].map(|head| head.state.cell(partition));
             if old == old_any && new == new_any {
+                // The loop may never end, and which objects are alive together bears on their addresses.
+                if partition == Partition::OPEN {
+                    self.same_lifetimes(first.state.at, site, old, new)?;
+                }
                 continue;
             }
             let learned = self.invariants.holes.get(&(header, partition)).cloned().unwrap_or_default();
