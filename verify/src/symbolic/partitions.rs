@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use veriptx_ir::analysis::{Effects, Region, Root};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{ConstantKind, Flags, Inst, IntPredicate, Op, OrderedMap, Value};
+use veriptx_ir::{ConstantKind, Flags, Inst, IntPredicate, Op, OrderedMap, Type, Value};
 
 use super::{Cell, Side, World};
 use crate::model::Memory;
@@ -39,7 +39,7 @@ enum Owner {
 /// The roots that escape in neither function.
 pub(crate) struct Partitions(OrderedMap<Root, Owner>);
 
-/// The roots with a comparison whose result may depend on where they are.
+/// The roots with a comparison or an offset whose result may depend on where they are.
 fn compared_roots(side: &Side<'_>) -> Vec<Root> {
     use IntPredicate::*;
     let (function, root) = (side.function, |value| side.escapes().root(side.function, value));
@@ -54,13 +54,19 @@ fn compared_roots(side: &Side<'_>) -> Vec<Root> {
             ([lhs, rhs].map(root), function.as_constant(rhs).is_some_and(|it| it.kind == ConstantKind::Zero));
         let stays = a.as_ref().is_some_and(|it| !straying.contains(it));
         let is_blind = match predicate {
-            Eq | Ne => a == b || (is_null && stays),
+            _ if !function[inst].flags.is_empty() => false,
+            Eq | Ne => a == b || (is_null && stays && *function.type_of(rhs) == Type::PTR),
             Ult | Ule | Ugt | Uge => a == b && stays,
             _ => false,
         };
         (!is_blind).then_some([a, b])
     };
-    function.insts().filter_map(roots).flatten().flatten().collect()
+    // These are poison if the address wraps.
+    let wrapping = function
+        .insts()
+        .filter(|it| may_stray(it) && !function[*it].flags.is_empty())
+        .filter_map(|it| root(it.into()));
+    function.insts().filter_map(roots).flatten().flatten().chain(wrapping).collect()
 }
 
 impl Partitions {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use veriptx_ir::analysis::{Escapes, ModuleEffects, Root, underlying_object};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{AddrSpace, Bits, Function, Inst, Module, Op, Type, Value};
+use veriptx_ir::{AddrSpace, Bits, CastOp, Function, Inst, Module, Op, Type, Value};
 use veriptx_syntax::ptx;
 
 use crate::Failure;
@@ -151,6 +151,22 @@ impl Frame {
         if !stacked.chain(this.homes.clone()).all(is_at_home) {
             return Err(Failure::unknown(
                 "the type of an alloca or of a `byval` parameter names another space than it is in",
+            ));
+        }
+        // A device function's `.param` is its stack, and not the space of its kernel's parameters.
+        let is_foreign = |&&value: &&Value| {
+            source.type_of(value).scalar().address_space() == Some(AddrSpace::PARAM)
+                && !this.homes.contains_key(&underlying_object(source, value))
+        };
+        let needs_space = |op: &&Op| {
+            op.access().is_some()
+                || matches!(op, Op::Cast { op: CastOp::AddrSpaceCast, .. })
+                || matches!(op.intrinsic(), Some(Kind::Memcpy | Kind::Memmove | Kind::Memset))
+        };
+        let mut ops = source.insts().map(|inst| &source[inst].op).filter(needs_space);
+        if !source.is_kernel() && ops.any(|op| op.operands().iter().any(is_foreign)) {
+            return Err(Failure::unknown(
+                "there is no model of an `addrspace(101)` pointer in a device function, other than to its own parameter",
             ));
         }
         if arrays.iter().any(|array| array.size > MAX_ARRAY_BYTES) {

@@ -30,7 +30,7 @@ use super::{ALIAS_METADATA, Findings};
 use crate::Hints;
 use crate::model::{Extent, Lanes, Memory, Place};
 use crate::rules::simulate::Tactic;
-use crate::symbolic::{Access, Head, Observation, Point, Role, Side, Site, State, World};
+use crate::symbolic::{Access, Head, Observation, Partition, Point, Role, Side, Site, State, World};
 use crate::term::{Term, Terms};
 use crate::verdict::Outcome;
 
@@ -310,6 +310,10 @@ impl Role for Checker<'_> {
             let what =
                 if site == Site::Return { "the same value is returned" } else { "the operands are the same" };
             self.demand(at, site, self.refines(old, new, None), what)?;
+        }
+        // Which objects are alive together bears on their addresses, which an operand may show.
+        if !self.source.marked.is_empty() {
+            self.same_lifetimes(at, site, seen.state.cell(Partition::OPEN), state.cell(Partition::OPEN))?;
         }
         for &(partition, extent) in published {
             let (old, new) = (seen.state.cell(partition), state.cell(partition));
