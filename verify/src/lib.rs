@@ -3,8 +3,9 @@
 //!
 //! Use it through the `veriptx` crate: what that does not show may change in any release.
 //!
-//! This crate is trusted. It never guesses and never changes a function: where a proof needs a choice, it asks a
-//! [`Tactic`], and checks the answer. `docs/proved.md` says what a proof means, and `docs/architecture.md` how one goes.
+//! This crate is trusted. Where a proof needs a choice, it asks a [`Tactic`], and checks the answer. By itself it only
+//! drops promises, renumbers instructions, and makes the edits of a module that it has checked. `docs/proved.md` says what
+//! a proof means, and `docs/architecture.md` how one goes.
 
 pub mod certificate;
 pub mod comparison;
