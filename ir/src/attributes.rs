@@ -25,20 +25,19 @@ pub enum Attribute {
 }
 
 impl Attribute {
+    /// For a text, its key.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Flag(name) | Self::Int(name, _) | Self::Typed(name, _) | Self::Other(name, _) => name,
+            Self::Range(..) => "range",
+            Self::Memory(_) => "memory",
+            Self::Text(key, _) => key,
+        }
+    }
+
     /// Whether the two have one name, so that only one of them can stand in a position.
     pub fn is_same_kind(&self, other: &Self) -> bool {
-        fn kind(attribute: &Attribute) -> (bool, &str) {
-            match attribute {
-                Attribute::Flag(name)
-                | Attribute::Int(name, _)
-                | Attribute::Typed(name, _)
-                | Attribute::Other(name, _) => (false, name),
-                Attribute::Range(..) => (false, "range"),
-                Attribute::Memory(_) => (false, "memory"),
-                Attribute::Text(key, _) => (true, key),
-            }
-        }
-        kind(self) == kind(other)
+        self.name() == other.name() && matches!(self, Self::Text(..)) == matches!(other, Self::Text(..))
     }
 }
 
@@ -70,6 +69,10 @@ impl ModRef {
         matches!(self, Self::Write | Self::ReadWrite)
     }
 
+    pub fn covers(self, other: Self) -> bool {
+        self.intersect(other) == other
+    }
+
     pub fn intersect(self, other: Self) -> Self {
         Self::new(self.reads() && other.reads(), self.writes() && other.writes())
     }
@@ -87,6 +90,12 @@ pub struct MemoryAttribute {
 }
 
 impl MemoryAttribute {
+    /// The arguments come first.
+    pub fn locations(self) -> [ModRef; 6] {
+        let Self { arguments, inaccessible, errno, target, other } = self;
+        [arguments, inaccessible, errno, target[0], target[1], other]
+    }
+
     pub fn uniform(access: ModRef) -> Self {
         Self { arguments: access, inaccessible: access, errno: access, target: [access; 2], other: access }
     }

@@ -53,7 +53,7 @@ impl<'m> Prover<'m> {
         };
         let mut simulated = Cow::Borrowed(hints);
         if hints.rule() != Rule::Simulate {
-            match attempt(hints, &Tactics::new(self.solver, false)) {
+            match attempt(hints, &Tactics::new(self.solver, false, false)) {
                 Err(failure) if failure.is_misfit => simulated.to_mut().by_rule(Rule::Simulate),
                 outcome => return outcome,
             }
@@ -95,7 +95,7 @@ pub(crate) fn with_retries<T>(
     may_differ: impl FnOnce() -> bool,
 ) -> Result<T, (Failure, Option<Suggestion>)> {
     let attempt = |hints: &Hints, wants_suggestion| {
-        let tactics = Tactics::new(solver, wants_suggestion);
+        let tactics = Tactics::new(solver, hints.is_unaided(), wants_suggestion);
         attempt(hints, &tactics).map_err(|failure| (failure, tactics.suggestion.take()))
     };
     let first = match attempt(hints, hints.is_unaided()) {

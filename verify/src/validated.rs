@@ -13,7 +13,7 @@ use crate::rules::copy::unfold::{self, Direction};
 use crate::rules::copy::{edges, inline};
 use crate::rules::interface::dependencies::Dependencies;
 use crate::rules::interface::{
-    ModuleEdit, compare_faces, compare_headers, drop_initializes, initializes, is_captures,
+    ModuleEdit, compare_headers, compare_objects, drop_initializes, initializes, is_captures,
 };
 use crate::rules::replace::{self, Accesses};
 use crate::rules::simulate;
@@ -168,8 +168,8 @@ impl<'m> Validator<'m> {
     fn apply_rule(&self, functions: [&Function; 2], hints: &Hints, tactic: &dyn Tactic) -> Outcome<u8> {
         let (module, effects, [source, target]) = (&**self.module, &self.effects, functions);
         let (normalises, all) = (self.z3.options().normalise, ALIASING | INITIALIZES);
+        compare_headers(source, target)?;
         if hints.rule() == Rule::Inline || hints.unfolding().is_some() {
-            compare_headers(source, target)?;
             // What is copied has a model if its original has, but a text has no instructions to compare.
             let has_model =
                 unmodelled(module, source).is_none() && target.has_body() && target.verbatim.is_none();
@@ -189,14 +189,13 @@ impl<'m> Validator<'m> {
             // The other rules take less time than a key does, but for queries, which are kept by themselves.
             let facts = |name: &Symbol| self.shared.facts(module, name);
             let key = || Digest::of(&[&"rewrite", &self.dependencies.digest(module, &functions, facts)]);
-            compare_headers(source, target)?;
             return self.z3.reusing(key, || {
                 let found = simulate::refines(surroundings, functions, hints, (tactic, normalises))?;
                 Ok(u8::from(found.keeps_alias_metadata) * ALIASING
                     + u8::from(found.keeps_initializes) * INITIALIZES)
             });
         }
-        compare_faces(module, source, target)?;
+        compare_objects(module, source, target)?;
         let outcome = match hints.rule() {
             _ if functions.iter().any(|it| unmodelled(module, it).is_some()) => None,
             Rule::Copy => edges::check(module, effects, functions).map(|()| Ok(Accesses::Kept)),

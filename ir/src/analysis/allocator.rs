@@ -1,6 +1,6 @@
 //! The device's heap routines, which touch no memory but the block that they are about.
 
-use crate::{Call, Module, Type};
+use crate::{AddrSpace, Call, Module, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Allocator {
@@ -18,10 +18,13 @@ impl Allocator {
         {
             return None;
         }
+        let is_on_heap = |space: &AddrSpace| [AddrSpace::GENERIC, AddrSpace::GLOBAL].contains(space);
         match (callee.name.as_str(), &call.signature.result, &call.signature.params[..]) {
-            ("malloc", Type::Ptr(_), [Type::Int(_)]) => Some(Self::Malloc),
-            ("calloc", Type::Ptr(_), [Type::Int(_), Type::Int(_)]) => Some(Self::Calloc),
-            ("free", Type::Void, [Type::Ptr(_)]) => Some(Self::Free),
+            ("malloc", Type::Ptr(space), [Type::Int(_)]) if is_on_heap(space) => Some(Self::Malloc),
+            ("calloc", Type::Ptr(space), [Type::Int(_), Type::Int(_)]) if is_on_heap(space) => {
+                Some(Self::Calloc)
+            }
+            ("free", Type::Void, [Type::Ptr(space)]) if is_on_heap(space) => Some(Self::Free),
             _ => None,
         }
     }

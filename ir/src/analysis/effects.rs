@@ -8,8 +8,8 @@ use super::graph::postorder;
 use super::{Allocator, Cfg, Cycles, underlying_object};
 use crate::intrinsics::Kind;
 use crate::{
-    AddrSpace, Attributes, Call, Callee, Function, InlineAsm, Inst, MemoryAttribute, ModRef, Module, Op,
-    Ordering, Symbol, Value,
+    AddrSpace, Attributes, Call, Callee, Function, InlineAsm, Inst, InstData, MemoryAttribute, ModRef,
+    Module, Op, Ordering, Symbol, Value,
 };
 
 /// Some memory, as an instruction sees it.
@@ -73,6 +73,8 @@ pub struct Effects {
     /// It may end the life of an object, or allocate one.
     pub frees: bool,
     pub will_return: bool,
+    /// What a body says is `dereferenceable`, which it may go on to read whatever its attributes say.
+    vouches_for: Region,
 }
 
 impl Effects {
@@ -83,6 +85,7 @@ impl Effects {
         changes: Region::Nothing,
         frees: false,
         will_return: true,
+        vouches_for: Region::Nothing,
     };
     const EVENT: Self = Self { is_event: true, ..Self::NONE };
     const COLLECTIVE: Self = Self { convergent: true, ..Self::EVENT };
@@ -98,6 +101,7 @@ impl Effects {
             changes: self.changes.union(other.changes),
             frees: self.frees || other.frees,
             will_return: self.will_return && other.will_return,
+            vouches_for: self.vouches_for.union(other.vouches_for),
         }
     }
 
@@ -188,7 +192,7 @@ impl ModuleEffects {
             return if callee.has_body() || callee.verbatim.is_some() { Effects::UNKNOWN } else { promised };
         };
         let is_the_body = callee.linkage.is_exact() && callee.signature == call.signature;
-        match (is_the_body, body.synchronises()) {
+        let effects = match (is_the_body, body.synchronises()) {
             (true, true) => body,
             (false, true) => body.union(promised),
             (false, false) => promised,
@@ -199,8 +203,10 @@ impl ModuleEffects {
                 changes: body.changes.tighter(promised.changes),
                 frees: body.frees && promised.frees,
                 will_return: body.will_return || promised.will_return,
+                ..body
             },
-        }
+        };
+        effects.union(Effects { publishes: body.vouches_for, vouches_for: body.vouches_for, ..Effects::NONE })
     }
 
     /// The effects of calling `function`, from its body.
@@ -221,6 +227,7 @@ impl ModuleEffects {
                 (Op::Load { .. }, _) => (true, effects.changes != Region::Nothing),
                 _ => (effects.publishes != Region::Nothing, effects.changes != Region::Nothing),
             };
+            effects.vouches_for = effects.vouches_for.union(vouched_for(module, &function[inst]));
             if !reads && !writes && effects == Effects::NONE {
                 continue;
             }
@@ -242,6 +249,7 @@ impl ModuleEffects {
             };
             effects.publishes = outside(effects.publishes, reads);
             effects.changes = outside(effects.changes, writes);
+            effects.vouches_for = outside(effects.vouches_for, effects.vouches_for != Region::Nothing);
             if op.access().is_some_and(|(_, access)| access.atomic.is_some()) {
                 effects = effects.union(Effects::FENCE);
             }
@@ -262,7 +270,9 @@ impl ModuleEffects {
         if Self::is_byval(module, call, index) {
             ModRef::Read
         } else if has("readnone") {
-            ModRef::None
+            // A body may still say that the bytes are there.
+            let callee = call.callee.name().and_then(|name| module.functions.get(name));
+            ModRef::new(callee.is_some_and(Function::has_body), false)
         } else {
             // What may be changed is published first, so `writeonly` does not help.
             ModRef::new(true, !has("readonly"))
@@ -298,6 +308,22 @@ impl ModuleEffects {
         let callee = callee.filter(|callee| callee.signature == call.signature);
         let lists = [&call.attributes].into_iter().chain(callee.map(|callee| &callee.attributes));
         lists.filter(|_| call.metadata_args.is_empty()).map(move |list| list.param(index))
+    }
+}
+
+/// What `data` says is `dereferenceable`, with no access to it.
+fn vouched_for(module: &Module, data: &InstData) -> Region {
+    const KINDS: [&str; 2] = ["dereferenceable", "dereferenceable_or_null"];
+    let vouches = |set: &Attributes| KINDS.iter().any(|kind| set.int(kind).is_some());
+    let callee = data.op.as_call().and_then(|call| module.functions.get(call.callee.name()?));
+    let lists =
+        || data.op.as_call().map(|it| &it.attributes).into_iter().chain(callee.map(|it| &it.attributes));
+    if KINDS.iter().any(|kind| data.metadata.get(kind).is_some()) || lists().any(|it| vouches(&it.result)) {
+        Region::Escaped
+    } else if lists().flat_map(|it| &it.params).any(vouches) {
+        Region::Operands
+    } else {
+        Region::Nothing
     }
 }
 
@@ -386,5 +412,6 @@ fn declared(attributes: &[&Attributes]) -> Effects {
         changes,
         frees: writes && !(quiet && has("nofree")),
         will_return,
+        ..Effects::NONE
     }
 }

@@ -131,6 +131,8 @@ pub fn advance<D: Domain>(
 ) -> Scalar<D::Word> {
     let (width, wraps) = (d.width(base.bits), forbidden_wraps(flags));
     let inbounds = flags.contains(Flags::INBOUNDS);
+    // No object wraps, or fills half of all addresses. So a sum that stays in one can wrap only by going down.
+    let is_confined = inbounds && width == 64;
     let Scalar { bits: mut address, mut poison } = base;
     let (mut total, mut moves) = (d.int(width, 0), d.truth(false));
     let mut strays = if inbounds { d.not(in_bounds(address)) } else { d.truth(false) };
@@ -144,13 +146,19 @@ pub fn advance<D: Domain>(
                     if d.width(index.bits) > width {
                         poison = d.or(poison, truncation_loses(d, sign, index.bits, width));
                     }
-                    poison = d.or(poison, d.overflows(BinaryOp::Mul, sign, count, size));
+                    poison = d.or(
+                        poison,
+                        match sign {
+                            Unsigned if is_confined => d.and(d.is_negative(count), d.not(d.is_zero(size))),
+                            _ => d.overflows(BinaryOp::Mul, sign, count, size),
+                        },
+                    );
                 }
                 d.binary(BinaryOp::Mul, count, size)
             }
         };
         let next = d.add(address, offset);
-        for sign in wraps.clone() {
+        for sign in wraps.clone().filter(|_| !is_confined) {
             // The address is unsigned either way: adding a negative offset must carry, and any other must not.
             let carries = d.overflows(BinaryOp::Add, Unsigned, address, offset);
             let wrapped = if sign == Signed { d.ne(carries, d.is_negative(offset)) } else { carries };

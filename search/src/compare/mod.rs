@@ -1,7 +1,11 @@
 //! Judges two functions that come with no certificate, and share no ids.
 
+mod align;
+mod allocas;
+mod likeness;
 mod pairing;
 mod reshaper;
+mod samples;
 mod shapes;
 
 use std::time::Instant;
@@ -69,7 +73,8 @@ impl<'m> Comparer<'m> {
             Err(strictness) => strictness,
         };
         let pair = pair.ok();
-        pair.and_then(|pair| reshaper.prove(pair)).ok_or_else(|| {
+        let patiently = |pair| with_each_pairing(self.solver, pair, &Hints::unaided_and_patient()).ok();
+        pair.and_then(|pair| reshaper.prove(pair).or_else(|| patiently(pair))).ok_or_else(|| {
             Box::new(match strictness {
                 _ if clock.is_out() => Judgement::undecided(failure),
                 Some(strictness) => with_strictness(failure, &strictness).into(),
@@ -92,12 +97,20 @@ fn bounded(bound: usize, failure: &Failure) -> Judgement {
 
 /// Proves two functions whose loops run in lockstep, with each way of pairing them in turn. The failure is the first.
 fn in_lockstep(solver: &Solver, pair: &Pair<'_>) -> Result<Refinement, (Failure, Option<Suggestion>)> {
+    with_each_pairing(solver, pair, &Hints::unaided())
+}
+
+fn with_each_pairing(
+    solver: &Solver,
+    pair: &Pair<'_>,
+    hints: &Hints,
+) -> Result<Refinement, (Failure, Option<Suggestion>)> {
     let mut first = None;
-    for pairing in pairing::candidates(pair.functions()) {
+    for pairing in pairing::candidates(&pair.module().layout, pair.functions()) {
         let partner = |inst| pairing.insts[inst];
         match with_retries(
             solver,
-            &Hints::unaided(),
+            hints,
             |hints, tactics| pair.simulate(&pairing, hints, tactics),
             || crate::prover::may_give_other_nans(pair.functions(), partner),
         ) {

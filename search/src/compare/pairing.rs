@@ -6,8 +6,12 @@ use std::hash::{BuildHasher, Hash};
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use veriptx_ir::analysis::{Cfg, Cycles, Visit};
-use veriptx_ir::{Block, Constant, Function, Inst, Op, Symbol, Type, Value};
+use veriptx_ir::intrinsics::Kind as IntrinsicKind;
+use veriptx_ir::{Block, Constant, DataLayout, Function, Inst, Op, Symbol, Type, Value};
 use veriptx_verify::comparison::Pairing;
+
+use super::allocas;
+use super::samples::samples;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Guide {
@@ -56,10 +60,12 @@ struct Shape<'f> {
     blocks: Vec<Block>,
     insts: Vec<Inst>,
     parents: SecondaryMap<Inst, Option<Block>>,
+    allocas: Vec<Inst>,
+    samples: SecondaryMap<Inst, [u64; 2]>,
 }
 
 impl<'f> Shape<'f> {
-    fn new(function: &'f Function) -> Self {
+    fn new(layout: &DataLayout, function: &'f Function, allocas: Vec<Inst>) -> Self {
         let cfg = Cfg::new(function);
         let cycles = Cycles::new(&cfg);
         let blocks: Vec<Block> = cycles
@@ -68,7 +74,16 @@ impl<'f> Shape<'f> {
             .filter_map(|&step| if let Visit::Block(block) = step { Some(block) } else { None })
             .collect();
         let insts = blocks.iter().flat_map(|&block| function[block].insts.clone()).collect();
-        Self { function, cfg, cycles, blocks, insts, parents: function.parents() }
+        Self {
+            samples: samples(layout, function, &blocks, &allocas),
+            allocas,
+            function,
+            cfg,
+            cycles,
+            blocks,
+            insts,
+            parents: function.parents(),
+        }
     }
 
     /// Skips the blocks that only split an edge.
@@ -120,7 +135,7 @@ struct Kind {
     ty: Type,
     callee: Option<Symbol>,
     is_plain: bool,
-    object: Option<(Type, Option<Constant>, u64)>,
+    object: Option<(Type, Option<Constant>)>,
 }
 
 fn kind(function: &Function, inst: Inst) -> Kind {
@@ -131,8 +146,8 @@ fn kind(function: &Function, inst: Inst) -> Kind {
         callee: op.as_call().and_then(|call| call.callee.name().cloned()),
         is_plain: op.access().is_none_or(|(_, access)| access.is_plain()),
         object: match op {
-            Op::Alloca { element, count, align } => {
-                Some((element.clone(), function.as_constant(*count).cloned(), *align))
+            Op::Alloca { element, count, .. } => {
+                Some((element.clone(), function.as_constant(*count).cloned()))
             }
             _ => None,
         },
@@ -180,11 +195,58 @@ fn match_insts(sides: [&Shape<'_>; 2], blocks: &Matching<Block>, guide: Guide) -
     let is_store = |inst: Inst, is_new| matches!(side(is_new).function[inst].op, Op::Store { .. });
 
     let mut insts = Matching::new();
+    old.allocas.iter().zip(&new.allocas).for_each(|(&old, &new)| _ = insts.pair(old, new));
     if guide == Guide::Names {
         insts.pair_by(&old.insts, &new.insts, |_, inst, is_new| {
-            Some((kind_of(inst, is_new), side(is_new).function[inst].name.clone()?))
+            let data = &side(is_new).function[inst];
+            // A name such as `.not` is given anew to other instructions.
+            Some((kind_of(inst, is_new), home(inst, is_new)?, side(is_new).samples[inst], data.name.clone()?))
         });
     }
+    let op_of = |inst: Inst, is_new| &side(is_new).function[inst].op;
+    // A truth has too few values to be told by them.
+    let looks = |inst: Inst, is_new| match op_of(inst, is_new) {
+        op @ Op::IntCompare { .. } => {
+            let operands = op.operands().into_iter().filter_map(|it| it.as_inst());
+            [operands.map(|it| side(is_new).samples[it][0]).fold(0, u64::wrapping_add), 1]
+        }
+        _ => side(is_new).samples[inst],
+    };
+    let only_computes = |inst: Inst, is_new| {
+        let op = op_of(inst, is_new);
+        let is_call = op.as_call().is_some() && !matches!(op.intrinsic(), Some(IntrinsicKind::Integer(_)));
+        !(is_call
+            || op.access().is_some()
+            || op.is_terminator()
+            || matches!(op, Op::Alloca { .. } | Op::Fence(_)))
+    };
+    let [old_back, new_back] = sides.map(|side| side.insts.iter().rev().copied().collect::<Vec<_>>());
+    let like = |inst, is_new| Some((kind_of(inst, is_new), home(inst, is_new)?, looks(inst, is_new)));
+    insts.pair_by(&old.insts, &new.insts, |_, inst, is_new| {
+        like(inst, is_new).filter(|_| !is_store(inst, is_new))
+    });
+    insts.pair_by(&old_back, &new_back, |_, inst, is_new| like(inst, is_new));
+    insts.pair_by(&old.insts, &new.insts, |_, inst, is_new| {
+        let place = side(is_new).samples[inst][1];
+        matches!(op_of(inst, is_new), Op::Load { .. })
+            .then(|| Some((kind_of(inst, is_new), home(inst, is_new)?, place)))?
+    });
+    // Another operation may give the same value, and a phi may give what the source loads.
+    let ty = |inst: Inst, is_new| side(is_new).function[inst].ty.clone();
+    let is_value = |inst, is_new: bool| {
+        only_computes(inst, is_new) || (!is_new && matches!(op_of(inst, is_new), Op::Load { .. }))
+    };
+    insts.pair_by(&old.insts, &new.insts, |_, inst, is_new| {
+        only_computes(inst, is_new)
+            .then(|| Some((ty(inst, is_new), home(inst, is_new)?, looks(inst, is_new))))?
+    });
+    insts.pair_by(&old.insts, &new.insts, |_, inst, is_new| {
+        let is_access = op_of(inst, is_new).access().is_some();
+        (only_computes(inst, is_new) || is_access).then(|| (kind_of(inst, is_new), looks(inst, is_new)))
+    });
+    insts.pair_by(&old.insts, &new.insts, |_, inst, is_new| {
+        is_value(inst, is_new).then(|| (ty(inst, is_new), looks(inst, is_new)[0]))
+    });
     // The phis of a block come in no particular order.
     for depth in [7, 3, 1] {
         insts.pair_by(&old.insts, &new.insts, |_, inst, is_new| {
@@ -199,13 +261,22 @@ fn match_insts(sides: [&Shape<'_>; 2], blocks: &Matching<Block>, guide: Guide) -
         Some((kind_of(inst, is_new), home(inst, is_new)?, operands(insts, inst, is_new, 0)?))
             .filter(|_| !is_store(inst, is_new))
     });
-    let [old_back, new_back] = sides.map(|side| side.insts.iter().rev().copied().collect::<Vec<_>>());
     for from in [0, 1] {
         insts.pair_by(&old_back, &new_back, |insts, inst, is_new| {
             Some((kind_of(inst, is_new), home(inst, is_new)?, operands(insts, inst, is_new, from)?))
                 .filter(|_| is_store(inst, is_new))
         });
     }
+    insts.pair_by(&old_back, &new_back, |_, inst, is_new| {
+        let writes = is_store(inst, is_new)
+            || matches!(op_of(inst, is_new).intrinsic(), Some(IntrinsicKind::Memset | IntrinsicKind::Memcpy));
+        writes.then(|| Some((home(inst, is_new)?, side(is_new).samples[inst][1])))?
+    });
+    insts.pair_by(&old.insts, &new.insts, |insts, inst, is_new| {
+        let mut operands = operands(insts, inst, is_new, 0).filter(|_| only_computes(inst, is_new))?;
+        operands.retain(|it| matches!(it, Operand::Value(_)));
+        Some((ty(inst, is_new), home(inst, is_new)?, operands)).filter(|it| !it.2.is_empty())
+    });
     // A counter is known by the constant that it starts from, however many other phis have come or gone.
     insts.pair_by(&old.insts, &new.insts, |_, inst, is_new| {
         let function = side(is_new).function;
@@ -240,8 +311,9 @@ fn match_insts(sides: [&Shape<'_>; 2], blocks: &Matching<Block>, guide: Guide) -
 }
 
 /// The different pairings that the guides give, the likelier first.
-pub(super) fn candidates([source, target]: [&Function; 2]) -> Vec<Pairing> {
-    let (old, new) = (Shape::new(source), Shape::new(target));
+pub(super) fn candidates(layout: &DataLayout, [source, target]: [&Function; 2]) -> Vec<Pairing> {
+    let (old, new) = allocas::paired([source, target]).into_iter().map(<(Inst, Inst)>::from).unzip();
+    let (old, new) = (Shape::new(layout, source, old), Shape::new(layout, target, new));
     let mut pairings = Vec::from([Guide::Names, Guide::Structure].map(|guide| {
         let blocks = match_blocks([&old, &new], guide);
         Pairing { insts: match_insts([&old, &new], &blocks, guide).partners, blocks: blocks.partners }

@@ -1,9 +1,10 @@
 //! Proves functions whose loops differ, by bringing them into shapes whose loops run in lockstep.
 
 use veriptx_ir::Module;
-use veriptx_ir::analysis::ModuleEffects;
+use veriptx_ir::analysis::{Cfg, Cycles, ModuleEffects};
 use veriptx_verify::comparison::{Pair, Refinement};
 
+use super::align::aligned;
 use super::in_lockstep;
 use super::shapes::{self, MAX_FAILURES, Search};
 use crate::Solver;
@@ -23,7 +24,14 @@ impl<'m> Reshaper<'m> {
     /// If the two have loops that plainly differ, proves them in their likeliest shape.
     pub fn prove_at_once(self, pair: &Pair<'_>) -> Option<Refinement> {
         let pair = pair.without_loop_marks(false)?;
-        Search::new(self.solver, 1).prove(&pair, &self.variants(&pair).filter(shapes::tests_differ)?)
+        let [source, target] = self.variants(&pair)?;
+        let aligned = aligned(&source, &target)?;
+        let loops = |function| Cycles::new(&Cfg::new(function)).iter().count();
+        let is_as_it_was = aligned.steps.len() == source.steps.len()
+            && pair.functions().map(loops) == [source.loop_count(), target.loop_count()];
+        (!is_as_it_was).then_some(())?;
+        let followed = shapes::follow(&pair, &[aligned, target]);
+        in_lockstep(self.solver, &followed?).ok()
     }
 
     /// Proves that some shape of the target refines some shape of the source.

@@ -33,7 +33,7 @@ pub(super) struct Search<'s> {
 }
 
 /// `goal`, after the steps that `pair` has taken from it.
-fn follow<'c>(goal: &comparison::Pair<'c>, pair: &Pair<'_>) -> Option<comparison::Pair<'c>> {
+pub(super) fn follow<'c>(goal: &comparison::Pair<'c>, pair: &Pair<'_>) -> Option<comparison::Pair<'c>> {
     let mut steps =
         [SOURCE, TARGET].into_iter().flat_map(|side| pair[side].steps.iter().map(move |step| (side, step)));
     steps.try_fold(goal.clone(), |goal, (side, step)| goal.reshaped(side, step))
@@ -183,7 +183,7 @@ fn each_loop<'m>(
 }
 
 /// Whether the two differ in their number of loops, or in which of them test at the bottom.
-pub(super) fn tests_differ<'m>(pair: &Pair<'m>) -> bool {
+fn tests_differ<'m>(pair: &Pair<'m>) -> bool {
     let [old, new] = pair.each_ref().map(|it| it.loops().map(|it| it.tests_at_the_bottom()));
     old.ne(new)
 }

@@ -17,6 +17,8 @@ use super::clock::{self, Price};
 use super::sample::{self, Sample};
 
 const BRIEF_SHARE: u32 = 20;
+/// As bits, and then over the integers.
+const GLANCE_SHARES: [u32; 2] = [600, 200];
 /// Parts of it may be asked too.
 const BRIEF_PRICE: Price = Price { answered: 1, unanswered: 300 };
 
@@ -86,6 +88,32 @@ impl Solver {
         premises: &[Premise<'g>],
         shape: impl Fn(Term) -> Shape + Copy,
     ) -> Outcome<'g> {
+        self.decide_within(BRIEF_SHARE, premises, shape)
+    }
+
+    /// For one of very many small questions.
+    pub(crate) fn decide_at_a_glance<'g>(
+        &self,
+        premises: &[Premise<'g>],
+        shape: impl Fn(Term) -> Shape + Copy,
+    ) -> Outcome<'g> {
+        match self.decide_within(GLANCE_SHARES[0], premises, shape) {
+            Err(Some(Limit::Budget)) => {
+                let question =
+                    Question::new(&literals(premises, shape), shape, Integers).with_share(GLANCE_SHARES[1]);
+                self.charging(BRIEF_PRICE, question, |it, _| it.ask(self, clock::time_left()))
+                    .map_err(|_| Some(Limit::Budget))
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn decide_within<'g>(
+        &self,
+        share: u32,
+        premises: &[Premise<'g>],
+        shape: impl Fn(Term) -> Shape + Copy,
+    ) -> Outcome<'g> {
         let (terms, all) = (premises[0].terms(), literals(premises, shape));
         let vaguer = |term| if divides(terms, term) { Shape::Variable } else { shape(term) };
         let part = |chosen: &[usize]| {
@@ -95,10 +123,10 @@ impl Solver {
                     .filter_map(|&it| all.get(it).copied())
                     .chain(chosen.is_empty().then_some(all[0])),
             );
-            Question::new(&chosen, shape, Bits).with_share(BRIEF_SHARE)
+            Question::new(&chosen, shape, Bits).with_share(share)
         };
         let ask = |question: Question<'g>| question.ask(self, clock::time_left());
-        let any_quotient = || ask(Question::new(&all, vaguer, Bits).with_share(BRIEF_SHARE));
+        let any_quotient = || ask(Question::new(&all, vaguer, Bits).with_share(share));
         let search = |whole: Question<'g>| {
             let plain = Vec::from_iter(all.iter().map(|it| it.literal()));
             let Sample::Conflicts(conflicts) = sample::search(terms, &plain, 0, shape) else {
@@ -121,7 +149,7 @@ impl Solver {
             (Plan::Whole, ask(whole))
         };
         let plans = || self.plans.lock().unwrap_or_else(PoisonError::into_inner);
-        self.charging(BRIEF_PRICE, Question::new(&all, shape, Bits).with_share(BRIEF_SHARE), |whole, hash| {
+        self.charging(BRIEF_PRICE, Question::new(&all, shape, Bits).with_share(share), |whole, hash| {
             let known = plans().get(&hash).cloned();
             match known {
                 Some(Plan::Model) => {

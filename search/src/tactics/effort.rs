@@ -105,6 +105,7 @@ impl Effort {
             Purpose::Needed => Self::FULL,
             Purpose::Hoisted => Self::HOISTED,
             Purpose::Local => Self::LOCAL,
+            Purpose::Probe => &[],
             Purpose::Paths => Self::PATHS,
             Purpose::Choice => Self::CHOICE,
             Purpose::Sums => Self::SUMS,

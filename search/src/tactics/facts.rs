@@ -2,19 +2,20 @@
 
 use std::collections::VecDeque;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use veriptx_ir::OrderedSet;
 use veriptx_verify::rules::simulate::{Fact, Obligation};
 use veriptx_verify::solver::Premise;
 use veriptx_verify::term::{Term, Terms};
 
-use super::Tactics;
+use super::{Slice, Tactics};
 
 /// How deep in a fact a term may be, for the fact to count as being about it.
 const SUBJECT_DEPTH: u32 = 6;
 const FACTS_PER_TERM: usize = 4;
 const MAX_FACTS: usize = 48;
+const MAX_INVARIANTS: usize = 32;
 /// On each side of the place of a query.
 const NEARBY_FACTS: usize = 16;
 
@@ -52,16 +53,16 @@ fn index(terms: &Terms, facts: &[Fact]) -> Subjects {
 }
 
 impl Tactics<'_> {
-    /// What may be assumed at `goal`, as far as it seems to bear on `terms`.
+    /// What may be assumed at `goal`, as far as it seems to bear on `slice`.
     pub(super) fn facts_about<'g>(
         &self,
         goal: &Obligation<'g>,
-        terms: impl Iterator<Item = Term>,
+        slice: &Slice,
         horizon: Horizon,
     ) -> Premise<'g> {
         let (facts, mut chosen) = (goal.facts(), OrderedSet::<usize>::default());
         let subjects = self.subjects.get_or_init(|| index(goal.denial.terms(), facts));
-        for about in terms.filter_map(|term| subjects.get(&term)) {
+        for about in slice.keys().filter_map(|term| subjects.get(term)) {
             let after = about.partition_point(|&fact| facts[fact as usize].place <= goal.place);
             let end = (after + 2).max(FACTS_PER_TERM).min(about.len());
             if chosen.len() < MAX_FACTS {
@@ -72,6 +73,16 @@ impl Tactics<'_> {
             let middle = facts.partition_point(|fact| fact.place <= goal.place);
             chosen.extend(middle.saturating_sub(NEARBY_FACTS)..middle + NEARBY_FACTS);
         }
-        goal.assume(chosen.into_iter(), horizon == Horizon::FirstIterations)
+        let (t, all) = (goal.denial.terms(), goal.invariants());
+        // An invariant is about the newest unknowns in it, which are its loop's phis.
+        let ages: FxHashSet<_> = slice.keys().map(|&it| t.age(it)).collect();
+        let bears = |fact: &Fact| {
+            let (newest, head) = (t.age(fact.condition), t.age(fact.at.reach));
+            fact.place <= goal.place
+                && (horizon >= Horizon::Nearby || ages.iter().any(|&it| head < it && it <= newest))
+        };
+        let invariants =
+            Vec::from_iter((0..all.len()).rev().filter(|&it| bears(&all[it])).take(MAX_INVARIANTS));
+        goal.assume(&Vec::from_iter(chosen), &invariants, horizon == Horizon::FirstIterations)
     }
 }

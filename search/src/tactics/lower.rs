@@ -46,7 +46,7 @@ pub(crate) fn equate<'g>(solver: &Solver, equation: &Equation<'g>) -> Result<Pro
         );
         let premise = equation.denial.and(assumed);
         slicer.reveal(vec![premise.formula()], 6);
-        let outcome = match premise.absurdity() {
+        let outcome = match Premise::clash(&[premise]) {
             Some(proof) => Ok(proof),
             None if equation.context.is_some() => solver.decide(&[premise], shape_in(&slicer.shown), true),
             None => solver.decide_briefly(&[premise], shape_in(&slicer.shown)),

@@ -1,8 +1,10 @@
 //! The choices that the kernel leaves open: how much of a goal the solver sees, and what a loop's invariant may be.
 
+mod counters;
 mod effort;
 mod facts;
 mod floats;
+mod glance;
 mod invariants;
 mod lower;
 mod replace;
@@ -32,6 +34,8 @@ pub(crate) struct Tactics<'s> {
     solver: &'s Solver,
     /// Most proofs never need it.
     subjects: OnceCell<Subjects>,
+    /// Whether the target comes with no hints.
+    is_unaided: bool,
     wants_suggestion: bool,
     /// The last formula of the latest goal that had a model.
     candidate: Cell<Option<(Term, Slice)>>,
@@ -40,8 +44,8 @@ pub(crate) struct Tactics<'s> {
 }
 
 impl<'s> Tactics<'s> {
-    pub fn new(solver: &'s Solver, wants_suggestion: bool) -> Self {
+    pub fn new(solver: &'s Solver, is_unaided: bool, wants_suggestion: bool) -> Self {
         let (subjects, candidate, suggestion) = Default::default();
-        Self { solver, subjects, wants_suggestion, candidate, suggestion }
+        Self { solver, subjects, is_unaided, wants_suggestion, candidate, suggestion }
     }
 }

@@ -7,7 +7,9 @@ use std::collections::VecDeque;
 
 use veriptx_ir::semantics::Domain;
 use veriptx_ir::{BinaryOp, Inst};
-use veriptx_verify::rules::simulate::{Claim, Invariant, LoopHead, Obligation, Relation, Tactic};
+use veriptx_verify::rules::simulate::{
+    Claim, Invariant, LoopHead, Obligation, Purpose, Relation, Tactic, Values,
+};
 use veriptx_verify::solver::{Doubt, Limit, Premise, Proof, Shape};
 use veriptx_verify::term::{Operator, Term, Terms};
 
@@ -41,12 +43,12 @@ impl Tactic for Tactics<'_> {
         Slicer { tactics: self, terms: goal.denial.terms(), goal }.prove()
     }
 
-    fn relations(&self, head: &LoopHead<'_>, phi: Inst) -> Vec<Relation> {
-        invariants::relations(head, phi)
+    fn relations(&self, head: &LoopHead<'_>, phi: Inst, values: Values<'_>) -> Vec<Relation> {
+        invariants::relations(head, phi, values)
     }
 
-    fn invariants(&self, head: &LoopHead<'_>) -> Vec<Invariant> {
-        invariants::of_source(head)
+    fn invariants(&self, head: &LoopHead<'_>, is_thorough: bool) -> Vec<Invariant> {
+        invariants::of_source(head, is_thorough)
     }
 
     fn spend(&self, instructions: usize) -> Result<(), Limit> {
@@ -66,6 +68,13 @@ impl<'g> Slicer<'_, 'g> {
     fn prove(&self) -> Result<Proof<'g>, Doubt> {
         let (goal, denial, efforts) =
             (self.goal, self.goal.denial.formula(), Effort::for_purpose(self.goal.purpose));
+        let is_about_values = !matches!(goal.purpose, Purpose::Paths | Purpose::Sums);
+        if (self.tactics.is_unaided && is_about_values) || goal.purpose == Purpose::Probe {
+            let outcome = self.tactics.glance(goal);
+            if outcome.is_ok() {
+                return outcome;
+            }
+        }
         let (mut doubt, mut has_floats) = (None, false);
         for &effort in efforts.iter().filter(|effort| effort.in_context || denial != Term::TRUE) {
             if effort.floats != Floats::Uninterpreted && !has_floats {
@@ -76,12 +85,12 @@ impl<'g> Slicer<'_, 'g> {
             let mut slice = self.slice(&[denial, context.formula()], Effort { depth, ..effort });
             let claims = goal.claims_about(slice.keys().copied().filter(|_| effort.with_lemmas));
             if effort.in_context {
-                context = context.and(self.tactics.facts_about(goal, slice.keys().copied(), effort.horizon));
+                context = context.and(self.tactics.facts_about(goal, &slice, effort.horizon));
                 context = context
                     .and(goal.axioms_about(self.slice(&[denial, context.formula()], effort).into_keys()));
                 slice = self.slice(&[denial, context.formula()], effort);
             }
-            if let Some(proof) = goal.denial.and(context).absurdity() {
+            if let Some(proof) = Premise::clash(&[goal.denial, context]) {
                 return Ok(proof);
             }
             has_floats = has_floats || floats::are_in(self.terms, &slice);

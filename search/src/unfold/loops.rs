@@ -153,6 +153,17 @@ impl<'m> Loop<'_, 'm> {
         self.variant.size_of(&self.blocks)
     }
 
+    /// How many loops it is in, itself too.
+    pub fn depth(&self) -> usize {
+        self.flow.cycles.enclosing(self.header).count()
+    }
+
+    /// How many accesses and calls it has.
+    pub fn effects(&self) -> usize {
+        let ops = self.insts().map(|inst| &self.variant.function[inst].op);
+        ops.filter(|op| op.access().is_some() || op.as_call().is_some()).count()
+    }
+
     pub fn tests_at_the_bottom(&self) -> bool {
         let shape = self.shape();
         shape.latches().into_iter().any(|latch| shape.leaves_at(latch))

@@ -32,6 +32,8 @@ pub struct Hints {
     searched: Vec<Block>,
     /// Whether the tactic is asked for invariants, and values are matched only where they are used.
     pub(crate) guesses: bool,
+    /// Whether to cut at each value that is only guessed to be the source's, where that takes no effort.
+    pub(crate) probes: bool,
 }
 
 /// What is claimed of one value of the source, wherever it is not poison.
@@ -74,6 +76,11 @@ impl Hints {
     /// For a target that no pass stands behind.
     #[doc(hidden)]
     pub fn unaided() -> Self {
+        Self { guesses: true, probes: true, ..Self::default() }
+    }
+
+    /// As [`Self::unaided`], with cuts only at operands. That is slower, but tries harder at each cut.
+    pub fn unaided_and_patient() -> Self {
         Self { guesses: true, ..Self::default() }
     }
 

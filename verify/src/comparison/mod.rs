@@ -2,22 +2,27 @@
 //!
 //! A search brings them into like shapes, and pairs their instructions. Each of its steps is checked by [`Pair`].
 
+mod calls;
 mod import;
 mod pair;
 mod pairing;
 
-use veriptx_ir::analysis::{ModuleEffects, SharedObjects};
+use std::sync::OnceLock;
+
+use veriptx_ir::analysis::{Mentions, ModuleEffects, SharedObjects};
 use veriptx_ir::wellformed::{self, Malformed};
 use veriptx_ir::{Function, Module, OrderedSet};
 
 pub use self::pair::{Pair, Refinement, Reshape, Shape};
 pub use self::pairing::Pairing;
+use crate::rules::interface::attributes::{Change, Position, changes};
 use crate::rules::interface::dependencies::Dependencies;
-use crate::rules::interface::ir::{Reach, promises_no_more};
+use crate::rules::interface::inferred::Inference;
 use crate::rules::interface::manifest::Manifest;
 use crate::rules::interface::metadata::detached;
 use crate::rules::interface::{drop_initializes, initializes};
 use crate::solver::{Digest, Z3};
+use crate::symbolic::is_modelled;
 use crate::{Failure, Theorem, Verdict, unmodelled};
 
 /// Compares functions of one module with those of another, which may be the same. Threads may share it.
@@ -32,6 +37,8 @@ pub struct Comparison<'m> {
     joint: Module,
     effects: ModuleEffects,
     shared: SharedObjects,
+    target_effects: OnceLock<ModuleEffects>,
+    target_mentions: Mentions<'m>,
     /// Of the source and of the target, unless they are one module.
     manifests: Option<[Manifest<'m>; 2]>,
     /// How the modules differ outside their functions. Then none is proved.
@@ -53,6 +60,8 @@ impl<'m> Comparison<'m> {
             effects: ModuleEffects::new(&joint),
             shared: SharedObjects::new(&joint),
             joint,
+            target_effects: OnceLock::new(),
+            target_mentions: Mentions::new(target),
             difference: manifests.as_ref().and_then(|[source, target]| source.difference(target)),
             manifests,
             dependencies: Default::default(),
@@ -107,9 +116,36 @@ impl<'m> Comparison<'m> {
         if !new.attributes.params.iter().any(initializes) {
             drop_initializes(&mut source);
         }
+        let mut target = import::as_version_of(&source, self.target, new);
+        for Change { position, attribute, .. } in self.left_to_prove(old, new)? {
+            let set = position.of_mut(&mut target.attributes);
+            *set = set.with(attribute.clone());
+        }
         self.compare_interfaces(old, new)?;
-        let target = import::as_version_of(&source, self.target, new);
-        Ok([source, target])
+        let mut functions = [source, target];
+        calls::drop_what_is_true(&self.joint, &self.effects, &mut functions);
+        Ok(functions)
+    }
+
+    /// The attributes with a model that `new` gains. Any other change has to be plain from its body.
+    fn left_to_prove<'f>(&self, old: &'f Function, new: &'f Function) -> Result<Vec<Change<'f>>, Failure> {
+        let (with_model, others): (Vec<_>, Vec<_>) = changes(old, new).partition(|it| {
+            it.position != Position::Function
+                && is_modelled(it.attribute)
+                && it.is_private(old)
+                && old.linkage.is_exact()
+        });
+        if !others.is_empty() {
+            let effects = self.target_effects.get_or_init(|| ModuleEffects::new(self.target));
+            let mentions = &self.target_mentions;
+            let must_progress = old.attributes.function.has("mustprogress");
+            let inference =
+                Inference { module: self.target, effects, mentions, function: new, must_progress };
+            if let Some(change) = others.iter().find(|it| !inference.allows(it)) {
+                return Err(Failure::unknown(format!("{change}, which is not shown to be right")));
+            }
+        }
+        Ok(with_model.into_iter().filter(|it| it.is_gained).collect())
     }
 
     /// Checks that `new` can stand for `old`, and that the names in it mean what they do in the source.
@@ -117,12 +153,8 @@ impl<'m> Comparison<'m> {
         if new.lost_assumptions {
             return Err(Failure::unknown("there is no model of the bundles of llvm.assume"));
         }
-        if (old.linkage, &old.convention) != (new.linkage, &new.convention)
-            || !promises_no_more(&old.attributes, &new.attributes)
-        {
-            return Err(Failure::unknown(
-                "the target has attributes that the source lacks, or another linkage or calling convention",
-            ));
+        if (old.linkage, &old.convention) != (new.linkage, &new.convention) {
+            return Err(Failure::unknown("the target has another linkage or calling convention"));
         }
         let Some([source, target]) = &self.manifests else { return Ok(()) };
         if !source.same_header(target, old, new) {
@@ -134,7 +166,7 @@ impl<'m> Comparison<'m> {
             let constants = op.operands().into_iter().filter_map(|&operand| new.as_constant(operand));
             constants.for_each(|constant| constant.for_each_global(|name| _ = names.insert(name)));
         }
-        source.first_unlike(target, names, Reach::Code).map_or(Ok(()), |name| {
+        source.first_unlike(target, names).map_or(Ok(()), |name| {
             Err(Failure::unknown(format!("@{name} is not declared alike in the two modules")))
         })
     }

@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use veriptx_ir::analysis::{Cfg, Flow};
-use veriptx_ir::{Block, Function, Inst, wellformed};
+use veriptx_ir::{Block, Function, Inst, Module, Op, wellformed};
 
 use super::Comparison;
 use super::pairing::{self, Pairing};
 use crate::certificate::Copies;
 use crate::rules::copy::unfold::{self, Direction, Unfolded};
 use crate::rules::copy::{always_progresses, edges, without_loop_marks};
-use crate::rules::interface::{compare_faces, compare_headers};
+use crate::rules::interface::{compare_headers, compare_objects};
 use crate::rules::simulate;
 use crate::symbolic::Surroundings;
 use crate::validated::new_state;
@@ -61,6 +61,10 @@ impl<'c> Pair<'c> {
         refinement.goal == self.goal
     }
 
+    pub fn module(&self) -> &'c Module {
+        &self.comparison.joint
+    }
+
     pub fn functions(&self) -> [&Function; 2] {
         self.shapes.each_ref().map(|it| &*it.function)
     }
@@ -100,7 +104,7 @@ impl<'c> Pair<'c> {
             };
             (old.halt == new.halt
                 && new.halt.is_none_or(is_kept)
-                && compare_faces(joint, source, target).is_ok())
+                && compare_objects(joint, source, target).is_ok())
             .then_some(())?;
             return edges::check(joint, effects, [source, target]).map(|()| Unfolded::default());
         };
@@ -176,7 +180,16 @@ impl<'c> Pair<'c> {
         let halt = target.layout.iter().zip(&paired.layout).find(|it| Some(*it.0) == self.shapes[1].halt);
         let surroundings =
             Surroundings { module, effects, shared, halts: [self.shapes[0].halt, halt.map(|it| *it.1)] };
-        simulate::refines(surroundings, [source, &paired], hints, (tactic, z3.options().normalise))?
+        // The source's objects may lie wherever the target's do.
+        let mut source = source.clone();
+        for inst in target.insts().filter_map(|it| Some((it, pairing.insts[it]?))).collect::<Vec<_>>() {
+            if let Op::Alloca { align: greater, .. } = target[inst.0].op
+                && let Op::Alloca { align, .. } = &mut source[inst.1].op
+            {
+                *align = greater.max(*align);
+            }
+        }
+        simulate::refines(surroundings, [&source, &paired], hints, (tactic, z3.options().normalise))?
             .covers_annotations_of(&paired)?;
         let meetings =
             paired.insts().zip(target.insts()).filter(|it| effects.of(module, target, it.1).convergent);

@@ -21,6 +21,7 @@ pub(super) fn relabel(source: &Function, target: &Function, pairing: &Pairing) -
     (is_injective(&blocks, |it| source.owns_block(it)) && is_injective(&insts, |it| source.owns(it.into())))
         .then_some(())?;
     let mut result = source.clone();
+    result.attributes.clone_from(&target.attributes);
     for &block in &target.layout {
         blocks[block].get_or_insert_with(|| result.create_block(None));
         target[block].insts.iter().for_each(|&inst| {

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use veriptx_ir::analysis::{Cfg, Cycles};
 use veriptx_ir::intrinsics::Kind;
-use veriptx_ir::{AddrSpace, ConstantKind, Function, Inst, Module, Op, Type};
+use veriptx_ir::{AddrSpace, Attributes, ConstantKind, Function, Inst, Module, Op, Type};
 
 /// Values are flattened into lanes, and each lane into bits, so both need a limit.
 const MAX_LANES: u64 = 1024;
@@ -22,6 +22,12 @@ pub fn unmodelled(module: &Module, function: &Function) -> Option<String> {
     }
     if module.layout.pointer_width(AddrSpace::GENERIC) != 64 {
         return Some("generic pointers narrower than 64 bits".into());
+    }
+    let is_misplaced = |(ty, set): (&Type, &Attributes)| {
+        set.typed("byval").is_some() && !is_on_stack(ty) && *ty != Type::Ptr(AddrSpace::PARAM)
+    };
+    if function.signature.params.iter().zip(&function.attributes.params).any(is_misplaced) {
+        return Some("a `byval` parameter outside local memory".into());
     }
     let cycles = LazyCell::new(|| Cycles::new(&Cfg::new(function)));
     let of_block = |&block| {
@@ -54,6 +60,10 @@ pub(crate) fn unmodelled_values(module: &Module, function: &Function) -> Option<
     found.or((!is_usual).then_some("this data layout"))
 }
 
+fn is_on_stack(pointer: &Type) -> bool {
+    [Type::PTR, Type::Ptr(AddrSpace::LOCAL)].contains(pointer)
+}
+
 fn unmodelled_type(ty: &Type) -> Option<&'static str> {
     match ty {
         Type::Void | Type::Float(_) | Type::Ptr(_) => None,
@@ -82,6 +92,7 @@ fn unmodelled_inst(
     let mut found = match (op, op.intrinsic()) {
         _ if inst.as_u32() >= MAX_INSTS => Some("a function of more than 2^25 instructions"),
         (Op::Alloca { .. }, _) if in_cycle() => Some("an alloca in a loop"),
+        (Op::Alloca { .. }, _) if !is_on_stack(&function[inst].ty) => Some("an alloca outside local memory"),
         (Op::VaArg { .. }, _) => Some("va_arg"),
         (Op::Call(call), Some(Kind::Memset | Kind::Memcpy | Kind::Memmove)) => {
             matches!(function.type_of(call.args[2]), Type::Int(65..))

@@ -15,8 +15,8 @@ use veriptx_ir::{AddrSpace, BinaryOp, OrderedSet};
 use super::{Lane, PROVENANCE_WIDTH, Pointer};
 use crate::term::{Age, Memory, Name, Operator, Term, Terms};
 
-/// How many writes a read looks through when it is made.
-const FORWARDING_STEPS: usize = 128;
+/// How many writes a read looks through when it is made: for a pass, and where no hint says what became of it.
+const FORWARDING_STEPS: [usize; 2] = [128, 2048];
 
 /// The longest copy whose source is looked for.
 const MAX_TRACED_BYTES: u64 = 256;
@@ -83,6 +83,7 @@ pub(crate) struct Memories<'t> {
     /// So two reads with nothing between them that matters are one term, however far each could look.
     found: RefCell<FxHashMap<(Memory, Pointer, u32), Found>>,
     pub terms: &'t Terms,
+    steps: usize,
     nodes: RefCell<OrderedSet<MemoryNode>>,
     ages: RefCell<Vec<Age>>,
 }
@@ -186,8 +187,14 @@ impl Terms {
 }
 
 impl<'t> Memories<'t> {
-    pub fn new(terms: &'t Terms) -> Self {
-        Self { terms, found: RefCell::default(), nodes: RefCell::default(), ages: RefCell::default() }
+    pub fn new(terms: &'t Terms, looks_far: bool) -> Self {
+        Self {
+            terms,
+            steps: FORWARDING_STEPS[usize::from(looks_far)],
+            found: RefCell::default(),
+            nodes: RefCell::default(),
+            ages: RefCell::default(),
+        }
     }
 
     pub fn node(&self, memory: Memory) -> MemoryNode {
@@ -225,7 +232,7 @@ impl<'t> Memories<'t> {
 
     /// `len` bytes as one lane, and whether they are plainly one value that was written.
     pub fn read(&self, memory: Memory, pointer: Pointer, len: u32) -> (Lane, bool) {
-        match self.find(memory, pointer, len, FORWARDING_STEPS) {
+        match self.find(memory, pointer, len) {
             Found::Value(lane) => (lane, true),
             Found::At(memory, pointer) => (self.opaque(memory, pointer, len), false),
         }
@@ -239,15 +246,15 @@ impl<'t> Memories<'t> {
             .value(len)
             .and_then(|len| len.to_u64())
             .filter(|len| (1..=MAX_TRACED_BYTES).contains(len));
-        match short.map(|len| self.find(memory, start, len as u32, FORWARDING_STEPS)) {
+        match short.map(|len| self.find(memory, start, len as u32)) {
             Some(Found::At(memory, start)) => Data::Copy(memory, start),
             _ => Data::Copy(memory, start),
         }
     }
 
     /// Looks back past the writes that plainly miss the bytes, and the merges whose arms agree on them.
-    pub fn find(&self, memory: Memory, pointer: Pointer, len: u32, mut steps: usize) -> Found {
-        self.find_within(memory, pointer, len, &mut steps)
+    pub fn find(&self, memory: Memory, pointer: Pointer, len: u32) -> Found {
+        self.find_within(memory, pointer, len, &mut { self.steps })
     }
 
     fn find_within(&self, memory: Memory, pointer: Pointer, len: u32, steps: &mut usize) -> Found {
@@ -305,7 +312,7 @@ impl<'t> Memories<'t> {
     /// A term that stands for the bytes of `extent`. Two are equal only if they are one term.
     pub fn snapshot(&self, mut memory: Memory, extent: Extent) -> Term {
         let t = self.terms;
-        for _ in 0..FORWARDING_STEPS {
+        for _ in 0..self.steps {
             match self.node(memory) {
                 MemoryNode::Write { before, extent: written, .. } if t.plainly_apart(written, extent) => {
                     memory = before

@@ -10,7 +10,7 @@ use veriptx_ir::semantics::{Domain, Scalar};
 pub use self::coverage::unmodelled;
 pub(crate) use self::coverage::unmodelled_values;
 pub use self::memory::Place;
-pub(crate) use self::memory::{Data, Extent, Memories, MemoryNode};
+pub(crate) use self::memory::{Data, Extent, Found, Memories, MemoryNode};
 pub(crate) use self::pointer::{ObjectKind, PROVENANCE_WIDTH, Pointer};
 pub(crate) use crate::term::Memory;
 use crate::term::{Term, Terms};

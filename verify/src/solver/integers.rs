@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use veriptx_ir::semantics::{Domain, Sign};
 use veriptx_ir::{BinaryOp, Bits};
 
-use super::smtlib::{Literal, Query, Shape, walk};
+use super::Literal;
+use super::smtlib::{Query, Shape, walk};
 use crate::term::{Node, Operator, Term, Terms};
 
 struct Writer<'t> {

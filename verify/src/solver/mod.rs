@@ -26,13 +26,13 @@ use rustc_hash::FxHashMap;
 
 pub use self::answer::{Answer, Limit};
 pub use self::engine::{Z3_OLDEST, is_z3_old, z3_version};
-pub(crate) use self::proof::parts;
 pub use self::proof::{Doubt, Premise, Proof, Question, Theory, refute};
-pub use self::smtlib::{Literal, Query, Shape, walk};
+pub use self::smtlib::{Query, Shape, walk};
 pub(crate) use self::store::Digest;
 use self::store::Store;
 use self::worker::Worker;
 pub use self::worker::serve;
+pub use crate::term::Literal;
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]

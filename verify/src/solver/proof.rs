@@ -8,12 +8,11 @@
 use std::marker::PhantomData;
 use std::time::Duration;
 
-use smallvec::{SmallVec, smallvec};
-use veriptx_ir::BinaryOp;
+use smallvec::SmallVec;
 use veriptx_ir::semantics::Domain;
 
 use super::{Answer, Limit, Literal, Query, Shape, Z3};
-use crate::term::{Term, Terms};
+use crate::term::{Operator, Term, Terms};
 
 type Goal<'g> = PhantomData<fn(&'g ()) -> &'g ()>;
 
@@ -58,21 +57,48 @@ impl<'g> Premise<'g> {
 
     /// Premises that together say the same. None if it cannot be taken apart.
     pub fn parts(self) -> SmallVec<[Self; 2]> {
-        parts(self.terms, self.literal).into_iter().map(|literal| Self { literal, ..self }).collect()
+        self.terms.conjuncts(self.literal).into_iter().map(|literal| Self { literal, ..self }).collect()
     }
 
-    /// A proof, if it is the constant false.
-    pub fn absurdity(self) -> Option<Proof<'g>> {
-        (self.formula() == Term::FALSE).then_some(Proof(self.goal))
+    pub fn consequences(self) -> impl Iterator<Item = Self> {
+        self.terms
+            .consequences(self.literal)
+            .to_vec()
+            .into_iter()
+            .map(move |literal| Self { literal, ..self })
     }
-}
 
-pub(crate) fn parts(t: &Terms, (term, truth): Literal) -> SmallVec<[Literal; 2]> {
-    if let Some([inner, Term::TRUE]) = t.operands_of(BinaryOp::Xor, term) {
-        return smallvec![(inner, !truth)];
+    /// `claim`, if `refute` shows that it cannot be false. That gets its denial, and then the premises.
+    pub fn lemma(
+        premises: &[Self],
+        claim: Literal,
+        refute: impl for<'c> FnOnce(&[Premise<'c>]) -> Result<Proof<'c>, Doubt>,
+    ) -> Result<Self, Doubt> {
+        let any = *premises.first().filter(|it| it.terms.width(claim.0) == 1).ok_or(None)?;
+        refute(&[&[Self { literal: (claim.0, !claim.1), ..any }], premises].concat())?;
+        Ok(Self { literal: claim, ..any })
     }
-    let both = t.operands_of(if truth { BinaryOp::And } else { BinaryOp::Or }, term);
-    both.into_iter().flatten().map(|it| (it, truth)).collect()
+
+    /// A proof, if logic alone gives one.
+    pub fn clash(premises: &[Self]) -> Option<Proof<'g>> {
+        let first = premises.first()?;
+        first.terms.clash(&Vec::from_iter(premises.iter().map(|it| it.literal))).then_some(Proof(first.goal))
+    }
+
+    /// A proof, if the first says that two sums differ which do not, or if the ranges of the terms give one.
+    pub fn plain_contradiction(premises: &[Self]) -> Option<Proof<'g>> {
+        let (first, t) = (premises.first()?, premises.first()?.terms);
+        let (node, formulas) =
+            (t.node(first.literal.0), Vec::from_iter(premises.iter().rev().map(|it| it.formula())));
+        let are_equal = match (node.operator, node.operands(), first.literal.1) {
+            (Operator::Eq, &[a, b], false) => {
+                let excuse = t.any(premises[1..].iter().map(|it| t.not(it.formula())));
+                t.difference(a, b, excuse).is_some_and(|it| it.is_zero()) || t.are_wired_alike(a, b)
+            }
+            _ => false,
+        };
+        (are_equal || t.are_contradictory(&formulas)).then_some(Proof(first.goal))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use veriptx_ir::semantics::{Domain, Sign};
 use veriptx_ir::{BinaryOp, OrderedMap};
 
 use super::{SolverOptions, floats};
-use crate::term::{Name, Node, Operator, Term, Terms};
+use crate::term::{Literal, Name, Node, Operator, Term, Terms};
 
 /// How a query shows a term.
 #[derive(Clone, Copy)]
@@ -42,9 +42,6 @@ impl Shape {
         }
     }
 }
-
-/// A truth value, and whether it is to hold.
-pub type Literal = (Term, bool);
 
 /// Asks whether a term can be true. Names count up in the order of a walk, whatever the terms' ids.
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -4,8 +4,10 @@ use veriptx_ir::semantics::{Domain, Sign};
 use veriptx_ir::{AddrSpace, Inst, Type, Value};
 
 use super::{Access, Cell, Machine, Outcome, Partition, Purpose, Role, World};
-use crate::model::{Data, Extent, Lane, Lanes, Memory, Pointer};
+use crate::model::{Data, Extent, Found, Lane, Lanes, Memory, MemoryNode, Pointer};
 use crate::term::{Name, Term};
+
+const MAX_JOINS: u32 = 24;
 
 /// A pointer operand.
 #[derive(Clone, Copy)]
@@ -37,10 +39,56 @@ impl Piece {
 impl World<'_> {
     /// `len` bytes, as a load gives them.
     pub fn read(&self, partition: Partition, memory: Memory, start: Pointer, len: u32) -> Lane {
-        match self.memories.read(memory, start, len) {
-            (lane, true) => lane,
-            (lane, false) => self.with_undef_of(partition, start, len, lane),
+        self.read_within(partition, memory, start, len, if self.is_unaided { MAX_JOINS } else { 0 })
+    }
+
+    /// Looks through so many `joins`, and puts together what several writes left, as a register would hold it.
+    fn read_within(
+        &self,
+        partition: Partition,
+        memory: Memory,
+        start: Pointer,
+        len: u32,
+        joins: u32,
+    ) -> Lane {
+        let t = self.terms;
+        let (memory, at) = match self.memories.find(memory, start, len) {
+            Found::Value(lane) => return lane,
+            Found::At(memory, at) => (memory, at),
+        };
+        let opaque = || self.with_undef_of(partition, start, len, self.memories.opaque(memory, at, len));
+        if joins == 0 || at != start {
+            return opaque();
         }
+        let key = (memory, start, len);
+        if let Some(&known) = self.resolved.borrow().get(&key) {
+            return known;
+        }
+        let read = |memory, offset: u32, len, joins| {
+            self.read_within(partition, memory, t.offset(start, offset.into()), len, joins)
+        };
+        let lane = match self.memories.node(memory) {
+            MemoryNode::Merge { arms, .. } if arms.iter().all(|arm| arm.0 != Term::TRUE) => {
+                Some(self.on_paths(&Vec::from_iter(
+                    arms.iter().map(|arm| (arm.0, read(arm.1, 0, len, joins - 1))),
+                )))
+            }
+            MemoryNode::Write { extent, .. } if extent.provenance() == Some(start.provenance) => {
+                let span = t.relative_span(t.bytes(start, len.into()), extent);
+                let seam =
+                    span.and_then(|it| [it.0, it.1].into_iter().find(|it| (1..len.into()).contains(it)));
+                let parts = seam
+                    .map(|it| it as u32)
+                    .map(|it| [read(memory, 0, it, joins), read(memory, it, len - it, joins)]);
+                parts.filter(|[low, high]| low.undef | high.undef == 0).map(|[low, high]| Lane {
+                    bits: t.concat(high.bits, low.bits),
+                    poison: t.or(low.poison, high.poison),
+                    ..low
+                })
+            }
+            _ => None,
+        };
+        *self.resolved.borrow_mut().entry(key).insert_entry(lane.unwrap_or_else(opaque)).get()
     }
 
     fn with_undef_of(&self, partition: Partition, start: Pointer, len: u32, lane: Lane) -> Lane {
@@ -82,6 +130,12 @@ impl<R: Role> Machine<'_, R> {
         self.terms.is_in_space(target.start.provenance, AddrSpace::CONSTANT) == Term::TRUE
     }
 
+    /// No object has the generic address zero.
+    fn is_not_null(&self, target: Target) -> Term {
+        let may_be = target.space != AddrSpace::GENERIC || self.world.is_null_valid;
+        if may_be { Term::TRUE } else { self.terms.not(self.terms.is_zero(target.lane.bits)) }
+    }
+
     /// Whether `len` bytes may be read, or written.
     pub(super) fn is_accessible(&self, target: Target, len: Term, writes: bool) -> Term {
         let t = self.terms;
@@ -94,15 +148,19 @@ impl<R: Role> Machine<'_, R> {
             .bounded
             .borrow_mut()
             .insert(in_bounds, Extent::Bytes { start: Pointer { provenance, ..target.start }, len });
-        // A dead alloca may be read but not written, so a read must not excuse a write.
-        let permission = Name::Model(if writes { "may be written" } else { "may be read" });
+        // A dead alloca may be read, and its markers have left nothing there to rely on.
+        let is_stacked = self.objects.contains_key(&provenance) && t.is_in_frame(provenance) == Term::TRUE;
+        let may_be =
+            |what| if is_immortal { Term::TRUE } else { t.apply(Name::Model(what), 1, &[life, provenance]) };
         t.all([
             t.truth(!(writes && self.is_constant(target))),
             self.world.is_well_defined(target.lane),
             if R::IS_SOURCE { self.is_initialised(target.lane) } else { Term::TRUE },
+            if R::IS_SOURCE && self.world.is_unaided { self.is_not_null(target) } else { Term::TRUE },
             t.is_in_space(provenance, target.space),
             in_bounds,
-            if is_immortal { Term::TRUE } else { t.apply(permission, 1, &[life, provenance]) },
+            if is_stacked { Term::TRUE } else { may_be("may be read") },
+            if writes { may_be("may be written") } else { Term::TRUE },
         ])
     }
 

@@ -65,7 +65,7 @@ impl Annotation<'_> {
     }
 }
 
-fn is_modelled(attribute: &Attribute) -> bool {
+pub(crate) fn is_modelled(attribute: &Attribute) -> bool {
     match attribute {
         Attribute::Range(..) => true,
         Attribute::Flag(name) | Attribute::Int(name, _) | Attribute::Other(name, _) => {
@@ -94,11 +94,12 @@ pub(super) fn is_plain_call(call: &Call, callee: &Function) -> bool {
 }
 
 /// All of a call that has no meaning of its own in the model. Its operands are blanked.
-pub(super) fn unmodelled_part(function: &Function, call: &Call, reads_memory: bool) -> (Op, Vec<Type>) {
+pub(crate) fn unmodelled_part(function: &Function, call: &Call, reads_memory: bool) -> (Op, Vec<Type>) {
     let mut call = call.clone();
     let list = &mut call.attributes;
     for set in list.params.iter_mut().chain([&mut list.result]) {
-        *set = set.filtered(|attribute| !is_modelled(attribute));
+        // The alignment of what is passed in memory is a part of the calling convention.
+        *set = set.filtered(|it| !is_modelled(it) || (it.name() == "align" && set.pointee().is_some()));
     }
     while list.params.pop_if(|set| set.is_empty()).is_some() {}
     let types: Vec<Type> = call.args.iter().map(|&arg| function.type_of(arg).clone()).collect();
@@ -174,14 +175,15 @@ fn noundef_positions(function: &Function, inst: Inst) -> Vec<usize> {
 /// Whether the target may say `noundef` of a value that the source does not. Where instructions were paired by
 /// guessing, one id need not mean one value.
 pub(super) fn may_add_noundef([source, target]: [&Side<'_>; 2], is_guessed: bool) -> bool {
-    target.function.insts().any(|inst| {
-        let is_inherited = |position: &usize| {
-            !is_guessed
-                && source.parents[inst].is_some()
-                && noundef_positions(source.function, inst).contains(position)
-        };
-        !noundef_positions(target.function, inst).iter().all(is_inherited)
-    })
+    source.function.attributes != target.function.attributes
+        || target.function.insts().any(|inst| {
+            let is_inherited = |position: &usize| {
+                !is_guessed
+                    && source.parents[inst].is_some()
+                    && noundef_positions(source.function, inst).contains(position)
+            };
+            !noundef_positions(target.function, inst).iter().all(is_inherited)
+        })
 }
 
 /// The instructions that have such annotations in the target.

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use veriptx_ir::analysis::{Allocator, Effects, ModuleEffects, Region};
 use veriptx_ir::intrinsics::{IntegerOp, Kind, Register};
 use veriptx_ir::semantics::{self, Domain};
-use veriptx_ir::{Call, Flags, Inst, ModRef, Module, Op, Type};
+use veriptx_ir::{AddrSpace, Call, Flags, Inst, ModRef, Module, Op, Type};
 
 use super::annotations::{is_plain_call, unmodelled_part};
 use super::{Machine, Observation, Outcome, Partition, Purpose, Role, Sampling, Site};
@@ -29,7 +29,10 @@ impl<R: Role> Machine<'_, R> {
         match kind {
             Kind::Integer(op) => return Ok(self.integer_intrinsic(op, args)),
             Kind::Register(register) => return self.register(inst, call, register),
-            Kind::Pure => return Ok(self.pure(inst, call, args)),
+            Kind::Pure => {
+                let lanes = self.pure(inst, call, args);
+                return Ok(self.space_test(call, args, lanes));
+            }
             Kind::Expect => return Ok(args[0].clone()),
             Kind::Assume => self.require(t.and(self.world.is_well_defined(args[0][0]), args[0][0].bits))?,
             Kind::Annotation => {}
@@ -67,7 +70,25 @@ impl<R: Role> Machine<'_, R> {
         if let (Some(bounds), [lane]) = (register.bounds_in(self.function), lanes.as_mut_slice()) {
             lane.bits = self.terms.within(lane.bits, bounds);
         }
+        self.world.initialised.borrow_mut().extend(lanes.iter().map(|it| (it.bits, true)));
         Ok(lanes)
+    }
+
+    /// `result`, or what `isspacep` says of a pointer into an object whose space is plain.
+    fn space_test(&self, call: &Call, args: &[Lanes], mut result: Lanes) -> Lanes {
+        const SPACES: [(&str, AddrSpace); 3] =
+            [("global", AddrSpace::GLOBAL), ("shared", AddrSpace::SHARED), ("local", AddrSpace::LOCAL)];
+        let (t, name) =
+            (self.terms, call.callee.name().and_then(|it| it.strip_prefix("llvm.nvvm.isspacep.")));
+        if let (Some(tested), [pointer], [lane]) =
+            (SPACES.iter().find(|it| Some(it.0) == name), args, &mut result[..])
+            && let Lane { bits, poison, provenance, undef: 0 } = pointer[0]
+            && let Some(own) = SPACES.iter().find(|it| t.is_in_space(provenance, it.1) == Term::TRUE)
+        {
+            let is_inside = t.and(t.not(poison), self.in_bounds(provenance, bits, t.int(64, 1)));
+            lane.bits = t.ite(is_inside, t.truth(own == tested), lane.bits);
+        }
+        result
     }
 
     /// An uninterpreted function of the arguments.
@@ -225,6 +246,14 @@ impl<R: Role> Machine<'_, R> {
             if self.undef.may_be_undef(inst) { self.world.as_origin(lane) } else { lane }
         };
         let mut result: Lanes = data.ty.lane_types().into_iter().map(reply).collect();
+        if let (Op::CmpXchg { weak: false, .. }, [old, success]) = (&data.op, result.as_mut_slice())
+            && old.undef | operands[1][0].undef == 0
+        {
+            let (t, expected) = (self.terms, operands[1][0]);
+            let is_open = t.or(old.poison, expected.poison);
+            *success =
+                t.lane_cases(&[(is_open, *success), (Term::TRUE, t.plain(t.eq(old.bits, expected.bits)))]);
+        }
         if let (Some(allocator), [pointer]) = (allocator, result.as_mut_slice()) {
             *pointer = self.allocate(inst, allocator, *pointer);
         }

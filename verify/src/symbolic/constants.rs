@@ -78,7 +78,8 @@ impl<R: Role> Machine<'_, R> {
         let provenance = t.provenance(home, ObjectKind::Outside, Some(number), u32::MAX - number);
         if let Some(global) = sized.filter(|_| !self.objects.contains_key(&provenance)) {
             let declared = t.int(64, module.layout.alloc_size(&global.ty));
-            let initializer = global.initializer.as_ref().filter(|_| !global.linkage.is_replaceable());
+            let is_final = !global.linkage.is_replaceable() && global.linkage != Linkage::Appending;
+            let initializer = global.initializer.as_ref().filter(|_| is_final);
             // The definition that the linker picks may be larger.
             let linked = t.apply(Name::Numbered("size of global", number), 64, &[]);
             let size = if initializer.is_some() {
@@ -106,6 +107,7 @@ impl<R: Role> Machine<'_, R> {
                 lanes.map(|(lane_type, identity)| self.param_lane(index, ty, &lane_type, identity)).collect();
             let partition = self.world.partitions.of(self.side, Value::Param(index as u32));
             self.keep_attributes(ty, partition, &[function.attributes.param(index)], &mut lanes)?;
+            self.role.parameter(index as u32, &lanes);
             self.params.push(lanes);
         }
         Ok(())

@@ -105,8 +105,7 @@ impl<R: Role> Machine<'_, R> {
 
     fn choose(&self, arms: &[(Term, Lanes)]) -> Lanes {
         let lane = |index| {
-            self.terms
-                .lane_cases(&arms.iter().map(|(reach, lanes)| (*reach, lanes[index])).collect::<Vec<_>>())
+            self.world.on_paths(&arms.iter().map(|(reach, lanes)| (*reach, lanes[index])).collect::<Vec<_>>())
         };
         (0..arms[0].1.len()).map(lane).collect()
     }

@@ -27,12 +27,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use veriptx_ir::analysis::{Cfg, Cycles, Escapes, ModuleEffects, SharedObjects, underlying_global};
 use veriptx_ir::intrinsics::Kind;
-use veriptx_ir::semantics::Domain;
+use veriptx_ir::semantics::{Domain, Sign};
 use veriptx_ir::{Block, Const, ConstantKind, Function, Inst, Module, Op, OrderedSet, Symbol, Value};
 
 pub use self::annotations::UNCOPIABLE_METADATA;
 pub(crate) use self::annotations::{
-    ADVISORY_METADATA, ALIAS_METADATA, Annotations, is_true_of_arithmetic, is_true_of_loops,
+    ADVISORY_METADATA, ALIAS_METADATA, Annotations, is_modelled, is_true_of_arithmetic, is_true_of_loops,
+    unmodelled_part,
 };
 pub(crate) use self::calls::event_access;
 use self::floats::Choices;
@@ -44,7 +45,7 @@ pub use self::undef::may_be_undef;
 pub(crate) use self::undef::{Sampling, may_store_its_operands};
 use self::unescaped::Unescaped;
 use crate::Hints;
-use crate::model::{Extent, Lanes, Memories, Memory, Origins, Place};
+use crate::model::{Extent, Lane, Lanes, Memories, Memory, Origins, Place, Pointer};
 use crate::term::{Term, Terms};
 use crate::verdict::Outcome;
 
@@ -148,6 +149,9 @@ pub(crate) struct World<'a> {
     annotations: Annotations,
     /// Whether the target may say `noundef` of a value that the source does not say it of.
     doubts_initialisation: bool,
+    /// The values that the source says so of, and whether that holds on every path.
+    initialised: RefCell<FxHashMap<Term, bool>>,
+    is_null_valid: bool,
     unescaped: Unescaped,
     /// Whether memory other than private allocas may come to hold `undef`.
     may_hold_undef: bool,
@@ -156,8 +160,12 @@ pub(crate) struct World<'a> {
     globals: RefCell<OrderedSet<Option<Symbol>>>,
     /// The bytes that a term says are within their object.
     pub bounded: RefCell<FxHashMap<Term, Extent>>,
-    /// The values that are `undef` in every bit.
-    wholly_undef: RefCell<FxHashSet<Term>>,
+    /// When a value is `undef` in every bit.
+    wholly_undef: RefCell<FxHashMap<Term, Term>>,
+    /// What reads have given, if they look through joins.
+    resolved: RefCell<FxHashMap<(Memory, Pointer, u32), Lane>>,
+    /// Whether terms are worth more work, since no hint says how the two functions are alike.
+    is_unaided: bool,
     /// Each object that has been mentioned, under the terms that mention it.
     objects: RefCell<FxHashMap<Term, (Term, objects::Object)>>,
 }
@@ -176,13 +184,17 @@ impl<'a> World<'a> {
         let (tied, origins, globals, wholly_undef, objects) = Default::default();
         Self {
             terms,
-            memories: Memories::new(terms),
+            memories: Memories::new(terms, hints.is_unaided()),
+            resolved: RefCell::default(),
+            is_unaided: hints.is_unaided(),
             surroundings,
             unescaped: Unescaped::new(sides, &partitions),
             partitions,
             choices: Choices::new(surroundings.module, sides, hints.nans),
             presumed_idle: FxHashSet::default(),
             bounded: RefCell::default(),
+            initialised: RefCell::default(),
+            is_null_valid: sides[0].function.attributes.function.has("null_pointer_is_valid"),
             doubts_initialisation: annotations::may_add_noundef(sides, hints.guesses),
             annotations,
             may_hold_undef,
@@ -202,6 +214,14 @@ pub struct Point {
     pub reach: Term,
     /// The number of the last event or loop head on the way. The numbers grow along every path.
     pub last: Term,
+}
+
+impl Point {
+    /// Whether no event or loop head lies between `now` and it.
+    pub(crate) fn is_past(self, t: &Terms, now: Self) -> Term {
+        let is_plain = t.extremes(self.last)[1] <= t.extremes(now.last)[0];
+        if is_plain { Term::TRUE } else { t.at_most(Sign::Unsigned, self.last, now.last) }
+    }
 }
 
 /// The state of one partition.
@@ -290,6 +310,7 @@ pub(crate) trait Role {
 
     /// Behaviour is undefined unless `condition` holds.
     fn require(&mut self, at: Point, site: Site, condition: Term) -> Outcome;
+    fn parameter(&mut self, _index: u32, _lanes: &Lanes) {}
     fn operands(&mut self, at: Point, inst: Inst, operands: &mut [Lanes]);
     fn result(&mut self, at: Point, inst: Inst, result: &mut Lanes);
     /// Gives the memory to read from.

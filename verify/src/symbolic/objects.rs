@@ -51,7 +51,11 @@ impl World<'_> {
             is_possible,
             t.truth(t.eq(size, t.apply(Name::Model("size"), 64, &[provenance])) == Term::TRUE),
         );
-        Some(t.implies(is_vouched_for, t.and(t.not(t.is_negative(size)), t.all(spaces.map(fits)))))
+        let is_null = if self.is_null_valid { Term::FALSE } else { t.is_zero(base) };
+        Some(t.implies(
+            is_vouched_for,
+            t.and(t.not(t.or(is_null, t.is_negative(size))), t.all(spaces.map(fits))),
+        ))
     }
 
     pub(super) fn constant_memory(&self) -> Memory {
@@ -63,6 +67,7 @@ impl<R: Role> Machine<'_, R> {
     /// `address` is the object's in its own space.
     pub(super) fn add_object(&mut self, provenance: Term, address: Term, object: Object) {
         self.objects.insert(provenance, object);
+        self.world.initialised.borrow_mut().extend([(address, true), (object.base, true)]);
         self.world.objects.borrow_mut().insert(address, (provenance, object));
     }
 

@@ -7,7 +7,10 @@ use veriptx_ir::{Attribute, Attributes, InstData, Op, Type};
 
 use super::{Machine, Outcome, Partition, Role};
 use crate::model::{Lane, Lanes};
-use crate::term::{Name, Term};
+use crate::term::{Name, Operator, Term};
+
+/// How far arithmetic is followed, to values that are known to be initialised.
+const MAX_INITIALISED_DEPTH: u32 = 8;
 
 impl<'a, R: Role> Machine<'a, R> {
     /// Those of a call's result, at the call and in the callee's declaration.
@@ -49,9 +52,33 @@ impl<'a, R: Role> Machine<'a, R> {
     /// Whether `lane` has no bit of padding, or of anything else that was never written. The rest of the model takes
     /// that for granted of what comes from outside, but a promise that the target adds must not rest on it.
     pub(super) fn is_initialised(&self, lane: Lane) -> Term {
-        match self.world.doubts_initialisation && !self.terms.is_constant(lane.bits) {
-            true => self.terms.apply(Name::Model("is initialised"), 1, &[lane.bits]),
-            false => Term::TRUE,
+        if self.world.doubts_initialisation {
+            self.has_no_padding(lane.bits, MAX_INITIALISED_DEPTH)
+        } else {
+            Term::TRUE
+        }
+    }
+
+    fn has_no_padding(&self, bits: Term, depth: u32) -> Term {
+        let (t, node, known) =
+            (self.terms, self.terms.node(bits), self.world.initialised.borrow().get(&bits).copied());
+        let is_arithmetic = !matches!(
+            node.operator,
+            Operator::Unknown(_)
+                | Operator::Apply(_)
+                | Operator::Read(..)
+                | Operator::Opaque
+                | Operator::IsUndef
+        );
+        match known {
+            _ if t.is_constant(bits) || known == Some(true) => Term::TRUE,
+            None if !R::IS_SOURCE && is_arithmetic && depth > 0 => {
+                t.all(node.operands().iter().map(|&it| self.has_no_padding(it, depth - 1)))
+            }
+            _ => {
+                self.world.initialised.borrow_mut().extend(R::IS_SOURCE.then_some((bits, false)));
+                t.apply(Name::Model("is initialised"), 1, &[bits])
+            }
         }
     }
 

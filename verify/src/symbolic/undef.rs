@@ -170,12 +170,23 @@ impl World<'_> {
 
     /// The same, for a value that is `undef` in every bit.
     pub(super) fn as_wholly_undef(&self, lane: Lane) -> Lane {
-        self.wholly_undef.borrow_mut().insert(lane.bits);
+        self.wholly_undef.borrow_mut().insert(lane.bits, Term::TRUE);
         self.as_origin(lane)
     }
 
-    pub fn is_wholly_undef(&self, lane: Lane) -> bool {
-        lane.undef != 0 && self.wholly_undef.borrow().contains(&lane.bits)
+    /// A condition under which `lane` is `undef` in every bit.
+    pub fn wholly_undef_if(&self, lane: Lane) -> Term {
+        self.wholly_undef.borrow().get(&lane.bits).copied().filter(|_| lane.undef != 0).unwrap_or(Term::FALSE)
+    }
+
+    /// The lane of the first of `arms` whose path is taken.
+    pub(super) fn on_paths(&self, arms: &[(Term, Lane)]) -> Lane {
+        let lane = self.terms.lane_cases(arms);
+        let is_undef = self.terms.cases(arms.iter().map(|arm| (arm.0, self.wholly_undef_if(arm.1))));
+        if is_undef != Term::FALSE {
+            self.wholly_undef.borrow_mut().entry(lane.bits).or_insert(is_undef);
+        }
+        lane
     }
 
     /// Makes the operands of one operation share no `undef`, and gives the origins of its result.
@@ -200,7 +211,7 @@ impl World<'_> {
         let t = self.terms;
         let undef = match lane.undef {
             0 => Term::FALSE,
-            _ if self.is_wholly_undef(lane) => Term::TRUE,
+            _ if self.wholly_undef_if(lane) == Term::TRUE => Term::TRUE,
             _ => t.make(Operator::IsUndef, 1, &[lane.bits]),
         };
         t.not(t.or(lane.poison, undef))

@@ -218,6 +218,19 @@ impl<R: Role> Machine<'_, R> {
             Trunc | ZExt | SExt | PtrToInt | PtrToAddr | IntToPtr => {
                 self.integers(operands, |_, x| semantics::int_cast(t, op, flags, x[0].scalar(), width))
             }
+            // The number matters, and not how it is held.
+            UiToFp | SiToFp if self.world.is_unaided && matches!(from, Type::Int(..=64)) => {
+                let (extension, sign) = if op == SiToFp { (SExt, Flags::NONE) } else { (ZExt, flags) };
+                let number = self
+                    .integers(operands, |_, x| semantics::int_cast(t, extension, sign, x[0].scalar(), 65));
+                self.float_operation(
+                    FloatOperation::Cast(SiToFp),
+                    flags.without(Flags::NNEG),
+                    &Type::Int(65),
+                    to,
+                    &[number],
+                )
+            }
             FpTrunc | FpExt | FpToUi | FpToSi | UiToFp | SiToFp => {
                 self.float_operation(FloatOperation::Cast(op), flags, from, to, operands)
             }

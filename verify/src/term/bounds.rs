@@ -218,20 +218,25 @@ struct Reasoner<'t> {
 impl Terms {
     /// Whether `formulas` plainly cannot all be true.
     pub fn are_contradictory(&self, formulas: &[Term]) -> bool {
+        formulas.contains(&Term::FALSE)
+            || (self.normalises.get() && self.derived(formulas, Term::TRUE).is_err())
+    }
+
+    /// The bits of `term` that `formulas` show to be zero, and its signed range.
+    pub fn bounds(&self, formulas: &[Term], term: Term) -> Option<(u64, [i128; 2])> {
+        self.derived(formulas, term).ok().map(|it| (it.zeros, it.range(Signed)))
+    }
+
+    fn derived(&self, formulas: &[Term], term: Term) -> Result<Bounds, Contradiction> {
         let mut reasoner =
             Reasoner { terms: self, assumed: FxHashMap::default(), derived: FxHashMap::default() };
-        let mut repeated = std::iter::repeat_n(formulas, ROUNDS).flatten();
-        formulas.contains(&Term::FALSE)
-            || (self.normalises.get() && repeated.any(|&it| reasoner.assume(it, true).is_err()))
+        std::iter::repeat_n(formulas, ROUNDS).flatten().try_for_each(|&it| reasoner.assume(it, true))?;
+        reasoner.of(term)
     }
 
     /// The formula that says what is derived of `term` from `formulas`, for the proof of this rule.
     pub fn within_bounds(&self, formulas: &[Term], term: Term) -> Term {
-        let mut reasoner =
-            Reasoner { terms: self, assumed: FxHashMap::default(), derived: FxHashMap::default() };
-        let assumed =
-            std::iter::repeat_n(formulas, ROUNDS).flatten().try_for_each(|&it| reasoner.assume(it, true));
-        let Ok(bounds) = assumed.and_then(|()| reasoner.of(term)) else { return Term::FALSE };
+        let Ok(bounds) = self.derived(formulas, term) else { return Term::FALSE };
         let number = |value: u64| self.like(term, value);
         let is_within = |sign| {
             let [least, most] = bounds.range(sign).map(|it| number(it as u64));
@@ -328,7 +333,8 @@ impl Reasoner<'_> {
             }
             (Operator::Binary(op), &[a, b]) => Bounds::binary(op, self.of(a)?, self.of(b)?),
             (Operator::Eq, &[a, b]) => {
-                let is_exact = self.comes_back(a, b)? || self.comes_back(b, a)?;
+                let is_exact =
+                    self.comes_back(a, b)? || self.comes_back(b, a)? || self.differ_in_sign_only(a, b)?;
                 let (a, b) = (self.of(a)?, self.of(b)?);
                 truth(
                     is_exact || (a.value().is_some() && a.value() == b.value()),
@@ -366,6 +372,25 @@ impl Reasoner<'_> {
             }
             _ => any,
         })
+    }
+
+    /// Whether the two are the signed and the unsigned form of one operation, on operands that are not negative.
+    fn differ_in_sign_only(&mut self, a: Term, b: Term) -> Result<bool, Contradiction> {
+        let t = self.terms;
+        let is_twin =
+            |signed: Term, unsigned: Term| match (t.node(signed).operator, t.node(signed).operands()) {
+                (Operator::SignExtend, &[word]) => unsigned == t.resize(Unsigned, word, t.width(signed)),
+                _ => [(SDiv, UDiv), (SRem, URem), (AShr, LShr)].into_iter().any(|(one, other)| {
+                    t.operands_of(one, signed).is_some_and(|it| t.operands_of(other, unsigned) == Some(it))
+                }),
+            };
+        let Some((signed, _)) = [(a, b), (b, a)].into_iter().find(|it| is_twin(it.0, it.1)) else {
+            return Ok(false);
+        };
+        t.node(signed)
+            .operands()
+            .iter()
+            .try_fold(true, |all, &it| Ok(all && self.of(it)?.range(Signed)[0] >= 0))
     }
 
     /// Whether `back` narrows `word` and extends it again, or shifts it up and down, and nothing is lost. That is how

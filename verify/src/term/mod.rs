@@ -6,6 +6,7 @@
 mod bounds;
 pub(crate) mod cases;
 mod float;
+mod logic;
 mod name;
 mod normalise;
 mod sums;
@@ -19,6 +20,7 @@ use veriptx_ir::semantics::{Domain, Sign, overflow_by_widening};
 use veriptx_ir::{BinaryOp, Bits, OrderedSet};
 
 pub use self::float::{FloatFunction, FloatOperation, Format, Latitude, Rounding};
+pub use self::logic::Literal;
 pub use self::name::Name;
 pub use self::normalise::Rule;
 
@@ -88,6 +90,7 @@ pub struct Terms {
     constants: RefCell<OrderedSet<Bits>>,
     names: RefCell<OrderedSet<Name>>,
     definitions: RefCell<FxHashMap<Term, Term>>,
+    logic: RefCell<logic::Memo>,
     now: Cell<Age>,
     normalises: Cell<bool>,
 }
@@ -99,8 +102,9 @@ impl Term {
 
 impl Terms {
     pub fn new(normalises: bool) -> Self {
-        let (nodes, ages, constants, names, definitions, now) = Default::default();
-        let terms = Self { nodes, ages, constants, names, definitions, now, normalises: normalises.into() };
+        let (nodes, ages, constants, names, definitions, logic, now) = Default::default();
+        let terms =
+            Self { nodes, ages, constants, names, definitions, logic, now, normalises: normalises.into() };
         let truths = [false, true].map(|value| terms.constant(Bits::from_bool(value)));
         debug_assert_eq!(truths, [Term::FALSE, Term::TRUE]);
         terms

@@ -10,7 +10,7 @@ macro_rules! families {
 
 pub(super) const ROWS: &[&[Intrinsic]] = &[
     families!(Pure: "add" "sub" "mul" "fma" "mad" "div" "rcp" "sqrt" "rsqrt" "sin" "cos" "lg2" "ex2" "tanh"),
-    families!(Pure: "abs" "neg" "min" "max" "copysign" "testp" "cvt" "isspacep" "getctarank"),
+    families!(Pure: "abs" "neg" "min" "max" "copysign" "testp" "cvt" "isspacep" "getctarank" "fns"),
     families!(Volatile: "sreg" "mapa"),
     families!(Collective: "shfl" "vote" "match" "redux" "activemask" "elect" "mma" "wmma.mma" "movmatrix"),
     families!(CollectiveLoad: "ldmatrix" "wmma.load"),

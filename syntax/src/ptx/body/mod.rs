@@ -228,6 +228,9 @@ impl<'m> Body<'m> {
                 if guard.is_some() || !passing::STRAIGHT.contains(&opcode) {
                     self.note_break(opcode == "ret" && guard.is_none());
                 }
+                if opcode == "call" {
+                    self.note_call(operands, guard.is_some());
+                }
                 outcome
             }
         }

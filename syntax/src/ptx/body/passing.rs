@@ -2,7 +2,7 @@
 //!
 //! ptxas gathers the stores to an argument when it meets the call. So they have to be in the call's block, serve no other
 //! call, and write no byte twice. Of a result, only stores to the same bytes take one another's place. Stores
-//! to parts of one word are joined only in straight code.
+//! to parts of one word are joined only in straight code. What a call gives is there only in the straight code after it.
 
 use std::collections::BTreeMap;
 
@@ -32,6 +32,10 @@ pub(super) struct Passing {
     stores: FxHashMap<Slot, Stores>,
     /// Those with a store to a part of a word, which no call or `ret` has taken yet.
     unjoined: FxHashSet<Slot>,
+    /// The arguments that are written, and that no call has taken yet.
+    unpassed: FxHashSet<Slot>,
+    /// The result of the latest call, while it can be read.
+    fresh: Option<Slot>,
 }
 
 /// Instructions that ptxas never expands into a branch or a call.
@@ -51,14 +55,24 @@ fn slot_of(binding: Option<&Binding>) -> Option<Slot> {
 }
 
 impl Body<'_> {
-    /// Notes an `st.param` of `len` bytes.
-    pub fn note_param_store(&mut self, address: &Operand, len: u64) {
+    fn slot_at(&mut self, address: &Operand) -> Option<(Slot, u64)> {
         let (name, offset) = match *address {
             Operand::Address(Some(name), offset) => (name, offset),
             Operand::Indexed(name, index) => (name, self.element_offset(name, index).unwrap_or(0)),
-            _ => return,
+            _ => return None,
         };
-        let Some(slot) = slot_of(self.binding(name).as_ref()) else { return };
+        Some((slot_of(self.binding(name).as_ref())?, offset))
+    }
+
+    pub fn note_param_load(&mut self, address: &Operand) {
+        if self.slot_at(address).is_some_and(|it| Some(it.0) != self.passing.fresh) {
+            self.doubt("a read of a `.param` that is not the result of the call just before it");
+        }
+    }
+
+    /// Notes an `st.param` of `len` bytes.
+    pub fn note_param_store(&mut self, address: &Operand, len: u64) {
+        let Some((slot, offset)) = self.slot_at(address) else { return };
         let (start, end, block) = (offset, offset.saturating_add(len), self.code.block());
         let (is_result, stores) =
             (slot_of(self.result.as_ref()) == Some(slot), self.passing.stores.entry(slot).or_default());
@@ -67,6 +81,7 @@ impl Body<'_> {
         stores.bytes.insert(start, end);
         stores.blocks.push(block);
         self.passing.unjoined.extend((len < 4).then_some(slot));
+        self.passing.unpassed.extend((!is_result).then_some(slot));
         if !is_plain {
             self.doubt("a `.param` that is written twice");
         }
@@ -74,6 +89,7 @@ impl Body<'_> {
 
     /// Notes a label, or an instruction that is guarded or is not [`STRAIGHT`].
     pub(super) fn note_break(&mut self, returns: bool) {
+        self.passing.fresh = None;
         let result = slot_of(self.result.as_ref()).filter(|_| returns);
         if self.passing.unjoined.drain().any(|slot| Some(slot) != result) {
             self.doubt(
@@ -82,10 +98,21 @@ impl Body<'_> {
         }
     }
 
+    /// Notes the end of a call with these `operands`.
+    pub(super) fn note_call(&mut self, operands: &[Operand], is_guarded: bool) {
+        if let ([Operand::List(results), ..], false) = (operands, is_guarded) {
+            self.passing.fresh = results.first().and_then(|it| slot_of(self.binding_of(it).as_ref()));
+        }
+        if self.passing.unpassed.drain().next().is_some() {
+            self.doubt("an argument that is written before another call");
+        }
+    }
+
     /// Notes that a call takes `operand`, as an argument or for its result.
     pub(super) fn note_passed(&mut self, operand: &Operand) {
         let Some(slot) = slot_of(self.binding_of(operand).as_ref()) else { return };
         self.passing.unjoined.remove(&slot);
+        self.passing.unpassed.remove(&slot);
         let (block, stores) = (self.code.block(), self.passing.stores.entry(slot).or_default());
         if std::mem::replace(&mut stores.is_spent, true) || stores.blocks.iter().any(|&it| it != block) {
             self.doubt("a `.param` that serves two calls, or is written in another block than its call");

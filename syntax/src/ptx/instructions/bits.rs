@@ -141,6 +141,10 @@ pub fn bfind(body: &mut Body, i: &mut Instruction) -> Result<()> {
 
 /// The position of the set bit that is the `offset`th from `base`, upwards or downwards.
 pub fn fns(body: &mut Body, i: &mut Instruction) -> Result<()> {
+    // A base above 31 has no stated result.
+    if body.is_for_proof() {
+        return super::primitives::translate(body, i);
+    }
     let ty = i.ty("b32")?;
     body.compute(i, [ty; 3], |b, [mask, base, offset]| {
         let ones = |value| b.overloaded("ctpop", &[value]);

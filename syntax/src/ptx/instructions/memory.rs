@@ -105,6 +105,7 @@ pub fn load(body: &mut Body, i: &mut Instruction) -> Result<()> {
     );
     let shape = Shape::new(i, MOVED)?;
     let (access, [to, address]) = (shape.access(body, i, "acquire")?, i.operands()?);
+    body.note_param_load(address);
     let is_read_only = i.opcode == "ldu" || (shape.space == AddrSpace::GLOBAL && i.has("nc"));
     let whole = if let Some((register, low)) = shape.scalar_param(body, address)? {
         let param = body.get(register);

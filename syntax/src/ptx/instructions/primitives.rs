@@ -48,6 +48,7 @@ const FORMS: &[Form] = &[
     form("min max", "", "TYPE ftz NaN xorsign abs", "T = T T T?"),
     form("copysign", "f32|f64", "", "T = T T"),
     form("testp", "finite|infinite|number|notanumber|normal|subnormal f32|f64", "", "pred = T"),
+    form("fns", "b32", "", "T = T T T"),
     form("shfl", "sync up|down|bfly|idx b32", "", "b32|pred = b32 b32 b32 b32"),
     form("vote", "sync ballot b32", "", "b32 = pred b32"),
     form("vote", "sync all|any|uni pred", "", "pred = pred b32"),

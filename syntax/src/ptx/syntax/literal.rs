@@ -65,7 +65,7 @@ impl Literal {
             "*" => (a.wrapping_mul(b), signed),
             "/" if signed => ((a as i64).checked_div(b as i64)? as u64, true),
             "/" => (a.checked_div(b)?, false),
-            "%" => (a.checked_rem(b)?, true),
+            "%" => (a.checked_rem(b)?, false),
             "<<" => (a.checked_shl(count?)?, first),
             ">>" if first => ((a as i64).checked_shr(count?)? as u64, true),
             _ => (a.checked_shr(count?)?, false),

@@ -26,9 +26,8 @@ pub(crate) fn compare_headers(old: &Function, new: &Function) -> Outcome {
     Ok(())
 }
 
-/// Checks the headers, and which objects the two functions have.
-pub(crate) fn compare_faces(module: &Module, old: &Function, new: &Function) -> Outcome {
-    compare_headers(old, new)?;
+/// Checks which objects the two functions have, and which parameters they let out.
+pub(crate) fn compare_objects(module: &Module, old: &Function, new: &Function) -> Outcome {
     let starts = |function: &'_ Function| {
         let markers =
             function.insts().filter(|&inst| function[inst].op.intrinsic() == Some(Kind::LifetimeStart));
@@ -61,21 +60,25 @@ pub(crate) fn compare_faces(module: &Module, old: &Function, new: &Function) -> 
         }
     }
 
-    let captured = capturing_uses(module, old);
+    // Poison may become any value, so refinement alone would let the target add one.
+    let is_limited = |&index: &u32| old.attributes.param(index as usize).iter().any(is_captures);
+    let limited = || (0..old.signature.params.len() as u32).filter(is_limited);
+    let captured = capturing_uses(module, old, limited());
     if let Some((inst, _)) =
-        capturing_uses(module, new).into_iter().find(|capture| !captured.contains(capture))
+        capturing_uses(module, new, limited()).into_iter().find(|capture| !captured.contains(capture))
     {
         return Failure::at(inst, "a parameter may be captured, which its attribute rules out");
     }
     Ok(())
 }
 
-/// The operands through which a parameter with a `captures` attribute may be kept. Poison may become any value,
-/// so refinement alone would let the target add one.
-fn capturing_uses(module: &Module, function: &Function) -> OrderedSet<(Inst, usize)> {
-    let is_limited = |&index: &u32| function.attributes.param(index as usize).iter().any(is_captures);
-    let mut pending: Vec<Value> =
-        (0..function.signature.params.len() as u32).filter(is_limited).map(Value::Param).collect();
+/// The operands through which one of `params` may be kept.
+pub(super) fn capturing_uses(
+    module: &Module,
+    function: &Function,
+    params: impl IntoIterator<Item = u32>,
+) -> OrderedSet<(Inst, usize)> {
+    let mut pending: Vec<Value> = params.into_iter().map(Value::Param).collect();
     let mut uses: FxHashMap<Value, Vec<(Inst, usize)>> = FxHashMap::default();
     for inst in function.insts().filter(|_| !pending.is_empty()) {
         let operands = function[inst].op.operands().into_iter().enumerate();
@@ -88,7 +91,11 @@ fn capturing_uses(module: &Module, function: &Function) -> OrderedSet<(Inst, usi
                 Op::Load { .. } => {}
                 Op::Store { .. } if position == 1 => {}
                 Op::AtomicRmw { .. } | Op::CmpXchg { .. } if position == 0 => {}
-                Op::Call(call) if !ModuleEffects::captures(module, call, position) => {}
+                Op::Call(call)
+                    if position < call.args.len() && !ModuleEffects::captures(module, call, position) => {}
+                // These hand the address to other lanes, which are done with it when the call is.
+                op if position == 0
+                    && matches!(op.intrinsic(), Some(Kind::CollectiveLoad | Kind::CollectiveStore)) => {}
                 op if op.access().is_none()
                     && op.as_call().is_none()
                     && function[inst].ty.holds_pointer() =>

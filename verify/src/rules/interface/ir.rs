@@ -1,11 +1,9 @@
 //! Holds one module's manifest against another's.
 
-use veriptx_ir::analysis::underlying_global;
-use veriptx_ir::{
-    Alias, Attachments, Attribute, AttributeList, Attributes, Function, Global, Metadata, Module, OrderedSet,
-    Placement, Symbol,
-};
+use veriptx_ir::analysis::{Escapes, Root, underlying_global};
+use veriptx_ir::{Alias, Attachments, Function, Global, Metadata, Module, Op, OrderedSet, Placement, Symbol};
 
+use super::attributes::changes;
 use super::manifest::{Kind, Manifest, Settings};
 use super::metadata::by_content;
 
@@ -19,20 +17,6 @@ const ADVISORY_FLAGS: &[&str] = &[
     "ProfileSummary",
 ];
 const ADVISORY_ATTACHMENTS: &[&str] = &["dbg", "prof", "annotation"];
-/// The attributes that only promise something or give advice. Any other may say how a function is called or compiled.
-const DISPENSABLE_ATTRIBUTES: &str = "allocalign allockind allocptr allocsize alwaysinline captures cold dead_on_return \
-    dead_on_unwind dereferenceable dereferenceable_or_null hot initializes inlinehint minsize mustprogress noalias \
-    nocallback nocreateundeforpoison nodivergencesource nofpclass nofree noinline nonlazybind nonnull norecurse noreturn \
-    nosync noundef nounwind optnone optsize readnone readonly returned speculatable uwtable willreturn writable writeonly";
-
-/// How a symbol is reached.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Reach {
-    /// By the host or by another module.
-    Outside,
-    /// By a function of this module.
-    Code,
-}
 
 impl<'m> Manifest<'m> {
     /// The first difference that matters whichever function runs.
@@ -55,7 +39,7 @@ impl<'m> Manifest<'m> {
         } else if !self.used.is_subset(&target.used) {
             differ_in("`@llvm.used`")
         } else {
-            let name = self.first_unlike(target, self.roots(target), Reach::Outside)?;
+            let name = self.first_unlike(target, self.roots(target))?;
             Some(format!("@{name} is not defined alike in the two modules"))
         }
     }
@@ -101,15 +85,10 @@ impl<'m> Manifest<'m> {
 
     /// The first of `names`, or of the symbols that their contents lead to, that does not mean in `target` what it
     /// does here.
-    pub fn first_unlike(
-        &self,
-        target: &Self,
-        mut names: OrderedSet<&'m Symbol>,
-        reach: Reach,
-    ) -> Option<&'m Symbol> {
+    pub fn first_unlike(&self, target: &Self, mut names: OrderedSet<&'m Symbol>) -> Option<&'m Symbol> {
         let mut index = 0;
         while let Some(&name) = names.get_index(index) {
-            if !self.is_alike(target, name, reach) {
+            if !self.is_alike(target, name) {
                 return Some(name);
             }
             if !target.module.functions.contains_key(name) {
@@ -120,12 +99,10 @@ impl<'m> Manifest<'m> {
         None
     }
 
-    fn is_alike(&self, target: &Self, name: &Symbol, reach: Reach) -> bool {
+    fn is_alike(&self, target: &Self, name: &Symbol) -> bool {
         let (old, new) = (self.module, target.module);
         match (new.globals.get(name), new.aliases.get(name), new.functions.get(name)) {
-            (Some(new), ..) => {
-                old.globals.get(name).is_some_and(|old| self.same_variable(target, old, new, reach))
-            }
+            (Some(new), ..) => old.globals.get(name).is_some_and(|old| self.same_variable(target, old, new)),
             (_, Some(new), _) => old.aliases.get(name).is_some_and(|old| same_alias(old, new)),
             // The table says what it does, and the joint module declares it.
             (.., Some(new)) if veriptx_ir::intrinsics::lookup(name).is_some() && new.verbatim.is_none() => {
@@ -137,7 +114,7 @@ impl<'m> Manifest<'m> {
         }
     }
 
-    fn same_variable(&self, target: &Self, old: &Global, new: &Global, reach: Reach) -> bool {
+    fn same_variable(&self, target: &Self, old: &Global, new: &Global) -> bool {
         let Global {
             name,
             linkage,
@@ -151,8 +128,7 @@ impl<'m> Manifest<'m> {
             metadata,
             line: _,
         } = old;
-        let is_compared =
-            reach == Reach::Code || target.mentions.is_in_data(name) || target.mentions.may_be_in_text(name);
+        let is_compared = placement.unnamed_addr != new.placement.unnamed_addr && target.may_compare(name);
         let to_align = initializer.is_some() && linkage.is_exact() && placement.align.is_some();
         let freedom = Freedom { to_align, to_merge: !is_compared };
         (linkage, space, ty, initializer) == (&new.linkage, &new.space, &new.ty, &new.initializer)
@@ -162,11 +138,35 @@ impl<'m> Manifest<'m> {
             && self.same_attachments(target, [metadata, &new.metadata])
     }
 
-    /// Whether `new` is linked, placed and called as `old` is, and promises no more.
+    /// Whether anything may see where the variable `name` lies.
+    fn may_compare(&self, name: &Symbol) -> bool {
+        let root = Root::Global(name.clone());
+        let compares = |function: &Function| {
+            let escapes = Escapes::new(self.module, function);
+            let is_seen = |op: &Op| {
+                matches!(op, Op::IntCompare { .. })
+                    && op.operands().into_iter().any(|&it| escapes.root(function, it).as_ref() == Some(&root))
+            };
+            escapes.has_escaped(&root) || function.insts().any(|inst| is_seen(&function[inst].op))
+        };
+        let mut users =
+            self.module.definitions().filter(|it| self.mentions.within(&it.name).any(|it| it == name));
+        self.mentions.is_in_data(name) || self.mentions.may_be_in_text(name) || users.any(compares)
+    }
+
+    /// Whether `new` is linked, placed and called as `old` is. What a body promises is left to its own verdict.
     pub fn same_header(&self, target: &Self, old: &Function, new: &Function) -> bool {
         // The rest is its body.
         let Function {
-            name, linkage, placement, convention, signature, attributes, metadata, verbatim, ..
+            name,
+            linkage,
+            placement,
+            convention,
+            signature,
+            attributes: _,
+            metadata,
+            verbatim,
+            ..
         } = old;
         let is_compared = target.mentions.is_operand(name)
             || target.mentions.is_in_data(name)
@@ -176,7 +176,7 @@ impl<'m> Manifest<'m> {
         (linkage, convention, signature) == (&new.linkage, &new.convention, &new.signature)
             && (old.is_definition(), old.has_body()) == (new.is_definition(), new.has_body())
             && (old.is_definition() || same_text())
-            && promises_no_more(attributes, &new.attributes)
+            && changes(old, new).all(|it| old.has_body() && it.is_private(old))
             && self.same_placement(target, [placement, &new.placement], linkage.is_local(), freedom)
             && self.same_attachments(target, [metadata, &new.metadata])
     }
@@ -224,23 +224,4 @@ struct Freedom {
 fn same_alias(old: &Alias, new: &Alias) -> bool {
     let Alias { name: _, linkage, placement, value_type, target } = old;
     (linkage, placement, value_type, target) == (&new.linkage, &new.placement, &new.value_type, &new.target)
-}
-
-/// Whether `new` promises nothing that `old` does not, and is called in the same way.
-pub(crate) fn promises_no_more(old: &AttributeList, new: &AttributeList) -> bool {
-    let AttributeList { function, result, params } = old;
-    let may_go = |attribute: &Attribute| match attribute {
-        Attribute::Flag(name) | Attribute::Int(name, _) | Attribute::Other(name, _) => {
-            DISPENSABLE_ATTRIBUTES.split_whitespace().any(|it| it == name.as_str())
-        }
-        Attribute::Range(..) | Attribute::Memory(_) => true,
-        Attribute::Typed(..) | Attribute::Text(..) => false,
-    };
-    let within = |old: &Attributes, new: &Attributes| {
-        new.iter().all(|it| old.iter().any(|other| other == it))
-            && old.iter().all(|it| may_go(it) || new.iter().any(|other| other == it))
-    };
-    within(function, &new.function)
-        && within(result, &new.result)
-        && (0..params.len().max(new.params.len())).all(|index| within(old.param(index), new.param(index)))
 }

@@ -1,8 +1,10 @@
 //! The `interface` rule: what a module shows the host and the linker, and what a function shows its callers.
 
+pub(crate) mod attributes;
 pub(crate) mod dependencies;
 mod edits;
 mod functions;
+pub(crate) mod inferred;
 pub(crate) mod ir;
 pub(crate) mod manifest;
 pub(crate) mod metadata;
@@ -11,4 +13,4 @@ pub(crate) mod ptx;
 
 pub use self::edits::{ModuleEdit, is_discardable};
 pub use self::functions::is_captures;
-pub(crate) use self::functions::{compare_faces, compare_headers, drop_initializes, initializes};
+pub(crate) use self::functions::{compare_headers, compare_objects, drop_initializes, initializes};

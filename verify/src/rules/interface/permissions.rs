@@ -4,21 +4,29 @@
 //! has given way to another into the same object, these attributes have to be seen to hold.
 
 use rustc_hash::FxHashSet;
-use veriptx_ir::analysis::ModuleEffects;
+use veriptx_ir::analysis::{ModuleEffects, underlying_global};
 use veriptx_ir::intrinsics::Kind;
-use veriptx_ir::{CastOp, Function, ModRef, Module, Op, Value};
+use veriptx_ir::{AddrSpace, CastOp, Function, ModRef, Module, Op, Value};
+
+use super::inferred::allowed;
 
 /// What `op` may do through its operand at `position`.
 fn access(module: &Module, op: &Op, position: usize) -> ModRef {
     match (op, op.intrinsic()) {
-        (Op::Load { .. }, _) => ModRef::Read,
-        (Op::Store { .. }, _) => ModRef::new(false, position == 1),
+        // An ordered access counts as a write, since it may let other threads write.
+        (Op::Load { access, .. }, _) => ModRef::new(true, !access.is_plain()),
+        (Op::Store { access, .. }, _) => ModRef::new(position == 1 && !access.is_plain(), position == 1),
         (Op::AtomicRmw { .. } | Op::CmpXchg { .. }, _) => ModRef::new(position == 0, position == 0),
         (_, Some(Kind::Memset | Kind::Memcpy | Kind::Memmove)) => ModRef::new(position == 1, position == 0),
         (Op::Call(call), _) => {
-            let mut sets = ModuleEffects::param_attributes(module, call, position);
-            let allowed = ModRef::new(!sets.any(|set| set.has("writeonly")), true);
-            ModuleEffects::argument(module, call, position).intersect(allowed)
+            let sets = Vec::from_iter(ModuleEffects::param_attributes(module, call, position));
+            let has = |flag| sets.iter().any(|set| set.has(flag));
+            let own =
+                ModRef::new(!has("writeonly") && !has("readnone"), !has("readonly") && !has("readnone"));
+            match sets.iter().any(|set| set.typed("byval").is_some()) {
+                true => ModRef::Read,
+                false => own.intersect(allowed(module, call, |it| it.arguments)),
+            }
         }
         _ => ModRef::None,
     }
@@ -61,6 +69,10 @@ pub(crate) fn are_kept(module: &Module, function: &Function) -> bool {
         let pointers = operands.filter(|(_, value)| function.type_of(**value).holds_pointer());
         pending.extend(pointers.map(|(position, &value)| (value, access(module, op, position))));
     }
+    let is_constant = |pointer: Value| {
+        let global = function.as_constant(pointer).and_then(|it| module.globals.get(underlying_global(it)?));
+        global.is_some_and(|it| it.constant || it.space == AddrSpace::CONSTANT)
+    };
     let mut seen = FxHashSet::default();
     while let Some((pointer, needed)) = pending.pop() {
         if !seen.insert((pointer, needed.reads(), needed.writes())) {
@@ -68,7 +80,8 @@ pub(crate) fn are_kept(module: &Module, function: &Function) -> bool {
         }
         let allowed = match (pointer, function.definition(pointer)) {
             (Value::Param(index), _) => through(index as usize),
-            (_, None) => other,
+            (_, None) if !needed.writes() && is_constant(pointer) => continue,
+            (_, None) if function.as_constant(pointer).and_then(underlying_global).is_some() => other,
             (_, Some(Op::Alloca { .. })) => continue,
             (
                 _,
@@ -85,7 +98,7 @@ pub(crate) fn are_kept(module: &Module, function: &Function) -> bool {
             }
             _ => unknown,
         };
-        if needed.intersect(allowed) != needed {
+        if !allowed.covers(needed) {
             return false;
         }
     }

@@ -5,17 +5,15 @@ use std::cell::RefCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::BinaryOp;
-use veriptx_ir::semantics::{Domain, Sign};
+use veriptx_ir::semantics::Domain;
 
 use super::holes::{Hole, Holes};
 use super::lemmas::Lemmas;
 use super::source::{Loop, Trace};
 use crate::model::{Extent, Place};
-use crate::solver::parts;
 use crate::symbolic::{Point, Site, World};
 use crate::term::{Term, Terms};
 
-const MAX_INVARIANTS: usize = 48;
 const MAX_LOOPS_AHEAD: usize = 4;
 
 /// How far a condition is taken apart, to be found among the facts with no solver.
@@ -31,9 +29,15 @@ pub struct Fact {
 }
 
 impl Fact {
-    /// What it says at `at`. An event may never return, so what goes wrong after the next one excuses nothing.
+    /// What it says to a target that has come to `at`, if `when` holds.
+    fn given(&self, t: &Terms, at: Point, when: Term) -> Term {
+        let is_on_the_way = t.consequences((at.reach, true)).binary_search(&(self.at.reach, true)).is_ok();
+        t.implies(if is_on_the_way { when } else { t.and(when, self.at.reach) }, self.condition)
+    }
+
+    /// An event may never return, so what goes wrong after the next one excuses nothing.
     pub(super) fn seen_from(&self, t: &Terms, at: Point) -> Term {
-        t.implies(t.and(t.at_most(Sign::Unsigned, self.at.last, at.last), self.at.reach), self.condition)
+        self.given(t, at, self.at.is_past(t, at))
     }
 }
 
@@ -81,7 +85,7 @@ impl Facts {
             let mut pending: Vec<_> = facts.map(|&fact| (fact, true)).collect();
             while let Some(literal) = pending.pop() {
                 if known.insert(literal) {
-                    pending.extend(parts(t, literal));
+                    pending.extend(t.conjuncts(literal));
                     if let Some(&extent) = bounded.get(&literal.0).filter(|_| literal.1) {
                         in_bounds.entry(anchor(t, extent)).or_default().push(extent);
                     }
@@ -106,7 +110,7 @@ impl Facts {
                 .map_while(|_| match pending.pop()? {
                     literal if known.contains(&literal) => Some(true),
                     literal => {
-                        let parts = parts(t, literal);
+                        let parts = t.conjuncts(literal);
                         pending.extend(&parts);
                         Some(!parts.is_empty())
                     }
@@ -136,30 +140,27 @@ pub(super) struct Context<'a> {
 }
 
 impl Context<'_> {
-    /// What the facts at the positions `chosen`, and the invariants, say at `at`.
+    /// What the facts and the invariants at some positions say at `at`.
     pub fn assumed(
         &self,
-        chosen: impl Iterator<Item = usize>,
+        [chosen, invariants]: [&[usize]; 2],
         at: Point,
         place: Place,
         looks_ahead: bool,
     ) -> Term {
         let (t, facts) = (self.world.terms, &self.trace.facts);
         let ahead = if looks_ahead { self.loops_ahead(at, place) } else { Vec::new() };
-        let is_past = |fact: &Fact| t.at_most(Sign::Unsigned, fact.at.last, at.last);
         let is_ahead = |fact: &Fact| {
             t.any(ahead.iter().map(|&(entered, it)| t.and(entered, t.eq(fact.at.last, it.any.state.at.last))))
         };
-        let holds = |fact: &Fact, when| t.implies(t.and(when, fact.at.reach), fact.condition);
         let facts = chosen
-            .filter_map(|position| facts.all.get(position))
-            .map(|fact| holds(fact, t.or(is_past(fact), is_ahead(fact))));
-        let invariants = self
-            .invariants
             .iter()
-            .rev()
+            .filter_map(|&position| facts.all.get(position))
+            .map(|fact| fact.given(t, at, t.or(fact.at.is_past(t, at), is_ahead(fact))));
+        let invariants = invariants
+            .iter()
+            .filter_map(|&it| self.invariants.get(it))
             .filter(|fact| fact.place <= place)
-            .take(MAX_INVARIANTS)
             .map(|fact| fact.seen_from(t, at));
         let first_iterations =
             ahead.iter().map(|&(entered, it)| t.implies(entered, self.is_first_iteration(it)));

@@ -2,7 +2,7 @@
 //! inductive together.
 
 use rustc_hash::FxHashMap;
-use veriptx_ir::semantics::{Domain, Sign};
+use veriptx_ir::semantics::{Domain, Scalar, Sign};
 use veriptx_ir::{Bits, Block, DataLayout, Function, Inst, OrderedSet};
 
 use super::Tactic;
@@ -15,9 +15,9 @@ use crate::symbolic::{Head, Partition, Side, Site, World};
 use crate::term::{Term, Terms};
 
 const MAX_GUESSES_PER_LOOP: usize = 32;
-const MAX_LOOPS: usize = 12;
-const MAX_CELLS: usize = 8;
-const MAX_CELL_BYTES: u64 = 32;
+pub(super) const MAX_FORMULA_DEPTH: u32 = 32;
+const MAX_CELLS: usize = 80;
+pub(super) const MAX_CELL_BYTES: u64 = 32;
 
 /// For a loop's header, a condition that no iteration changes and under which the target enters. One version of
 /// a loop may need an invariant that holds only under its guard.
@@ -33,6 +33,7 @@ pub(super) struct FixedCell {
 
 /// A loop of the source, as a tactic sees it.
 pub struct LoopHead<'a> {
+    pub terms: &'a Terms,
     pub layout: &'a DataLayout,
     pub source: &'a Function,
     pub target: &'a Function,
@@ -40,6 +41,9 @@ pub struct LoopHead<'a> {
     pub phis: Vec<Inst>,
     /// The widths of the *cells*: bytes at one address in every iteration, which the loop may change.
     pub cells: Vec<u32>,
+    fixed: Vec<FixedCell>,
+    cycle: &'a Loop,
+    trace: &'a Trace,
 }
 
 /// What a phi of the target may be, in terms of the source.
@@ -51,6 +55,64 @@ pub enum Relation {
     Cell(usize),
     /// What an instruction of the loop computes from its phis.
     Formula(Inst),
+    /// What this load of the loop would get at the start of the iteration, unless another thread may write that.
+    Load(Inst),
+    /// The phi at this position is what an operation of the target gives, on the phi and a constant.
+    Behind(usize, Inst),
+    /// A function of the [variables](LoopHead::variable). A pointer stays in the object that it starts in.
+    Term(Scalar<Term>),
+}
+
+impl LoopHead<'_> {
+    /// What stands for the phi at `position` in a formula, and its value on entry.
+    pub fn variable(&self, position: usize) -> Option<[Scalar<Term>; 2]> {
+        Some([self.cycle.variables[position]?, self.cycle.first.phis[position].1[0].scalar()])
+    }
+
+    /// What the source's `inst` gives, as a formula.
+    pub fn formula(&self, inst: Inst) -> Option<Scalar<Term>> {
+        let lane = *self.trace.steps[inst].result.first()?;
+        let known = self
+            .cycle
+            .variables
+            .iter()
+            .zip(&self.cycle.any.phis)
+            .filter_map(|(it, phi)| Some(((*it)?, phi.1[0])));
+        let mut meanings =
+            known.flat_map(|(it, now)| [(now.bits, it.bits), (now.poison, it.poison)]).collect();
+        let [bits, poison] = [lane.bits, lane.poison]
+            .map(|it| self.terms.substitute(it, self.cycle.born, &mut meanings, MAX_FORMULA_DEPTH));
+        Some(Scalar { bits: bits?, poison: poison? })
+    }
+
+    /// The position of the cell that the source's `inst` reads or writes.
+    pub fn cell_of(&self, inst: Inst) -> Option<usize> {
+        let access = self.trace.steps[inst].read.or(self.trace.steps[inst].write)?;
+        self.fixed.iter().position(|it| self.terms.bytes(it.start, it.len.into()) == access.extent)
+    }
+
+    /// For guesses: the phi at `position` in any iteration and in the next, and the condition for coming to that.
+    pub fn step(&self, position: usize) -> Option<([Scalar<Term>; 2], Term)> {
+        let next = self.cycle.next.as_ref()?;
+        let [now, then] = [&self.cycle.any, next].map(|it| it.phis[position].1.first().map(|it| it.scalar()));
+        Some(([now?, then?], next.state.at.reach))
+    }
+
+    /// An operand of an instruction of the source, if the loop does not change it.
+    pub fn fixed_operand(&self, inst: Inst, position: usize) -> Option<Scalar<Term>> {
+        let lane = *self.trace.steps[inst].operands.get(position)?.first()?;
+        (lane.undef == 0 && self.terms.age(self.terms.pack(lane)) <= self.cycle.born).then(|| lane.scalar())
+    }
+}
+
+impl Loop {
+    /// `formula` in the iteration that starts as `head` does. `None` unless only the variables bear on that.
+    pub fn instance(&self, t: &Terms, formula: Term, head: &Head) -> Option<Term> {
+        let known = self.variables.iter().zip(&head.phis).filter_map(|(it, phi)| Some(((*it)?, phi.1[0])));
+        let mut meanings =
+            known.flat_map(|(it, now)| [(it.bits, now.bits), (it.poison, now.poison)]).collect();
+        t.substitute(formula, self.born, &mut meanings, MAX_FORMULA_DEPTH)
+    }
 }
 
 /// Something that has a value at the head of each iteration, by its position.
@@ -64,15 +126,8 @@ pub enum Quantity {
 pub enum Invariant {
     Unchanged(Quantity),
     Equal(Quantity, Quantity),
-    NonNegative(Quantity),
-    NotBelowStart(Quantity),
-    /// The bound is an operand of an instruction, by its position, which the loop does not change.
-    Below {
-        value: Quantity,
-        sign: Sign,
-        bound: (Inst, usize),
-        or_equal: bool,
-    },
+    /// A truth about the [variables](LoopHead::variable).
+    Holds(Term),
 }
 
 impl FixedCell {
@@ -85,15 +140,20 @@ pub(super) fn loop_head<'a>(
     world: &'a World<'a>,
     [source, target]: [&'a Side<'a>; 2],
     header: Block,
-    cycle: &Loop,
+    trace: &'a Trace,
     cells: &[FixedCell],
 ) -> LoopHead<'a> {
+    let cycle = &trace.loops[&header];
     LoopHead {
+        cycle,
+        trace,
+        terms: world.terms,
         layout: &world.surroundings.module.layout,
         source: source.function,
         target: target.function,
         blocks: blocks_of(source, header),
         phis: cycle.any.phis.iter().map(|it| it.0).collect(),
+        fixed: cells.to_vec(),
         cells: cells.iter().map(|it| 8 * it.len).collect(),
     }
 }
@@ -102,7 +162,7 @@ impl Invariant {
     /// `None` if it is not a statement about the loop.
     fn at(
         self,
-        Context { world, trace, .. }: Context<'_>,
+        Context { world, .. }: Context<'_>,
         cycle: &Loop,
         cells: &[FixedCell],
         head: &Head,
@@ -122,27 +182,12 @@ impl Invariant {
             ];
             (t.width(a.bits) == t.width(b.bits)).then(|| t.all(parts.map(|[a, b]| t.eq(a, b))))
         };
-        let unless_poison = |value, test: &dyn Fn(Term) -> Option<Term>| {
-            let lane = of(value, head).filter(|_| matches!(value, Quantity::Phi(_)))?;
-            Some(t.or(lane.poison, test(lane.bits)?))
-        };
         match self {
             Self::Unchanged(value) => same(of(value, head)?, of(value, &cycle.first)?),
             // As above, for two cells.
             Self::Equal(Quantity::Cell(_), Quantity::Cell(_)) => None,
             Self::Equal(a, b) => same(of(a, head)?, of(b, head)?),
-            Self::NonNegative(value) => unless_poison(value, &|bits| Some(t.not(t.is_negative(bits)))),
-            Self::NotBelowStart(value) => unless_poison(value, &|bits| {
-                Some(t.at_most(Sign::Signed, of(value, &cycle.first)?.bits, bits))
-            }),
-            Self::Below { value, sign, bound: (inst, position), or_equal } => {
-                let bound = trace.steps[inst].operands.get(position)?.first();
-                let bound = *bound.filter(|it| it.undef == 0 && t.age(t.pack(**it)) <= cycle.born)?;
-                let test = if or_equal { Terms::at_most } else { Terms::less };
-                let is_below =
-                    |bits| (t.width(bits) == t.width(bound.bits)).then(|| test(t, sign, bits, bound.bits));
-                Some(t.or(bound.poison, unless_poison(value, &is_below)?))
-            }
+            Self::Holds(formula) => cycle.instance(t, formula, head).filter(|&it| t.width(it) == 1),
         }
     }
 }
@@ -177,18 +222,20 @@ pub(super) fn source_invariants<'a>(
     context @ Context { world, trace, .. }: Context<'a>,
     sides: [&'a Side<'a>; 2],
     hints: &Hints,
-    guards: &Guards,
+    guards: Option<&Guards>,
     tactic: &dyn Tactic,
 ) -> Vec<Fact> {
+    // They are known once a sweep has failed.
+    let is_thorough = guards.is_some();
     let headers = trace
         .sites
         .iter()
         .filter_map(|site| if let Site::Head(header) = *site { Some(header) } else { None });
     // Each as it is assumed at the head, and as it is to be proved on entry and on the back edges.
     let mut standing: Vec<[Fact; 3]> = Vec::new();
-    for header in headers.filter(|&it| hints.searches(it)).take(MAX_LOOPS) {
+    for header in headers.filter(|&it| hints.searches(it)) {
         let (cycle, cells) = (&trace.loops[&header], fixed_cells(world, trace, sides[0], header));
-        let guard = guards.get(&header).copied().unwrap_or(Term::TRUE);
+        let guard = guards.and_then(|it| it.get(&header)).copied().unwrap_or(Term::TRUE);
         let stated = |guess: Invariant| {
             let at = |site, head: &Head| {
                 let condition = world.terms.implies(guard, guess.at(context, cycle, &cells, head)?);
@@ -200,7 +247,7 @@ pub(super) fn source_invariants<'a>(
                 at(Site::Latch(header), cycle.next.as_ref()?)?,
             ])
         };
-        let guesses = tactic.invariants(&loop_head(world, sides, header, cycle, &cells));
+        let guesses = tactic.invariants(&loop_head(world, sides, header, trace, &cells), is_thorough);
         standing.extend(guesses.into_iter().filter_map(stated).take(MAX_GUESSES_PER_LOOP));
     }
     loop {
@@ -208,7 +255,16 @@ pub(super) fn source_invariants<'a>(
         // A loop's own guesses are stamped after its entry, so they cannot be used to prove it.
         let prover = Prover::new(Context { world, trace, invariants: &invariants, lemmas: None }, tactic);
         standing.retain(|it| {
-            it[1..].iter().all(|it| prover.prove(it.at, it.place, it.condition, Purpose::Guess).is_ok())
+            it[1..].iter().all(|it| {
+                prover
+                    .prove(
+                        it.at,
+                        it.place,
+                        it.condition,
+                        if is_thorough { Purpose::Guess } else { Purpose::Probe },
+                    )
+                    .is_ok()
+            })
         });
         if standing.len() == invariants.len() {
             return invariants;

@@ -17,6 +17,7 @@ mod races;
 mod shape;
 mod source;
 mod sweep;
+mod tags;
 
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{Function, Inst, Op};
@@ -26,7 +27,7 @@ pub use self::context::Fact;
 use self::invariants::Guards;
 pub use self::invariants::{Invariant, LoopHead, Quantity, Relation};
 use self::lemmas::Lemmas;
-pub use self::prover::{Claim, Obligation, Purpose, Tactic};
+pub use self::prover::{Claim, Obligation, Purpose, Tactic, Values};
 use self::source::Trace;
 use self::sweep::{Checker, Invariants};
 use super::interface::{initializes, permissions};
@@ -44,6 +45,8 @@ pub(crate) struct Findings {
     pub keeps_alias_metadata: bool,
     /// The same for `initializes`, under which it matters that a byte is written, whatever it holds.
     pub keeps_initializes: bool,
+    /// With no hints, the first instruction of the target whose own such metadata is not shown to be true.
+    unkept_tag: Option<Inst>,
     /// Whether each access is sure to be based on the parameter that it was.
     keeps_bases: bool,
 }
@@ -51,16 +54,15 @@ pub(crate) struct Findings {
 impl Findings {
     /// For a target that has to stand as it is, with all that it promises.
     pub fn covers_annotations_of(&self, target: &Function) -> Result<(), Failure> {
-        let is_tagged =
-            |inst: Inst| ALIAS_METADATA.iter().any(|kind| target[inst].metadata.get(kind).is_some());
         if !self.keeps_initializes && target.attributes.params.iter().any(initializes) {
             Err(Failure::unknown("an access changed, and `initializes` may no longer hold"))
         } else if target.insts().any(|inst| target[inst].metadata.get("invariant.group").is_some()) {
             Err(Failure::unknown("all is proved but the target's `!invariant.group`, which has no model"))
-        } else if !self.keeps_alias_metadata && target.insts().any(is_tagged) {
-            Err(Failure::unknown(
-                "all is proved but the target's `!tbaa`, `!alias.scope` and `!noalias`, which have no model",
-            ))
+        } else if let Some(inst) = self.unkept_tag {
+            let line = target[inst].line;
+            Err(Failure::unknown(format!(
+                "all is proved but the `!tbaa`, `!alias.scope` or `!noalias` on line {line}"
+            )))
         } else {
             Ok(())
         }
@@ -119,7 +121,7 @@ fn simulate(
         .presumed_idle
         .extend(idle.iter().filter(|&&it| target.parents[it].is_none() && is_in_loop(it) && is_store(it)));
     spend(tactic, &source)?;
-    let trace = Trace::record(&world, &source, &target, hints.guesses)?;
+    let trace = Trace::record(&world, &source, &target, hints)?;
     let context = Context { world: &world, trace: &trace, invariants: &[], lemmas: None };
     let lemmas = hints.has_claims().then(|| Lemmas::new(context, source.function, hints, tactic));
     let attempt = |invariants, guards: &mut Guards| {
@@ -132,12 +134,20 @@ fn simulate(
         )
     };
     let mut guards = Guards::default();
-    let failure = match attempt(&[], &mut guards) {
+    let find = |guards: Option<&Guards>| {
+        invariants::source_invariants(context, [&source, &target], hints, guards, tactic)
+    };
+    let plain = if hints.is_unaided() { find(None) } else { Vec::new() };
+    let failure = match attempt(&plain, &mut guards) {
         Err(failure) if hints.guesses => failure,
         outcome => return outcome,
     };
-    let invariants = invariants::source_invariants(context, [&source, &target], hints, &guards, tactic);
-    if invariants.is_empty() { Err(failure) } else { attempt(&invariants, &mut guards) }
+    let more = find(Some(&guards));
+    if more.len() <= plain.len() && guards.is_empty() {
+        Err(failure)
+    } else {
+        attempt(&more, &mut Guards::default())
+    }
 }
 
 /// Sweeps the target until the invariants that relate the two functions' loops hold.

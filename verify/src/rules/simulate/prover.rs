@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 
 use cranelift_entity::EntitySet;
-use veriptx_ir::Inst;
-use veriptx_ir::semantics::Domain;
+use veriptx_ir::semantics::{Domain, Scalar};
+use veriptx_ir::{Inst, Value};
 
 use super::context::{Context, Fact};
 use super::invariants::{Invariant, LoopHead, Relation};
@@ -14,14 +14,17 @@ use crate::solver::{Doubt, Limit, Premise, Proof};
 use crate::symbolic::Point;
 use crate::term::{Operator, Term, Terms};
 
+/// The scalars that the target has computed. A phi of the loop in hand has its value on entry.
+pub type Values<'a> = &'a dyn Fn(Value) -> Option<Scalar<Term>>;
+
 pub trait Tactic {
     fn simulate<'g>(&self, goal: &Obligation<'g>) -> Result<Proof<'g>, Doubt>;
 
     /// What the target's `phi` may be, the likeliest first.
-    fn relations(&self, head: &LoopHead<'_>, phi: Inst) -> Vec<Relation>;
+    fn relations(&self, head: &LoopHead<'_>, phi: Inst, values: Values<'_>) -> Vec<Relation>;
 
-    /// What may hold of the source at the head of a loop, the likeliest first.
-    fn invariants(&self, head: &LoopHead<'_>) -> Vec<Invariant>;
+    /// What may hold of the source at the head of a loop, the likeliest first. A thorough search follows a failure.
+    fn invariants(&self, head: &LoopHead<'_>, is_thorough: bool) -> Vec<Invariant>;
 
     /// Asks leave to run so many instructions.
     fn spend(&self, instructions: usize) -> Result<(), Limit>;
@@ -40,6 +43,8 @@ pub enum Purpose {
     Hoisted,
     /// A claim that the proof can do without.
     Local,
+    /// A claim that may well be false, and that a later goal can make up for.
+    Probe,
     /// A claim about path conditions, with nothing assumed.
     Paths,
     /// A claim that turns on the path: that a phi with other edges is the same, or that the source comes here too.
@@ -60,6 +65,8 @@ pub(super) struct Prover<'a> {
     pub tactic: &'a dyn Tactic,
     /// The terms that the target has for its values. Below them, the two functions do not differ.
     shared: RefCell<EntitySet<Term>>,
+    /// What invariants say of those of the target's phis that have unknowns of their own.
+    pub links: RefCell<Vec<Term>>,
 }
 
 pub struct Obligation<'g> {
@@ -89,14 +96,18 @@ impl<'g> Obligation<'g> {
         &self.prover.context.trace.facts.all
     }
 
-    /// What the facts at these positions and the source's invariants say here. With `looks_ahead`, that takes in the first
+    /// What holds at the head of the source's loops, in order of place.
+    pub fn invariants(&self) -> &'g [Fact] {
+        self.prover.context.invariants
+    }
+
+    /// What the facts and the invariants at these positions say here. With `looks_ahead`, that takes in the first
     /// iterations of the loops ahead, if the purpose allows it.
-    pub fn assume(&self, facts: impl Iterator<Item = usize>, looks_ahead: bool) -> Premise<'g> {
+    pub fn assume(&self, facts: &[usize], invariants: &[usize], looks_ahead: bool) -> Premise<'g> {
         let looks_ahead = looks_ahead && self.purpose == Purpose::Hoisted;
-        Premise::new(
-            self.denial.terms(),
-            self.prover.context.assumed(facts, self.at, self.place, looks_ahead),
-        )
+        let assumed = self.prover.context.assumed([facts, invariants], self.at, self.place, looks_ahead);
+        let (t, links) = (self.denial.terms(), self.prover.links.borrow());
+        Premise::new(t, t.and(assumed, t.all(links.iter().copied())))
     }
 
     /// What is true of any object, for those whose addresses are among `terms`.
@@ -139,7 +150,7 @@ impl<'g> Obligation<'g> {
 
 impl<'a> Prover<'a> {
     pub fn new(context: Context<'a>, tactic: &'a dyn Tactic) -> Self {
-        Self { context, tactic, shared: RefCell::default() }
+        Self { context, tactic, shared: RefCell::default(), links: RefCell::default() }
     }
 
     pub fn share(&self, terms: impl IntoIterator<Item = Term>) {

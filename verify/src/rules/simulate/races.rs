@@ -5,6 +5,7 @@
 
 use veriptx_ir::semantics::Domain;
 
+use crate::model::Extent;
 use crate::symbolic::Access;
 use crate::term::{Name, Term, Terms};
 
@@ -17,6 +18,14 @@ pub(super) enum Claim {
     Undisturbed,
     /// This thread writes them, so no other touches them.
     Owned,
+}
+
+/// That the source makes this very access under the tag with this `number`, if it may write, or else at all.
+pub(super) fn tag_claim(t: &Terms, number: usize, writes: bool, access: Access) -> Term {
+    let Extent::Bytes { start, len } = access.extent else { return Term::FALSE };
+    let span = access.span.unwrap_or(t.int(32, 0));
+    let name = Name::Numbered(if writes { "is written as" } else { "is accessed as" }, number as u32);
+    t.apply(name, 1, &[span, start.provenance, start.address, len])
 }
 
 /// `None` for an access that is too long, or that no other thread can race with.

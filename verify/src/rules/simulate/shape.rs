@@ -4,8 +4,8 @@ use veriptx_ir::analysis::ModuleEffects;
 use veriptx_ir::{Function, Inst, Module, Type, Value};
 
 use crate::Failure;
-use crate::rules::interface::compare_faces;
-use crate::symbolic::Side;
+use crate::rules::interface::compare_objects;
+use crate::symbolic::{Side, unmodelled_part};
 use crate::verdict::Outcome;
 
 /// Checks what the two functions must have in common for their executions to be compared.
@@ -16,7 +16,7 @@ pub(super) fn compare(
     target: &Side<'_>,
 ) -> Outcome {
     let new = target.function;
-    compare_faces(module, source.function, new)?;
+    compare_objects(module, source.function, new)?;
 
     for (_, cycle) in target.cycles.iter() {
         let header = cycle.entries[0];
@@ -58,7 +58,8 @@ pub(super) fn same_event(source: &Function, target: &Function, inst: Inst) -> bo
         let data = &function[inst];
         let types: Vec<Type> =
             data.op.operands().into_iter().map(|&operand| function.type_of(operand).clone()).collect();
-        let mut op = data.op.clone();
+        let mut op =
+            data.op.as_call().map_or_else(|| data.op.clone(), |it| unmodelled_part(function, it, true).0);
         op.operands_mut().into_iter().for_each(|operand| *operand = Value::Param(0));
         (op, types, data.ty.clone(), data.flags)
     };

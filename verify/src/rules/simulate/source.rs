@@ -3,12 +3,14 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use veriptx_ir::semantics::Domain;
-use veriptx_ir::{Block, Inst};
+use veriptx_ir::semantics::{Domain, Scalar};
+use veriptx_ir::{Block, Inst, Metadata, OrderedSet};
 
 use super::context::Facts;
-use super::races::{Claim, claim};
-use crate::model::{Extent, Lanes, Memory, Place};
+use super::races::{Claim, claim, tag_claim};
+use super::tags::tagged;
+use crate::Hints;
+use crate::model::{Extent, Lane, Lanes, Memory, Place};
 use crate::symbolic::{Access, Head, Observation, Partition, Point, Role, Side, Site, State, World, execute};
 use crate::term::{Age, Term, Terms};
 use crate::verdict::Outcome;
@@ -41,6 +43,8 @@ pub(super) struct Loop {
     pub next: Option<Head>,
     /// A term no newer than this is the same in every iteration.
     pub born: Age,
+    /// What stands for each phi in a formula, if it is a scalar. Equal terms would say that two uses of an `undef` agree.
+    pub variables: Vec<Option<Scalar<Term>>>,
 }
 
 #[derive(Default)]
@@ -56,6 +60,8 @@ pub(super) struct Trace {
     pub sites: Vec<Site>,
     /// The instructions that read or write each partition, in order.
     pub accesses: FxHashMap<Partition, Vec<Inst>>,
+    /// The tags that claims are made under.
+    pub tags: OrderedSet<Metadata>,
 }
 
 struct Recorder<'a> {
@@ -66,6 +72,8 @@ struct Recorder<'a> {
     /// Whether the target has an access somewhere that the source has not. If not, claims would go unused.
     notes_claims: bool,
     notes_states: bool,
+    /// The source, if the target's tags are to be proved.
+    tagged: Option<&'a Side<'a>>,
     checkpoints: u64,
     /// The age when the latest site began.
     began: Age,
@@ -76,7 +84,7 @@ impl Trace {
         world: &'a World<'a>,
         source: &'a Side<'a>,
         target: &Side<'_>,
-        guesses: bool,
+        hints: &Hints,
     ) -> Outcome<Self> {
         let surroundings = world.surroundings;
         let mut unread =
@@ -88,7 +96,7 @@ impl Trace {
                 target.function[inst].op.access().is_some() || target.function[inst].op.as_call().is_some();
             is_access && source.has_moved(inst, target)
         };
-        let notes_claims = guesses || target.function.insts().any(has_moved);
+        let notes_claims = hints.guesses || target.function.insts().any(has_moved);
         let notes_states = source
             .cfg
             .reverse_postorder()
@@ -96,6 +104,7 @@ impl Trace {
             .any(|&it| source.cfg.successors(it) != target.cfg.successors(it));
         let mut recorder = Recorder {
             notes_states,
+            tagged: hints.is_unaided().then_some(source),
             terms: world.terms,
             trace: Self::default(),
             unread,
@@ -117,6 +126,20 @@ impl Recorder<'_> {
     fn note_claim(&mut self, at: Point, kind: Claim, access: Access) {
         if let Some(claim) = self.notes_claims.then(|| claim(self.terms, kind, access)).flatten() {
             self.trace.facts.add(at, self.place_now(), claim);
+        }
+    }
+
+    /// Outside loops, the target's access is held against the source's with no claim.
+    fn note_tags(&mut self, at: Point, inst: Inst, writes: bool, access: Access) {
+        let Some(side) =
+            self.tagged.filter(|it| it.parents[inst].is_some_and(|block| it.header_of(block).is_some()))
+        else {
+            return;
+        };
+        for (tag, part) in tagged(self.terms, side.function, inst, access) {
+            let number = self.trace.tags.insert_full(tag.clone()).0;
+            let claims = [false, writes].map(|writes| tag_claim(self.terms, number, writes, part));
+            self.trace.facts.add(at, self.place_now(), self.terms.all(claims));
         }
     }
 
@@ -165,6 +188,7 @@ impl Role for Recorder<'_> {
 
     fn read(&mut self, at: Point, inst: Inst, access: Access) -> Outcome<Memory> {
         self.note_claim(at, Claim::Undisturbed, access);
+        self.note_tags(at, inst, false, access);
         self.trace.steps[inst].read = Some(access);
         self.trace.accesses.entry(access.partition).or_default().push(inst);
         Ok(access.before)
@@ -176,6 +200,7 @@ impl Role for Recorder<'_> {
         }
         self.note_claim(at, Claim::Undisturbed, access);
         self.note_claim(at, Claim::Owned, access);
+        self.note_tags(at, inst, true, access);
         self.trace.steps[inst].write = Some(access);
         self.trace.accesses.entry(access.partition).or_default().push(inst);
         Ok(access.after)
@@ -196,9 +221,17 @@ impl Role for Recorder<'_> {
 
     fn enter_cycle(&mut self, header: Block, first: &Head, any: &mut Head) -> Outcome {
         any.state.at.last = self.next_checkpoint();
+        let variable = |(_, lanes): &(Inst, Lanes)| match lanes[..] {
+            [Lane { bits, undef: 0, .. }] => Some(Scalar {
+                bits: self.terms.unknown(self.terms.width(bits)),
+                poison: self.terms.unknown(1),
+            }),
+            _ => None,
+        };
+        let (first, variables) = (first.clone(), any.phis.iter().map(variable).collect());
         self.trace
             .loops
-            .insert(header, Loop { first: first.clone(), any: any.clone(), next: None, born: self.began });
+            .insert(header, Loop { first, any: any.clone(), next: None, born: self.began, variables });
         Ok(())
     }
 

@@ -6,23 +6,23 @@
 //! together, so the target ends wherever the source does.
 
 use rustc_hash::FxHashMap;
-use veriptx_ir::semantics::{Domain, Sign};
-use veriptx_ir::{Bits, Block, Inst};
+use veriptx_ir::semantics::{self, Domain, Scalar, Sign};
+use veriptx_ir::{Bits, Block, CastOp, Inst, Op};
 
 use super::Checker;
 use super::memory::Unseen;
 use crate::Failure;
-use crate::model::{Extent, Lane, Lanes};
+use crate::model::{Extent, Lane, Lanes, Pointer};
 use crate::rules::simulate::holes::{Hole, Holes};
-use crate::rules::simulate::invariants::{FixedCell, Relation, fixed_cells, loop_head};
+use crate::rules::simulate::invariants::{
+    FixedCell, MAX_CELL_BYTES, MAX_FORMULA_DEPTH, Relation, fixed_cells, loop_head,
+};
 use crate::rules::simulate::prover::Purpose;
 use crate::rules::simulate::races::{Claim, claim};
 use crate::rules::simulate::source::Loop;
 use crate::symbolic::{Access, Head, Partition, Site};
 use crate::term::Term;
 use crate::verdict::Outcome;
-
-const MAX_FORMULA_DEPTH: u32 = 32;
 
 /// What earlier sweeps found cannot be assumed.
 #[derive(Default)]
@@ -77,16 +77,23 @@ impl<'a> Checker<'a> {
     }
 
     /// What `phi` may be, the likeliest first.
-    fn relations(&self, header: Block, cells: &[FixedCell], phi: Inst, lanes: &Lanes) -> Vec<Relation> {
+    fn relations(
+        &self,
+        header: Block,
+        cells: &[FixedCell],
+        first: &Head,
+        phi: Inst,
+        lanes: &Lanes,
+    ) -> Vec<Relation> {
         let source = &self.trace.loops[&header];
         if let Some(old) = self.hints.tracked_by(phi) {
             return vec![Relation::Formula(old)];
         }
         if self.hints.guesses {
-            return self
-                .prover
-                .tactic
-                .relations(&loop_head(self.world, [self.source, self.target], header, source, cells), phi);
+            let entering = |value| first.phis.iter().find(|it| value == it.0.into())?.1.first().copied();
+            let values = |value| entering(value).or(self.scalars.get(&value).copied()).map(Lane::scalar);
+            let head = loop_head(self.world, [self.source, self.target], header, self.trace, cells);
+            return self.prover.tactic.relations(&head, phi, &values);
         }
         // A hint counts only where a change can get to.
         let mask = |(index, lane): (usize, &Lane)| match self.terms.width(lane.bits) {
@@ -99,10 +106,9 @@ impl<'a> Checker<'a> {
         )
     }
 
-    /// The scalar that `inst` gives in the iteration that starts as `head` does, if only the loop's phis bear on that.
-    fn formula(&self, header: Block, inst: Inst, head: &Head) -> Option<Lane> {
-        let (t, source) = (self.terms, self.trace.loops.get(&header)?);
-        let lane = *self.trace.steps[inst].result.first().filter(|lane| lane.undef == 0)?;
+    /// `lane` in the iteration that starts as `head` does, if only the loop's phis bear on it.
+    fn formula(&self, header: Block, lane: Lane, head: &Head) -> Option<Lane> {
+        let (t, source) = (self.terms, self.trace.loops.get(&header).filter(|_| lane.undef == 0)?);
         let lanes = source.any.phis.iter().zip(&head.phis).flat_map(|(any, now)| any.1.iter().zip(&now.1));
         let parts = lanes.filter(|(any, _)| any.undef == 0).flat_map(|(any, now)| {
             [(any.bits, now.bits), (any.poison, now.poison), (any.provenance, now.provenance)]
@@ -116,6 +122,57 @@ impl<'a> Checker<'a> {
             provenance: moved(lane.provenance)?,
             undef: 0,
         })
+    }
+
+    fn cell_bond(
+        &self,
+        cell @ FixedCell { partition, start, len }: FixedCell,
+        source: &Head,
+        phi: Inst,
+    ) -> Bond {
+        let (t, state, mut old) = (self.terms, source.state.cell(partition), cell.at(self.world, source));
+        if !self.target.function[phi].ty.holds_pointer() {
+            old.provenance = t.plain(old.bits).provenance;
+        }
+        let span = Some(state.span).filter(|_| self.world.partitions.is_contested(partition));
+        let access = Access {
+            partition,
+            extent: t.bytes(start, len.into()),
+            before: state.memory,
+            after: state.memory,
+            span,
+        };
+        Bond {
+            applies: claim(t, Claim::Undisturbed, access).unwrap_or(Term::TRUE),
+            old,
+            mask: Bits::ones(8 * len),
+        }
+    }
+
+    /// That the source's phi at `position` is refined by what the target's `user` gives, if its phi has these `lanes`.
+    fn is_behind(&self, (position, user): (usize, Inst), source: &Head, lanes: &Lanes) -> Option<Term> {
+        let (t, function) = (self.terms, self.target.function);
+        let (&[old], &[new]) = (&source.phis.get(position)?.1[..], &lanes[..]) else { return None };
+        let data = function.owns(user.into()).then(|| &function[user])?;
+        let result = match data.op {
+            Op::Binary { op, rhs, .. } => {
+                let constant = function.as_int(rhs).filter(|it| it.width() == t.width(new.bits))?;
+                semantics::binary(
+                    t,
+                    op,
+                    data.flags,
+                    new.scalar(),
+                    t.plain(t.constant(constant.clone())).scalar(),
+                )
+            }
+            Op::Cast { op, .. } => {
+                let width = data.ty.int_width().filter(|&it| op != CastOp::SExt || it > t.width(new.bits))?;
+                semantics::int_cast(t, op, data.flags, new.scalar(), width)
+            }
+            _ => return None,
+        };
+        (old.undef | new.undef == 0 && t.width(old.bits) == t.width(result.bits))
+            .then(|| self.refines(old, new.with_scalar(result), None))
     }
 
     /// `None` if the relation does not fit `phi`.
@@ -138,31 +195,35 @@ impl<'a> Checker<'a> {
                 old.iter().zip(masks).map(bond).collect()
             }
             &Relation::Formula(inst) => {
-                let old = self
-                    .formula(header, inst, source)
-                    .filter(|_| self.trace.steps[inst].result.len() == 1)?;
+                let &[lane] = &self.trace.steps[inst].result[..] else { return None };
+                let old = self.formula(header, lane, source)?;
                 vec![Bond { applies: Term::TRUE, old, mask: Bits::ones(t.width(old.bits)) }]
             }
-            &Relation::Cell(position) => {
-                let cell @ FixedCell { partition, start, len } = *cells.get(position)?;
-                let (state, mut old) = (source.state.cell(partition), cell.at(self.world, source));
-                if !self.target.function[phi].ty.holds_pointer() {
-                    old.provenance = t.plain(old.bits).provenance;
-                }
-                let span = Some(state.span).filter(|_| self.world.partitions.is_contested(partition));
-                let access = Access {
-                    partition,
-                    extent: t.bytes(start, len.into()),
-                    before: state.memory,
-                    after: state.memory,
-                    span,
+            &Relation::Term(Scalar { bits, poison }) => {
+                let cycle = self.trace.loops.get(&header)?;
+                let [bits, poison] = [bits, poison].map(|it| cycle.instance(t, it, source));
+                let provenance = *self.homes.get(&phi).filter(|&&it| t.age(it) <= cycle.born)?;
+                let old = Lane {
+                    bits: bits?,
+                    poison: poison.filter(|&it| t.width(it) == 1)?,
+                    provenance,
+                    undef: 0,
                 };
-                vec![Bond {
-                    applies: claim(t, Claim::Undisturbed, access).unwrap_or(Term::TRUE),
-                    old,
-                    mask: Bits::ones(8 * len),
-                }]
+                vec![Bond { applies: Term::TRUE, old, mask: Bits::ones(t.width(old.bits)) }]
             }
+            &Relation::Cell(position) => vec![self.cell_bond(*cells.get(position)?, source, phi)],
+            &Relation::Load(inst) => {
+                let Access { partition, extent, .. } = self.trace.steps[inst].read?;
+                let (start, len) = extent.as_run(t).filter(|it| (1..=MAX_CELL_BYTES).contains(&it.1))?;
+                let start = self.formula(
+                    header,
+                    Lane { provenance: start.provenance, ..t.plain(start.address) },
+                    source,
+                )?;
+                let start = Pointer { provenance: start.provenance, address: start.bits };
+                vec![self.cell_bond(FixedCell { partition, start, len: len as u32 }, source, phi)]
+            }
+            Relation::Behind(..) => return None,
         };
         bonds
             .iter()
@@ -180,17 +241,14 @@ impl<'a> Checker<'a> {
         position: usize,
     ) -> bool {
         let (phi, lanes) = &new.phis[position];
+        let purpose = if self.hints.guesses { Purpose::Needed } else { Purpose::Local };
+        let prove = |goal| self.prover.prove(new.state.at, self.place, goal, purpose).is_ok();
+        if let &Relation::Behind(position, user) = relation {
+            return self.is_behind((position, user), old, lanes).is_some_and(prove);
+        }
         self.bonds(cycle, relation, old, (*phi, lanes)).is_some_and(|bonds| {
             bonds.into_iter().zip(lanes).all(|(Bond { applies, old, mask }, &lane)| {
-                let goal = self.terms.implies(applies, self.refines(old, lane, Some(&mask)));
-                self.prover
-                    .prove(
-                        new.state.at,
-                        self.place,
-                        goal,
-                        if self.hints.guesses { Purpose::Needed } else { Purpose::Local },
-                    )
-                    .is_ok()
+                prove(self.terms.implies(applies, self.refines(old, lane, Some(&mask))))
             })
         })
     }
@@ -203,9 +261,11 @@ impl<'a> Checker<'a> {
         self.keep_step(site, &source.first, first)?;
         (any.state.at.last, any.entry) = (source.any.state.at.last, source.any.entry);
 
+        self.homes
+            .extend(first.phis.iter().filter_map(|(phi, lanes)| Some((*phi, lanes.first()?.provenance))));
         let (cells, mut related) = (self.cells(header), Vec::new());
         for (position, (phi, lanes)) in any.phis.iter_mut().enumerate() {
-            let relations = self.relations(header, &cells, *phi, lanes);
+            let relations = self.relations(header, &cells, first, *phi, lanes);
             let mut untried =
                 relations.iter().enumerate().skip(self.invariants.given_up.get(phi).copied().unwrap_or(0));
             let found = untried
@@ -221,10 +281,14 @@ impl<'a> Checker<'a> {
                 Relation::Phi(position, ..) => {
                     self.source.parents[source.any.phis[position].0] != self.target.parents[*phi]
                 }
-                Relation::Formula(..) => true,
-                Relation::Cell(_) => false,
+                Relation::Formula(_) | Relation::Term(_) => true,
+                Relation::Cell(_) | Relation::Load(_) | Relation::Behind(..) => false,
             };
             related.push((position, relation.clone()));
+            if let &Relation::Behind(position, user) = relation {
+                let condition = self.is_behind((position, user), &source.any, lanes).unwrap_or(Term::TRUE);
+                self.prover.links.borrow_mut().push(self.terms.implies(any.state.at.reach, condition));
+            }
             let bonds = self.bonds((header, &cells), relation, &source.any, (*phi, lanes));
             for (Bond { applies, mut old, mask }, new) in bonds.into_iter().flatten().zip(lanes) {
                 if may_be_elsewhere {

@@ -93,7 +93,8 @@ impl Checker<'_> {
                 t.implies(inside, refines(memories.byte(after, byte), memories.byte(before, byte)))
             }
         };
-        if self.prover.prove(at, place, goal, Purpose::Needed).is_ok() {
+        let purpose = if self.hints.is_unaided() { Purpose::Addresses } else { Purpose::Needed };
+        if self.prover.prove(at, place, goal, purpose).is_ok() {
             self.differences.note_idle(place);
             self.compared_contents = true;
             self.idle.insert(write);

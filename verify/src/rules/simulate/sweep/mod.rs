@@ -14,7 +14,7 @@ use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{Block, Function, Inst};
+use veriptx_ir::{Block, Inst, InstData, Op, Value};
 
 use self::cycles::Assumed;
 pub(super) use self::cycles::Invariants;
@@ -26,11 +26,13 @@ use super::invariants::Guards;
 use super::prover::{Prover, Purpose};
 use super::shape::{meets_in_irreducible_cycle, same_event};
 use super::source::{Record, Trace};
-use super::{ALIAS_METADATA, Findings};
+use super::{ALIAS_METADATA, Findings, tags};
 use crate::Hints;
-use crate::model::{Extent, Lanes, Memory, Place};
+use crate::model::{Extent, Lane, Lanes, Memory, Place};
 use crate::rules::simulate::Tactic;
-use crate::symbolic::{Access, Head, Observation, Partition, Point, Role, Side, Site, State, World};
+use crate::symbolic::{
+    Access, Head, Observation, Partition, Point, Role, Side, Site, State, Surroundings, World,
+};
 use crate::term::{Term, Terms};
 use crate::verdict::Outcome;
 
@@ -58,6 +60,10 @@ pub(super) struct Checker<'a> {
     invariants: Invariants,
     pub guards: Guards,
     assumed: FxHashMap<Block, Assumed>,
+    /// The provenance with which each phi of a loop starts.
+    homes: FxHashMap<Inst, Term>,
+    /// The target's values, for guesses.
+    scalars: FxHashMap<Value, Lane>,
     /// The target's value that each of the source's choices of a NaN is settled as.
     settled_nans: FxHashMap<Term, Term>,
     selectors: Selectors,
@@ -65,27 +71,33 @@ pub(super) struct Checker<'a> {
     keeps_paths: bool,
     has_strayed: bool,
     keeps_alias_metadata: bool,
+    /// Whether the target's scopes of aliasing are declared where the source's are.
+    keeps_scopes: bool,
+    unkept_tag: Option<Inst>,
     /// Whether a write that the target lacks, or has otherwise, was excused by what the bytes hold.
     compared_contents: bool,
     /// Whether no pointer was taken for one of another origin, and no access is new.
     keeps_bases: Cell<bool>,
 }
 
-/// Whether the target adds no alias metadata, and keeps the declarations that bound its scopes.
-fn leaves_alias_metadata(source: &Side<'_>, target: &Side<'_>) -> bool {
-    let (old, new) = (source.function, target.function);
-    let is_as_before = |inst: Inst, kind: &&str| {
-        let node = new[inst].metadata.get(kind);
-        node.is_none() || (source.parents[inst].is_some() && node == old[inst].metadata.get(kind))
-    };
-    let is_annotation =
-        |function: &Function, inst: Inst| function[inst].op.intrinsic() == Some(Kind::Annotation);
-    let annotations = |side: &Side<'_>| -> Vec<_> {
-        let placed = side.function.insts().filter(|&inst| is_annotation(side.function, inst));
-        placed.map(|inst| (inst, side.parents[inst])).collect()
-    };
-    annotations(source) == annotations(target)
-        && new.insts().all(|inst| ALIAS_METADATA.iter().all(|kind| is_as_before(inst, kind)))
+/// Whether the target has no metadata of these `kinds` on `inst` that the source has not.
+fn inherits(source: &Side<'_>, target: &Side<'_>, inst: Inst, kinds: &[&str]) -> bool {
+    kinds.iter().all(|kind| {
+        let node = target.function[inst].metadata.get(kind);
+        node.is_none() || (source.parents[inst].is_some() && node == source.function[inst].metadata.get(kind))
+    })
+}
+
+const SCOPES: &[&str] = &["alias.scope", "noalias"];
+
+fn is_scoped(data: &InstData) -> bool {
+    SCOPES.iter().any(|kind| data.metadata.get(kind).is_some())
+}
+
+/// The declarations that bound the scopes of aliasing, each with its block.
+fn declarations<'a>(side: &Side<'a>) -> Vec<(&'a Op, Option<Block>)> {
+    let all = side.function.insts().map(|inst| (&side.function[inst].op, side.parents[inst]));
+    all.filter(|it| it.0.intrinsic() == Some(Kind::Annotation)).collect()
 }
 
 impl<'a> Checker<'a> {
@@ -126,8 +138,15 @@ impl<'a> Checker<'a> {
             invariants,
             guards: Guards::default(),
             assumed: FxHashMap::default(),
+            homes: FxHashMap::default(),
+            scalars: FxHashMap::default(),
             settled_nans: FxHashMap::default(),
-            keeps_alias_metadata: leaves_alias_metadata(source, target),
+            keeps_scopes: declarations(source) == declarations(target),
+            keeps_alias_metadata: target
+                .function
+                .insts()
+                .all(|it| inherits(source, target, it, ALIAS_METADATA)),
+            unkept_tag: None,
             selectors: Selectors::default(),
             keeps_paths: meets_in_irreducible_cycle(
                 world.surroundings.module,
@@ -145,7 +164,11 @@ impl<'a> Checker<'a> {
         match self.invariants.take_weakened() {
             true => Err(self.invariants),
             false => Ok(Findings {
+                unkept_tag: self
+                    .unkept_tag
+                    .or_else(|| self.target.function.insts().find(|&it| !self.may_keep_tags(it))),
                 keeps_alias_metadata: self.keeps_alias_metadata
+                    && self.keeps_scopes
                     && !(self.compared_contents || self.differences.relied_on_contents),
                 keeps_initializes: !self.compared_contents && self.keeps_bases.get(),
                 keeps_bases: self.keeps_bases.get(),
@@ -167,8 +190,32 @@ impl<'a> Checker<'a> {
         t.and(reached, t.eq(here.last, there.last))
     }
 
-    fn note_change(&mut self, partner: Option<Access>, access: Access) {
-        self.keeps_alias_metadata &= partner.is_some_and(|it| it.extent == access.extent);
+    /// Whether what is not proved at the accesses of `inst` allows its metadata on aliasing.
+    fn may_keep_tags(&self, inst: Inst) -> bool {
+        let (Surroundings { module, effects, .. }, function) =
+            (self.world.surroundings, self.target.function);
+        let data = &function[inst];
+        let is_plain = (data.op.access().is_some()
+            || matches!(data.op.intrinsic(), Some(Kind::Memset | Kind::Memcpy | Kind::Memmove)))
+            && !effects.of(module, function, inst).is_event;
+        (is_plain || inherits(self.source, self.target, inst, &tags::KINDS))
+            && (!is_scoped(data) || (self.keeps_scopes && inherits(self.source, self.target, inst, SCOPES)))
+    }
+
+    fn note_change(
+        &mut self,
+        (at, inst): (Point, Inst),
+        writes: bool,
+        partner: Option<Access>,
+        access: Access,
+    ) {
+        let is_same = partner.is_some_and(|it| it.extent == access.extent);
+        self.keeps_alias_metadata &= is_same;
+        if self.hints.is_unaided() && self.unkept_tag.is_none() {
+            let is_in_scope = !is_scoped(&self.target.function[inst])
+                || (is_same && !self.source.has_moved(inst, self.target));
+            self.unkept_tag = (!(is_in_scope && self.keeps_tags(at, inst, writes, access))).then_some(inst);
+        }
         *self.keeps_bases.get_mut() &=
             partner.is_some_and(|it| self.terms.plainly_covers(it.extent, access.extent));
     }
@@ -232,15 +279,20 @@ impl Role for Checker<'_> {
         self.note_branch(inst, operands);
     }
 
+    fn parameter(&mut self, index: u32, lanes: &Lanes) {
+        self.scalars.extend(lanes.first().map(|&it| (Value::Param(index), it)));
+    }
+
     fn result(&mut self, at: Point, inst: Inst, result: &mut Lanes) {
         self.settle_nans_of_result(at, inst, result);
         self.match_result(at, inst, result);
+        self.scalars.extend(result.first().filter(|_| self.hints.guesses).map(|&it| (inst.into(), it)));
     }
 
     fn read(&mut self, at: Point, inst: Inst, access: Access) -> Outcome<Memory> {
         let partner =
             self.partner(at, inst).and_then(|step| step.read).filter(|it| it.partition == access.partition);
-        self.note_change(partner, access);
+        self.note_change((at, inst), false, partner, access);
         let Some(partner) =
             partner.filter(|partner| self.terms.plainly_covers(partner.extent, access.extent))
         else {
@@ -258,7 +310,7 @@ impl Role for Checker<'_> {
     fn write(&mut self, at: Point, inst: Inst, access: Access) -> Outcome<Memory> {
         let partner =
             self.partner(at, inst).and_then(|step| step.write).filter(|it| it.partition == access.partition);
-        self.note_change(partner, access);
+        self.note_change((at, inst), true, partner, access);
         if !partner.is_some_and(|partner| self.terms.plainly_covers(partner.extent, access.extent)) {
             self.write_alone(at, inst, access)?;
         }

@@ -42,7 +42,8 @@ impl Checker<'_> {
         let t = self.terms;
         self.keeps_bases.set(self.keeps_bases.get() && old.provenance == new.provenance);
         // The source may take any value for an `undef`, which is still no poison.
-        if self.world.is_wholly_undef(old) {
+        let is_undef = self.world.wholly_undef_if(old);
+        if is_undef == Term::TRUE {
             return t.not(new.poison);
         }
         let masked = |bits| mask.map_or(bits, |mask| t.and(bits, t.constant(mask.clone())));
@@ -54,7 +55,7 @@ impl Checker<'_> {
             if self.plainly_implies(new.poison, old.poison) { Term::TRUE } else { t.not(new.poison) };
         let have_none = t.not(t.or(t.has_provenance(old.provenance), t.has_provenance(new.provenance)));
         let same_object = t.or(t.eq(old.provenance, new.provenance), have_none);
-        t.or(old.poison, t.all([is_defined, are_equal, same_object]))
+        t.or(old.poison, t.and(is_defined, t.or(is_undef, t.and(are_equal, same_object))))
     }
 
     /// Whether every disjunct of `premise` is one of `conclusion`'s, as after dropping a flag.
@@ -118,9 +119,9 @@ impl Checker<'_> {
     /// Whether the source's values at `inst` are in the past. One from a loop ahead stands for any iteration, and
     /// must not get into an obligation that the first iteration alone may discharge.
     pub(super) fn is_in_the_past(&self, at: Point, inst: Inst) -> bool {
-        let is_past = |there: Point| self.terms.at_most(Sign::Unsigned, there.last, at.last);
+        let purpose = if self.hints.is_unaided() { Purpose::Probe } else { Purpose::Addresses };
         self.trace.steps[inst].at.is_some_and(|there| {
-            self.prover.prove(at, self.place, is_past(there), Purpose::Addresses).is_ok()
+            self.prover.prove(at, self.place, there.is_past(self.terms, at), purpose).is_ok()
         })
     }
 
@@ -133,7 +134,14 @@ impl Checker<'_> {
     }
 
     /// Replaces `new` by `old`, which the source has at `inst`, as far as `mask` goes, if that is proved.
-    fn cut(&self, (at, inst): (Point, Inst), mut old: Lane, new: &mut Lane, mask: impl Fn() -> Bits) -> bool {
+    fn cut(
+        &self,
+        (at, inst): (Point, Inst),
+        mut old: Lane,
+        new: &mut Lane,
+        mask: impl Fn() -> Bits,
+        is_probe: bool,
+    ) -> bool {
         // A `noundef` that cleared the source's mark says nothing on a path that does not pass it.
         if new.undef & !old.undef != 0 && !self.source_has_passed(at, inst) {
             old.undef |= new.undef;
@@ -153,7 +161,13 @@ impl Checker<'_> {
         let mask = if old.bits == new.bits { Bits::ones(self.terms.width(old.bits)) } else { mask() };
         let is_choice =
             matches!(self.source.function[inst].op, Op::Phi { .. }) && !self.trace.states.is_empty();
-        let purpose = if is_choice { Purpose::Choice } else { Purpose::Local };
+        let purpose = if is_choice {
+            Purpose::Choice
+        } else if is_probe {
+            Purpose::Probe
+        } else {
+            Purpose::Local
+        };
         let is_proved = self.is_same_address((at, inst), old, *new)
             || self.prover.prove(at, self.place, self.refines(old, *new, Some(&mask)), purpose).is_ok();
         if is_proved {
@@ -175,7 +189,7 @@ impl Checker<'_> {
         let goal = t.or(excuse, t.eq(old.bits, new.bits));
         self.plainly_implies(new.poison, old.poison)
             && (t.difference(old.bits, new.bits, excuse).is_some_and(|it| it.is_zero())
-                || self.prover.prove(at, self.place, goal, Purpose::Sums).is_ok())
+                || (!self.hints.guesses && self.prover.prove(at, self.place, goal, Purpose::Sums).is_ok()))
     }
 
     /// Cuts at the operands of an instruction that is likely to need all their bits. A cut at its result would
@@ -192,6 +206,8 @@ impl Checker<'_> {
 
             _ => matches!(op.intrinsic(), Some(Kind::Integer(_))),
         };
+        let is_probe =
+            self.hints.probes && op.access().is_none() && op.as_call().is_none() && !op.is_terminator();
         let before = &self.trace.steps[inst].operands;
         // A lifetime marker is the one instruction that does more with a pointer than with poison.
         let is_marker = matches!(op.intrinsic(), Some(Kind::LifetimeStart | Kind::LifetimeEnd));
@@ -228,7 +244,17 @@ impl Checker<'_> {
             };
             if is_candidate && self.have_one_shape(old, new) {
                 for (&old, new) in old.iter().zip(new) {
-                    self.cut((at, inst), old, new, || Bits::ones(self.terms.width(old.bits)));
+                    // A branch may have its edges the other way round.
+                    let edges = [&source[inst].op, op].map(|it| it.successors());
+                    let is_turned = matches!(op, Op::Branch { .. })
+                        && (new.bits == self.terms.not(old.bits)
+                            || edges[0].iter().zip(edges[1].iter().rev()).any(|(a, b)| a == b));
+                    let old = if is_turned && old.bits != new.bits {
+                        Lane { bits: self.terms.not(old.bits), ..old }
+                    } else {
+                        old
+                    };
+                    self.cut((at, inst), old, new, || Bits::ones(self.terms.width(old.bits)), is_probe);
                 }
             }
         }
@@ -244,6 +270,18 @@ impl Checker<'_> {
             for lane in value.iter_mut().filter(|lane| lane.undef != 0) {
                 lane.bits = self.terms.unknown(self.terms.width(lane.bits));
             }
+        }
+    }
+
+    /// Cuts at a value that is only guessed to be the source's `old`, or its negation.
+    fn probe(&self, place: (Point, Inst), old: Lane, new: &mut Lane) {
+        let (t, width) = (self.terms, self.terms.width(old.bits));
+        // One that is less often poison may also stand for another value, so it is cut only where it is used.
+        let is_plain = |old: Lane| old.bits == new.bits && self.plainly_implies(new.poison, old.poison);
+        let both = [old].into_iter().chain((width == 1).then(|| Lane { bits: t.not(old.bits), ..old }));
+        let [was, is] = [self.source, self.target].map(|it| &it.function[place.1]);
+        if was.ty == is.ty && old.undef | new.undef == 0 && !both.clone().any(is_plain) {
+            both.into_iter().any(|old| self.cut(place, old, new, || Bits::ones(width), true));
         }
     }
 
@@ -265,8 +303,13 @@ impl Checker<'_> {
             }
             None => self.trace.steps[inst].result.clone(),
         };
-        // With no hints, the target's value may also stand for another that is less often poison. So it is kept,
-        // and the cuts are made at its uses.
+        if self.hints.probes
+            && before != result
+            && self.have_one_shape(before, result)
+            && self.is_in_the_past(at, inst)
+        {
+            before.iter().zip(result.iter_mut()).for_each(|(&old, new)| self.probe((at, inst), old, new));
+        }
         if self.hints.guesses
             || before == result
             || !self.have_one_shape(before, result)
@@ -286,9 +329,13 @@ impl Checker<'_> {
         }
         let mut lanes = before.iter().zip(result).enumerate();
         if !lanes.all(|(lane, (&old, new))| {
-            self.cut((at, original.unwrap_or(inst)), old, new, || {
-                self.hints.mask(inst, lane, self.terms.width(old.bits))
-            })
+            self.cut(
+                (at, original.unwrap_or(inst)),
+                old,
+                new,
+                || self.hints.mask(inst, lane, self.terms.width(old.bits)),
+                false,
+            )
         }) {
             self.diverged.insert(inst);
             self.suspects.push(inst);

@@ -1,0 +1,56 @@
+//! Takes off a call what is plainly true of it, so that it compares equal with and without.
+
+use veriptx_ir::analysis::{Cfg, Cycles, Escapes, Exposure, ModuleEffects, Region, Root};
+use veriptx_ir::{Attribute, Function, Inst, Module, Op, Value};
+
+/// Whether each call that is marked `tail` cannot reach an alloca or a `byval` copy of `function`.
+fn has_true_tails(module: &Module, effects: &ModuleEffects, function: &Function) -> bool {
+    let (escapes, cfg) = (Escapes::new(module, function), Cfg::new(function));
+    let is_own = |root: &Root| match *root {
+        Root::Param(index) => function.attributes.param(index as usize).typed("byval").is_some(),
+        _ => matches!(root, Root::Alloca(_)),
+    };
+    let escaped = Vec::from_iter(escapes.escaped().filter(|it| is_own(it)).cloned());
+    let exposure = Exposure::new(function, &cfg, &Cycles::new(&cfg), &escapes, escaped.clone());
+    let is_true = |inst: Inst| {
+        let Some(call) = function[inst].op.as_call().filter(|it| it.tail == Some("tail")) else {
+            return true;
+        };
+        let effects = effects.of(module, function, inst);
+        let takes_pointer = call.args.iter().any(|&it| function.type_of(it).holds_pointer());
+        let reaches_others = takes_pointer || effects.publishes.union(effects.changes) != Region::Nothing;
+        let is_handed = |&arg: &Value| escapes.root(function, arg).is_some_and(|it| is_own(&it));
+        !call.args.iter().any(is_handed)
+            && (!reaches_others || escaped.iter().all(|root| exposure.is_unescaped_at(root, inst)))
+    };
+    !function.signature.variadic && function.insts().all(is_true)
+}
+
+/// Both `functions` are in `module`. The source only loses promises, and the target only true ones.
+pub(super) fn drop_what_is_true(module: &Module, effects: &ModuleEffects, functions: &mut [Function; 2]) {
+    let drops_tails = has_true_tails(module, effects, &functions[1]);
+    for function in functions {
+        for inst in function.insts().filter(|&it| function[it].op.as_call().is_some()).collect::<Vec<_>>() {
+            let Op::Call(call) = &mut function[inst].op else { continue };
+            let callee = call
+                .callee
+                .name()
+                .filter(|it| !it.starts_with("llvm."))
+                .and_then(|it| module.functions.get(it));
+            let is_intrinsic = call.callee.intrinsic().is_some();
+            let is_idle = |it: &Attribute| match it {
+                Attribute::Flag(name) if ["nounwind", "cold"].contains(&name.as_str()) => true,
+                // The table says whether threads meet at an intrinsic, and an exact body whether they do at a call.
+                Attribute::Flag(name) if **name == *"convergent" => {
+                    is_intrinsic
+                        || callee.is_some_and(|it| {
+                            it.has_body() && it.linkage.is_exact() && it.signature == call.signature
+                        })
+                }
+                _ => false,
+            };
+            call.attributes.function = call.attributes.function.filtered(|it| !is_idle(it));
+            call.tail = call.tail.filter(|&it| it != "tail" || !drops_tails);
+        }
+    }
+}
