@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io::{self, ErrorKind, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use veriptx::ir::Symbol;
@@ -27,11 +27,22 @@ pub fn extract(library: &Path, names: &[&Symbol]) -> io::Result<Vec<u8>> {
     run("llvm-link", &arguments, uses.collect::<String>().as_bytes())
 }
 
+fn names_of(tool: &str) -> impl Iterator<Item = String> {
+    LLVM_VERSIONS.rev().map(move |version| format!("{tool}-{version}")).chain([tool.into()])
+}
+
+/// Every program that may be run here.
+pub fn installed_tools() -> impl Iterator<Item = PathBuf> {
+    let folders = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()));
+    let names = ["llvm-dis", "llvm-link"].into_iter().flat_map(names_of);
+    names.filter_map(move |name| folders.iter().map(|folder| folder.join(&name)).find(|path| path.is_file()))
+}
+
 fn run(tool: &str, arguments: &[&OsStr], input: &[u8]) -> io::Result<Vec<u8>> {
     let (mut file, mut complaint) = (tempfile::tempfile()?, None);
     file.write_all(input)?;
     // An older LLVM refuses newer bitcode, so each is given its turn, the newest first.
-    for program in LLVM_VERSIONS.rev().map(|version| format!("{tool}-{version}")).chain([tool.into()]) {
+    for program in names_of(tool) {
         file.rewind()?;
         let why = match Command::new(&program).args(arguments).stdin(file.try_clone()?).output() {
             Ok(done) if done.status.success() => return Ok(done.stdout),

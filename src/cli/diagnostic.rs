@@ -2,6 +2,7 @@
 
 use std::io::{IsTerminal, Write};
 use std::ops::Range;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
@@ -91,9 +92,7 @@ impl Diagnostic {
             };
         }
         group = group.elements(self.note.iter().map(|note| Level::NOTE.message(terminal::lines(note))));
-        let colour =
-            std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
-        let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
+        let renderer = if has_colour() { Renderer::styled() } else { Renderer::plain() };
         write_line(&renderer.render(&[group]));
     }
 }
@@ -103,7 +102,28 @@ pub fn tell(text: &str) {
     write_line(&terminal::lines(text));
 }
 
+pub fn has_colour() -> bool {
+    std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty())
+}
+
+fn recording() -> MutexGuard<'static, Option<String>> {
+    static RECORDING: Mutex<Option<String>> = Mutex::new(None);
+    RECORDING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs `work`, and gives a copy of what it wrote to standard error, for [`repeat`].
+pub fn record<T>(work: impl FnOnce() -> T) -> (T, String) {
+    *recording() = Some(String::new());
+    (work(), recording().take().unwrap_or_default())
+}
+
 /// If standard error is closed, there is nobody left to tell.
+pub fn repeat(recorded: &str) {
+    let _ = std::io::stderr().write_all(recorded.as_bytes());
+}
+
 fn write_line(line: &str) {
-    let _ = writeln!(std::io::stderr(), "{line}");
+    let line = format!("{line}\n");
+    recording().iter_mut().for_each(|recorded| recorded.push_str(&line));
+    repeat(&line);
 }

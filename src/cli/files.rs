@@ -42,10 +42,21 @@ pub fn write_report(
     report: &impl serde::Serialize,
     page: impl FnOnce() -> String,
 ) -> Result<(), Diagnostic> {
-    match path {
-        None => Ok(()),
-        Some(path) if has_extension(path, "html") || has_extension(path, "htm") => write(path, &page()),
-        Some(path) => write(path, &(serde_json::to_string_pretty(report).map_err(Diagnostic::error)? + "\n")),
+    path.map_or(Ok(()), |path| write(path, &report_text(path, report, page)?))
+}
+
+pub fn is_page(path: &Path) -> bool {
+    has_extension(path, "html") || has_extension(path, "htm")
+}
+
+pub fn report_text(
+    path: &Path,
+    report: &impl serde::Serialize,
+    page: impl FnOnce() -> String,
+) -> Result<String, Diagnostic> {
+    match is_page(path) {
+        true => Ok(page()),
+        false => Ok(serde_json::to_string_pretty(report).map_err(Diagnostic::error)? + "\n"),
     }
 }
 

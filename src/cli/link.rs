@@ -28,6 +28,11 @@ impl LinkArguments {
         &self.link
     }
 
+    /// The copy of libdevice that [`Self::link`] would take, if the input needs one.
+    pub fn libdevice(&self, is_for_ptx: bool) -> Option<PathBuf> {
+        (is_for_ptx && !self.no_libdevice).then(link::find_libdevice).flatten()
+    }
+
     /// IR that is to be written as IR is left alone, unless there is more to link. The kernels of `others` join it.
     pub fn link(
         &self,

@@ -13,6 +13,7 @@ mod outputs;
 mod pass_options;
 mod progress;
 mod prove;
+mod rebuild;
 mod reduce;
 mod run;
 mod signals;

@@ -2,7 +2,7 @@
 
 use std::mem::ManuallyDrop;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use veriptx::ir::{Assumption, Module};
@@ -18,9 +18,10 @@ use super::link::LinkArguments;
 use super::outputs::Outputs;
 use super::pass_options::PassOptions;
 use super::progress::Bar;
+use super::rebuild::{Build, Key};
 use super::solver::{CacheArguments, SolverArguments};
 use super::target::{PtxArguments, TargetArguments};
-use super::{Atomics, Diagnostic, Status, summary, times};
+use super::{Atomics, Diagnostic, Status, diagnostic, summary, times};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -164,13 +165,49 @@ impl Arguments {
             .with_solver(self.cache.solver(&self.solver)))
     }
 
-    fn write_report(&self, input: &Input, compiled: &Compiled) -> Result<(), Diagnostic> {
-        files::write_report(self.report.as_deref(), &compiled.report, || {
+    /// `None` if the run is to be made whatever the cache holds. Times and statistics are of the work that is done.
+    fn key(&self, input: &Input, solver: &Solver, outputs: &Outputs<'_>) -> Option<Key> {
+        (solver.options().cache.is_some() && !self.time_passes && !self.stats).then_some(())?;
+        let is_for_ptx = self.format() == Format::Ptx;
+        let libdevice = self.libraries.libdevice(is_for_ptx);
+        outputs.spare(&libdevice).ok()?;
+        let others = self.more.iter().chain(self.libraries.paths()).chain(&libdevice);
+        let formats = format!("{is_for_ptx} {:?}", self.report.as_deref().map(files::is_page));
+        Key::new(input, &others.map(PathBuf::as_path).collect::<Vec<&Path>>(), &formats)
+    }
+
+    fn repeat(&self, input: &Input, build: &Build) -> Result<(), Diagnostic> {
+        diagnostic::repeat(&build.warnings);
+        self.write_report(build)?;
+        files::write(&self.output, &build.output)?;
+        diagnostic::repeat(&build.explanations);
+        if !self.quiet {
+            summary::print_heading(input, &self.output, build.functions);
+            diagnostic::repeat(&build.summary);
+        }
+        Ok(())
+    }
+
+    fn load(&self, input: &Input, outputs: &Outputs<'_>) -> Result<(Module, ptx::Arch), Diagnostic> {
+        let mut module = input.parse_ir()?;
+        let arch = self.target.arch.of(&module)?;
+        self.libraries.link(&mut module, &self.more, arch, self.format() == Format::Ptx, outputs)?;
+        self.target.contract(&mut module);
+        Ok((module, arch))
+    }
+
+    fn write_report(&self, build: &Build) -> Result<(), Diagnostic> {
+        self.report.iter().zip(&build.report).try_for_each(|(path, text)| files::write(path, text))
+    }
+
+    fn report_text(&self, input: &Input, compiled: &Compiled) -> Result<Option<String>, Diagnostic> {
+        let page = || {
             let ir = compiled.module.to_string();
             let mut panes = vec![input.pane(), Pane { title: "optimized", text: &ir }];
             panes.extend(compiled.ptx.as_deref().map(|text| Pane { title: "PTX", text }));
             html::of_optimization(&compiled.report, &panes)
-        })
+        };
+        self.report.as_deref().map(|path| files::report_text(path, &compiled.report, page)).transpose()
     }
 
     fn compile(
@@ -241,41 +278,45 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     }
     let outputs = Outputs::check(arguments.report.as_deref().into_iter().chain([&*arguments.output]))?;
     outputs.spare(arguments.more.iter().chain([&arguments.input]).chain(arguments.libraries.paths()))?;
-    if !arguments.no_validate && pipeline.solver().options().cache.is_none() {
-        pipeline.solver().warm_up();
+    let solver = pipeline.solver();
+    if !arguments.no_validate && solver.options().cache.is_none() {
+        solver.warm_up();
     }
     let input = Input::read(&arguments.input)?;
-    let mut module = input.parse_ir()?;
-    let arch = arguments.target.arch.of(&module)?;
-    arguments.libraries.link(
-        &mut module,
-        &arguments.more,
-        arch,
-        arguments.format() == Format::Ptx,
-        &outputs,
-    )?;
-    arguments.target.contract(&mut module);
-    super::start_threads(arguments.jobs, module.functions.len())?;
+    let key = arguments.key(&input, solver, &outputs);
+    if let Some(build) = key.as_ref().and_then(|key| key.find(solver)) {
+        return arguments.repeat(&input, &build).map(|()| Status::Done);
+    }
 
+    let (compiled, warnings) = diagnostic::record(|| {
+        let (module, arch) = arguments.load(&input, &outputs)?;
+        super::start_threads(arguments.jobs, module.functions.len())?;
+        arguments.compile(&input, module, arch, &pipeline, &bar)
+    });
     // The process is about to end, and freeing a large module takes a while.
-    let compiled = ManuallyDrop::new(arguments.compile(&input, module, arch, &pipeline, &bar)?);
+    let compiled = ManuallyDrop::new(compiled?);
     let Compiled { module, report, ptx } = &*compiled;
+    let mut build = Build { warnings, report: arguments.report_text(&input, &compiled)?, ..Build::default() };
     // The report goes first: if it cannot be written, the run fails with the old output in place.
-    arguments.write_report(&input, &compiled)?;
+    arguments.write_report(&build)?;
     if let Some((status, why)) = arguments.refusal(report) {
         Diagnostic::error(why).print();
         return Ok(status);
     }
-    files::write(&arguments.output, &ptx.clone().unwrap_or_else(|| module.to_string()))?;
-    summary::print_explanations(&input, report);
+    (build.output, build.functions) =
+        (ptx.clone().unwrap_or_else(|| module.to_string()), report.functions.len());
+    files::write(&arguments.output, &build.output)?;
+    ((), build.explanations) = diagnostic::record(|| summary::print_explanations(&input, report));
     if !arguments.quiet {
-        summary::print(&input, &arguments.output, report);
+        summary::print_heading(&input, &arguments.output, build.functions);
+        ((), build.summary) = diagnostic::record(|| summary::print(report));
     }
+    key.inspect(|key| key.keep(solver, &build));
     if arguments.time_passes {
         times::print(report);
     }
     if arguments.stats {
-        summary::print_statistics(report, &pipeline.solver().statistics());
+        summary::print_statistics(report, &solver.statistics());
     }
     Ok(Status::Done)
 }

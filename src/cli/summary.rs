@@ -68,9 +68,12 @@ pub fn print_explanations(input: &Input, report: &Report) {
     }
 }
 
-pub fn print(input: &Input, output: &Path, report: &Report) {
+pub fn print_heading(input: &Input, output: &Path, functions: usize) {
     let output = if files::is_stdio(output) { "<stdout>".into() } else { output.to_string_lossy() };
-    tell(&format!("{} -> {output}: {}", input.name, counted(report.functions.len(), "function")));
+    tell(&format!("{} -> {output}: {}", input.name, counted(functions, "function")));
+}
+
+pub fn print(report: &Report) {
     let mut passes: Vec<(&str, BTreeMap<&str, usize>)> = Vec::new();
     for (_, rewrite) in report.rewrites().filter(|(_, rewrite)| rewrite.applied) {
         let known = passes.iter().position(|(pass, _)| *pass == rewrite.pass);

@@ -1,5 +1,6 @@
 //! `--cache` saves work, and whatever has happened to its folder, changes no result.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -89,6 +90,100 @@ impl Folder {
     fn entries(&self) -> Vec<PathBuf> {
         fs::read_dir(self.0.path().join("cache/v1")).unwrap().map(|entry| entry.unwrap().path()).collect()
     }
+
+    /// The exit status, and all that is written. The last says whether a whole run went into the cache.
+    fn run(&self, arguments: &str, is_cached: bool) -> (Option<i32>, [Vec<u8>; 3], bool) {
+        let (report, runs) = (self.0.path().join("report.json"), || {
+            let entries = fs::read_dir(self.0.path().join("cache/v1")).into_iter().flatten();
+            let runs = entries.map(|it| it.unwrap().path()).filter(|it| is_whole_run(it));
+            runs.map(|it| (it.metadata().unwrap().modified().unwrap(), it)).collect::<BTreeSet<_>>()
+        });
+        let (_, before) = (fs::remove_file(&report), runs());
+        let mut command = Command::new(env!("CARGO_BIN_EXE_veriptx"));
+        command.current_dir(&self.0).env("CUDA_HOME", self.0.path()).args(arguments.split(' '));
+        let output = command.args(is_cached.then_some("--cache=cache")).output().unwrap();
+        let written = [output.stdout, output.stderr, fs::read(report).unwrap_or_default()];
+        (output.status.code(), written, runs() != before)
+    }
+
+    /// Checks that the cache changes nothing, and says whether the run had to be made.
+    fn is_made_anew(&self, arguments: &str) -> bool {
+        let (plain, cached) = (self.run(arguments, false), self.run(arguments, true));
+        assert_eq!((plain.0, &plain.1), (cached.0, &cached.1), "{arguments}");
+        cached.2
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text)).unwrap();
+    }
+}
+
+fn is_whole_run(entry: &Path) -> bool {
+    fs::read(entry).unwrap().starts_with(b"{")
+}
+
+#[test]
+fn a_whole_run_is_reused_until_an_option_or_the_input_changes() {
+    let folder = Folder::with(KERNEL);
+    for (options, is_new) in [
+        ("--passes=dse", true),
+        ("--passes=dse", false),
+        ("--passes dse -j 1 -o other.ll", false),
+        ("--passes=dse -o other.ptx", true),
+        ("--passes=dse -o other.ptx --arch=sm_86", true),
+        ("--passes=dse -dse-memoryssa-scanlimit=20", true),
+        ("--passes=dse -q", true),
+        ("--passes=dse --remarks --print-after=dse --report report.json", true),
+        ("--passes=dse --remarks --print-after=dse --report report.json", false),
+        ("--passes=dse --remarks --print-after=dse --report report.html", true),
+    ] {
+        assert_eq!(folder.is_made_anew(&format!("opt in.ll {options}")), is_new, "{options}");
+    }
+    // The report has lines.
+    folder.set(&format!("\n{KERNEL}"));
+    assert!(folder.is_made_anew("opt in.ll --passes=dse --remarks --print-after=dse --report report.json"));
+}
+
+#[test]
+fn a_whole_run_depends_on_all_that_is_linked() {
+    let folder = Folder::with(
+        "declare i32 @linked()\ndeclare i32 @joined()\ndeclare i32 @__nv_f()
+         define i32 @f() {
+           %a = call i32 @linked()\n%b = call i32 @joined()\n%c = call i32 @__nv_f()
+           %ab = add i32 %a, %b\n%abc = add i32 %ab, %c\nret i32 %abc
+         }",
+    );
+    let files =
+        [("linked.ll", "linked"), ("joined.ll", "joined"), ("nvvm/libdevice/libdevice.10.bc", "__nv_f")];
+    let define =
+        |(file, name), value| folder.write(file, &format!("define i32 @{name}() {{\nret i32 {value}\n}}"));
+    files.into_iter().for_each(|file| define(file, 1));
+    let command = "opt in.ll joined.ll --link linked.ll --emit=ptx";
+    assert_eq!([folder.is_made_anew(command), folder.is_made_anew(command)], [true, false]);
+    for file in files {
+        define(file, 2);
+        assert!(folder.is_made_anew(command), "{file:?}");
+    }
+}
+
+#[test]
+fn a_whole_run_that_is_damaged_is_made_again() {
+    let (folder, command) = (Folder::with(KERNEL), "opt in.ll --passes=dse --emit=ptx");
+    assert!(folder.is_made_anew(command));
+    let entry = folder.entries().into_iter().find(|it| is_whole_run(it)).unwrap();
+    fs::write(&entry, fs::read_to_string(&entry).unwrap().replace("ret;", "trap;")).unwrap();
+    assert_eq!([folder.is_made_anew(command), folder.is_made_anew(command)], [true, false]);
+}
+
+#[test]
+fn a_run_that_fails_or_may_have_timed_out_is_not_kept() {
+    let folder = Folder::with(KERNEL);
+    assert!(!folder.run("opt in.ll --timeout=0.000001", true).2);
+    assert!(!folder.is_made_anew("opt in.ll --link missing.ll"));
+    assert!(
+        !folder.is_made_anew("opt in.ll --passes=dse --validate=strict --solver-budget=1 --no-normaliser")
+    );
 }
 
 #[test]

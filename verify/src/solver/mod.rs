@@ -18,7 +18,7 @@ use std::fmt::Display;
 use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -98,10 +98,17 @@ pub struct Z3 {
     cache_hits: AtomicU64,
     reused_proofs: AtomicU64,
     cost: AtomicU64,
+    /// Whether time, memory or a crash has decided an answer.
+    had_mishap: AtomicBool,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// No proof or query has such a digest, so a caller cannot pass its text off as one.
+fn note(key: &[Vec<u8>]) -> Digest {
+    Digest::of(&[&"note", &Digest::of_bytes(key)])
 }
 
 fn until(deadline: Option<Instant>) -> Option<Duration> {
@@ -148,8 +155,21 @@ impl Z3 {
         };
         if answer.is_repeatable() {
             lock(&self.answers).insert(query, answer.clone());
+        } else {
+            self.had_mishap.store(true, Ordering::Relaxed);
         }
         answer
+    }
+
+    /// The text that [`Self::remember`] was given with `key`, by this program. It proves nothing.
+    pub fn recall(&self, key: &[Vec<u8>]) -> Option<String> {
+        self.store.as_ref()?.read(note(key))
+    }
+
+    /// Keeps `text` in [`SolverOptions::cache`], unless z3 might have answered otherwise on another run.
+    pub fn remember(&self, key: &[Vec<u8>], text: &str) {
+        let store = self.store.as_ref().filter(|_| !self.had_mishap.load(Ordering::Relaxed));
+        store.inspect(|store| store.write(note(key), text));
     }
 
     fn remembering_on_disk(

@@ -7,13 +7,14 @@
 use std::fmt::{self, Display};
 use std::fs::{self, File};
 use std::io::{self, Read};
+use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 
 use super::{SolverOptions, z3_version};
 
 /// Entries of another format would be in a subfolder of their own.
 const FORMAT: &str = "v1";
-const MAX_ENTRY_BYTES: u64 = 1 << 20;
+const MAX_ENTRY_BYTES: u64 = 1 << 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Digest(blake3::Hash);
@@ -21,8 +22,12 @@ pub struct Digest(blake3::Hash);
 impl Digest {
     /// Each part is hashed alone first, so that text cannot move from one to the next unnoticed.
     pub fn of(parts: &[&dyn Display]) -> Self {
+        Self::of_bytes(parts.iter().map(|part| part.to_string()))
+    }
+
+    pub fn of_bytes(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
         let mut hasher = blake3::Hasher::new();
-        parts.iter().for_each(|part| _ = hasher.update(blake3::hash(part.to_string().as_bytes()).as_bytes()));
+        parts.into_iter().for_each(|part| _ = hasher.update(blake3::hash(part.as_ref()).as_bytes()));
         Self(hasher.finalize())
     }
 }
@@ -39,20 +44,31 @@ pub(super) struct Store {
     prover: Digest,
 }
 
-/// Two builds with one version number can differ in their validators.
-fn this_program() -> io::Result<blake3::Hash> {
-    // The link still leads to the running program once another has been installed in its place.
-    let program = File::open("/proc/self/exe").or_else(|_| File::open(std::env::current_exe()?))?;
-    Ok(blake3::Hasher::new().update_reader(program)?.finalize())
-}
-
 impl Store {
     pub fn open(options: &SolverOptions) -> Option<Self> {
         let folder = options.cache.as_ref()?.join(FORMAT);
         let versions = [env!("CARGO_PKG_VERSION"), z3_version()].join(" ");
-        let prover =
-            Digest::of(&[&versions, &this_program().ok()?, &options.resource_limit, &options.normalise]);
-        Some(Self { folder, prover })
+        let anyones = Self { folder, prover: Digest::of(&[]) };
+        let program = anyones.this_program().ok()?;
+        let prover = Digest::of(&[&versions, &program, &options.resource_limit, &options.normalise]);
+        Some(Self { prover, ..anyones })
+    }
+
+    /// A hash of the program, since two builds with one version number can differ in their validators. It takes longer
+    /// than a rebuild does, so it is kept for as long as the file's status is: no write leaves that as it was.
+    fn this_program(&self) -> io::Result<String> {
+        // The link still leads to the running program once another has been installed in its place.
+        let program = File::open("/proc/self/exe").or_else(|_| File::open(std::env::current_exe()?))?;
+        let it = program.metadata()?;
+        // Machines that share a folder may have files of one status.
+        let boot = fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default();
+        let status = Digest::of(&[&boot, &it.dev(), &it.ino(), &it.size(), &it.ctime(), &it.ctime_nsec()]);
+        if let Some(known) = self.read(status).filter(|_| !boot.is_empty()) {
+            return Ok(known);
+        }
+        let hash = blake3::Hasher::new().update_reader(program)?.finalize().to_string();
+        self.write(status, &hash);
+        Ok(hash)
     }
 
     fn name(&self, question: Digest) -> String {
