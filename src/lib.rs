@@ -22,6 +22,7 @@
 //! | parse | [`ir::text::parse`], [`ir::ptx::parse`], [`link`] | `parse.rs` |
 //! | optimize | [`pipeline::Pipeline`] | `optimize.rs` |
 //! | check someone's transformation | [`check`] | `check.rs` |
+//! | check each step that LLVM takes | [`audit::Audit`] | `audit.rs` |
 //! | emit PTX | [`ptx::emit_proved`] | `emit.rs` |
 //! | run a kernel on the CPU | [`ir::exec::run`], [`launch`] | `run.rs` |
 //! | generate kernels | [`generate::Kernel`] | `generate.rs` |
@@ -30,11 +31,13 @@
 //! Nothing here prints or exits, and bad input gives an error. What these pages show is kept from release to release.
 
 pub mod analysis;
+pub mod audit;
 pub mod check;
 mod fuzz;
 mod gate;
 pub mod launch;
 pub mod link;
+mod llvm;
 mod parallel;
 pub mod passes;
 pub mod pipeline;
@@ -103,6 +106,10 @@ pub mod internal {
 
     pub mod gate {
         pub use crate::gate::*;
+    }
+
+    pub mod llvm {
+        pub use crate::llvm::{input, names};
     }
 
     pub mod ptx {

@@ -92,6 +92,16 @@ fn no_wrong_mutant_is_proved() {
     assert_wastes_at_most(50, &campaign(Target::Soundness, 30, kernels()));
 }
 
+#[test]
+fn no_step_of_llvm_is_refuted() {
+    if std::process::Command::new("opt-22").arg("--version").output().is_err() {
+        assert!(std::env::var_os("CI").is_none(), "opt-22 is not installed");
+        return eprintln!("opt-22 is not installed, so a test is left out");
+    }
+    let tally = campaign(Target::Audit, 8, vec(any::<u8>(), 40..120));
+    assert!(tally.steps > tally.programs && 2 * tally.undecided_steps < tally.steps, "{tally}");
+}
+
 /// With no proofs, which the other tests have and which would take most of the time.
 #[test]
 fn the_generator_makes_every_rule_fire() {

@@ -8,6 +8,7 @@
 mod algebra;
 mod compare;
 mod induction;
+mod inline;
 mod judgement;
 mod lower;
 mod prover;
@@ -19,6 +20,7 @@ mod unfold;
 pub use algebra::{Algebra, Word};
 pub use compare::Comparer;
 pub use induction::{Counter, Induction};
+pub use inline::Splicer;
 pub use judgement::Judgement;
 pub use lower::PtxComparer;
 pub use prover::Prover;

@@ -1,15 +1,13 @@
 //! Bitcode, which LLVM's own tools turn into text.
 
 use std::ffi::OsStr;
-use std::io::{self, ErrorKind, Seek, Write};
+use std::io::{self, ErrorKind, Seek};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use veriptx::internal::llvm;
 use veriptx::ir::Symbol;
 use veriptx_ir::print::GlobalName;
-
-/// The versions of LLVM whose text is read.
-const LLVM_VERSIONS: std::ops::RangeInclusive<u32> = 14..=22;
 
 pub fn disassemble(bitcode: &[u8]) -> io::Result<Vec<u8>> {
     run("llvm-dis", &["-o", "-"].map(OsStr::new), bitcode)
@@ -27,22 +25,17 @@ pub fn extract(library: &Path, names: &[&Symbol]) -> io::Result<Vec<u8>> {
     run("llvm-link", &arguments, uses.collect::<String>().as_bytes())
 }
 
-fn names_of(tool: &str) -> impl Iterator<Item = String> {
-    LLVM_VERSIONS.rev().map(move |version| format!("{tool}-{version}")).chain([tool.into()])
-}
-
 /// Every program that may be run here.
 pub fn installed_tools() -> impl Iterator<Item = PathBuf> {
     let folders = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()));
-    let names = ["llvm-dis", "llvm-link"].into_iter().flat_map(names_of);
+    let names = ["llvm-dis", "llvm-link"].into_iter().flat_map(llvm::names);
     names.filter_map(move |name| folders.iter().map(|folder| folder.join(&name)).find(|path| path.is_file()))
 }
 
 fn run(tool: &str, arguments: &[&OsStr], input: &[u8]) -> io::Result<Vec<u8>> {
-    let (mut file, mut complaint) = (tempfile::tempfile()?, None);
-    file.write_all(input)?;
+    let (mut file, mut complaint) = (llvm::input(input)?, None);
     // An older LLVM refuses newer bitcode, so each is given its turn, the newest first.
-    for program in names_of(tool) {
+    for program in llvm::names(tool) {
         file.rewind()?;
         let why = match Command::new(&program).args(arguments).stdin(file.try_clone()?).output() {
             Ok(done) if done.status.success() => return Ok(done.stdout),

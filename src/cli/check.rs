@@ -43,7 +43,7 @@ pub struct Arguments {
     cache: CacheArguments,
 }
 
-fn describe(FunctionVerdict { name, verdict, reason, counterexample, .. }: &FunctionVerdict) -> String {
+pub fn describe(FunctionVerdict { name, verdict, reason, counterexample, .. }: &FunctionVerdict) -> String {
     let head = format!("@{}: {verdict}", terminal::line(name));
     match (counterexample, reason) {
         (Some(counterexample), _) => {

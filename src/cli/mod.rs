@@ -1,9 +1,11 @@
 //! The command line. Everything that prints or exits is under this module.
 
 mod advice;
+mod audit;
 mod bitcode;
 mod check;
 mod diagnostic;
+mod evidence;
 mod files;
 mod input;
 mod link;
@@ -42,6 +44,7 @@ static VERSION: LazyLock<String> =
     after_help = "Examples:
   veriptx opt kernel.ll -O3 -o kernel.ptx
   veriptx check before.ll after.ll
+  veriptx audit kernel.cu
   veriptx run kernel.ptx --launch launch.json
 
 Exit status: 0 done and proved, 1 refuted or a fault, 2 bad input or usage, 3 not decided."
@@ -57,6 +60,8 @@ enum Command {
     Opt(Box<opt::Arguments>),
     /// Prove that one version of some IR refines another, or find a counterexample.
     Check(check::Arguments),
+    /// Check every step that LLVM's opt and llc take on a kernel, and name the pass that is wrong.
+    Audit(Box<audit::Arguments>),
     /// Run a kernel on the CPU, from IR or PTX, and stop at its first fault.
     Run(run::Arguments),
     /// Check that a folder of proofs, pairs and kernels keeps the verdicts and costs of its baseline.
@@ -126,6 +131,7 @@ pub fn main() -> ExitCode {
     let result = match arguments().command {
         Command::Opt(arguments) => opt::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
+        Command::Audit(arguments) => audit::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Prove(arguments) => prove::run(&arguments),
         Command::Reduce(arguments) => reduce::run(&arguments),

@@ -89,7 +89,12 @@ impl Bar {
     }
 
     fn say(&self, text: &str) {
-        self.bar.suspend(|| tell(text));
+        self.aside(|| tell(text));
+    }
+
+    /// Hides the bar while `print` runs.
+    pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
+        self.bar.suspend(print)
     }
 
     fn tick(&self) {

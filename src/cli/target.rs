@@ -15,6 +15,10 @@ pub struct ArchArgument {
 }
 
 impl ArchArgument {
+    pub fn given(&self) -> Option<Arch> {
+        self.arch
+    }
+
     pub fn of(&self, module: &Module) -> Result<Arch, Diagnostic> {
         let unknown =
             |error| Diagnostic::error(error).with_note("it is the input's target-cpu: give --arch".into());
@@ -52,16 +56,20 @@ pub struct TargetArguments {
 }
 
 impl TargetArguments {
+    pub fn contracts_fast(&self) -> bool {
+        self.fp_contract == Contraction::Fast
+    }
+
     /// Reads the floats of `module` as the options say.
     pub fn contract(&self, module: &mut Module) {
-        if self.fp_contract == Contraction::Fast {
+        if self.contracts_fast() {
             link::allow_contraction(module);
         }
     }
 
     /// What the report records of these options.
     pub fn assumption(&self) -> Option<String> {
-        (self.fp_contract == Contraction::Fast).then(|| "fp-contract=fast".into())
+        self.contracts_fast().then(|| "fp-contract=fast".into())
     }
 
     /// Readies the two sides of a `check`, and gives what the verdicts then assume.

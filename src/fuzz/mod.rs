@@ -9,6 +9,7 @@
 //! # Ok::<(), veriptx::internal::fuzz::Finding>(())
 //! ```
 
+mod audit;
 mod generate;
 mod miscompile;
 mod mutate;

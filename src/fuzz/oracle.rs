@@ -16,7 +16,7 @@ const MAX_STEPS: u64 = 2_000_000;
 /// PTX takes more steps than its IR, since the executor runs each of its instructions as several.
 const STEP_FACTOR: u64 = 200;
 
-/// A bug in veriptx.
+/// A bug in veriptx, or one that it finds in LLVM.
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Fault {
@@ -32,6 +32,8 @@ pub enum Fault {
     Unsound(String),
     #[error("a right function was refuted: {0}")]
     WronglyRefuted(String),
+    #[error("a step of LLVM was refuted: {0}")]
+    Llvm(String),
     #[error("the generator is wrong: {0}")]
     Generator(String),
     #[error("veriptx panics")]

@@ -24,6 +24,9 @@ pub struct Tally {
     pub undecided: u64,
     /// The functions whose PTX was not proved.
     pub unproved_ptx: u64,
+    /// The steps of LLVM that were audited, and those of them that were not decided.
+    pub steps: u64,
+    pub undecided_steps: u64,
     /// How often each `pass/rule` fired. One of `simplify` fires when it makes two values equal.
     pub fired: BTreeMap<String, u64>,
 }
@@ -62,6 +65,8 @@ impl AddAssign<&Self> for Tally {
         self.rewrites += other.rewrites;
         self.undecided += other.undecided;
         self.unproved_ptx += other.unproved_ptx;
+        self.steps += other.steps;
+        self.undecided_steps += other.undecided_steps;
         other.fired.iter().for_each(|(rule, count)| *self.fired.entry(rule.clone()).or_default() += count);
     }
 }
@@ -71,6 +76,9 @@ impl fmt::Display for Tally {
         write!(f, "{} programs, {} wasted", self.programs, self.wasted)?;
         if self.unproved_ptx > 0 {
             write!(f, "; the PTX of {} functions undecided", self.unproved_ptx)?;
+        }
+        if self.steps > 0 {
+            write!(f, "; {} steps of LLVM, {} undecided", self.steps, self.undecided_steps)?;
         }
         if self.rewrites == 0 {
             return Ok(());

@@ -8,6 +8,7 @@ use veriptx_syntax::text;
 use veriptx_verify::Validated;
 use veriptx_verify::solver::SolverOptions;
 
+use super::audit::audit;
 use super::generate::{Choices, LIBRARY};
 use super::soundness::{MUTANT_BUDGET, ptx_soundness, soundness};
 use super::{Fault, Kernel, Tally, Trial};
@@ -38,6 +39,8 @@ pub enum Target {
     Soundness,
     /// Nor is a mutant of the PTX.
     PtxSoundness,
+    /// No step of the LLVM on `PATH` is refuted, and steps that are all proved keep the results.
+    Audit,
 }
 
 /// A fault, with the files that show it.
@@ -126,6 +129,7 @@ impl Target {
             }
             Self::Soundness => return soundness(&trial, module, choose, files),
             Self::PtxSoundness => return ptx_soundness(&trial, module, choose, files),
+            Self::Audit => return audit(&trial, choose, files, tally),
             _ => trial.round_trip()?,
         }
         Ok(Use::Tested)

@@ -40,12 +40,26 @@ pub struct Entry {
     /// The functions that pass through unchanged, each with the construct that has no model.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub unmodelled: BTreeMap<String, String>,
+    /// For an audit, how many steps of each `tool/pass` are not proved. Nothing else has this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unproved_steps: Option<BTreeMap<String, u64>>,
+    /// For an audit, the version that took the steps.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub llvm: Option<String>,
 }
 
 impl Entry {
     pub(super) fn new(verdict: Verdict, cost: u64) -> Self {
-        let (rewrites, ptx, unproved_ptx, unmodelled) = Default::default();
-        Self { verdict, cost, rewrites, ptx, unproved_ptx, unmodelled }
+        let (rewrites, ptx, unproved_ptx, unmodelled, unproved_steps, llvm) = Default::default();
+        Self { verdict, cost, rewrites, ptx, unproved_ptx, unmodelled, unproved_steps, llvm }
+    }
+
+    pub(super) fn kind(&self) -> &'static str {
+        match (&self.rewrites, &self.unproved_steps) {
+            (Some(_), _) => "a kernel",
+            (_, Some(_)) => "an audit",
+            _ => "a pair",
+        }
     }
 
     pub(super) fn count(&self, rule: &str) -> u64 {

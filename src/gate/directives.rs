@@ -2,11 +2,13 @@
 
 use veriptx_ir::Assumption;
 use veriptx_verify::Verdict;
+use veriptx_verify::rules::lower::Atomics;
 
 use super::items::Fault;
+use crate::audit::Audit;
 use crate::pipeline::Pipeline;
 
-const NAMES: [&str; 3] = ["expect", "passes", "assume"];
+const NAMES: [&str; 4] = ["expect", "passes", "assume", "audit"];
 /// A word within this many edits of a directive's name, or with this many of its first letters, may be meant for it.
 const MAX_EDITS: usize = 2;
 const STEM_LEN: usize = 4;
@@ -16,6 +18,7 @@ pub(super) struct Directives {
     pub expected: Option<Verdict>,
     pub passes: Option<String>,
     pub assumptions: Vec<Assumption>,
+    pub audit: Option<Audit>,
 }
 
 impl Directives {
@@ -40,6 +43,10 @@ impl Directives {
             "passes" if has_colon && self.passes.is_some() => {
                 return Err("an earlier line lists passes too".into());
             }
+            "audit" if has_colon && suits(value, "audit") && self.audit.is_some() => {
+                return Err("an earlier line asks for an audit too".into());
+            }
+            "audit" if has_colon && suits(value, "audit") => self.audit = Some(audit(value)?),
             "expect" if has_colon => self.expected = Some(value.parse()?),
             "passes" if has_colon => {
                 Pipeline::parse(value).map_err(|error| error.to_string())?;
@@ -62,6 +69,26 @@ impl Directives {
     }
 }
 
+/// `options` are those of the command that say what is audited.
+fn audit(options: &str) -> Result<Audit, String> {
+    let mut audit = Audit::default();
+    for option in options.split_whitespace() {
+        match (option.split_once('=').unwrap_or((option, "")), option.strip_prefix("-O")) {
+            (_, Some(level)) => audit.level = level.parse()?,
+            (("--passes", list), _) => audit.passes = Some(list.into()),
+            (("--arch", name), _) => audit.arch = Some(name.parse().map_err(|error| format!("{error}"))?),
+            (("--no-llc", ""), _) => audit.runs_llc = false,
+            (("--atomics", "cuda"), _) => audit.atomics = Atomics::Cuda,
+            (("--fp-contract", "fast"), _) => audit.contracts_fast = true,
+            _ => {
+                let known = "-O, --passes=, --arch=, --no-llc, --atomics=cuda or --fp-contract=fast";
+                return Err(format!("expected {known}, not `{option}`"));
+            }
+        }
+    }
+    Ok(audit)
+}
+
 fn resembles(word: &str, name: &str) -> bool {
     word.starts_with(&name[..STEM_LEN]) || strsim::osa_distance(word, name) <= MAX_EDITS
 }
@@ -77,6 +104,7 @@ fn suits(value: &str, name: &str) -> bool {
         "passes" => {
             value.split(',').any(|pass| !pass.trim().is_empty() && Pipeline::parse(pass.trim()).is_ok())
         }
+        "audit" => value.starts_with("-O") || value.starts_with("--"),
         _ => value.parse::<Assumption>().is_ok(),
     }
 }

@@ -9,10 +9,12 @@ use veriptx_syntax::text;
 use veriptx_verify::term::Rule as NormaliserRule;
 use veriptx_verify::{Failure, Verdict};
 
+use super::audit::Audited;
 use super::directives::Directives;
 use super::kernel::Kernel;
 use super::{Entry, Error, Gate};
 use crate::analysis::bits::Transfer;
+use crate::audit::Compiler;
 use crate::passes;
 use crate::passes::simplify::Rules;
 
@@ -30,6 +32,7 @@ enum Subject {
     /// It defines `@src` and `@tgt`.
     Pair(Box<Module>),
     Kernel(Box<Kernel>),
+    Audit(Box<Audited>),
     Simplification(&'static str),
     Normaliser(NormaliserRule),
     Transfer(Transfer),
@@ -119,8 +122,23 @@ fn built_in(text: &str, items: &mut Vec<Item>, required: &mut Vec<String>) -> Re
 impl Item {
     fn of_file(name: String, text: &str) -> Result<Self, Fault> {
         let module = text::parse(text).map_err(|error| (Some(error.line), error.message))?;
-        let Directives { expected, passes, assumptions } = Directives::parse(text)?;
+        let Directives { expected, passes, assumptions, audit } = Directives::parse(text)?;
         Assumption::apply_all(&assumptions, &mut module.clone()).map_err(|it| (None, it.to_string()))?;
+        if let Some(audit) = audit {
+            if passes.is_some() || !assumptions.is_empty() {
+                return Err((
+                    None,
+                    "`; passes:` and `; assume:` are for veriptx's passes, which an audit does not run"
+                        .into(),
+                ));
+            }
+            Compiler::find(&audit).map_err(|error| (None, error.to_string()))?;
+            return Ok(Self {
+                name,
+                expected,
+                subject: Subject::Audit(Audited { kernel: text.into(), audit }.into()),
+            });
+        }
         let defines = |name: &str| module.functions.get(name).is_some_and(|it| it.is_definition());
         let subject = match (defines("src"), defines("tgt")) {
             (true, true) => Subject::Pair(module.into()),
@@ -134,13 +152,14 @@ impl Item {
     }
 
     pub fn is_rule(&self) -> bool {
-        !matches!(self.subject, Subject::Pair(_) | Subject::Kernel(..))
+        !matches!(self.subject, Subject::Pair(_) | Subject::Kernel(..) | Subject::Audit(_))
     }
 
     /// With the reason for a verdict other than `proved`.
     pub fn prove(&self, solver: Solver) -> (Entry, Option<String>) {
         let outcome = match &self.subject {
             Subject::Kernel(kernel) => return kernel.compile(solver),
+            Subject::Audit(audited) => return audited.run(&solver),
             Subject::Pair(module) => judge(module, &solver),
             Subject::Simplification(name) => Rules::built_in()
                 .obligations()

@@ -1,9 +1,9 @@
 //! The proof-regression gate: a folder of things that must keep their verdicts, and a baseline of what they had.
 
+mod audit;
 mod baseline;
 mod directives;
 mod items;
-mod junit;
 mod kernel;
 mod normaliser;
 
@@ -19,7 +19,7 @@ use veriptx_verify::solver::SolverOptions;
 
 pub use self::baseline::{Baseline, Entry, SCHEMA};
 use self::items::Item;
-pub use self::junit::junit;
+use crate::report::junit::{self, Case, Problem};
 
 /// A cost has regressed if it is this many times what it was.
 const COST_FACTOR: u64 = 3;
@@ -100,6 +100,19 @@ impl Outcome {
     pub fn bless(&mut self) {
         self.regression = self.objection.clone();
     }
+}
+
+pub fn junit(outcomes: &[Outcome]) -> String {
+    let case = |Outcome { name, regression, .. }: &Outcome| {
+        let (class, name) = name.rsplit_once('/').unwrap_or(("proofs", name));
+        let problem = regression.clone().map(|(kind, message)| Problem {
+            is_failure: true,
+            kind: kind.to_string(),
+            message,
+        });
+        Case { class: class.into(), name: name.into(), problem }
+    };
+    junit::suite("veriptx prove", &Vec::from_iter(outcomes.iter().map(case)))
 }
 
 pub struct Gate {
@@ -215,12 +228,20 @@ fn compare(old: &Entry, new: &Entry, compares_costs: bool) -> Option<(Regression
     let unproved = old.ptx.and_then(|_| new.unproved_ptx.difference(&old.unproved_ptx).next());
     let unmodelled =
         old.ptx.and_then(|_| new.unmodelled.iter().find(|it| !old.unmodelled.contains_key(it.0)));
-    if old.rewrites.is_some() != new.rewrites.is_some() {
-        Some((Regression::LostProof, "a pair became a kernel, or a kernel a pair".into()))
+    let unproved_before =
+        |pass| old.unproved_steps.as_ref().and_then(|it| it.get(pass)).copied().unwrap_or(0);
+    let unproved_steps = new.unproved_steps.iter().flatten().find(|it| *it.1 > unproved_before(it.0));
+    if old.kind() != new.kind() {
+        Some((Regression::LostProof, format!("{} became {}", old.kind(), new.kind())))
     } else if old.verdict != new.verdict {
         let is_lost = old.verdict == Verdict::Proved && new.verdict != Verdict::Refuted;
         let kind = if is_lost { Regression::LostProof } else { Regression::ChangedVerdict };
         Some((kind, format!("it was {}, and is {}", old.verdict, new.verdict)))
+    } else if let Some((pass, count)) = unproved_steps {
+        Some((
+            Regression::LostProof,
+            format!("{pass} had {} unproved steps, and has {count}", unproved_before(pass)),
+        ))
     } else if let Some((name, construct)) = unmodelled {
         Some((
             Regression::LostProof,
@@ -236,7 +257,9 @@ fn compare(old: &Entry, new: &Entry, compares_costs: bool) -> Option<(Regression
             format!("{rule} was proved {before} times, and now {}", new.count(rule)),
         ))
     } else {
-        let has_tripled = compares_costs && new.cost >= old.cost.max(LEAST_COST).saturating_mul(COST_FACTOR);
+        let has_tripled = compares_costs
+            && old.llvm == new.llvm
+            && new.cost >= old.cost.max(LEAST_COST).saturating_mul(COST_FACTOR);
         has_tripled
             .then(|| (Regression::CostTripled, format!("it took {} units, and takes {}", old.cost, new.cost)))
     }

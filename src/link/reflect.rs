@@ -20,20 +20,34 @@ type Known = FxHashMap<Value, Bits>;
 
 /// Whether `module` asks to flush denormals, for precise square roots, and for precise division.
 pub(super) fn precision(module: &Module) -> [u64; 3] {
+    precision_or(module, 1)
+}
+
+/// `precise` is the answer on square roots and division for a module that does not say.
+fn precision_or(module: &Module, precise: u64) -> [u64; 3] {
     let flag = |name: &str| {
         let mut flags =
             module.named_metadata.get("llvm.module.flags")?.iter().filter_map(|it| module.node(it));
         let flag = flags.find(|it| it.operands().nth(1).and_then(|it| it.as_text()) == Some(name))?;
         flag.operands().nth(2)?.as_int()?.to_u64()
     };
-    [("nvvm-reflect-ftz", 0), ("nvvm-reflect-prec-sqrt", 1), ("nvvm-reflect-prec-div", 1)]
+    [("nvvm-reflect-ftz", 0), ("nvvm-reflect-prec-sqrt", precise), ("nvvm-reflect-prec-div", precise)]
         .map(|(name, default)| flag(name).unwrap_or(default))
 }
 
 impl Reflection {
     /// The precision of floats is set by the flags of `module`, and is otherwise nvcc's default.
     pub fn new(module: &Module, arch: Arch) -> Self {
-        let [flushes, of_sqrt, of_div] = precision(module);
+        Self::with_precision(precision(module), arch)
+    }
+
+    /// The answers of LLVM's own pass, which knows no default but 0, and no flag for division.
+    pub(crate) fn of_llvm(module: &Module, arch: Arch) -> Self {
+        let [flushes, of_sqrt, _] = precision_or(module, 0);
+        Self::with_precision([flushes, of_sqrt, 0], arch)
+    }
+
+    fn with_precision([flushes, of_sqrt, of_div]: [u64; 3], arch: Arch) -> Self {
         Self([
             ("__CUDA_ARCH", 10 * u64::from(arch.number())),
             ("__CUDA_FTZ", flushes),

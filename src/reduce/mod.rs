@@ -36,18 +36,32 @@ impl Cuts {
 }
 
 /// The smallest version of `module` that was found `is_interesting`. Only well-formed ones are tried.
-pub fn reduce(mut module: Module, mut is_interesting: impl FnMut(&Module) -> bool) -> Module {
+pub fn reduce(module: Module, mut is_interesting: impl FnMut(&Module) -> bool) -> Module {
+    reduce_while(module, |candidate| Some(is_interesting(candidate)))
+}
+
+/// The same, until `is_interesting` gives no answer.
+pub fn reduce_while(mut module: Module, mut is_interesting: impl FnMut(&Module) -> Option<bool>) -> Module {
     loop {
         let before = size(&module);
-        steps::ALL.iter().for_each(|step| exhaust(&mut module, *step, &mut is_interesting));
-        if size(&module) == before {
+        let round = steps::ALL.iter().try_for_each(|step| exhaust(&mut module, *step, &mut is_interesting));
+        if round.is_none() || size(&module) == before {
             return module;
         }
     }
 }
 
+pub fn without_metadata(mut module: Module) -> Module {
+    steps::drop_all_metadata(&mut module, &mut Cuts { chosen: 0..1, offered: 0 });
+    module
+}
+
 /// Tries `step` on all its places at once, then on halves of them, and so on down to single ones.
-fn exhaust(module: &mut Module, step: steps::Shrink, is_interesting: &mut impl FnMut(&Module) -> bool) {
+fn exhaust(
+    module: &mut Module,
+    step: steps::Shrink,
+    is_interesting: &mut impl FnMut(&Module) -> Option<bool>,
+) -> Option<()> {
     let cut = |module: &Module, chosen| {
         let (mut candidate, mut cuts) = (module.clone(), Cuts { chosen, offered: 0 });
         step(&mut candidate, &mut cuts);
@@ -61,7 +75,9 @@ fn exhaust(module: &mut Module, step: steps::Shrink, is_interesting: &mut impl F
         while end > 0 {
             let start = end.saturating_sub(span);
             let candidate = text::parse(&cut(module, start..end).0.to_string());
-            if let Some(smaller) = candidate.ok().filter(|it| size(it) < size(module) && is_interesting(it)) {
+            if let Some(smaller) = candidate.ok().filter(|it| size(it) < size(module))
+                && is_interesting(&smaller)?
+            {
                 *module = smaller;
                 places = cut(module, 0..0).1;
             }
@@ -69,6 +85,7 @@ fn exhaust(module: &mut Module, step: steps::Shrink, is_interesting: &mut impl F
         }
         span = if span == 1 { 0 } else { span.div_ceil(2).min(places) };
     }
+    Some(())
 }
 
 /// Each accepted cut lowers this, so the search ends.

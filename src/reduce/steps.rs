@@ -25,7 +25,7 @@ fn bodies(module: &mut Module) -> impl Iterator<Item = &mut Function> {
     module.functions.values_mut().filter(|function| function.has_body())
 }
 
-fn drop_all_metadata(module: &mut Module, cuts: &mut Cuts) {
+pub(super) fn drop_all_metadata(module: &mut Module, cuts: &mut Cuts) {
     if cuts.here() {
         (module.metadata, module.named_metadata) = Default::default();
         module.globals.values_mut().for_each(|global| global.metadata.0.clear());

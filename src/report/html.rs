@@ -7,7 +7,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use veriptx_search::Counterexample;
 use veriptx_verify::Verdict;
 
-use super::{CheckReport, FunctionReport, PTX, Premise, Report, RewriteReport, rules};
+use super::{AuditReport, CheckReport, FunctionReport, PTX, Premise, Report, RewriteReport, rules};
 
 /// A program that the page shows, beside the others. Reports count lines in the first.
 #[derive(Clone, Copy, Debug)]
@@ -46,7 +46,7 @@ pub fn of_optimization(report: &Report, panes: &[Pane<'_>]) -> String {
         }
     };
     let premises = symbols.iter().flat_map(|it| &it.assumptions).collect();
-    page(panes, &marks, &summary, &report.assumptions, &premises, &body)
+    page(title_of(panes), panes, &marks, &summary, &report.assumptions, &premises, &body)
 }
 
 /// The page on a run of `check`.
@@ -67,10 +67,51 @@ pub fn of_check(report: &CheckReport, assumptions: &[String], panes: &[Pane<'_>]
     };
     let summary = tally("Functions", report.functions.iter().map(|it| it.verdict));
     let premises = report.functions.iter().flat_map(|it| &it.assumptions).collect();
-    page(panes, &marks, &summary, assumptions, &premises, &body)
+    page(title_of(panes), panes, &marks, &summary, assumptions, &premises, &body)
+}
+
+/// The page on a run of `audit`. If a step is refuted, `panes` are the two sides of the first.
+pub fn of_audit(report: &AuditReport, title: &str, panes: &[Pane<'_>]) -> String {
+    let (wrong, outline) = (report.first_wrong(), Outline::new(panes));
+    let found = wrong.and_then(|it| it.refuted()?.counterexample.as_ref());
+    let line = found.and_then(|it| it.source.as_ref()?.line);
+    let marks = Marks::from_iter(line.map(|line| (line as usize, "wrong".into())));
+    let body = html! {
+        @if let Some((step, function)) = wrong.and_then(|it| Some((it, it.refuted()?))) {
+            h2 #wrong { (step.suspects()) " is wrong at step " (step.number) ", in " (outline.heading(&function.name)) }
+            (judgement(function.verdict, function.time, None, found))
+        }
+        h2 { "Steps" @if let Some(version) = &report.llvm { " of LLVM " (version) } }
+        @for command in &report.commands { p { code { (command) } } }
+        table {
+            tr { th { "step" } th { "verdict" } th { "tool" } th { "pass" } th { "proof" } }
+            @for step in &report.steps {
+                tr id={ "step-" (step.number) } {
+                    td { (step.number) } td { (verdict(step.verdict)) } td { (step.tool) }
+                    td {
+                        code { (step.title()) }
+                        @if step.functions.is_empty() { p { (step.reason.as_deref().unwrap_or_default()) } }
+                        @for function in &step.functions {
+                            @if let Some(found) = &function.counterexample { pre { "@" (function.name) ": " (found) } }
+                            @else if let Some(reason) = &function.reason { p { code { "@" (function.name) } ": " (reason) } }
+                        }
+                    }
+                    td { (milliseconds(step.time)) }
+                }
+            }
+        }
+    };
+    let summary = tally("Steps", report.steps.iter().map(|it| it.verdict));
+    let premises = report.steps.iter().flat_map(|it| &it.functions).flat_map(|it| &it.assumptions).collect();
+    page(title, panes, &marks, &summary, &report.assumptions, &premises, &body)
+}
+
+fn title_of<'a>(panes: &[Pane<'a>]) -> &'a str {
+    panes.first().map_or("", |pane| pane.title)
 }
 
 fn page(
+    title: &str,
     panes: &[Pane<'_>],
     marks: &Marks,
     summary: &Markup,
@@ -78,7 +119,7 @@ fn page(
     premises: &BTreeSet<&Premise>,
     body: &Markup,
 ) -> String {
-    let title = format!("veriptx: {}", panes.first().map_or("", |pane| pane.title));
+    let title = format!("veriptx: {title}");
     let page = html! {
         (DOCTYPE)
         html lang="en" {

@@ -1,6 +1,8 @@
 //! What a run proposed, and what became of it. Serialized, this is the `--report` file.
 
+mod audit;
 pub mod html;
+pub(crate) mod junit;
 mod premises;
 mod rules;
 mod times;
@@ -13,6 +15,7 @@ use veriptx_ir::Module;
 use veriptx_search::{Counterexample, Judgement};
 use veriptx_verify::Verdict;
 
+pub use self::audit::{AuditReport, AuditStep, Pair, Tool};
 pub use self::premises::Premise;
 pub(crate) use self::premises::Premises;
 pub(crate) use self::times::Start;
@@ -208,9 +211,12 @@ impl CheckReport {
 
     /// The verdict on the whole. It is `proved` only if something was judged, and all of that is proved.
     pub fn verdict(&self) -> Verdict {
-        let verdicts = self.functions.iter().map(|function| function.verdict);
-        verdicts.max_by_key(|&it| (it == Verdict::Refuted, it)).unwrap_or(Verdict::Unknown)
+        worst(self.functions.iter().map(|function| function.verdict)).unwrap_or(Verdict::Unknown)
     }
+}
+
+fn worst(verdicts: impl Iterator<Item = Verdict>) -> Option<Verdict> {
+    verdicts.max_by_key(|&it| (it == Verdict::Refuted, it))
 }
 
 fn verdict<S: Serializer>(verdict: &Verdict, serializer: S) -> Result<S::Ok, S::Error> {

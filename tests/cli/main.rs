@@ -1,5 +1,6 @@
 //! What the command does with files, streams and exit statuses.
 
+mod audit;
 mod cache;
 mod inputs;
 mod outputs;

@@ -93,7 +93,7 @@ fn the_command_describes_itself() {
     let folder = tempfile::tempdir().unwrap();
     let printed = |arguments: &str| String::from_utf8(veriptx(folder.path(), arguments, b"").stdout).unwrap();
     assert!(printed("--version").contains(&format!("(Z3 {})", veriptx::verify::z3_version())));
-    for command in ["opt", "check", "run", "prove", "reduce"] {
+    for command in ["opt", "check", "audit", "run", "prove", "reduce"] {
         assert!(printed(&format!("{command} --help")).split_once("Example").unwrap().1.contains(command));
     }
     assert!(printed("completions zsh").contains("--time-passes"));

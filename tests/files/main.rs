@@ -32,7 +32,9 @@ fn files_under(folder: &Path) -> io::Result<Vec<PathBuf>> {
         let path = entry?.path();
         if path.is_dir() {
             files.extend(files_under(&path)?);
-        } else if path.extension().is_some_and(|extension| extension == "ll") {
+        } else if path.extension().is_some_and(|extension| extension == "ll")
+            && !path.to_string_lossy().ends_with(".tgt.ll")
+        {
             files.push(path);
         }
     }

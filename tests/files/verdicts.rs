@@ -1,4 +1,4 @@
-//! Tests of `veriptx check`, on a file that defines `@src` and `@tgt`.
+//! Tests of `veriptx check`, on a file that defines `@src` and `@tgt`, or has its target beside it.
 
 use std::fs;
 use std::path::Path;
@@ -17,13 +17,17 @@ pub fn run(path: &Path, flags: &str, expected: &str, directives: &Directives<'_>
         .arg("check")
         .args(flags.split_whitespace())
         .arg(path)
+        .args(["tgt.ll", "ptx"].map(|it| path.with_extension(it)).into_iter().find(|it| it.exists()))
         .arg("--report")
         .arg(&report)
         .output()?;
     let printed = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
     let report = fs::read_to_string(report).map_err(|_| format!("no report was written:\n{printed}"))?;
     let report: serde_json::Value = serde_json::from_str(&report)?;
-    let verdict = report["functions"][0]["verdict"].as_str().ok_or("the report has no verdict")?;
+    let functions = report["functions"].as_array().ok_or("the report lists no functions")?;
+    let is_given = |verdict: &&str| functions.iter().any(|it| it["verdict"] == *verdict);
+    let verdict = ["refuted", "unknown", "bounded", "proved"].into_iter().find(is_given);
+    let verdict = verdict.ok_or("the report has no verdict")?;
     if !expected.split('|').any(|allowed| allowed.trim() == verdict) {
         return Err(format!("expected {expected}, but:\n{printed}").into());
     }

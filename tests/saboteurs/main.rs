@@ -5,6 +5,7 @@
 
 mod blindness;
 mod carelessness;
+mod misinformation;
 mod tampering;
 
 use libtest_mimic::{Arguments, Failed, Trial};
@@ -82,8 +83,8 @@ impl Saboteur {
         victim
             .functions
             .retain(|name, it| **name == *self.victim || name.starts_with("callee.") || !it.is_definition());
-        let verdict = |output: &Module| -> Result<_, Failed> {
-            Ok(Comparer::new(&victim, output, &Solver::default())?.judge(self.victim, self.victim))
+        let judge = |input: &Module, output: &Module| -> Result<_, Failed> {
+            Ok(Comparer::new(input, output, &Solver::default())?.judge(self.victim, self.victim))
         };
         let expect =
             |holds: bool, complaint: String| if holds { Ok(()) } else { Err(Failed::from(complaint)) };
@@ -94,18 +95,20 @@ impl Saboteur {
 
         let pipeline = Pipeline::new(vec![Box::new(self)]);
         let (wrong, _) = pipeline.run_unproved(victim.clone())?;
-        let judgement = verdict(&wrong)?;
+        // To `check`, a call is an event, so an inliner's work is held against the honest one's.
+        let judgement = match self.pass.ends_with("inline") {
+            true => judge(&Pipeline::parse(self.pass)?.run_unproved(victim.clone())?.0, &wrong)?,
+            false => judge(&victim, &wrong)?,
+        };
         expect(
-            // To `check`, a call is an event, so an inlined one is never refuted.
-            judgement.verdict == Verdict::Refuted
-                || (self.pass.ends_with("inline") && judgement.verdict != Verdict::Proved),
+            judgement.verdict == Verdict::Refuted,
             format!("left alone, it is not refuted: {judgement:?}\n{wrong}"),
         )?;
 
         let (output, report) = pipeline.run(victim.clone())?;
         let is_dropped = report.rewrites().any(|(_, rewrite)| rewrite.verdict != Verdict::Proved);
         expect(
-            is_dropped && verdict(&output)?.verdict != Verdict::Refuted,
+            is_dropped && judge(&victim, &output)?.verdict != Verdict::Refuted,
             format!("it got through:\n{}", *output),
         )
     }
@@ -118,7 +121,7 @@ fn main() {
         .chain(carelessness::SABOTEURS)
         .chain(carelessness::OF_MODULES);
     let trials = all.map(|&it| Trial::test(format!("{}/{}", it.pass, it.victim), move || it.is_stopped()));
-    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit()
+    libtest_mimic::run(&Arguments::from_args(), trials.chain(misinformation::trials()).collect()).exit()
 }
 
 /// Lists saboteurs as `pass: function`, where the function is the flaw and gives the name.

@@ -283,8 +283,8 @@ impl Compiler<'_> {
             }
             (Kind::Pure, name) if !args.is_empty() => {
                 for (index, &to) in to.iter().enumerate() {
-                    let function =
-                        numeric::intrinsic(name, self.form(flags, args[0].0, &call.signature.result));
+                    let form = self.form(flags, args[0].0, &call.signature.result);
+                    let function = numeric::intrinsic(name, form).or_else(|| conversion(row));
                     self.scalar(function, name, to, &lane(args, index))?;
                 }
             }
@@ -336,6 +336,12 @@ impl Compiler<'_> {
         }
         Ok(())
     }
+}
+
+/// An intrinsic that is one `cvt`.
+fn conversion(row: &Intrinsic) -> Option<numeric::Scalar> {
+    let mnemonic = row.ptx?.strip_suffix(" $0, $1;").filter(|it| it.starts_with("cvt."))?;
+    numeric::primitive(mnemonic, 1, 1)?.pop()
 }
 
 /// The registers that the intrinsic table knows nothing of. Each block is a cluster of its own, on one multiprocessor.

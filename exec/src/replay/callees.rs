@@ -73,7 +73,9 @@ impl<'a> Machine<'a> {
         let module = self.replayer.module;
         let declaration = call.callee.name().and_then(|name| module.functions.get(name));
         match (&call.callee, declaration) {
-            (Callee::Direct(_, Some(row)), _) => self.operation(place, call, row.name),
+            (Callee::Direct(name, Some(row)), _) => {
+                self.operation(place, call, veriptx_syntax::ptx::primitive(name).unwrap_or(row.name))
+            }
             (Callee::Asm(asm), _) if !asm.text.trim().is_empty() => self.operation(place, call, &asm.text),
             (_, Some(callee))
                 if !callee.has_body()
@@ -100,6 +102,7 @@ impl<'a> Machine<'a> {
             return Ok(());
         }
         let (row, is_void) = (place.data().op.intrinsic(), place.data().ty == Type::Void);
+        let stem = text.trim_start_matches("nvvm.");
         let kind = match row {
             _ if !effects.is_event || place.data().ty.holds_pointer() => return abandon(),
             None => EventKind::Assembly,
@@ -111,10 +114,10 @@ impl<'a> Machine<'a> {
             Some(Kind::Collective) if text.contains("mma") => EventKind::MergeableCall,
             Some(Kind::CollectiveLoad) => EventKind::MergeableCall,
             Some(Kind::Collective) => EventKind::Collective,
-            Some(Kind::BlockBarrier | Kind::Synchronise) if is_void && text.starts_with("nvvm.bar") => {
+            Some(Kind::BlockBarrier | Kind::Synchronise) if is_void && stem.starts_with("bar") => {
                 EventKind::Barrier
             }
-            Some(Kind::Synchronise) if is_void && text.starts_with("nvvm.fence") => EventKind::Barrier,
+            Some(Kind::Synchronise) if is_void && stem.starts_with("fence") => EventKind::Barrier,
             Some(Kind::Volatile | Kind::Exit | Kind::BlockBarrier | Kind::Synchronise) => EventKind::Call,
             Some(Kind::CollectiveStore) => EventKind::Call,
             _ => return abandon(),
@@ -138,7 +141,7 @@ impl<'a> Machine<'a> {
             operands: call.args.iter().flat_map(|&arg| self.get(arg)).collect(),
             reply: self.answer(place, key, &[]),
             publishes,
-            instance: (effects.convergent && row != Some(Kind::Exit) && !text.starts_with("nvvm.cp."))
+            instance: (effects.convergent && row != Some(Kind::Exit) && !stem.starts_with("cp."))
                 .then(|| self.instance()),
             ..self.event(place, kind, name)
         };

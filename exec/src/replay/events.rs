@@ -105,6 +105,8 @@ impl<'a> Machine<'a> {
             failure,
             acquires: orderings().any(|it| it.acquires()) && !matches!(op, Op::Store { .. }),
             releases: orderings().any(|it| it.releases()) && !matches!(op, Op::Load { .. }),
+            // LLVM does not count on what comes after one.
+            may_not_return: access.volatile && matches!(op, Op::Store { .. }),
             operands: values.iter().flat_map(|&value| self.get(value)).collect(),
             ..self.event(place, kind, name)
         };

@@ -3,12 +3,12 @@
 //! The source's choices stay open as undefined bits, and what may be poison for some choice counts as poison.
 
 use veriptx_ir::intrinsics::Kind;
-use veriptx_ir::{BinaryOp, CastOp, ConstantKind, Flags, Function, IntPredicate, Op, Type, Value};
+use veriptx_ir::{BinaryOp, CastOp, ConstantKind, Flags, FloatOp, Function, IntPredicate, Op, Type, Value};
 
 use super::machine::{Machine, abandon};
-use super::{Cell, Object, Place, Role};
+use super::{Cell, Choice, Object, Place, Role};
 use crate::cell::low_bits;
-use crate::finding::Checked;
+use crate::finding::{Checked, Problem};
 use crate::numeric::{self, Form};
 
 /// Masks of `llvm.is.fpclass`.
@@ -16,6 +16,8 @@ pub(super) const NAN: u64 = 0x3;
 pub(super) const INFINITE: u64 = 0x204;
 pub(super) const ZERO: u64 = 0x60;
 pub(super) const SUBNORMAL: u64 = 0x90;
+
+const MAX_OPEN_CHOICES: usize = 8;
 
 /// The float intrinsics whose result IEEE 754 fixes.
 const EXACT: [&str; 13] = [
@@ -88,13 +90,18 @@ impl<'a> Machine<'a> {
             Op::Branch { .. } => true,
             _ => op.intrinsic() == Some(Kind::Assume),
         };
+        if let &Op::Branch { condition: value, .. } | &Op::Switch { value, .. } = op
+            && place.function.as_constant(value).is_some_and(|it| it.kind == ConstantKind::Undef)
+        {
+            return Err(Problem::Undefined.fault("it branches on `undef`"));
+        }
         if !is_decisive || !self.is_any_open(&op.operands()) {
             return Ok(());
         }
         // To branch on `undef` is undefined, but any other open value may go either way.
         let &Op::Branch { condition, .. } = op else { return abandon() };
         let mut bodies = self.replayer.bodies.values();
-        if self.memory.has_read_undef || bodies.any(|it| mentions_undef(it.function)) {
+        if self.is_widened || self.memory.has_read_undef || bodies.any(|it| mentions_undef(it.function)) {
             return abandon();
         }
         self.set(condition, &[Cell::defined(self.script.choices.unbounded_shr(self.choices).into())]);
@@ -104,15 +111,9 @@ impl<'a> Machine<'a> {
 
     pub fn settle_result(&mut self, place: Place<'a>) -> Checked {
         let (data, result) = (place.data(), Value::from(place.inst));
-        let is_source = self.replayer.role == Role::Source;
         match data.op {
             Op::Freeze { value } => {
-                let mut cells = self.get(value).into_iter();
-                self.update(result, |_, width| {
-                    let cell =
-                        cells.next().filter(|cell| !cell.is_poison()).unwrap_or(Cell::uninitialised(width));
-                    if is_source { cell } else { chosen(cell) }
-                });
+                self.freeze(value, result);
                 return Ok(());
             }
             // Addresses stand for provenance, which holds only while a pointer keeps clear of other objects.
@@ -126,7 +127,7 @@ impl<'a> Machine<'a> {
             }
             _ => {}
         }
-        if !is_source {
+        if !self.memory.keeps_choices {
             return Ok(());
         }
         let risky = match &data.op {
@@ -152,6 +153,33 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
+    fn freeze(&mut self, value: Value, result: Value) {
+        let (script, site, mut cells) = (self.script, self.thread.site(), self.get(value).into_iter());
+        let (is_source, keeps_choices) = (self.replayer.role == Role::Source, self.memory.keeps_choices);
+        let count = self.freezes.entry(site).or_default();
+        *count += 1;
+        let (mut choice, mut open, mut fixed) = (Choice { site, occurrence: *count, cell: 0 }, Vec::new(), 0);
+        self.update(result, |_, width| {
+            let cell = cells.next().filter(|cell| !cell.is_poison()).unwrap_or(Cell::uninitialised(width));
+            choice.cell += 1;
+            let given = match script.fixed.get(&choice).filter(|_| is_source) {
+                Some(&given) => {
+                    fixed += 1;
+                    given
+                }
+                None if keeps_choices => Cell::uninitialised(64),
+                None if script.seed.is_multiple_of(2) => chosen(cell),
+                None => Cell::defined(script.draw(choice)),
+            };
+            let cell = Cell { bits: cell.bits | given.bits & cell.undef, undef: cell.undef & given.undef };
+            open.extend(is_open(cell).then_some((choice, cell.undef)));
+            cell
+        });
+        self.fixed_choices += fixed;
+        let room = MAX_OPEN_CHOICES - self.open_choices.len();
+        self.open_choices.extend(open.into_iter().take(room));
+    }
+
     /// Whether the result depends on where an alloca lies.
     fn reveals_stack(&mut self, op: &Op) -> bool {
         match *op {
@@ -169,6 +197,31 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// Whether a sum or a product needed no rounding, so that fusing it with another changes nothing.
+    fn is_exact(&mut self, place: Place<'a>) -> bool {
+        let &Op::FloatBinary { op, lhs, rhs } = &place.data().op else { return false };
+        let number = |cell: &Cell| match place.data().ty.scalar() {
+            _ if !cell.is_defined() => f64::NAN,
+            ty if *ty == Type::F32 => f32::from_bits(cell.bits as u32).into(),
+            ty if *ty == Type::F64 => f64::from_bits(cell.bits),
+            _ => f64::NAN,
+        };
+        let [lhs, rhs, result] = [lhs, rhs, place.inst.into()].map(|value| self.get(value));
+        let is_sum = |a: f64, b: f64, sum: f64| sum - a == b && sum - b == a;
+        lhs.iter().zip(&rhs).zip(&result).all(|((a, b), result)| {
+            let [a, b, result] = [a, b, result].map(number);
+            match op {
+                FloatOp::Add => is_sum(a, b, result),
+                FloatOp::Sub => is_sum(a, -b, result),
+                // Near zero, the error itself may be too small to show.
+                FloatOp::Mul => {
+                    a.mul_add(b, -result) == 0.0 && (a == 0.0 || b == 0.0 || result.abs() > 1e-200)
+                }
+                _ => false,
+            }
+        })
+    }
+
     fn settle_float(&mut self, place: Place<'a>) {
         let (data, function) = (place.data(), place.function);
         let intrinsic = data.op.as_call().and_then(|call| call.callee.intrinsic());
@@ -182,6 +235,7 @@ impl<'a> Machine<'a> {
         if !computes && data.flags.is_empty() {
             return;
         }
+        let is_exact = data.flags == Flags::CONTRACT && self.is_exact(place);
         let mut takes = |mask| {
             let mut operands = data.op.operands().into_iter();
             operands
@@ -191,7 +245,7 @@ impl<'a> Machine<'a> {
             ["denormal-fp-math", "denormal-fp-math-f32"].map(|it| function.attributes.function.text(it));
         let may_flush = modes.into_iter().flatten().any(|mode| mode != "ieee" && mode != "ieee,ieee");
         let is_loose = matches!(name, Some("minnum" | "maxnum"));
-        let is_free = data.flags.intersects(Flags::FAST.without(Flags::NNAN | Flags::NINF))
+        let is_free = (data.flags.intersects(Flags::FAST.without(Flags::NNAN | Flags::NINF)) && !is_exact)
             || data.metadata.get("fpmath").is_some()
             || name.is_some_and(|name| !EXACT.contains(&name))
             || (is_loose && takes(NAN))

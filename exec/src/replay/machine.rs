@@ -7,12 +7,16 @@ use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{BinaryOp, Block, CastOp, Function, Inst, Module, Op, Value};
 
 use super::memory::Memory;
-use super::{Body, Cell, Ending, Event, Object, Place, Replayer, Script, Trace, callees, freedom};
+use super::{Body, Cell, Choice, Ending, Event, Object, Place, Replayer, Script, Trace, callees, freedom};
 use crate::finding::{Checked, Problem, Site};
 use crate::program::{Manner, Moment, Watch};
 use crate::thread::{Access, Bytes, Stop, Thread, decisive};
 
 const MAX_CALL_DEPTH: usize = 64;
+/// Two replays are compared in time that may grow with the square of this.
+const MAX_EVENTS: usize = 20_000;
+/// Shorter loops are run as they are, so that one inside an endless loop comes to its end.
+const ITERATIONS_BEFORE_WIDENING: u32 = 32;
 
 /// Ends the replay with no conclusion.
 pub(super) fn abandon<T>() -> Checked<T> {
@@ -42,14 +46,14 @@ struct Activation<'a> {
     site: Site,
 }
 
-/// All that decides what a thread does next.
+/// With the registers, all that decides what a thread does next.
 #[derive(PartialEq)]
 struct State {
     site: Site,
     calls: u64,
     memory: u64,
     events: usize,
-    registers: Vec<Cell>,
+    choices: u32,
 }
 
 pub(super) struct Machine<'a> {
@@ -61,18 +65,28 @@ pub(super) struct Machine<'a> {
     /// How often each event has happened, by name.
     pub occurrences: FxHashMap<String, u64>,
     pub choices: u32,
+    /// How often each `freeze` has run.
+    pub freezes: FxHashMap<Site, u32>,
+    pub open_choices: Vec<(Choice, u64)>,
+    /// How many of the script's `fixed` were used.
+    pub fixed_choices: u32,
     pub ending: Option<Ending>,
+    /// The last values of the phis of long loops, if those are to be widened.
+    last_values: Option<FxHashMap<(Site, Inst), Vec<Cell>>>,
+    /// Whether the replay has come to stand for many at once.
+    pub is_widened: bool,
+    iterations: u32,
     path: Vec<(&'a Function, Block)>,
     activations: Vec<Activation<'a>>,
     /// Counts the calls and returns.
     calls: u64,
     back_edges: u64,
     /// The state at the last back edge whose number is a power of two, as in Brent's search for cycles.
-    landmark: Option<State>,
+    landmark: Option<(State, Vec<Cell>)>,
 }
 
 impl<'a> Machine<'a> {
-    pub fn run(replayer: &'a Replayer<'a>, script: &'a Script) -> Trace<'a> {
+    pub fn run(replayer: &'a Replayer<'a>, script: &'a Script, widens: bool) -> Trace<'a> {
         let code = replayer.program.functions[replayer.root].as_ref().expect("the root has a body");
         let mut registers = code.registers.clone();
         let params = code.params.iter().flat_map(|slot| slot.registers());
@@ -85,7 +99,13 @@ impl<'a> Machine<'a> {
             events: Vec::new(),
             occurrences: FxHashMap::default(),
             choices: 0,
+            freezes: FxHashMap::default(),
+            open_choices: Vec::new(),
+            fixed_choices: 0,
             ending: None,
+            last_values: widens.then(FxHashMap::default),
+            is_widened: false,
+            iterations: 0,
             path: Vec::new(),
             activations: Vec::new(),
             calls: 0,
@@ -96,18 +116,32 @@ impl<'a> Machine<'a> {
             Problem::Undefined | Problem::Poison => Ending::Undefined(fault.message),
             _ => Ending::Abandoned,
         });
-        let Self { path, events, memory, choices, thread, .. } = machine;
+        let Self { path, events, memory, choices, open_choices, iterations, thread, .. } = machine;
         let steps = memory.steps + code.registers.len() as u64 / 16;
-        Trace { path, events, ending, end: replayer.place(thread.site()), choices, steps, memory }
+        Trace {
+            path,
+            events,
+            ending,
+            end: replayer.place(thread.site()),
+            choices,
+            open_choices,
+            iterations,
+            steps,
+            memory,
+        }
     }
 
     fn drive(&mut self) -> Checked<Ending> {
         let mut scratch = Bytes::default();
         loop {
+            let events = self.events.len();
             match self.thread.run(&self.replayer.program, &mut self.memory, &mut scratch, &mut 0, u64::MAX)? {
                 Stop::Notifies(moment) => self.step_in(moment)?,
                 Stop::Yielded => {}
                 _ => return abandon(),
+            }
+            if self.is_widened && self.events.len() > events {
+                return abandon();
             }
             if let Some(ending) = self.ending.take() {
                 return Ok(ending);
@@ -150,8 +184,12 @@ impl<'a> Machine<'a> {
         let (function, block) = (body.function, body.starts[&first]);
         self.path.push((function, block));
         self.memory.steps += function[block].insts.len() as u64;
-        if self.memory.steps > self.script.max_steps || self.activations.len() > MAX_CALL_DEPTH {
+        if self.activations.len() > MAX_CALL_DEPTH {
             return abandon();
+        }
+        if self.memory.steps > self.script.max_steps || self.events.len() > MAX_EVENTS {
+            self.ending = Some(Ending::TooLong);
+            return Ok(());
         }
         let Some(activation) = self.activations.last_mut().filter(|_| block != function.entry()) else {
             self.calls += 1;
@@ -162,21 +200,45 @@ impl<'a> Machine<'a> {
         for cycle in body.cycles.enclosing(block).filter(|&cycle| !body.cycles.contains(cycle, from)) {
             activation.iterations[cycle] = 0;
         }
-        if body.cycles.is_back_edge(from, block) {
-            body.cycles.innermost(block).into_iter().for_each(|cycle| activation.iterations[cycle] += 1);
+        if let Some(cycle) = body.cycles.innermost(block).filter(|_| body.cycles.is_back_edge(from, block)) {
+            activation.iterations[cycle] += 1;
+            let iterations = activation.iterations[cycle];
+            self.iterations = self.iterations.max(iterations);
+            if iterations >= ITERATIONS_BEFORE_WIDENING && self.last_values.is_some() {
+                function.phis(block).for_each(|phi| self.widen(site, phi));
+            }
             self.look_for_repetition(site);
         }
         Ok(())
     }
 
+    /// Opens the bits of a phi from the lowest that has changed on. From here the replay keeps every choice open, so if
+    /// its state comes back, all the executions that it stands for stay in the loop.
+    fn widen(&mut self, site: Site, phi: Inst) {
+        (self.is_widened, self.memory.keeps_choices) = (true, true);
+        let last = self.last_values.as_mut().and_then(|it| it.remove(&(site, phi)));
+        let mut last = last.into_iter().flatten();
+        self.update(phi.into(), |cell, _| match last.next() {
+            Some(old) if !cell.is_poison() => {
+                let undef =
+                    u64::MAX.unbounded_shl((old.bits ^ cell.bits | old.undef | cell.undef).trailing_zeros());
+                Cell { bits: cell.bits & !undef, undef }
+            }
+            _ => cell,
+        });
+        let cells = self.get(phi.into());
+        self.last_values.get_or_insert_default().insert((site, phi), cells);
+    }
+
     fn look_for_repetition(&mut self, site: Site) {
         let (calls, memory, events) = (self.calls, self.memory.version, self.events.len());
-        let state = State { site, calls, memory, events, registers: self.thread.frame().1.to_vec() };
+        let state = State { site, calls, memory, events, choices: self.choices + self.fixed_choices };
+        let registers = self.thread.frame().1;
         self.back_edges += 1;
-        if self.landmark.as_ref() == Some(&state) {
+        if self.landmark.as_ref().is_some_and(|it| it.0 == state && it.1 == registers) {
             self.ending = Some(Ending::Loops);
         } else if self.back_edges.is_power_of_two() {
-            self.landmark = Some(state);
+            self.landmark = Some((state, registers.to_vec()));
         }
     }
 

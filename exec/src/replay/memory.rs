@@ -10,15 +10,16 @@ use veriptx_ir::{AddrSpace, Value};
 
 use super::machine::abandon;
 use super::script::FIRST_STACK_SLOT;
-use super::{Cell, Object, Replayer, Role, Script, Touch, Use, freedom};
+use super::{BadAccess, Cell, Object, Replayer, Role, Script, Touch, Use, freedom};
 use crate::finding::{Checked, Problem, Site};
-use crate::program::Special;
+use crate::program::{Manner, Special};
 use crate::thread::{Access, Bytes, Host, View};
 
 /// A longer access is followed only if it is a `memset`.
 const MAX_COPY: u64 = 1 << 14;
 /// A longer `memset` is kept as a layer.
 const MAX_SPELLED_OUT: u64 = 256;
+const NULL_PAGE: u64 = 4096;
 
 #[derive(Clone, Copy)]
 pub(super) enum Content {
@@ -53,6 +54,9 @@ pub(super) struct Memory<'a> {
     /// The work done, in instructions' worth.
     pub steps: u64,
     pub has_read_undef: bool,
+    /// Whether each free choice stays open, as the source's do.
+    pub keeps_choices: bool,
+    pub bad_access: Option<BadAccess>,
 }
 
 impl<'a> Memory<'a> {
@@ -74,6 +78,8 @@ impl<'a> Memory<'a> {
             version,
             steps,
             has_read_undef,
+            keeps_choices: replayer.role == Role::Source,
+            bad_access: None,
         }
     }
 
@@ -100,7 +106,8 @@ impl<'a> Memory<'a> {
     }
 
     fn initial_byte(&self, address: u64) -> Cell {
-        match self.object(address).and_then(|it| Some((it.initializer.as_ref()?, it.base))) {
+        let side = usize::from(self.replayer.role == Role::Target);
+        match self.object(address).and_then(|it| Some((it.initializers[side].as_ref()?, it.base))) {
             Some((bytes, base)) => {
                 Cell::defined(bytes.get(address.wrapping_sub(base) as usize).copied().unwrap_or(0).into())
             }
@@ -127,12 +134,13 @@ impl<'a> Memory<'a> {
     }
 
     fn for_role(&self, cell: Cell) -> Cell {
-        if self.replayer.role == Role::Target { freedom::chosen(cell) } else { cell }
+        if self.keeps_choices { cell } else { freedom::chosen(cell) }
     }
 
     /// Checks and records an access, and gives its generic addresses.
     pub fn touch(&mut self, access: Access, usage: Use) -> Checked<Range<u64>> {
         let (start, manner) = (Object::generic(access.manner.space, access.address), access.manner);
+        self.bad_access = self.judge(start..start.saturating_add(access.len), manner);
         let fault = |why: String| {
             let verb = match usage {
                 Use::Read => "reads",
@@ -168,6 +176,20 @@ impl<'a> Memory<'a> {
             time: self.time,
         });
         Ok(start..end)
+    }
+
+    fn judge(&self, bytes: Range<u64>, manner: Manner) -> Option<BadAccess> {
+        let Some(object) = self.script.objects.get(&Object::slot_of(bytes.start)) else {
+            return (bytes.start < NULL_PAGE).then_some(BadAccess::NearNull);
+        };
+        // The layout of a kernel's parameters, and of shared memory, may forgive what the program does not promise.
+        let is_parameter = object.is_exclusive && object.is_constant;
+        let is_inside = object.extent.start <= bytes.start && bytes.end <= object.extent.end;
+        match () {
+            () if is_parameter || !object.space().may_overlap(manner.space) => None,
+            () if !bytes.start.is_multiple_of(manner.align) => Some(BadAccess::Misaligned),
+            () => (!is_inside && !object.is_variable).then_some(BadAccess::Outside(bytes)),
+        }
     }
 
     pub fn set_bytes(&mut self, access: Access, byte: Cell) -> Checked {

@@ -18,8 +18,8 @@ use veriptx_ir::analysis::{Cfg, Cycles, ModuleEffects};
 use veriptx_ir::{Block, Function, Inst, Module};
 
 use self::machine::Machine;
-pub use self::script::{Contents, Object, Script, Variables};
-pub use self::trace::{Ending, Event, EventKind, Place, Touch, Trace, Use};
+pub use self::script::{Choice, Contents, Object, Script, Variables};
+pub use self::trace::{BadAccess, Ending, Event, EventKind, Place, Touch, Trace, Use};
 pub use super::cell::Cell;
 use super::program::Program;
 
@@ -92,7 +92,13 @@ impl<'m> Replayer<'m> {
     }
 
     pub fn run<'a>(&'a self, script: &'a Script) -> Trace<'a> {
-        Machine::run(self, script)
+        Machine::run(self, script, false)
+    }
+
+    /// A replay that ends as [`Ending::Loops`], if a loop is seen to go on whatever the high bits of its counters are.
+    /// So one that steps by 2 is known never to reach an odd bound, without 2^31 iterations.
+    pub fn run_endless<'a>(&'a self, script: &'a Script) -> Option<Trace<'a>> {
+        Some(Machine::run(self, script, true)).filter(|trace| trace.ending == Ending::Loops)
     }
 
     fn place(&self, site: super::finding::Site) -> Place<'m> {

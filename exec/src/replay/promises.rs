@@ -5,7 +5,7 @@ use veriptx_ir::{Attribute, Attributes, Bits, Call, Function, Op, Type};
 
 use super::freedom::{INFINITE, NAN, SUBNORMAL, ZERO, is_class, is_open};
 use super::machine::{Machine, abandon};
-use super::{Cell, Object, Place, Role, Use};
+use super::{Cell, Object, Place, Use};
 use crate::finding::{Checked, Problem};
 use crate::program::Manner;
 use crate::thread::Access;
@@ -84,7 +84,7 @@ impl<'a> Machine<'a> {
 
     /// For poison that cannot be passed on. Any value will do for the target's.
     pub fn excuse(&self, is_kept: bool) -> Checked {
-        if is_kept || self.replayer.role == Role::Target { Ok(()) } else { abandon() }
+        if is_kept || !self.memory.keeps_choices { Ok(()) } else { abandon() }
     }
 
     pub fn keep_parameter_promises(&mut self, function: &Function) -> Checked {

@@ -6,10 +6,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
-use veriptx_ir::{AddrSpace, Function, Global, Module, OrderedMap, Symbol};
+use veriptx_ir::{AddrSpace, Constant, Function, Global, Module, OrderedMap, Placement, Symbol, Type};
 
 use super::Cell;
 use crate::address::{name_of, space_of, window};
+use crate::finding::Site;
 use crate::program::constant_bytes;
 
 /// The first slot of local memory that is kept for the thread's own stack.
@@ -35,7 +36,8 @@ pub struct Object {
     pub is_exclusive: bool,
     /// This thread alone may write it.
     pub is_stable: bool,
-    pub(super) initializer: Option<Arc<[u8]>>,
+    /// For the source, and for the target.
+    pub(super) initializers: [Option<Arc<[u8]>>; 2],
 }
 
 impl Object {
@@ -52,7 +54,7 @@ impl Object {
             is_constant: space == AddrSpace::CONSTANT,
             is_exclusive: false,
             is_stable: false,
-            initializer: None,
+            initializers: [None, None],
         })
     }
 
@@ -103,6 +105,8 @@ pub enum Contents {
     Any,
     /// Its initializer, if it has one. Nothing writes it.
     Initializer,
+    /// Its initializer at first, as in the first launch.
+    Initial,
 }
 
 /// The global variables that some functions name, each at one address for all of them.
@@ -112,9 +116,10 @@ pub struct Variables {
 }
 
 impl Variables {
-    /// `None` if a name means different things in two of the modules, or a variable cannot be laid out, or
-    /// `contents` cannot say what it holds.
+    /// `None` if a name means different things in the source's and the target's module, or a variable cannot be laid
+    /// out, or `contents` cannot say what it holds. Initializers and alignments may differ.
     pub fn new(
+        modules: [&Module; 2],
         functions: &[(&Module, &Function)],
         contents: impl Fn(&Global) -> Option<Contents>,
     ) -> Option<Self> {
@@ -127,28 +132,36 @@ impl Variables {
         }
         let (mut this, mut next, mut constants) = (Self::default(), 0, Vec::new());
         let meaning = |module: &Module, name| {
-            let blank = |global: &Global| Global { metadata: Default::default(), line: 0, ..global.clone() };
+            let blank = |global: &Global| Global {
+                initializer: global.initializer.as_ref().map(|_| Constant::zero(Type::I8)),
+                placement: Placement { align: None, ..global.placement.clone() },
+                metadata: Default::default(),
+                line: 0,
+                ..global.clone()
+            };
             (module.globals.get(name).map(blank), module.functions.get_index_of(name))
         };
         while let Some((&name, &module)) = named.get_index(next) {
             next += 1;
-            let mut others = functions.iter().map(|it| meaning(it.0, name)).filter(|it| *it != (None, None));
+            let mut others = modules.iter().map(|it| meaning(it, name)).filter(|it| *it != (None, None));
             if others.any(|other| other != meaning(module, name)) || next as u64 > FIRST_STACK_SLOT / 2 {
                 return None;
             }
             let Some(global) = module.globals.get(name) else { continue };
-            let mut object = Self::lay_out(module, global, next as u64)?;
-            if contents(global)? == Contents::Initializer {
-                object.is_constant = true;
-                if let Some(initializer) = &global.initializer {
+            let versions = modules.map(|it| it.globals.get(name).map_or((module, global), |own| (it, own)));
+            let mut object = Self::lay_out(module, versions.map(|it| it.1), next as u64)?;
+            let contents = contents(global)?;
+            object.is_constant |= contents == Contents::Initializer;
+            for (side, (module, global)) in versions.into_iter().enumerate() {
+                if let Some(initializer) = global.initializer.as_ref().filter(|_| contents != Contents::Any) {
                     initializer.for_each_global(|name| _ = named.entry(name).or_insert(module));
-                    constants.push((module, global, initializer));
+                    constants.push((side, module, global, initializer));
                 }
             }
             this.by_name.insert(name.clone(), object);
         }
-        for (module, global, initializer) in constants {
-            (module.layout.alloc_size(&global.ty) <= MAX_INITIALIZER_BYTES).then_some(())?;
+        for (side, module, global, initializer) in constants {
+            (module.layout.alloc_size(&initializer.ty) <= MAX_INITIALIZER_BYTES).then_some(())?;
             let bytes = constant_bytes(module, &|name| this.address_of(name), initializer).ok()?;
             // What an initializer leaves open would be a free choice.
             let mut is_open = false;
@@ -156,12 +169,12 @@ impl Variables {
                 is_open |=
                     matches!(it.kind, veriptx_ir::ConstantKind::Undef | veriptx_ir::ConstantKind::Poison)
             });
-            this.by_name[&global.name].initializer = Some((!is_open).then_some(bytes.data)?.into());
+            this.by_name[&global.name].initializers[side] = Some((!is_open).then_some(bytes.data)?.into());
         }
         Some(this)
     }
 
-    fn lay_out(module: &Module, global: &Global, number: u64) -> Option<Object> {
+    fn lay_out(module: &Module, versions @ [global, _]: [&Global; 2], number: u64) -> Option<Object> {
         if global.is_dynamic_shared() {
             let object = Object::new("dynamic shared memory", global.space, 0)?;
             return Some(Object { extent: object.base..object.extent.end, is_variable: true, ..object });
@@ -170,7 +183,8 @@ impl Variables {
         let object = Object::new(&format!("@{}", global.name), global.space, number)?;
         // The definition of an array that is declared with no length is somewhere else.
         let size = Some(layout.alloc_size(ty)).filter(|&size| size > 0 || global.initializer.is_some());
-        let align = global.placement.align.unwrap_or_else(|| layout.preferred_align(ty));
+        let aligns = versions.map(|it| it.placement.align.unwrap_or_else(|| layout.preferred_align(ty)));
+        let align = aligns[0].max(aligns[1]);
         Some(Object { is_variable: true, ..object.sized(size.unwrap_or(1 << 16), align)? })
     }
 
@@ -184,6 +198,14 @@ impl Variables {
 
     /// The slots from this one on are free in every address space.
     pub const FIRST_FREE_SLOT: u64 = FIRST_STACK_SLOT / 2 + 1;
+}
+
+/// One cell of the result of one execution of a `freeze`. No other choice changes what it names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Choice {
+    pub(super) site: Site,
+    pub(super) occurrence: u32,
+    pub(super) cell: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -207,6 +229,8 @@ pub struct Script {
     pub stops_at: Option<usize>,
     /// Bit `n` is the way that the source goes at its `n`th branch on a free choice.
     pub choices: u32,
+    /// The bits of the source's choices that are not left open.
+    pub fixed: BTreeMap<Choice, Cell>,
     pub max_steps: u64,
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use veriptx_ir::{Atomicity, Block, Function, Inst, InstData, Ordering};
 
 use super::memory::Memory;
-use super::{Cell, Object};
+use super::{Cell, Choice, Object};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Place<'a> {
@@ -92,8 +92,19 @@ pub enum Ending {
     Undefined(String),
     /// The thread came back to a state that it had been in, with no event on the way.
     Loops,
-    /// It ran too long, or did something that a replay cannot follow.
+    /// It ran out of steps.
+    TooLong,
+    /// It did something that a replay cannot follow.
     Abandoned,
+}
+
+/// An access to an object that is not the thread's own, which a GPU could stop at too.
+#[derive(Clone, Debug)]
+pub enum BadAccess {
+    Misaligned,
+    NearNull,
+    /// These bytes are not all in the object.
+    Outside(Range<u64>),
 }
 
 pub struct Trace<'a> {
@@ -104,6 +115,10 @@ pub struct Trace<'a> {
     pub end: Place<'a>,
     /// How many of the script's `choices` were used.
     pub choices: u32,
+    /// The first few results of `freeze` that had open bits, with those bits.
+    pub open_choices: Vec<(Choice, u64)>,
+    /// The most times that a loop came round without being left.
+    pub iterations: u32,
     pub steps: u64,
     pub(super) memory: Memory<'a>,
 }
@@ -111,6 +126,11 @@ pub struct Trace<'a> {
 impl<'a> Trace<'a> {
     pub fn touches(&self) -> &[Touch<'a>] {
         &self.memory.touches
+    }
+
+    /// The access that the replay ended at.
+    pub fn bad_access(&self) -> Option<&BadAccess> {
+        self.memory.bad_access.as_ref()
     }
 
     /// What a byte held at `time`.

@@ -39,6 +39,9 @@ pub use self::operations::check_alignment;
 use crate::print::quote;
 use crate::{Const, DebugOperand, Function, Inst, InstData, Module, Op, Symbol, Type, Value};
 
+/// Metadata by which, within a proof, the phi that stands for an inlined call keeps the call's `noundef`. No module has it.
+pub const NOUNDEF_RESULT: &str = "veriptx noundef";
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("in @{symbol}: {message}")]
 pub struct Malformed {
@@ -65,6 +68,10 @@ pub fn check_module(module: &Module) -> Result<(), Malformed> {
     for (name, function) in &module.functions {
         at(name, symbols::check_name(module, name, &function.name))?;
         check_function(module, function)?;
+        if let Some(inst) = function.insts().find(|&it| function[it].metadata.get(NOUNDEF_RESULT).is_some()) {
+            let message = format!("the metadata `{NOUNDEF_RESULT}` is reserved");
+            return Err(Malformed { symbol: name.clone(), inst: Some(inst), message });
+        }
     }
     for (name, nodes) in &module.named_metadata {
         let checked = nodes.iter().try_for_each(|node| annotations::check_metadata(module, node));

@@ -2,16 +2,18 @@
 
 mod align;
 mod allocas;
+mod calls;
 mod likeness;
 mod pairing;
+mod remainder;
 mod reshaper;
 mod samples;
 mod shapes;
 
 use std::time::Instant;
 
-use veriptx_ir::Module;
 use veriptx_ir::wellformed::Malformed;
+use veriptx_ir::{ConstantKind, Function, Module, Op};
 use veriptx_verify::comparison::{Comparison, Pair, Refinement};
 use veriptx_verify::{Failure, Hints, Verdict};
 
@@ -56,6 +58,9 @@ impl<'m> Comparer<'m> {
         let clock = self.solver.start_clock_for(old.function.size() + new.function.size(), 0);
         let reshaper = Reshaper { module, effects, solver: self.solver };
 
+        let inlined = pair.as_ref().ok().and_then(|pair| calls::with_callees_inlined(pair, effects));
+        let plain = pair.clone().ok().filter(|_| inlined.is_some());
+        let pair = inlined.as_ref().map_or(pair, Ok);
         // An attempt on unlike loops can take much longer to fail than the right one takes to succeed.
         if let Some(refinement) = pair.as_ref().ok().and_then(|pair| reshaper.prove_at_once(pair)) {
             return Ok(refinement);
@@ -67,14 +72,25 @@ impl<'m> Comparer<'m> {
             Ok(refinement) => return Ok(refinement),
             Err(failed) => failed,
         };
+        // A call that has gone may have been dead.
+        if let Some(refinement) = plain.and_then(|pair| in_lockstep(self.solver, pair).ok()) {
+            return Ok(refinement);
+        }
+        // It may be that no caller passes that input, or looks at that result.
+        let can_refute =
+            !(self.comparison.rests_on_callers(names[0]) && may_rely_on_callers(old.function, new.function));
         // A search is short, and costs much less than reshaping loops in vain.
         let strictness = match refute::search(old, new, shared, suggestion.as_slice()) {
+            Ok(_) if !can_refute => None,
             Ok(found) => return Err(Judgement::refuted(found).into()),
             Err(strictness) => strictness,
         };
         let pair = pair.ok();
         let patiently = |pair| with_each_pairing(self.solver, pair, &Hints::unaided_and_patient()).ok();
         pair.and_then(|pair| reshaper.prove(pair).or_else(|| patiently(pair))).ok_or_else(|| {
+            if let Some(found) = can_refute.then(|| refute::search_further(old, new, shared)).flatten() {
+                return Judgement::refuted(found).into();
+            }
             Box::new(match strictness {
                 _ if clock.is_out() => Judgement::undecided(failure),
                 Some(strictness) => with_strictness(failure, &strictness).into(),
@@ -85,6 +101,17 @@ impl<'m> Comparer<'m> {
             })
         })
     }
+}
+
+/// Whether `new` has other attributes than `old`, does without a parameter, or returns nothing in particular.
+fn may_rely_on_callers(old: &Function, new: &Function) -> bool {
+    let uses = |it: &Function, value: veriptx_ir::Value| {
+        it.insts().any(|inst| it[inst].op.operands().contains(&&value))
+    };
+    let returns_anything = |inst: veriptx_ir::Inst| matches!(new[inst].op, Op::Return { value: Some(it) } if new.as_constant(it).is_some_and(|it| matches!(it.kind, ConstantKind::Poison | ConstantKind::Undef)));
+    old.attributes.params != new.attributes.params
+        || old.params().any(|it| uses(old, it) && !uses(new, it))
+        || new.insts().any(returns_anything)
 }
 
 fn bounded(bound: usize, failure: &Failure) -> Judgement {

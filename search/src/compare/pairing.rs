@@ -321,3 +321,18 @@ pub(super) fn candidates(layout: &DataLayout, [source, target]: [&Function; 2]) 
     pairings.dedup();
     pairings
 }
+
+/// For each instruction of the target, one of the source that seems to give the same value.
+pub(super) fn values_of(layout: &DataLayout, functions: [&Function; 2]) -> SecondaryMap<Inst, Option<Inst>> {
+    let (old, new) = allocas::paired(functions).into_iter().map(<(Inst, Inst)>::from).unzip();
+    let sides = [Shape::new(layout, functions[0], old), Shape::new(layout, functions[1], new)];
+    let mut insts = Matching::new();
+    insts.pair_by(&sides[0].insts, &sides[1].insts, |_, inst, is_new| {
+        let side = &sides[usize::from(is_new)];
+        let data = &side.function[inst];
+        // The values in a loop are others once it is unrolled, but its first copy keeps the names.
+        let look = if data.name.is_some() { 0 } else { side.samples[inst][0] };
+        Some((data.op.opcode(), &data.ty, &data.name, look))
+    });
+    insts.partners
+}

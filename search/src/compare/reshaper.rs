@@ -6,6 +6,7 @@ use veriptx_verify::comparison::{Pair, Refinement};
 
 use super::align::aligned;
 use super::in_lockstep;
+use super::remainder::{Remainder, remainders};
 use super::shapes::{self, MAX_FAILURES, Search};
 use crate::Solver;
 use crate::unfold::{Beyond, MAX_LOOPS, Variant};
@@ -25,6 +26,9 @@ impl<'m> Reshaper<'m> {
     pub fn prove_at_once(self, pair: &Pair<'_>) -> Option<Refinement> {
         let pair = pair.without_loop_marks(false)?;
         let [source, target] = self.variants(&pair)?;
+        if let Some(refinement) = self.prove_with_remainders(&pair, &target) {
+            return Some(refinement);
+        }
         let aligned = aligned(&source, &target)?;
         let loops = |function| Cycles::new(&Cfg::new(function)).iter().count();
         let is_as_it_was = aligned.steps.len() == source.steps.len()
@@ -32,6 +36,21 @@ impl<'m> Reshaper<'m> {
         (!is_as_it_was).then_some(())?;
         let followed = shapes::follow(&pair, &[aligned, target]);
         in_lockstep(self.solver, &followed?).ok()
+    }
+
+    /// Proves a target that has a loop with a remainder, where the source has none.
+    fn prove_with_remainders(self, pair: &Pair<'_>, target: &Variant<'m>) -> Option<Refinement> {
+        let [old, new] = pair.functions().map(remainders);
+        (old.len() < new.len()).then_some(())?;
+        let source = Variant::new(self.module, self.effects, pair.functions()[0].clone())?;
+        let attempt = |remainder: &Remainder| {
+            let (goal, split) = remainder.follow(pair, &source, |it| in_lockstep(self.solver, it).ok())?;
+            let split = aligned(&split, target)
+                .filter(|_| split.loop_count() != target.loop_count())
+                .unwrap_or(split);
+            in_lockstep(self.solver, &shapes::follow(&goal, &[split, target.clone()])?).ok()
+        };
+        new.iter().rev().take(old.len() + 1).find_map(attempt)
     }
 
     /// Proves that some shape of the target refines some shape of the source.

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use veriptx_exec::replay::{Cell, Ending, Event, EventKind, Object, Place, Script, Touch, Use};
 use veriptx_ir::{AddrSpace, Inst, Symbol};
 
+use super::events::is_negotiable;
 use super::run::{Run, sample, show_byte};
 
 /// What the target does that the source cannot, and where each of them is.
@@ -44,7 +45,7 @@ pub(super) fn all_refine(source: &[Cell], target: &[Cell]) -> bool {
     source.len() == target.len() && source.iter().zip(target).all(|(&old, &new)| refines(old, new))
 }
 
-/// The source has returned or stopped.
+/// The source has returned or stopped, or is known never to end.
 pub(super) struct Comparison<'a> {
     pub script: &'a Script,
     pub source: Run<'a>,
@@ -78,7 +79,9 @@ impl<'a> Comparison<'a> {
             return Err(None);
         }
         let is_aligned = self.is_aligned();
-        if self.script.stops_at.is_some() {
+        // The script stops an event by its number, which must mean the same on both sides.
+        let is_in_step = is_aligned || !source.events.iter().chain(&target.events).any(is_negotiable);
+        if self.script.stops_at.is_some() && (is_cut_short || !is_in_step) {
             // A barrier that hangs shows nothing if the target has passed one, since it may be redundant.
             let is_barrier = |event: &Event<'_>| event.kind == EventKind::Barrier;
             let may_be_redundant =
@@ -106,7 +109,12 @@ impl<'a> Comparison<'a> {
             self.compare_memory(&mut unpublished, [old.time, new.time], Some(old), is_published, strictness)?;
         }
         match (&source.ending, &target.ending) {
+            (Ending::Loops, Ending::Loops) => return Ok(()),
             _ if is_cut_short => return self.compare_failure(),
+            (Ending::Loops, Ending::Returned(_)) => {
+                let what = "the source loops for ever, and the target returns".into();
+                return wrong(what, Some(source.end), Some(target.end));
+            }
             (Ending::Returned(old), Ending::Returned(new)) => {
                 if !all_refine(old, new) {
                     let ty = &source.function().signature.result;
@@ -119,7 +127,7 @@ impl<'a> Comparison<'a> {
             }
             _ => {}
         }
-        if is_aligned { self.compare_writes() } else { Ok(()) }
+        if is_aligned && self.script.stops_at.is_none() { self.compare_writes() } else { Ok(()) }
     }
 
     /// For a target that is undefined or never ends.
@@ -214,11 +222,11 @@ impl<'a> Comparison<'a> {
         let position = events.iter().position(|other| std::ptr::eq(other, event)).unwrap_or(0);
         let hears =
             (position + 1..events.len()).find(|&later| events[later].acquires).unwrap_or(events.len());
-        event.only_synchronises()
-            && self
-                .source
-                .touches_of(address)
-                .any(|it| it.usage == Use::Write && (position + 1..=hears).contains(&it.interval))
+        let is_later =
+            |it: &Touch<'_>| it.usage == Use::Write && (position + 1..=hears).contains(&it.interval);
+        // A run that is stopped does not show what the source would write next.
+        let may_follow = hears == events.len() && self.script.stops_at.is_some();
+        event.only_synchronises() && (may_follow || self.source.touches_of(address).any(is_later))
     }
 
     /// A write may sink past an acquire or rise past a release, but must not come from nowhere.

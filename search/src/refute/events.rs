@@ -10,11 +10,11 @@ use veriptx_ir::{AddrSpace, Atomicity, Op, Ordering, Scope};
 use super::difference::{Compared, Comparison, Finding, all_refine, wrong};
 use super::run::Run;
 
-fn is_negotiable(event: &Event<'_>) -> bool {
+pub(super) fn is_negotiable(event: &Event<'_>) -> bool {
     matches!(event.kind, EventKind::Atomic | EventKind::Fence | EventKind::Barrier | EventKind::MergeableCall)
 }
 
-fn is_alike(old: &Event<'_>, new: &Event<'_>) -> bool {
+pub(super) fn is_alike(old: &Event<'_>, new: &Event<'_>) -> bool {
     (old.kind, &old.name, old.address) == (new.kind, &new.name, new.address)
 }
 
@@ -23,7 +23,9 @@ fn is_intrinsic(event: &Event<'_>) -> bool {
 }
 
 pub(super) fn is_block_barrier(event: &Event<'_>) -> bool {
-    event.place.data().op.intrinsic() == Some(Kind::BlockBarrier)
+    let op = &event.place.data().op;
+    let mnemonic = op.as_call().and_then(|call| veriptx_syntax::ptx::primitive(call.callee.name()?));
+    op.intrinsic() == Some(Kind::BlockBarrier) || (mnemonic == Some("bar.sync") && event.operands.len() == 1)
 }
 
 fn is_as_strong(new: Ordering, old: Ordering) -> bool {

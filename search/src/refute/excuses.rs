@@ -1,9 +1,9 @@
 //! Undefined behaviour of the source that shows only in a whole replay: a race with the script, or a broken promise
 //! about which memory it touches. Each test may also throw out an input that is in order.
 
-use veriptx_exec::replay::{Event, Object, Touch, Use};
+use veriptx_exec::replay::{Event, Object, Touch, Use, reachable};
 use veriptx_ir::analysis::underlying_object;
-use veriptx_ir::{Metadata, ModRef, Value};
+use veriptx_ir::{CastOp, Function, InstData, Metadata, ModRef, Op, Value};
 
 use super::difference::Comparison;
 use super::run::sample;
@@ -15,14 +15,26 @@ fn attached<'a>(touch: &Touch<'a>, kind: &str) -> Option<&'a Metadata> {
     touch.place.data().metadata.get(kind)
 }
 
+/// Whether a pointer may come from anything but an argument, an alloca or a variable.
+fn has_unknown_pointers(function: &Function) -> bool {
+    let is_unknown = |data: &InstData| {
+        let is_made =
+            matches!(data.op, Op::Cast { op: CastOp::IntToPtr, .. } | Op::Call(_) | Op::VaArg { .. });
+        data.ty.holds_pointer() && (is_made || data.op.access().is_some())
+    };
+    function.insts().any(|inst| is_unknown(&function[inst]))
+}
+
 impl<'a> Comparison<'a> {
     pub fn is_excused(&self) -> bool {
         let source = &self.source;
         let is_quiet = source.function().attributes.function.has("nosync");
         let mut orderings = source.events.iter().enumerate().filter(|(_, event)| event.only_synchronises());
         let mut accesses = source.touches().iter().filter(|touch| touch.usage != Use::Promise);
+        let is_traceable =
+            !reachable(source.subject.module, source.function()).into_iter().any(has_unknown_pointers);
         orderings.any(|(at, event)| self.races(at, event) || (is_quiet && (event.acquires || event.releases)))
-            || accesses.any(|touch| self.breaks_attributes(touch))
+            || accesses.any(|touch| self.breaks_attributes(touch, is_traceable))
             || self.breaks_metadata()
     }
 
@@ -51,9 +63,11 @@ impl<'a> Comparison<'a> {
     }
 
     /// `memory(...)` on the function, or `readonly` and its kin on a parameter.
-    fn breaks_attributes(&self, touch: &Touch<'a>) -> bool {
+    fn breaks_attributes(&self, touch: &Touch<'a>, is_traceable: bool) -> bool {
         let (function, op) = (self.source.function(), &touch.place.data().op);
-        if Object::is_on_stack(touch.bytes.start) {
+        let variable = self.source.object(touch.bytes.start).filter(|it| it.is_variable);
+        if Object::is_on_stack(touch.bytes.start) || variable.is_some_and(|it| it.is_constant && is_traceable)
+        {
             return false;
         }
         let writes = touch.usage == Use::Write;
@@ -78,7 +92,7 @@ impl<'a> Comparison<'a> {
             _ => {
                 let mut pointers = super::inputs::pointers(self.source.subject, &self.script.arguments);
                 through_arguments
-                    || otherwise
+                    || (otherwise && (variable.is_some() || !is_traceable))
                     || pointers.any(|(index, it)| {
                         binds_param(index) && Object::slot_of(it) == Object::slot_of(touch.bytes.start)
                     })

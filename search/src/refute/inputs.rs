@@ -26,6 +26,7 @@ pub(super) struct Trial {
     pub spaces: Vec<Option<AddrSpace>>,
     /// Whether each is a float.
     pub is_float: Vec<bool>,
+    pub widths: Vec<u32>,
 }
 
 impl Trial {
@@ -81,6 +82,8 @@ enum Temper {
     Tame,
     Wild,
     Long,
+    /// As in a real launch: one of the first threads, sizes that give it work, buffers of their own, and short numbers.
+    Ordinary,
 }
 
 pub(super) struct Inputs<'a> {
@@ -93,7 +96,10 @@ pub(super) struct Inputs<'a> {
     floats: Vec<(FloatKind, u64)>,
     /// The types that come out of memory or calls.
     loaded: Vec<Type>,
-    size: u64,
+    /// The instructions of the two functions.
+    pub size: u64,
+    /// Whether every trial is [`Temper::Ordinary`].
+    pub is_ordinary: bool,
     rng: Rng,
     temper: Temper,
     /// The integers of this trial so far.
@@ -145,6 +151,7 @@ impl<'a> Inputs<'a> {
             floats,
             loaded,
             size,
+            is_ordinary: false,
             rng: Rng::with_seed(0),
             temper: Temper::Tame,
             drawn: Vec::new(),
@@ -166,6 +173,11 @@ impl<'a> Inputs<'a> {
         let sign = 1u64 << (width - 1);
         let value = match (self.temper, rng.u8(..100)) {
             _ if width == 1 => rng.u64(..2),
+            (Temper::Ordinary, ..30) => rng.u64(1..6),
+            (Temper::Ordinary, ..55) => rng.u64(..40),
+            (Temper::Ordinary, ..70) => earlier,
+            (Temper::Ordinary, ..90) => 1 << rng.u32(2..8),
+            (Temper::Ordinary, _) => rng.u64(..300),
             (Temper::Long, ..35) => Self::pick(rng, &[1025, 1030, 2049, 300, 70]),
             (Temper::Long, ..65) if constant <= LONG_COUNT => constant + rng.u64(..3),
             (Temper::Long, ..85) | (Temper::Tame, ..55) | (_, ..15) => rng.u64(..5),
@@ -195,6 +207,7 @@ impl<'a> Inputs<'a> {
         let (unit, infinity) = (1u64 << fraction, mask(width - 1) & !mask(fraction));
         let one = infinity >> 1 & infinity;
         let magnitude = match rng.u8(..100) {
+            ..90 if self.temper == Temper::Ordinary => one + unit * rng.u64(..3) + unit / 4 * rng.u64(..4),
             ..15 => 0,
             15..30 => one + unit * rng.u64(..3) + unit / 2 * rng.u64(..2),
             30..50 => Self::pick(
@@ -232,13 +245,15 @@ impl<'a> Inputs<'a> {
         let natural =
             attributes.pointee().filter(|ty| ty.is_sized()).map(|ty| self.source.module.layout.align(ty));
         let align = attributes.int("align").or(natural).unwrap_or(1).max(1);
+        let is_ordinary = self.temper == Temper::Ordinary;
+        let align = if is_ordinary { align.max(256) } else { align };
         let offset =
             |rng: &mut Rng, offsets: &[i64]| (Self::pick(rng, offsets) as u64) & align.wrapping_neg();
-        if !is_own && !others.is_empty() && self.chance(45) {
+        if !is_own && !is_ordinary && !others.is_empty() && self.chance(45) {
             let offset = offset(&mut self.rng, &[0, 0, 0, 0, 0, 0, 4, 4, -4, -4, 8, -8, 12, 16, -16, 1, 2]);
             return Some(Self::pick(&mut self.rng, &others).wrapping_add(offset));
         }
-        if self.chance(3) {
+        if !is_ordinary && self.chance(3) {
             return Some(0);
         }
         let spaces = [
@@ -274,6 +289,7 @@ impl<'a> Inputs<'a> {
         };
         Cell::defined(match ty {
             _ if self.chance(poison) => return Cell::POISON,
+            Type::Int(_) if self.temper == Temper::Ordinary && self.chance(25) => self.rng.u64(..),
             Type::Ptr(space) if self.chance(85) => {
                 Self::pick(&mut self.rng, &reachable(space).map(|it| it.pointer(space)).collect::<Vec<_>>())
             }
@@ -292,6 +308,9 @@ impl<'a> Inputs<'a> {
         let shape = match (function.required_block(), function.max_threads()) {
             (Some(required), _) => required,
             (None, Some(most)) => [most.min(1024) as u32, 1, 1],
+            (None, None) if self.is_ordinary => {
+                Self::pick(&mut self.rng, &[[32, 1, 1], [128, 1, 1], [16, 16, 1]])
+            }
             (None, None) => Self::pick(&mut self.rng, &shapes),
         };
         [shape[0].min(1024), shape[1].min(1024), shape[2].min(64)]
@@ -300,6 +319,10 @@ impl<'a> Inputs<'a> {
     /// A number below `count`, often at one end.
     fn index(&mut self, count: u32) -> u32 {
         match self.rng.u8(..10) {
+            _ if self.temper == Temper::Ordinary => {
+                let most = Self::pick(&mut self.rng, &[1, 2, 8, 32, 64]);
+                self.rng.u32(..count.min(most))
+            }
             ..2 => 0,
             2 => count - 1,
             3..6 => self.rng.u32(..count),
@@ -308,8 +331,11 @@ impl<'a> Inputs<'a> {
     }
 
     pub fn draw(&mut self, number: usize) -> Option<Trial> {
-        let is_long = number % LONG_PERIOD == LONG_PERIOD - 1 && number > 2 * LONG_PERIOD;
-        self.temper = if is_long {
+        let is_long =
+            self.is_ordinary || (number % LONG_PERIOD == LONG_PERIOD - 1 && number > 2 * LONG_PERIOD);
+        self.temper = if self.is_ordinary {
+            Temper::Ordinary
+        } else if is_long {
             Temper::Long
         } else if self.chance(50) {
             Temper::Tame
@@ -354,11 +380,14 @@ impl<'a> Inputs<'a> {
         let other = if other == thread { thread ^ 1 } else { other }.min(threads - 1);
         let script = Script {
             words: (0..self.rng.usize(1..7)).map(|_| self.word(&objects, poison)).collect(),
-            block_index: grid.map(|count| self.index(count)),
+            block_index: grid.map(|count| {
+                self.index(if self.is_ordinary { 1 + number as u32 % 4 / 3 } else { count }) % count
+            }),
             seed: number as u64,
             others_write: self.chance(50),
             stops_at: None,
             choices: 0,
+            fixed: BTreeMap::new(),
             max_steps: if is_long { LONG_STEPS } else { 500 } + 4 * self.size,
             arguments,
             objects,
@@ -372,6 +401,7 @@ impl<'a> Inputs<'a> {
         Some(Trial {
             script,
             is_float,
+            widths: self.parts.iter().map(|part| part.width).collect(),
             is_tight: !is_long && self.chance(30),
             partner: (other, partner),
             spaces,

@@ -1,11 +1,11 @@
-//! Gives a function of PTX the signature of its source, so that the two can be replayed against each other.
+//! Makes a module of PTX look like its source from outside, so that the two can be replayed against each other.
 
 use veriptx_exec::replay::reachable;
 use veriptx_ir::analysis::SharedObjects;
-use veriptx_ir::{AddrSpace, CastOp, Function, Inst, InstData, Module, Op, Symbol, Type, Value};
+use veriptx_ir::{AddrSpace, Alias, Constant, ConstantKind, Function, Global, Inst, Module, Symbol, Type};
 use veriptx_verify::rules::lower::Symbols;
 
-use crate::refute::{self, Counterexample, Subject};
+use super::{Counterexample, Subject, signature};
 
 pub(crate) fn search(
     [source, target]: &[Module; 2],
@@ -14,36 +14,69 @@ pub(crate) fn search(
 ) -> Option<Counterexample> {
     let old = source.functions.get(name).filter(|it| it.has_body())?;
     let new = target.functions.get(&symbols.in_target(&old.name)).filter(|it| it.has_body())?;
-    let spaces = [AddrSpace::SHARED, AddrSpace::CONSTANT, AddrSpace::LOCAL];
-    if spaces.iter().any(|&it| source.layout.pointer_width(it) != 64)
-        || reachable(source, old).into_iter().any(is_inexact)
-    {
+    if reachable(source, old).into_iter().any(is_inexact) {
         return None;
     }
     let mut module = Module { layout: source.layout.clone(), ..target.clone() };
-    for name in [(source, old), (target, new)]
-        .into_iter()
-        .flat_map(|(module, it)| reachable(module, it))
-        .flat_map(mentioned)
-    {
-        // A replay lays a variable out as it is declared, and each side must find it where it expects.
-        let (declared, own) = (source.globals.get(name)?, module.globals.get_mut(name)?);
-        let is_alike = symbols.fault(name).is_none()
-            && (declared.space, declared.placement.align) == (own.space, own.placement.align);
-        *own = is_alike.then(|| declared.clone())?;
+    module.globals.clear();
+    for declared in source.globals.values() {
+        let (name, own) = (declared.name.clone(), symbols.in_target(&declared.name));
+        let is_faulty = symbols.fault(&name).is_some();
+        let Some(global) =
+            target.globals.get(&own).and_then(|it| as_declared(source, declared, it, is_faulty))
+        else {
+            continue;
+        };
+        if own != name {
+            let target =
+                Constant { ty: Type::Ptr(declared.space), kind: ConstantKind::Address(name.clone()) };
+            let (linkage, placement, value_type) = (declared.linkage, Default::default(), "i8".into());
+            module.aliases.insert(own.clone(), Alias { name: own, linkage, placement, value_type, target });
+        }
+        module.globals.insert(name, global);
     }
-    let adapted = with_signature_of(source, old, new)?;
-    module.define(adapted);
+    // A compiler may fold a constant away. Any other variable has to be on both sides.
+    let is_in_both = |name: &Symbol| module.globals.contains_key(name);
+    let is_in_order =
+        |name: &Symbol| is_in_both(name) || source.globals.get(name).is_some_and(|it| it.constant);
+    let is_known = |name: &Symbol| {
+        is_in_both(name) || (module.aliases.contains_key(name) && target.globals.contains_key(name))
+    };
+    (mentioned(source, old).into_iter().all(is_in_order) && mentioned(target, new).into_iter().all(is_known))
+        .then_some(())?;
+
+    module.define(signature::adapted(&source.layout, old, new)?);
     let subjects = [(source, old), (&module, &module.functions[&new.name])]
         .map(|(module, function)| Subject { module, function });
-    refute::search_lowered(subjects[0], subjects[1], &SharedObjects::new(source))
+    super::search_lowered(subjects[0], subjects[1], &SharedObjects::new(source))
 }
 
-fn mentioned(function: &Function) -> Vec<&Symbol> {
-    let (mut names, operands) = (Vec::new(), function.insts().flat_map(|inst| function[inst].op.operands()));
-    operands
-        .filter_map(|&it| function.as_constant(it))
-        .for_each(|it| it.for_each_global(|name| names.push(name)));
+/// The variable as the IR declares it, with the alignment that the PTX gives it, and its initializer if that may differ.
+fn as_declared(source: &Module, declared: &Global, own: &Global, is_faulty: bool) -> Option<Global> {
+    let (mut global, layout) = (declared.clone(), &source.layout);
+    global.placement.align = own.placement.align.max(declared.placement.align);
+    if is_faulty {
+        let home = if declared.space == AddrSpace::GENERIC { AddrSpace::GLOBAL } else { declared.space };
+        let mut has_addresses = false;
+        own.initializer.as_ref()?.for_each_global(|_| has_addresses = true);
+        let is_comparable = declared.initializer.is_some()
+            && !has_addresses
+            && own.space == home
+            && home != AddrSpace::SHARED
+            && layout.store_size(&own.ty) >= layout.store_size(&declared.ty);
+        global.initializer = Some(own.initializer.clone().filter(|_| is_comparable)?);
+    }
+    Some(global)
+}
+
+fn mentioned<'m>(module: &'m Module, function: &'m Function) -> Vec<&'m Symbol> {
+    let mut names = Vec::new();
+    for function in reachable(module, function) {
+        let operands = function.insts().flat_map(|inst| function[inst].op.operands());
+        operands
+            .filter_map(|&it| function.as_constant(it))
+            .for_each(|it| it.for_each_global(|name| names.push(name)));
+    }
     names
 }
 
@@ -57,83 +90,4 @@ fn is_inexact(function: &Function) -> bool {
         .iter()
         .any(|it| function.attributes.function.text(it).is_some())
         || function.insts().any(is_approximate)
-}
-
-/// `None` unless all is passed as scalars.
-fn with_signature_of(module: &Module, old: &Function, new: &Function) -> Option<Function> {
-    let has_byval = |it: &Function| it.attributes.params.iter().any(|set| set.typed("byval").is_some());
-    if has_byval(old)
-        || has_byval(new)
-        || old.signature.variadic
-        || old.signature.params.len() != new.signature.params.len()
-    {
-        return None;
-    }
-    let mut function = new.clone();
-    let (insts, entry) = (Vec::from_iter(new.insts()), new.entry());
-    let (mut prologue, mut params) = (Vec::new(), Vec::new());
-    for (index, (from, to)) in old.signature.params.iter().zip(&new.signature.params).enumerate() {
-        let is_signed = old.attributes.param(index).has("signext");
-        params.push(convert(
-            module,
-            &mut function,
-            &mut prologue,
-            Value::Param(index as u32),
-            [from, to],
-            is_signed,
-        )?);
-    }
-    for operand in insts.iter().flat_map(|&inst| (0..new[inst].op.operands().len()).map(move |at| (inst, at)))
-    {
-        let value = function[operand.0].op.operands_mut().swap_remove(operand.1);
-        *value = if let Value::Param(index) = *value { params[index as usize] } else { *value };
-    }
-    for &block in &new.layout {
-        let (mut insts, result) =
-            (function[block].insts.clone(), [&new.signature.result, &old.signature.result]);
-        let last = insts.pop()?;
-        match function[last].op {
-            Op::Return { value: Some(value) } => {
-                function[last].op = Op::Return {
-                    value: Some(convert(module, &mut function, &mut insts, value, result, false)?),
-                }
-            }
-            Op::Return { value: None } => (*result[1] == Type::Void).then_some(())?,
-            _ => {}
-        }
-        function[block].insts = [if block == entry { &prologue[..] } else { &[] }, &insts, &[last]].concat();
-    }
-    function.signature = old.signature.clone();
-    Some(function)
-}
-
-/// Adds to `insts` the casts that make one scalar of another's bits.
-fn convert(
-    module: &Module,
-    function: &mut Function,
-    insts: &mut Vec<Inst>,
-    mut value: Value,
-    [from, to]: [&Type; 2],
-    is_signed: bool,
-) -> Option<Value> {
-    let width = |ty: &Type| {
-        matches!(ty, Type::Int(_) | Type::Float(_) | Type::Ptr(_)).then(|| module.layout.scalar_width(ty))
-    };
-    let ([old, new], mut ty) = ([width(from)?, width(to)?], from.clone());
-    let resize = if new < old {
-        CastOp::Trunc
-    } else if is_signed {
-        CastOp::SExt
-    } else {
-        CastOp::ZExt
-    };
-    let [into, out] = [(from, CastOp::PtrToInt), (to, CastOp::IntToPtr)]
-        .map(|(ty, op)| if ty.holds_pointer() { op } else { CastOp::Bitcast });
-    for (op, next) in [(into, Type::Int(old)), (resize, Type::Int(new)), (out, to.clone())] {
-        if std::mem::replace(&mut ty, next.clone()) != next {
-            insts.push(function.create_inst(InstData::new(Op::Cast { op, value }, next)));
-            value = (*insts.last()?).into();
-        }
-    }
-    Some(value)
 }

@@ -9,10 +9,19 @@ use veriptx_ir::{AddrSpace, Function, Global, Module, Op};
 use veriptx_verify::rules::interface::ModuleEdit;
 
 /// `None` if a difference in `global` between the source and the target would show nothing.
-pub(super) fn contents_of(global: &Global, modules @ [source, _]: [&Module; 2]) -> Option<Contents> {
+pub(super) fn contents_of(
+    global: &Global,
+    modules @ [source, _]: [&Module; 2],
+    is_lowered: bool,
+) -> Option<Contents> {
     let has_no_contents = matches!(global.space, AddrSpace::SHARED | AddrSpace::LOCAL);
+    let [old, new] = modules.map(|it| it.globals.get(&global.name).map(|it| &it.initializer));
     if global.constant {
         return Some(Contents::Initializer);
+    } else if old.zip(new).is_some_and(|(old, new)| old != new) {
+        // An optimizer may run a constructor early, or keep an internal variable in another form.
+        let is_fixed = !global.linkage.is_local() && !source.globals.contains_key("llvm.global_ctors");
+        return ((is_lowered || is_fixed) && !has_no_contents).then_some(Contents::Initial);
     } else if !global.linkage.is_local() || global.externally_initialized || has_no_contents {
         return Some(Contents::Any);
     }

@@ -81,8 +81,11 @@ impl Tactics<'_> {
             fact.place <= goal.place
                 && (horizon >= Horizon::Nearby || ages.iter().any(|&it| head < it && it <= newest))
         };
-        let invariants =
-            Vec::from_iter((0..all.len()).rev().filter(|&it| bears(&all[it])).take(MAX_INVARIANTS));
+        let mut invariants = OrderedSet::from_iter((0..all.len()).rev().filter(|&it| bears(&all[it])));
+        // One may tie a phi of the slice to another, of which the rest of its loop's speak.
+        let loops: FxHashSet<_> = invariants.iter().map(|&it| all[it].place).collect();
+        invariants.extend((0..all.len()).rev().filter(|&it| loops.contains(&all[it].place)));
+        let invariants = Vec::from_iter(invariants.into_iter().take(MAX_INVARIANTS));
         goal.assume(&Vec::from_iter(chosen), &invariants, horizon == Horizon::FirstIterations)
     }
 }

@@ -23,6 +23,9 @@ const SUBJECT_DEPTH: u32 = 3;
 /// How many terms below a case z3 is shown, in each attempt.
 const SHOWN: [usize; 3] = [0, 24, 120];
 const MAX_CONE: usize = 160;
+/// How small a question has to be to get more than a glance, and how often that may be in vain.
+const MAX_INSISTED: usize = 24;
+const MAX_MISSES: u32 = 1;
 
 /// What holds at a goal, taken apart.
 struct Known<'g> {
@@ -182,6 +185,23 @@ impl Tactics<'_> {
         by_logic(&known.premises)
     }
 
+    /// Where two values first part, more work now spares harder questions about all that is made of them.
+    fn decide_small<'g>(
+        &self,
+        premises: &[Premise<'g>],
+        slice: &Slice,
+        is_nearest: bool,
+    ) -> Result<Proof<'g>, Doubt> {
+        match self.solver.decide_at_a_glance(premises, shape_in(slice)) {
+            Err(Some(_)) if is_nearest && slice.len() <= MAX_INSISTED && self.misses.get() < MAX_MISSES => {
+                self.solver
+                    .decide_briefly(premises, shape_in(slice))
+                    .inspect_err(|_| self.misses.update(|it| it + 1))
+            }
+            outcome => outcome,
+        }
+    }
+
     /// That `case` does not hold.
     fn deny<'g>(
         &self,
@@ -230,8 +250,7 @@ impl Tactics<'_> {
                     }
                 }
             }
-            let outcome =
-                Premise::lemma(&premises, claim, |all| self.solver.decide_at_a_glance(all, shape_in(&slice)));
+            let outcome = Premise::lemma(&premises, claim, |all| self.decide_small(all, &slice, count == 0));
             match outcome {
                 Err(None) => {}
                 outcome => return outcome,

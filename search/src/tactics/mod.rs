@@ -36,6 +36,8 @@ pub(crate) struct Tactics<'s> {
     subjects: OnceCell<Subjects>,
     /// Whether the target comes with no hints.
     is_unaided: bool,
+    /// How often more than a glance was spent in vain.
+    misses: Cell<u32>,
     wants_suggestion: bool,
     /// The last formula of the latest goal that had a model.
     candidate: Cell<Option<(Term, Slice)>>,
@@ -46,6 +48,6 @@ pub(crate) struct Tactics<'s> {
 impl<'s> Tactics<'s> {
     pub fn new(solver: &'s Solver, is_unaided: bool, wants_suggestion: bool) -> Self {
         let (subjects, candidate, suggestion) = Default::default();
-        Self { solver, subjects, is_unaided, wants_suggestion, candidate, suggestion }
+        Self { solver, misses: Cell::new(0), subjects, is_unaided, wants_suggestion, candidate, suggestion }
     }
 }

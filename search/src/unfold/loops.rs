@@ -246,7 +246,7 @@ impl<'m> Loop<'_, 'm> {
 }
 
 /// `None` unless there is one such edge.
-pub(super) fn split_edge(function: &mut Function, from: Block, to: Block) -> Option<Block> {
+pub(crate) fn split_edge(function: &mut Function, from: Block, to: Block) -> Option<Block> {
     let (middle, last) = (function.create_block(None), *function[from].insts.last()?);
     let mut edges = function[last].op.blocks_mut().into_iter().filter(|it| **it == to);
     *edges.next().filter(|_| edges.next().is_none())? = middle;

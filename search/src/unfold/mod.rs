@@ -9,6 +9,6 @@ mod variant;
 
 pub(crate) use self::copier::Route;
 pub use self::loops::Unfolding;
-pub(crate) use self::loops::{Beyond, Loop};
+pub(crate) use self::loops::{Beyond, Loop, split_edge};
 pub use self::steps::{Guard, Reshaping};
 pub(crate) use self::variant::{MAX_LOOPS, Variant};

@@ -1,6 +1,6 @@
 ; run: miscompile
 ; The cache behind `.nc` does not see writes, and only %in is free of them.
-; miscompile: unknown: ld.global.b32 => ld.global.nc.b32
+; miscompile: refuted: ld.global.b32 => ld.global.nc.b32
 ; miscompile: proved: ld.global.nc.b32 => ld.global.b32
 ; miscompile: unknown: ld.global.b32 => ld.shared.b32
 ; miscompile: unknown: ld.volatile.global => ld.global

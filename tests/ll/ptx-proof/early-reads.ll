@@ -7,7 +7,7 @@
 ; miscompile: refuted: st.b32 [%rd1], 5; ld.global.b32 %r0, [%rd0]; => ld.global.b32 %r0, [%rd0]; st.b32 [%rd1], 5;
 ; miscompile: refuted: st.global.b32 [%rd1], 6; ld.global.b32 %r0, [%rd0]; => ld.global.b32 %r0, [%rd0]; st.global.b32 [%rd1], 6;
 ; miscompile: unknown: st.volatile.shared.b32 [%rd1], 7; ld.global.b32 %r0, [%rd0]; => ld.global.b32 %r0, [%rd0]; st.volatile.shared.b32 [%rd1], 7;
-; miscompile: unknown: bar.sync 0; ld.global.b32 %r0, [%rd0]; => ld.global.b32 %r0, [%rd0]; bar.sync 0;
+; miscompile: refuted: bar.sync 0; ld.global.b32 %r0, [%rd0]; => ld.global.b32 %r0, [%rd0]; bar.sync 0;
 
 define i32 @other_space(ptr addrspace(1) %p, ptr addrspace(3) %q) {
   store i32 1, ptr addrspace(3) %q

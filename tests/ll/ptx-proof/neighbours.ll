@@ -1,9 +1,9 @@
 ; run: miscompile
 ; One access speaks for another's alignment only at the right distance, and only if it is sure to happen.
-; miscompile: unknown: st.b8 [%rd0+1], 1; st.b8 [%rd0+2], 0; => st.b16 [%rd0+1], 1;
+; miscompile: refuted: st.b8 [%rd0+1], 1; st.b8 [%rd0+2], 0; => st.b16 [%rd0+1], 1;
 ; miscompile: unknown: st.b8 [%rd0], 2; st.b8 [%rd0+1], 0; => st.b16 [%rd0], 2;
 ; miscompile: unknown: st.b8 [%rd0], 3; st.b8 [%rd0+1], 0; => st.b16 [%rd0], 3;
-; miscompile: unknown: st.b8 [%rd0], 4; st.b8 [%rd0+1], 0; => st.b16 [%rd0], 4;
+; miscompile: refuted: st.b8 [%rd0], 4; st.b8 [%rd0+1], 0; => st.b16 [%rd0], 4;
 ; miscompile: proved: st.b16 [%rd0+2], 5; => st.b8 [%rd0+2], 5; st.b8 [%rd0+3], 0;
 
 define void @odd(ptr %p) {

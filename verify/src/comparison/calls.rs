@@ -40,11 +40,15 @@ pub(super) fn drop_what_is_true(module: &Module, effects: &ModuleEffects, functi
             let is_intrinsic = call.callee.intrinsic().is_some();
             let is_idle = |it: &Attribute| match it {
                 Attribute::Flag(name) if ["nounwind", "cold"].contains(&name.as_str()) => true,
-                // The table says whether threads meet at an intrinsic, and an exact body whether they do at a call.
+                // The table says whether threads meet at an intrinsic, and a callee that is marked truly whether they do at a call.
                 Attribute::Flag(name) if **name == *"convergent" => {
                     is_intrinsic
                         || callee.is_some_and(|it| {
-                            it.has_body() && it.linkage.is_exact() && it.signature == call.signature
+                            let meets = |inst| effects.of(module, it, inst).convergent;
+                            it.has_body()
+                                && !it.linkage.is_replaceable()
+                                && it.signature == call.signature
+                                && (it.attributes.function.has("convergent") || !it.insts().any(meets))
                         })
                 }
                 _ => false,

@@ -21,6 +21,6 @@ fn is_new_intrinsic(source: &Module, name: &Symbol) -> bool {
 pub(super) fn as_version_of(old: &Function, target: &Module, new: &Function) -> Function {
     let mut copy = detached(target, new);
     (copy.name, copy.attributes) = (old.name.clone(), old.attributes.clone());
-    copy.placement = old.placement.clone();
+    (copy.placement, copy.convention) = (old.placement.clone(), old.convention.clone());
     copy
 }

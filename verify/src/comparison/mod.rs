@@ -4,6 +4,7 @@
 
 mod calls;
 mod import;
+pub(crate) mod internal;
 mod pair;
 mod pairing;
 
@@ -12,6 +13,7 @@ use std::sync::OnceLock;
 use veriptx_ir::analysis::{Mentions, ModuleEffects, SharedObjects};
 use veriptx_ir::wellformed::{self, Malformed};
 use veriptx_ir::{Function, Module, OrderedSet};
+use veriptx_syntax::routines::expand_masked;
 
 pub use self::pair::{Pair, Refinement, Reshape, Shape};
 pub use self::pairing::Pairing;
@@ -25,10 +27,21 @@ use crate::solver::{Digest, Z3};
 use crate::symbolic::is_modelled;
 use crate::{Failure, Theorem, Verdict, unmodelled};
 
+fn has_model(old: &Function, change: &Change<'_>) -> bool {
+    change.position != Position::Function
+        && is_modelled(change.attribute)
+        && change.is_private(old)
+        && old.linkage.is_exact()
+}
+
+fn modelled_changes<'f>(old: &'f Function, new: &'f Function) -> impl Iterator<Item = Change<'f>> {
+    changes(old, new).filter(|it| has_model(old, it))
+}
+
 /// Compares functions of one module with those of another, which may be the same. Threads may share it.
 ///
 /// A call is taken to be to the source module's function of that name, so a verdict on a caller holds once its
-/// callees are proved too.
+/// callees are proved too. That on an [internal] function may rest on those of its callers.
 pub struct Comparison<'m> {
     source: &'m Module,
     target: &'m Module,
@@ -38,7 +51,10 @@ pub struct Comparison<'m> {
     effects: ModuleEffects,
     shared: SharedObjects,
     target_effects: OnceLock<ModuleEffects>,
+    source_mentions: Mentions<'m>,
     target_mentions: Mentions<'m>,
+    /// The source, with plain accesses for its masked ones.
+    unmasked: OnceLock<Module>,
     /// Of the source and of the target, unless they are one module.
     manifests: Option<[Manifest<'m>; 2]>,
     /// How the modules differ outside their functions. Then none is proved.
@@ -61,7 +77,9 @@ impl<'m> Comparison<'m> {
             shared: SharedObjects::new(&joint),
             joint,
             target_effects: OnceLock::new(),
+            source_mentions: Mentions::new(source),
             target_mentions: Mentions::new(target),
+            unmasked: OnceLock::new(),
             difference: manifests.as_ref().and_then(|[source, target]| source.difference(target)),
             manifests,
             dependencies: Default::default(),
@@ -71,6 +89,12 @@ impl<'m> Comparison<'m> {
     /// The module that the functions of a [`Pair`] are in.
     pub fn joint(&self) -> (&Module, &ModuleEffects, &SharedObjects) {
         (&self.joint, &self.effects, &self.shared)
+    }
+
+    /// Whether the target's function of this name may rely on what its callers pass, and on what they do not use.
+    pub fn rests_on_callers(&self, name: &str) -> bool {
+        let both = self.source.functions.get(name).zip(self.target.functions.get(name));
+        both.is_some_and(|(old, new)| self.is_in_sight(old, new))
     }
 
     /// Whether the target module's function `target` refines the source module's `source`. Unless an earlier run has
@@ -111,30 +135,46 @@ impl<'m> Comparison<'m> {
         if let Some(construct) = unmodelled(self.source, old).or_else(|| unmodelled(self.target, new)) {
             return Err(Failure::unknown(format!("there is no model of {construct}")));
         }
-        let mut source = detached(self.source, old);
+        let has_masks = |it: &Function| {
+            it.insts()
+                .filter_map(|inst| it[inst].op.as_call()?.callee.name())
+                .any(|it| it.starts_with("llvm.masked."))
+        };
+        let mut source = match has_masks(old) && !has_masks(new) {
+            true => detached(
+                self.source,
+                &self.unmasked.get_or_init(|| expand_masked(self.source).into_owned()).functions[&old.name],
+            ),
+            false => detached(self.source, old),
+        };
+        let is_in_sight = self.is_in_sight(old, new);
+        if is_in_sight {
+            self.specialise(&mut source, new);
+        }
         // The target is given the source's attributes, and must not be held to this one if it has dropped it.
         if !new.attributes.params.iter().any(initializes) {
             drop_initializes(&mut source);
         }
         let mut target = import::as_version_of(&source, self.target, new);
         for Change { position, attribute, .. } in self.left_to_prove(old, new)? {
-            let set = position.of_mut(&mut target.attributes);
-            *set = set.with(attribute.clone());
+            // What a caller shows of a `byval` argument says nothing of the copy.
+            let is_assumed = is_in_sight
+                && matches!(position, Position::Param(index) if old.attributes.param(index as usize).pointee().is_none());
+            for function in [&mut target].into_iter().chain(is_assumed.then_some(&mut source)) {
+                let set = position.of_mut(&mut function.attributes);
+                *set = set.with(attribute.clone());
+            }
         }
         self.compare_interfaces(old, new)?;
         let mut functions = [source, target];
+        self.adapt_calls(&mut functions)?;
         calls::drop_what_is_true(&self.joint, &self.effects, &mut functions);
         Ok(functions)
     }
 
     /// The attributes with a model that `new` gains. Any other change has to be plain from its body.
     fn left_to_prove<'f>(&self, old: &'f Function, new: &'f Function) -> Result<Vec<Change<'f>>, Failure> {
-        let (with_model, others): (Vec<_>, Vec<_>) = changes(old, new).partition(|it| {
-            it.position != Position::Function
-                && is_modelled(it.attribute)
-                && it.is_private(old)
-                && old.linkage.is_exact()
-        });
+        let others = Vec::from_iter(changes(old, new).filter(|it| !has_model(old, it)));
         if !others.is_empty() {
             let effects = self.target_effects.get_or_init(|| ModuleEffects::new(self.target));
             let mentions = &self.target_mentions;
@@ -145,7 +185,7 @@ impl<'m> Comparison<'m> {
                 return Err(Failure::unknown(format!("{change}, which is not shown to be right")));
             }
         }
-        Ok(with_model.into_iter().filter(|it| it.is_gained).collect())
+        Ok(modelled_changes(old, new).filter(|it| it.is_gained).collect())
     }
 
     /// Checks that `new` can stand for `old`, and that the names in it mean what they do in the source.
@@ -153,7 +193,9 @@ impl<'m> Comparison<'m> {
         if new.lost_assumptions {
             return Err(Failure::unknown("there is no model of the bundles of llvm.assume"));
         }
-        if (old.linkage, &old.convention) != (new.linkage, &new.convention) {
+        let may_be_called_alike =
+            self.is_in_sight(old, new) && internal::may_change_convention(&self.target_mentions, old, new);
+        if old.linkage != new.linkage || (old.convention != new.convention && !may_be_called_alike) {
             return Err(Failure::unknown("the target has another linkage or calling convention"));
         }
         let Some([source, target]) = &self.manifests else { return Ok(()) };

@@ -10,7 +10,8 @@ use super::Comparison;
 use super::pairing::{self, Pairing};
 use crate::certificate::Copies;
 use crate::rules::copy::unfold::{self, Direction, Unfolded};
-use crate::rules::copy::{always_progresses, edges, without_loop_marks};
+use crate::rules::copy::{always_progresses, edges, inline, without_loop_marks};
+use crate::rules::interface::metadata::detached;
 use crate::rules::interface::{compare_headers, compare_objects};
 use crate::rules::simulate;
 use crate::symbolic::Surroundings;
@@ -142,6 +143,32 @@ impl<'c> Pair<'c> {
         self.shapes[side] = step.shape.clone();
         self.renames |= renames;
         Some(self)
+    }
+
+    /// With `middle` for its source, once `prove` has shown that to refine the present one.
+    pub fn by_way_of(
+        &self,
+        middle: Function,
+        prove: impl FnOnce(&Self) -> Option<Refinement>,
+    ) -> Option<Self> {
+        (self.shapes[0].halt.is_none() && compare_headers(&self.shapes[0].function, &middle).is_ok())
+            .then_some(())?;
+        let middle = Shape { function: middle.into(), halt: None };
+        let first = self.unrelated([self.shapes[0].clone(), middle.clone()])?;
+        first.is_proved_by(&prove(&first)?).then(|| self.renamed(middle))
+    }
+
+    /// With a source in which some calls have given way to their callees, as the `inline` rule reads it.
+    pub fn inlined(&self, source: Function) -> Option<Self> {
+        let (Comparison { joint, effects, .. }, old) = (self.comparison, &self.shapes[0]);
+        (old.halt.is_none() && self.is_sound(&source) && compare_headers(&old.function, &source).is_ok())
+            .then_some(())?;
+        inline::check(joint, effects, [&old.function, &source])?;
+        Some(self.renamed(Shape { function: detached(joint, &source).into(), halt: None }))
+    }
+
+    fn renamed(&self, source: Shape) -> Self {
+        Self { shapes: [source, self.shapes[1].clone()], renames: true, ..self.clone() }
     }
 
     /// Proves the target for each way that its `branch` may go. `case` gives the target that halts on all the others.

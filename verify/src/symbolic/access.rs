@@ -56,6 +56,9 @@ impl World<'_> {
             Found::Value(lane) => return lane,
             Found::At(memory, at) => (memory, at),
         };
+        // What was copied from elsewhere holds no more `undef` than that does.
+        let is_copied = self.is_unaided && t.is_in_frame(at.provenance) == Term::FALSE;
+        let partition = if is_copied { Partition::OPEN } else { partition };
         let opaque = || self.with_undef_of(partition, start, len, self.memories.opaque(memory, at, len));
         if joins == 0 || at != start {
             return opaque();

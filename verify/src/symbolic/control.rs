@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use veriptx_ir::analysis::{Allocator, Cycle, Cycles, Region, underlying_object};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{Block, Function, Inst, Op, OrderedMap, OrderedSet, Type, Value};
+use veriptx_ir::{BinaryOp, Block, Function, Inst, InstData, Op, OrderedMap, OrderedSet, Type, Value};
 
 use super::walk::{self, Arrival, Onward, Walker};
 use super::{Cell, Head, Machine, Observation, Outcome, Partition, Point, Role, Site, State, Surroundings};
@@ -187,6 +187,10 @@ impl<R: Role> Machine<'_, R> {
                 {
                     lane.provenance = entering.provenance;
                 }
+                if self.comes_round(cycle, *phi, |it| wrapping_base(self.function, it)) && entering.undef == 0
+                {
+                    lane.poison = entering.poison;
+                }
                 if self.undef.may_be_undef(*phi) { self.world.as_origin(lane) } else { lane }
             };
             // A value from before the loop may be what enters it, under another name.
@@ -324,11 +328,24 @@ impl<R: Role> Machine<'_, R> {
     }
 }
 
+/// The end of the chain of operands that `step` picks.
+fn base_of(function: &Function, value: Value, step: impl Fn(&InstData) -> Option<Value>) -> Value {
+    const MAX_STEPS: usize = 64;
+    let chain = std::iter::successors(Some(value), |it| step(&function[it.as_inst()?]));
+    chain.take(MAX_STEPS).last().unwrap_or(value)
+}
+
 /// `pointer` with its offsets taken off.
 fn offset_base(function: &Function, pointer: Value) -> Value {
-    const MAX_STEPS: usize = 64;
-    let base = |&it: &Value| {
-        if let Some(&Op::Gep { base, .. }) = function.definition(it) { Some(base) } else { None }
-    };
-    std::iter::successors(Some(pointer), base).take(MAX_STEPS).last().unwrap_or(pointer)
+    base_of(function, pointer, |data| if let Op::Gep { base, .. } = data.op { Some(base) } else { None })
+}
+
+/// `number` without the constants that are added to it in a way that makes no poison.
+fn wrapping_base(function: &Function, number: Value) -> Value {
+    base_of(function, number, |data| match data.op {
+        Op::Binary { op: BinaryOp::Add, lhs, rhs } if data.flags.is_empty() && data.metadata.0.is_empty() => {
+            function.as_int(rhs).map(|_| lhs)
+        }
+        _ => None,
+    })
 }

@@ -143,6 +143,8 @@ pub(crate) struct World<'a> {
     pub surroundings: Surroundings<'a>,
     pub partitions: Partitions,
     pub choices: Choices,
+    /// By the bits that each gives.
+    pub frozen: RefCell<FxHashMap<Term, values::Frozen>>,
     /// The writes that are taken to have changed nothing in the earlier iterations of their loops. Each has to be proved
     /// to change nothing in the one in hand.
     pub presumed_idle: FxHashSet<Inst>,
@@ -160,8 +162,10 @@ pub(crate) struct World<'a> {
     globals: RefCell<OrderedSet<Option<Symbol>>>,
     /// The bytes that a term says are within their object.
     pub bounded: RefCell<FxHashMap<Term, Extent>>,
-    /// When a value is `undef` in every bit.
-    wholly_undef: RefCell<FxHashMap<Term, Term>>,
+    /// When a value is `undef` in every bit, and the provenance that it then has.
+    wholly_undef: RefCell<FxHashMap<Term, [Term; 2]>>,
+    /// The paths that a value is joined from, and what each brings.
+    joined: RefCell<FxHashMap<Term, Vec<(Term, Term)>>>,
     /// What reads have given, if they look through joins.
     resolved: RefCell<FxHashMap<(Memory, Pointer, u32), Lane>>,
     /// Whether terms are worth more work, since no hint says how the two functions are alike.
@@ -185,6 +189,8 @@ impl<'a> World<'a> {
         Self {
             terms,
             memories: Memories::new(terms, hints.is_unaided()),
+            frozen: RefCell::default(),
+            joined: RefCell::default(),
             resolved: RefCell::default(),
             is_unaided: hints.is_unaided(),
             surroundings,
@@ -307,6 +313,8 @@ pub(crate) trait Role {
     fn place(&mut self, site: Site) -> Place;
     /// Paths have met at `site`.
     fn arrive(&mut self, site: Site, state: &mut State);
+    /// `inst` is next.
+    fn approach(&mut self, _inst: Inst, _at: &mut Point) {}
 
     /// Behaviour is undefined unless `condition` holds.
     fn require(&mut self, at: Point, site: Site, condition: Term) -> Outcome;
@@ -438,6 +446,7 @@ impl<R: Role> Machine<'_, R> {
     /// Starts on `inst`, and gives its operands.
     fn fetch(&mut self, inst: Inst) -> SmallVec<[Lanes; 3]> {
         self.begin(Site::Inst(inst));
+        self.role.approach(inst, &mut self.state.at);
         let values = self.function[inst].op.operands();
         let mut operands: SmallVec<[Lanes; 3]> =
             values.into_iter().map(|&value| self.operand(value)).collect();

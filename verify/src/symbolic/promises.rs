@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 use veriptx_ir::analysis::ModuleEffects;
 use veriptx_ir::semantics::{Domain, outside_range};
+use veriptx_ir::wellformed::NOUNDEF_RESULT;
 use veriptx_ir::{Attribute, Attributes, InstData, Op, Type};
 
 use super::{Machine, Outcome, Partition, Role};
@@ -70,14 +71,21 @@ impl<'a, R: Role> Machine<'a, R> {
                 | Operator::Opaque
                 | Operator::IsUndef
         );
+        let arms = self.world.joined.borrow().get(&bits).filter(|_| depth > 0).cloned();
         match known {
             _ if t.is_constant(bits) || known == Some(true) => Term::TRUE,
+            // What a path turns on has been branched on, so it counts for nothing here.
+            None if arms.is_some() && !R::IS_SOURCE => t.any(
+                arms.into_iter().flatten().map(|(path, it)| t.and(path, self.has_no_padding(it, depth / 2))),
+            ),
             None if !R::IS_SOURCE && is_arithmetic && depth > 0 => {
                 t.all(node.operands().iter().map(|&it| self.has_no_padding(it, depth - 1)))
             }
             _ => {
                 self.world.initialised.borrow_mut().extend(R::IS_SOURCE.then_some((bits, false)));
-                t.apply(Name::Model("is initialised"), 1, &[bits])
+                let arms = arms.into_iter().flatten().filter(|_| R::IS_SOURCE);
+                let each = t.all(arms.map(|(path, it)| t.implies(path, self.has_no_padding(it, depth / 4))));
+                t.and(each, t.apply(Name::Model("is initialised"), 1, &[bits]))
             }
         }
     }
@@ -163,8 +171,21 @@ impl<'a, R: Role> Machine<'a, R> {
         for attributes in self.result_attributes(data) {
             self.require_attributes(&data.ty, Partition::OPEN, attributes, result)?;
         }
-        let is_noundef =
-            matches!(data.op, Op::Load { .. } | Op::Call(_)) && data.metadata.get("noundef").is_some();
+        for kind in ["dereferenceable", "dereferenceable_or_null"]
+            .into_iter()
+            .filter(|_| matches!(data.op, Op::Load { .. }))
+        {
+            let len = self
+                .world
+                .surroundings
+                .module
+                .attached_ints(&data.metadata, kind)
+                .and_then(|it| it.first()?.to_u64());
+            let promise = Attributes::from_iter(len.map(|len| Attribute::Int(kind.into(), len)));
+            self.require_attributes(&data.ty, Partition::OPEN, &promise, result)?;
+        }
+        let kind = if matches!(data.op, Op::Load { .. } | Op::Call(_)) { "noundef" } else { NOUNDEF_RESULT };
+        let is_noundef = data.metadata.get(kind).is_some();
         if is_noundef { self.require_noundef(result) } else { Ok(()) }
     }
 }

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use veriptx_ir::analysis::Allocator;
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{Call, Constant, Function, Inst, Module, Op, Type, Value};
+use veriptx_ir::{BinaryOp, Call, Constant, Function, Inst, Module, Op, Type, Value};
 
 use super::{Machine, Partition, Partitions, Purpose, Role, Side, World};
 use crate::model::{Lane, Origins};
@@ -170,21 +170,28 @@ impl World<'_> {
 
     /// The same, for a value that is `undef` in every bit.
     pub(super) fn as_wholly_undef(&self, lane: Lane) -> Lane {
-        self.wholly_undef.borrow_mut().insert(lane.bits, Term::TRUE);
+        self.wholly_undef.borrow_mut().insert(lane.bits, [Term::TRUE, lane.provenance]);
         self.as_origin(lane)
     }
 
-    /// A condition under which `lane` is `undef` in every bit.
+    /// A condition under which `lane` is `undef` in every bit. An offset that is `undef` leaves a pointer in its object.
     pub fn wholly_undef_if(&self, lane: Lane) -> Term {
-        self.wholly_undef.borrow().get(&lane.bits).copied().filter(|_| lane.undef != 0).unwrap_or(Term::FALSE)
+        let is_whole = |[_, provenance]: &[Term; 2]| {
+            lane.undef != 0
+                && [*provenance, self.terms.plain(lane.bits).provenance].contains(&lane.provenance)
+        };
+        self.wholly_undef.borrow().get(&lane.bits).copied().filter(is_whole).map_or(Term::FALSE, |it| it[0])
     }
 
     /// The lane of the first of `arms` whose path is taken.
     pub(super) fn on_paths(&self, arms: &[(Term, Lane)]) -> Lane {
         let lane = self.terms.lane_cases(arms);
+        if self.doubts_initialisation && arms.iter().all(|arm| arm.1.bits != lane.bits) {
+            self.joined.borrow_mut().insert(lane.bits, arms.iter().map(|arm| (arm.0, arm.1.bits)).collect());
+        }
         let is_undef = self.terms.cases(arms.iter().map(|arm| (arm.0, self.wholly_undef_if(arm.1))));
         if is_undef != Term::FALSE {
-            self.wholly_undef.borrow_mut().entry(lane.bits).or_insert(is_undef);
+            self.wholly_undef.borrow_mut().entry(lane.bits).or_insert([is_undef, lane.provenance]);
         }
         lane
     }
@@ -212,7 +219,11 @@ impl World<'_> {
         let undef = match lane.undef {
             0 => Term::FALSE,
             _ if self.wholly_undef_if(lane) == Term::TRUE => Term::TRUE,
-            _ => t.make(Operator::IsUndef, 1, &[lane.bits]),
+            // A value is `undef` if its negation is.
+            _ => match t.operands_of(BinaryOp::Xor, lane.bits) {
+                Some([inner, Term::TRUE]) => t.make(Operator::IsUndef, 1, &[inner]),
+                _ => t.make(Operator::IsUndef, 1, &[lane.bits]),
+            },
         };
         t.not(t.or(lane.poison, undef))
     }

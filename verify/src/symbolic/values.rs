@@ -4,11 +4,19 @@
 
 use smallvec::{SmallVec, smallvec};
 use veriptx_ir::semantics::{self, Domain, Scalar, Sign};
-use veriptx_ir::{CastOp, Flags, Op, Type};
+use veriptx_ir::{CastOp, Flags, Inst, Op, Type};
 
-use super::{Machine, Partition, Purpose, Role, Sampling};
+use super::{Machine, Partition, Purpose, Role, Sampling, Site};
 use crate::model::{Lane, Lanes};
 use crate::term::{FloatOperation, Name, Term};
+
+/// A `freeze` of the source. It gives what it likes if `is_open` holds, and else `kept`.
+#[derive(Clone, Copy)]
+pub(crate) struct Frozen {
+    pub inst: Inst,
+    pub is_open: Term,
+    pub kept: Term,
+}
 
 impl<R: Role> Machine<'_, R> {
     /// The condition for `op` not to have immediate undefined behaviour.
@@ -190,10 +198,13 @@ impl<R: Role> Machine<'_, R> {
             t.apply(Name::Model("frozen"), t.width(choice), &[self.sampled(lane, lane.bits), choice])
         };
         let poison = self.sampled(lane, lane.poison);
-        Lane {
-            provenance: t.ite(poison, t.plain(choice).provenance, self.sampled(lane, lane.provenance)),
-            ..t.plain(t.ite(poison, choice, kept))
+        let bits = t.ite(poison, choice, kept);
+        let provenance = t.ite(poison, t.plain(choice).provenance, self.sampled(lane, lane.provenance));
+        if let (true, Site::Inst(inst)) = (R::IS_SOURCE && (bits != kept || lane.undef != 0), self.site) {
+            let is_open = t.or(poison, self.world.wholly_undef_if(lane));
+            self.world.frozen.borrow_mut().insert(bits, Frozen { inst, is_open, kept });
         }
+        Lane { provenance, ..t.plain(bits) }
     }
 
     fn gep(&self, element: &Type, flags: Flags, ty: &Type, lanes: &[Lane]) -> Lane {

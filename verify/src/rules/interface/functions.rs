@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::analysis::ModuleEffects;
 use veriptx_ir::intrinsics::Kind;
-use veriptx_ir::{Attribute, Attributes, Function, Inst, Module, Op, OrderedSet, Value};
+use veriptx_ir::{Attribute, Attributes, CastOp, Function, Inst, Module, Op, OrderedSet, Value};
 
 use crate::Failure;
 use crate::verdict::Outcome;
@@ -63,20 +63,50 @@ pub(crate) fn compare_objects(module: &Module, old: &Function, new: &Function) -
     // Poison may become any value, so refinement alone would let the target add one.
     let is_limited = |&index: &u32| old.attributes.param(index as usize).iter().any(is_captures);
     let limited = || (0..old.signature.params.len() as u32).filter(is_limited);
-    let captured = capturing_uses(module, old, limited());
+    let captured = capturing_uses(module, old, limited(), false);
     if let Some((inst, _)) =
-        capturing_uses(module, new, limited()).into_iter().find(|capture| !captured.contains(capture))
+        capturing_uses(module, new, limited(), false).into_iter().find(|capture| !captured.contains(capture))
     {
         return Failure::at(inst, "a parameter may be captured, which its attribute rules out");
     }
     Ok(())
 }
 
-/// The operands through which one of `params` may be kept.
+/// Whether `op` is a volatile access through its operand at `position`, which shows the address to the world.
+fn is_volatile_at(function: &Function, op: &Op, position: usize) -> bool {
+    match (op, op.intrinsic()) {
+        (Op::Call(call), Some(Kind::Memset | Kind::Memcpy | Kind::Memmove)) => {
+            function.as_int(call.args[3]).is_none_or(|it| !it.is_zero())
+        }
+        _ => {
+            op.access().is_some_and(|it| it.1.volatile)
+                && position == usize::from(matches!(op, Op::Store { .. }))
+        }
+    }
+}
+
+/// Whether a capturing use shows an address, and lets out nothing that could be accessed.
+pub(super) fn only_shows_address(function: &Function, (inst, position): (Inst, usize)) -> bool {
+    let op = &function[inst].op;
+    matches!(op, Op::IntCompare { .. }) || is_volatile_at(function, op, position)
+}
+
+/// Whether a pointer that `op` gives is based on its operands, and on nothing else.
+pub(super) fn passes_on(op: &Op) -> bool {
+    use CastOp::{AddrSpaceCast, Bitcast};
+    matches!(
+        op,
+        Op::Gep { .. } | Op::Phi { .. } | Op::Select { .. } | Op::Cast { op: Bitcast | AddrSpaceCast, .. }
+    )
+}
+
+/// The operands through which one of `params` may be kept. With `is_strict`, those count too that are accessed volatile,
+/// and all that go into a value which does not plainly [pass it on](passes_on).
 pub(super) fn capturing_uses(
     module: &Module,
     function: &Function,
     params: impl IntoIterator<Item = u32>,
+    is_strict: bool,
 ) -> OrderedSet<(Inst, usize)> {
     let mut pending: Vec<Value> = params.into_iter().map(Value::Param).collect();
     let mut uses: FxHashMap<Value, Vec<(Inst, usize)>> = FxHashMap::default();
@@ -88,6 +118,9 @@ pub(super) fn capturing_uses(
     while let Some(pointer) = pending.pop() {
         for (inst, position) in uses.remove(&pointer).unwrap_or_default() {
             match &function[inst].op {
+                op if is_strict && is_volatile_at(function, op, position) => {
+                    captures.extend([(inst, position)])
+                }
                 Op::Load { .. } => {}
                 Op::Store { .. } if position == 1 => {}
                 Op::AtomicRmw { .. } | Op::CmpXchg { .. } if position == 0 => {}
@@ -98,6 +131,7 @@ pub(super) fn capturing_uses(
                     && matches!(op.intrinsic(), Some(Kind::CollectiveLoad | Kind::CollectiveStore)) => {}
                 op if op.access().is_none()
                     && op.as_call().is_none()
+                    && (!is_strict || passes_on(op))
                     && function[inst].ty.holds_pointer() =>
                 {
                     pending.push(inst.into())

@@ -4,7 +4,7 @@
 //! recursion, so it is used only for what a first offence would break.
 
 use rustc_hash::FxHashSet;
-use veriptx_ir::analysis::{Cfg, Cycles, Mentions, ModuleEffects, constant_offset};
+use veriptx_ir::analysis::{Cfg, Cycles, Mentions, ModuleEffects, Region, constant_offset};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{
     Attribute, Attributes, Call, Callee, Function, Inst, MemoryAttribute, ModRef, Module, Op, OrderedSet,
@@ -12,7 +12,7 @@ use veriptx_ir::{
 };
 
 use super::attributes::{Change, Position};
-use super::functions::capturing_uses;
+use super::functions::{capturing_uses, only_shows_address};
 use super::permissions;
 
 /// The most bytes that `initializes` is followed for.
@@ -39,13 +39,14 @@ pub(super) fn allowed(module: &Module, call: &Call, location: impl Fn(MemoryAttr
     use Kind::*;
     let none = MemoryAttribute::uniform(ModRef::None);
     let known = call.callee.intrinsic().map(|row| match row.kind {
-        Integer(_) | Pure | Register(_) | Expect | Assume | Annotation | Collective => none,
+        Integer(_) | Pure | Register(_) | Expect | Assume | Annotation => none,
+        Collective if row.name.contains("mma") => none,
         Memcpy | Memmove | Memset | LifetimeStart | LifetimeEnd => {
             MemoryAttribute { arguments: ModRef::ReadWrite, ..none }
         }
         CollectiveLoad => MemoryAttribute { arguments: ModRef::Read, ..none },
         CollectiveStore => MemoryAttribute { arguments: ModRef::Write, ..none },
-        Volatile => MemoryAttribute { inaccessible: ModRef::ReadWrite, ..none },
+        Volatile | Collective => MemoryAttribute { inaccessible: ModRef::ReadWrite, ..none },
         Exit => MemoryAttribute { inaccessible: ModRef::Write, ..none },
         BlockBarrier | Synchronise => MemoryAttribute::uniform(ModRef::ReadWrite),
     });
@@ -58,11 +59,12 @@ impl<'a> Inference<'a> {
     pub fn allows(&self, change: &Change<'_>) -> bool {
         let (function, name) = (self.function, change.attribute.name());
         match (change.position, name, change.attribute) {
-            _ if !function.linkage.is_exact() || !function.has_body() => false,
+            _ if function.linkage.is_replaceable() || !function.has_body() => false,
+            // Another copy of an `_odr` function means the same, so threads meet in it no more.
             (Position::Function, "convergent", _) if !change.is_gained => {
                 function.is_kernel() || function.insts().all(|inst| !self.is_convergent(inst))
             }
-            _ if !change.is_gained => false,
+            _ if !change.is_gained || !function.linkage.is_exact() => false,
             (Position::Function, "nofree", _) => self.calls().all(|call| {
                 call.callee.intrinsic().is_some() || self.has(call, "nofree") || self.only_reads(call)
             }),
@@ -134,9 +136,11 @@ impl<'a> Inference<'a> {
     fn will_return(&self) -> bool {
         let function = self.function;
         let returns = |inst: Inst| match function[inst].op.as_call() {
-            Some(call) if call.callee.intrinsic().is_none() => {
+            Some(call) if call.callee.intrinsic().is_none() && !matches!(call.callee, Callee::Asm(_)) => {
                 self.has(call, "willreturn") && !matches!(call.callee, Callee::Indirect(_))
             }
+            // LangRef lets a volatile store trap.
+            None if matches!(&function[inst].op, Op::Store { access, .. } if access.volatile) => false,
             _ => self.effects.of(self.module, function, inst).will_return,
         };
         let is_idle = |inst| !self.effects.of(self.module, function, inst).is_event;
@@ -193,7 +197,7 @@ impl<'a> Inference<'a> {
     fn captures_only(&self, index: u32, what: &str) -> bool {
         let function = self.function;
         let (other, returned) = what.split_once("ret: ").unwrap_or((what, what));
-        let allows = |list: &str, word| list.split(", ").any(|it| it == word);
+        let allows = |list: &str, word: &str| list.split(", ").any(|it| it == word);
         let is_allowed = |(inst, position): (Inst, usize)| match &function[inst].op {
             &Op::IntCompare { predicate, lhs, rhs } => {
                 let is_null_test =
@@ -204,19 +208,26 @@ impl<'a> Inference<'a> {
                             .is_some_and(|it| it.kind == veriptx_ir::ConstantKind::Zero);
                 allows(other, "address") || (is_null_test && allows(other, "address_is_null"))
             }
+            _ if only_shows_address(function, (inst, position)) => allows(other, "address"),
             Op::Return { .. } => allows(returned, "address") && allows(returned, "provenance"),
             Op::Call(call) if call.callee.intrinsic().is_none() => {
+                // Whether an offset from it is null tells its whole address.
+                let is_itself = call.args.get(position) == Some(&Value::Param(index));
+                let is_allowed = |what: &str| {
+                    what.starts_with("address")
+                        && (allows(other, "address") || (is_itself && allows(other, what)))
+                };
                 ModuleEffects::param_attributes(self.module, call, position).flat_map(Attributes::iter).any(
                     |it| {
                         matches!(it, Attribute::Other(name, theirs) if **name == *"captures"
-                        && theirs.split(", ").all(|it| it.starts_with("address") && allows(other, it)))
+                        && theirs.split(", ").all(is_allowed))
                     },
                 )
             }
             _ => false,
         };
         !function.signature.params[index as usize].holds_pointer()
-            || capturing_uses(self.module, function, [index]).into_iter().all(is_allowed)
+            || capturing_uses(self.module, function, [index], true).into_iter().all(is_allowed)
     }
 
     /// `Some` if every way through the function writes the bytes before it returns, or uses the parameter otherwise.
@@ -236,7 +247,12 @@ impl<'a> Inference<'a> {
                 let (op, effects) = (&function[inst].op, self.effects.of(module, function, inst));
                 let written = match (op, op.intrinsic()) {
                     _ if missing.is_empty() => break,
-                    _ if effects.is_event || matches!(op, Op::Return { .. }) => return None,
+                    _ if matches!(op, Op::Return { .. }) => return None,
+                    _ if effects.is_event
+                        && (effects.publishes != Region::Nothing || !effects.will_return) =>
+                    {
+                        return None;
+                    }
                     (&Op::Store { value, pointer, .. }, _) if !function.type_of(value).is_aggregate() => {
                         Some((1, pointer, module.layout.store_size(function.type_of(value))))
                     }

@@ -6,6 +6,7 @@ use veriptx_ir::{Alias, Attachments, Function, Global, Metadata, Module, Op, Ord
 use super::attributes::changes;
 use super::manifest::{Kind, Manifest, Settings};
 use super::metadata::by_content;
+use crate::comparison::internal::may_change_convention;
 
 /// Lists, module flags and attachments that are only for debuggers, profiles and people.
 const ADVISORY_LISTS: &[&str] = &["llvm.dbg.cu", "llvm.ident", "llvm.commandline"];
@@ -173,7 +174,10 @@ impl<'m> Manifest<'m> {
             || target.mentions.may_be_in_text(name);
         let freedom = Freedom { to_align: old.is_definition() && linkage.is_exact(), to_merge: !is_compared };
         let same_text = || verbatim.as_ref().map(|it| &it.text) == new.verbatim.as_ref().map(|it| &it.text);
-        (linkage, convention, signature) == (&new.linkage, &new.convention, &new.signature)
+        let may_differ =
+            || self.mentions.is_only_called(name) && may_change_convention(&target.mentions, old, new);
+        (linkage, signature) == (&new.linkage, &new.signature)
+            && (*convention == new.convention || may_differ())
             && (old.is_definition(), old.has_body()) == (new.is_definition(), new.has_body())
             && (old.is_definition() || same_text())
             && changes(old, new).all(|it| old.has_body() && it.is_private(old))

@@ -8,6 +8,7 @@ use veriptx_ir::analysis::{ModuleEffects, underlying_global};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{AddrSpace, CastOp, Function, ModRef, Module, Op, Value};
 
+use super::functions::{capturing_uses, only_shows_address, passes_on};
 use super::inferred::allowed;
 
 /// What `op` may do through its operand at `position`.
@@ -58,8 +59,12 @@ pub(crate) fn are_kept(module: &Module, function: &Function) -> bool {
     };
     // A pointer of unknown origin may be any that was let out.
     let let_out = (0..function.signature.params.len()).filter(|&index| {
-        function.signature.params[index].holds_pointer()
-            && !function.attributes.param(index).captures_nothing()
+        let uses = || capturing_uses(module, function, [index as u32], true).into_iter();
+        let is_kept_in = || {
+            function.attributes.param(index).captures_nothing()
+                && uses().all(|it| only_shows_address(function, it))
+        };
+        function.signature.params[index].holds_pointer() && !through(index).covers(other) && !is_kept_in()
     });
     let unknown = let_out.map(through).fold(other, ModRef::intersect);
 
@@ -83,15 +88,7 @@ pub(crate) fn are_kept(module: &Module, function: &Function) -> bool {
             (_, None) if !needed.writes() && is_constant(pointer) => continue,
             (_, None) if function.as_constant(pointer).and_then(underlying_global).is_some() => other,
             (_, Some(Op::Alloca { .. })) => continue,
-            (
-                _,
-                Some(
-                    op @ (Op::Gep { .. }
-                    | Op::Phi { .. }
-                    | Op::Select { .. }
-                    | Op::Cast { op: CastOp::Bitcast | CastOp::AddrSpaceCast, .. }),
-                ),
-            ) => {
+            (_, Some(op)) if passes_on(op) => {
                 let bases = op.operands().into_iter().filter(|&&it| function.type_of(it).holds_pointer());
                 pending.extend(bases.map(|&base| (base, needed)));
                 continue;

@@ -163,6 +163,7 @@ fn sweep<'a>(
         spend(tactic, target)?;
         let mut checker = Checker::new(context, source, target, hints, tactic, invariants);
         let swept = execute(context.world, target, &mut checker).and_then(|()| checker.confirm_idle());
+        let swept = checker.deferred.take().map_or(swept, Err);
         guards.extend(checker.guards.drain());
         match checker.finish() {
             Ok(_) if swept.is_ok() && context.lemmas.is_some_and(|lemmas| !lemmas.confirm()) => {

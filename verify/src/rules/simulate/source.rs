@@ -137,6 +137,7 @@ impl Recorder<'_> {
             return;
         };
         for (tag, part) in tagged(self.terms, side.function, inst, access) {
+            let Some(part) = part else { continue };
             let number = self.trace.tags.insert_full(tag.clone()).0;
             let claims = [false, writes].map(|writes| tag_claim(self.terms, number, writes, part));
             self.trace.facts.add(at, self.place_now(), self.terms.all(claims));

@@ -15,13 +15,13 @@ fn operands(metadata: &Metadata) -> SmallVec<[&Metadata; 4]> {
     node.into_iter().flat_map(MetadataNode::operands).collect()
 }
 
-/// The parts of an `access` of `inst` that have tags.
+/// The parts of an `access` of `inst` that have tags. A field that does not plainly fit is `None`.
 pub(super) fn tagged<'f>(
     t: &Terms,
     function: &'f Function,
     inst: Inst,
     access: Access,
-) -> Vec<(&'f Metadata, Access)> {
+) -> Vec<(&'f Metadata, Option<Access>)> {
     let [whole, fields] = KINDS.map(|kind| function[inst].metadata.get(kind));
     let field = |entry: &[&'f Metadata]| {
         let [offset, len] = [0, 1].map(|at| entry[at].as_int().and_then(|it| it.to_u64()));
@@ -30,8 +30,8 @@ pub(super) fn tagged<'f>(
         Some(Access { extent: t.bytes(t.offset(start, offset?), len?), ..access })
     };
     let fields = fields.map(operands).unwrap_or_default();
-    let fields = fields.chunks_exact(3).map(|entry| (entry[2], field(entry).unwrap_or(access)));
-    whole.map(|it| (it, access)).into_iter().chain(fields).collect()
+    let fields = fields.chunks_exact(3).map(|entry| (entry[2], field(entry)));
+    whole.map(|it| (it, Some(access))).into_iter().chain(fields).collect()
 }
 
 /// Whether `new` conflicts with no more than `old`: it is the same, or the plain tag of its type or of an ancestor of that.

@@ -25,6 +25,7 @@ use std::slice::Iter;
 use rustc_hash::FxHashMap;
 use veriptx_ir::analysis::{Cfg, LoopMark, ModuleEffects};
 use veriptx_ir::intrinsics::Kind;
+use veriptx_ir::wellformed::NOUNDEF_RESULT;
 use veriptx_ir::{
     Attribute, Attributes, Block, Call, Convention, Function, Inst, InstData, Metadata, MetadataNode, Module,
     Op, Symbol, Type, Value,
@@ -231,7 +232,11 @@ impl<'m> Reading<'m> {
         if call.signature.result != Type::Void {
             let phi = self.next_inst()?;
             let Op::Phi { incoming } = &target[phi].op else { return None };
-            (is_bare(&target[phi]) && incoming.len() == returns.len()).then_some(())?;
+            let mut data = target[phi].clone();
+            if [&call.attributes, &callee.attributes].iter().any(|it| it.result.has("noundef")) {
+                data.metadata.remove(&[NOUNDEF_RESULT]);
+            }
+            (is_bare(&data) && incoming.len() == returns.len()).then_some(())?;
             for (&(from, new), (end, _, old)) in incoming.iter().zip(returns) {
                 self.operands.push((self.meaning(frame, old.filter(|_| from == end)?), new));
             }
@@ -285,6 +290,7 @@ impl<'m> Reading<'m> {
             LoopMark::KIND => {
                 old.metadata.get(kind).is_some_and(|old| self.promises_no_more(frame, node, old))
             }
+            "tbaa" | "tbaa.struct" => old.metadata.get(kind) == Some(node),
             kind => !UNCOPIABLE_METADATA.contains(&kind) && old.metadata.get(kind) == Some(node),
         };
         (&new.op, &new.ty, new.flags) == (&expected, &old.ty, old.flags) && new.metadata.0.iter().all(is_kept)

@@ -31,7 +31,7 @@ pub(in crate::rules::simulate) struct Invariants {
     given_up: FxHashMap<Inst, usize>,
     holes: FxHashMap<(Block, Partition), Holes>,
     /// Whether the current sweep assumed something that has been given up since.
-    weakened: bool,
+    pub(super) weakened: bool,
 }
 
 impl Invariants {
@@ -47,6 +47,8 @@ pub(super) struct Assumed {
     /// By the position of the target's phi.
     related: Vec<(usize, Relation)>,
     holes: Vec<(Partition, Holes)>,
+    /// Whether some relation is only a guess.
+    pub is_guessed: bool,
 }
 
 /// One lane of a relation, at one head: if `applies`, the phi refines `old` in the bits of `mask`.
@@ -324,7 +326,8 @@ impl<'a> Checker<'a> {
             cell.span = old_any.span;
             assumed.push((partition, holes));
         }
-        self.assumed.insert(header, Assumed { cells, related, holes: assumed });
+        let is_guessed = self.hints.guesses && !related.is_empty();
+        self.assumed.insert(header, Assumed { cells, related, holes: assumed, is_guessed });
         Ok(())
     }
 
@@ -348,12 +351,15 @@ impl<'a> Checker<'a> {
         let (t, source, site) = (self.terms, self.source_loop(header)?, Site::Latch(header));
         let source_next =
             source.next.as_ref().ok_or_else(|| Failure::unknown("the source's loop has no back edge"))?;
-        let Assumed { cells, related, holes } = self.assumed.remove(&header).unwrap_or_default();
+        let Assumed { cells, related, holes, .. } = self.assumed.remove(&header).unwrap_or_default();
         for (position, relation) in related {
             if !self.holds((header, &cells), &relation, source_next, next, position) {
                 *self.invariants.given_up.entry(next.phis[position].0).or_default() += 1;
                 self.invariants.weakened = true;
             }
+        }
+        if self.deferred.get_mut().is_some() {
+            return Ok(());
         }
         self.keep_step(site, source_next, next)?;
 

@@ -2,6 +2,7 @@
 //! same memories in another way.
 
 use rustc_hash::FxHashMap;
+use veriptx_ir::Inst;
 use veriptx_ir::semantics::Domain;
 
 use super::Checker;
@@ -43,6 +44,31 @@ impl Checker<'_> {
                 new.span = old.span;
             }
             *state.cell_mut(partition) = new;
+        }
+    }
+
+    /// Adds to the target's path that the source comes to `inst` too, so that it need not be proved again. The runs that
+    /// this leaves out are those in which the source has undefined behaviour before its next checkpoint.
+    pub(super) fn narrow(&mut self, inst: Inst, at: &mut Point) {
+        let (t, op) = (self.terms, &self.target.function[inst].op);
+        let has_goals = op.access().is_some() || op.as_call().is_some() || op.successors().len() > 1;
+        let Some(there) = self.trace.steps[inst].at.filter(|it| has_goals && it.reach != at.reach) else {
+            return;
+        };
+        let implies = |a: Term, b| {
+            let known = t.consequences((a, true));
+            let has = |it: &(Term, bool)| known.binary_search(it).is_ok();
+            b == Term::TRUE
+                || has(&(b, true))
+                || t.consequences((b, true)).iter().all(|it| has(it) || !t.conjuncts(*it).is_empty())
+        };
+        if !implies(at.reach, there.reach)
+            && self.sought.insert([at.reach, there.reach])
+            && self.prover.prove(*at, self.place, there.reach, Purpose::Local).is_ok()
+        {
+            let is_narrower =
+                implies(there.reach, at.reach) || self.is_valid(t.implies(there.reach, at.reach));
+            at.reach = if is_narrower { there.reach } else { t.and(at.reach, there.reach) };
         }
     }
 

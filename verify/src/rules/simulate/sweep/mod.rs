@@ -1,17 +1,17 @@
 //! The target's sweep: each thing that it does is matched with the source's record, and proved.
 
 mod blame;
+mod choices;
 mod cycles;
 mod joins;
 mod memory;
-mod nans;
 mod races;
 mod values;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use cranelift_entity::EntitySet;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
 use veriptx_ir::{Block, Inst, InstData, Op, Value};
@@ -27,7 +27,6 @@ use super::prover::{Prover, Purpose};
 use super::shape::{meets_in_irreducible_cycle, same_event};
 use super::source::{Record, Trace};
 use super::{ALIAS_METADATA, Findings, tags};
-use crate::Hints;
 use crate::model::{Extent, Lane, Lanes, Memory, Place};
 use crate::rules::simulate::Tactic;
 use crate::symbolic::{
@@ -35,6 +34,7 @@ use crate::symbolic::{
 };
 use crate::term::{Term, Terms};
 use crate::verdict::Outcome;
+use crate::{Failure, Hints};
 
 pub(super) struct Checker<'a> {
     world: &'a World<'a>,
@@ -59,14 +59,18 @@ pub(super) struct Checker<'a> {
     suspects: Vec<Inst>,
     invariants: Invariants,
     pub guards: Guards,
+    /// A failure that a wrong guess at a loop may have caused. The sweep goes on to the back edges, which show that.
+    pub deferred: RefCell<Option<Failure>>,
     assumed: FxHashMap<Block, Assumed>,
     /// The provenance with which each phi of a loop starts.
     homes: FxHashMap<Inst, Term>,
     /// The target's values, for guesses.
     scalars: FxHashMap<Value, Lane>,
-    /// The target's value that each of the source's choices of a NaN is settled as.
-    settled_nans: FxHashMap<Term, Term>,
+    /// The target's value that each of the source's free choices is settled as.
+    settled: FxHashMap<Term, Term>,
     selectors: Selectors,
+    /// The pairs of paths on which the source has been looked for.
+    sought: FxHashSet<[Term; 2]>,
     /// Whether each branch in a cycle must go as the source's does, and whether one may not.
     keeps_paths: bool,
     has_strayed: bool,
@@ -137,10 +141,11 @@ impl<'a> Checker<'a> {
             suspects: Vec::new(),
             invariants,
             guards: Guards::default(),
+            deferred: RefCell::default(),
             assumed: FxHashMap::default(),
             homes: FxHashMap::default(),
             scalars: FxHashMap::default(),
-            settled_nans: FxHashMap::default(),
+            settled: FxHashMap::default(),
             keeps_scopes: declarations(source) == declarations(target),
             keeps_alias_metadata: target
                 .function
@@ -148,6 +153,7 @@ impl<'a> Checker<'a> {
                 .all(|it| inherits(source, target, it, ALIAS_METADATA)),
             unkept_tag: None,
             selectors: Selectors::default(),
+            sought: FxHashSet::default(),
             keeps_paths: meets_in_irreducible_cycle(
                 world.surroundings.module,
                 world.surroundings.effects,
@@ -178,9 +184,24 @@ impl<'a> Checker<'a> {
 
     /// Proves an obligation, which `what` states.
     fn demand(&self, at: Point, site: Site, goal: Term, what: &str) -> Outcome {
+        self.demand_for(Purpose::Needed, at, site, goal, what)
+    }
+
+    fn demand_for(&self, purpose: Purpose, at: Point, site: Site, goal: Term, what: &str) -> Outcome {
+        if self.deferred.borrow().is_some() {
+            return Ok(());
+        }
         self.prover
-            .prove(at, self.place, goal, Purpose::Needed)
-            .map_err(|doubt| self.failure(site, what, doubt))
+            .prove(at, self.place, goal, purpose)
+            .or_else(|doubt| self.defer(self.failure(site, what, doubt)))
+    }
+
+    fn defer(&self, failure: Failure) -> Outcome {
+        if !self.assumed.values().any(|it| it.is_guessed) {
+            return Err(failure);
+        }
+        self.deferred.borrow_mut().get_or_insert(failure);
+        Ok(())
     }
 
     /// Whether the source is at `there`, between the same checkpoints, whenever the target is at `here`.
@@ -262,18 +283,22 @@ impl Role for Checker<'_> {
         self.rejoin(site, state);
     }
 
+    fn approach(&mut self, inst: Inst, at: &mut Point) {
+        if self.hints.guesses {
+            self.narrow(inst, at);
+        }
+    }
+
     fn require(&mut self, at: Point, site: Site, condition: Term) -> Outcome {
         let condition = self.trace.facts.remainder(self.world, at, condition);
         let what = "the target has no undefined behaviour that the source lacks";
-        self.prover
-            .prove(at, self.place, condition, Purpose::Hoisted)
-            .map_err(|doubt| self.failure(site, what, doubt))
+        self.demand_for(Purpose::Hoisted, at, site, condition, what)
     }
 
     fn operands(&mut self, at: Point, inst: Inst, operands: &mut [Lanes]) {
         self.prover.share([at.reach]);
         operands.iter().flatten().for_each(|&lane| self.prover.share_lane(lane));
-        self.settle_nans_of_operands(at, inst, operands);
+        self.settle_choices_of_operands(at, inst, operands);
         self.match_operands(at, inst, operands);
         self.resample_stored(inst, operands);
         self.note_branch(inst, operands);
@@ -284,7 +309,7 @@ impl Role for Checker<'_> {
     }
 
     fn result(&mut self, at: Point, inst: Inst, result: &mut Lanes) {
-        self.settle_nans_of_result(at, inst, result);
+        self.settle_choices_of_result(at, inst, result);
         self.match_result(at, inst, result);
         self.scalars.extend(result.first().filter(|_| self.hints.guesses).map(|&it| (inst.into(), it)));
     }
@@ -371,7 +396,7 @@ impl Role for Checker<'_> {
             let (old, new) = (seen.state.cell(partition), state.cell(partition));
             let unseen = Unseen { frames: site == Site::Return, unescaped };
             if let Err((hole, doubt)) = self.memories_agree(at, old.memory, new.memory, extent, unseen) {
-                return Err(self.memory_failure(site, hole, doubt));
+                self.defer(self.memory_failure(site, hole, doubt))?;
             }
             if extent == Extent::All {
                 let holes = self.differences.between(old.memory, new.memory);
@@ -391,6 +416,9 @@ impl Role for Checker<'_> {
     }
 
     fn repeat_cycle(&mut self, header: Block, next: &Head) -> Outcome {
-        self.restore_invariant(header, next)
+        self.restore_invariant(header, next)?;
+        // There is no more to learn once a guess is given up, or none is left.
+        let may_learn = !self.invariants.weakened && self.assumed.values().any(|it| it.is_guessed);
+        self.deferred.get_mut().take_if(|_| !may_learn).map_or(Ok(()), Err)
     }
 }

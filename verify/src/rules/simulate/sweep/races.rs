@@ -66,11 +66,12 @@ impl Checker<'_> {
     pub(super) fn keeps_tags(&self, at: Point, inst: Inst, writes: bool, access: Access) -> bool {
         let t = self.terms;
         tagged(t, self.target.function, inst, access).into_iter().all(|(tag, part)| {
+            let part = part.unwrap_or(access);
             let kind = |old: Inst| -> SmallVec<[Access; 1]> {
                 let step = &self.trace.steps[old];
                 let accesses = step.write.into_iter().chain(step.read.filter(|_| !writes));
                 let parts = accesses.flat_map(|it| tagged(t, self.source.function, old, it));
-                parts.filter(|it| is_as_general(tag, it.0)).map(|it| it.1).collect()
+                parts.filter(|it| is_as_general(tag, it.0)).filter_map(|it| it.1).collect()
             };
             let is_own = self.trace.steps[inst].at == Some(at)
                 && kind(inst).iter().any(|it: &Access| it.extent == part.extent);

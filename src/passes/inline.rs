@@ -2,16 +2,13 @@
 //!
 //! It works from the top down: a function that will itself vanish into its callers is left as it is.
 
-mod locations;
-mod splice;
-
 use std::rc::Rc;
 
 use veriptx_ir::{Call, Function, Inst, Module};
-use veriptx_verify::Rule;
+use veriptx_search::Splicer;
 use veriptx_verify::rules::copy::{Body, Callees};
+use veriptx_verify::{Rule, UNCOPIABLE_METADATA};
 
-use self::splice::Splicer;
 use super::global::dead_symbols;
 use super::{Context, OptionVisitor, Pass, PassOption};
 use crate::analysis::calls::{CallGraph, Summary};
@@ -114,10 +111,6 @@ impl<'m> Chooser<'_, 'm> {
         }
         None
     }
-
-    fn has_chosen(&self) -> bool {
-        !self.proposal.made.is_empty()
-    }
 }
 
 impl Pass for Inline {
@@ -138,9 +131,14 @@ impl Pass for Inline {
             let (callees, size) =
                 (Callees::new(context.module, context.effects), cost::size_of(function, function.insts()));
             // No callee is recursive, so the calls run out.
-            let chooser =
+            let mut chooser =
                 Chooser { pass: self, context, graph: &graph, callees, proposal: &mut proposal, size };
-            Splicer::run(context.module, function, chooser);
+            Splicer::run(context.module, function, &mut |function, inst, repeats, depth| {
+                chooser.choose(function, inst, repeats, depth)
+            });
+            if !proposal.made.is_empty() {
+                function.remove_metadata(UNCOPIABLE_METADATA);
+            }
         }
         proposal
     }

@@ -1,10 +1,13 @@
 //! Judges a transformation that comes with no hints: each function is proved, refuted by a replayed counterexample, or
 //! left undecided. Functions are judged on rayon's current thread pool.
 
+mod names;
+
 use veriptx_ir::wellformed::Malformed;
-use veriptx_ir::{Function, Module};
+use veriptx_ir::{Function, Module, Symbol};
 use veriptx_search::{Comparer, Judgement, PtxComparer, Solver};
 use veriptx_syntax::text::ParseError;
+use veriptx_verify::rules::interface::is_discardable;
 use veriptx_verify::rules::lower::{Atomics, PtxError};
 
 use crate::parallel::map_largest_first;
@@ -39,21 +42,38 @@ fn only_in(module: &Module, is_in_other: impl Fn(&str) -> bool) -> Vec<String> {
 fn judge_all(
     source: &Module,
     is_in_target: impl Fn(&str) -> bool,
+    is_wanted: impl Fn(&Symbol) -> bool,
     judge: impl Fn(&str) -> Judgement + Sync,
     only_in_target: Vec<String>,
 ) -> CheckReport {
     // A function that neither the host nor another module can name may go, and its callers are judged all the same.
     let judged =
         defined(source).filter(|it| it.is_kernel() || !it.linkage.is_local() || is_in_target(&it.name));
+    let judged = judged.filter(|it| is_wanted(&it.name));
     let judgements = map_largest_first(judged, |it| it.size(), |it| (it.name.to_string(), judge(&it.name)));
     CheckReport::new(judgements, only_in(source, is_in_target), only_in_target).resting_on(source)
 }
 
 /// Judges each function of `target` against the one of the same name in `source`.
 pub fn modules(source: &Module, target: &Module, solver: &Solver) -> Result<CheckReport, Error> {
+    among(source, target, solver, |_| true)
+}
+
+/// The same, for the functions that are wanted.
+pub(crate) fn among(
+    source: &Module,
+    target: &Module,
+    solver: &Solver,
+    is_wanted: impl Fn(&Symbol) -> bool,
+) -> Result<CheckReport, Error> {
+    let renamed = names::restored(source, target);
+    let target = renamed.as_ref().unwrap_or(target);
+    // Each module that calls a `linkonce` function has a copy of its own.
+    let is_spare = |name: &Symbol| !target.functions.contains_key(name) && is_discardable(source, name);
+    let is_wanted = |name: &Symbol| is_wanted(name) && !is_spare(name);
     let (comparer, added) =
         (Comparer::new(source, target, solver)?, only_in(target, |name| defines(source, name)));
-    Ok(judge_all(source, |name| defines(target, name), |name| comparer.judge(name, name), added)
+    Ok(judge_all(source, |name| defines(target, name), is_wanted, |name| comparer.judge(name, name), added)
         .resting_on(target))
 }
 
@@ -79,5 +99,11 @@ pub fn ptx(source: &Module, text: &str, atomics: Atomics, solver: &Solver) -> Re
     let options = Options { arch, cuda_atomics: atomics == Atomics::Cuda, ..Options::default() };
     let certificates = certificates_for(source, text, &options);
     let judge = |name: &str| comparer.judge(name, certificates.get(name));
-    Ok(judge_all(source, |name| comparer.lowering.defines(name), judge, comparer.lowering.only_in_ptx()))
+    Ok(judge_all(
+        source,
+        |name| comparer.lowering.defines(name),
+        |_| true,
+        judge,
+        comparer.lowering.only_in_ptx(),
+    ))
 }

@@ -1,5 +1,8 @@
 //! Puts bodies in the place of calls, in the order that the validator's `inline` rule reads.
 
+mod locations;
+
+use std::rc::Rc;
 use std::sync::Arc;
 
 use cranelift_entity::SecondaryMap;
@@ -10,16 +13,18 @@ use veriptx_ir::{
     Attribute, AttributeList, Attributes, Bits, Block, Call, Callee, Constant, Convention, Function, Inst,
     InstData, Module, Op, Signature, Type, Value,
 };
-use veriptx_verify::UNCOPIABLE_METADATA;
 use veriptx_verify::rules::copy::{Body, looping_blocks};
 
-use super::Chooser;
-use super::locations::relocate;
+use self::locations::relocate;
+
+/// Gives the body that is to take the place of an instruction. It is told whether that is in a loop, and through how many
+/// calls it came.
+pub type Chooser<'a, 'm> = &'a mut dyn FnMut(&Function, Inst, bool, usize) -> Option<Rc<Body<'m>>>;
 
 /// A block, what is to go into it, and whether it is in a loop.
 type Piece = (Block, Vec<Inst>, bool);
 
-pub(super) struct Splicer<'a, 'm> {
+pub struct Splicer<'a, 'm> {
     module: &'m Module,
     chooser: Chooser<'a, 'm>,
     result: &'a mut Function,
@@ -32,7 +37,8 @@ pub(super) struct Splicer<'a, 'm> {
 }
 
 impl<'a, 'm> Splicer<'a, 'm> {
-    /// Inlines the calls of `function` that `chooser` wants, and those that they bring.
+    /// Inlines the calls of `function` that `chooser` wants, and those that they bring. Metadata on aliasing
+    /// is left to the caller.
     pub fn run(module: &'m Module, function: &'a mut Function, chooser: Chooser<'a, 'm>) {
         let looping = looping_blocks(&Cfg::new(function));
         let piece = |block: Block| (block, function[block].insts.clone(), looping.contains(block));
@@ -42,7 +48,7 @@ impl<'a, 'm> Splicer<'a, 'm> {
         let mut this = Self { module, chooser, result: function, allocas, promises, spinner };
         this.lay_out(pieces, 0);
 
-        let Self { result, allocas, promises, spinner, chooser, .. } = this;
+        let Self { result, allocas, promises, spinner, .. } = this;
         result[entry].insts.splice(0..0, allocas);
         if let Some(depth) = spinner {
             let attributes = &mut result.attributes.function;
@@ -51,9 +57,6 @@ impl<'a, 'm> Splicer<'a, 'm> {
                 .iter()
                 .filter(|it| it.1 < depth)
                 .for_each(|it| result[it.0].metadata.remove(&[LoopMark::KIND]));
-        }
-        if chooser.has_chosen() {
-            result.remove_metadata(UNCOPIABLE_METADATA);
         }
     }
 
@@ -65,7 +68,7 @@ impl<'a, 'm> Splicer<'a, 'm> {
             self.result.layout.push(block);
             self.result[block].insts.clear();
             for &inst in insts {
-                match self.chooser.choose(self.result, inst, repeats, depth) {
+                match (self.chooser)(self.result, inst, repeats, depth) {
                     Some(body) => {
                         current = stacker::maybe_grow(64 << 10, 1 << 20, || {
                             self.splice(current, inst, &body, repeats, depth + 1)

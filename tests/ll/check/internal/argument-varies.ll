@@ -1,0 +1,14 @@
+; run: check
+; verdict: refuted | unknown
+; One call passes another number.
+
+define internal i32 @f(ptr %p, i32 %x) {
+  store i32 %x, ptr %p
+  ret i32 %x
+}
+
+define void @k(ptr %p, i32 %y) {
+  %r = call i32 @f(ptr %p, i32 7)
+  call i32 @f(ptr %p, i32 %y)
+  ret void
+}

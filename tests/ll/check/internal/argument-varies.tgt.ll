@@ -1,0 +1,10 @@
+define internal i32 @f(ptr %p, i32 %x) {
+  store i32 7, ptr %p
+  ret i32 7
+}
+
+define void @k(ptr %p, i32 %y) {
+  %r = call i32 @f(ptr %p, i32 7)
+  call i32 @f(ptr %p, i32 %y)
+  ret void
+}

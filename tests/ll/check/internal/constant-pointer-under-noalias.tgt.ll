@@ -1,0 +1,14 @@
+define internal void @f(ptr %p) {
+  store i32 1, ptr @g
+  ret void
+}
+@g = global i32 0
+define internal void @m(ptr noalias %p) {
+  store i32 5, ptr %p
+  call void @f(ptr %p)
+  ret void
+}
+define void @k() {
+  call void @m(ptr @g)
+  ret void
+}

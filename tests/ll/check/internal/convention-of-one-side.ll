@@ -1,0 +1,13 @@
+; run: check
+; verdict: refuted | unknown
+; The call keeps the old convention.
+
+define internal i32 @f(ptr %p, i32 %x) {
+  store i32 %x, ptr %p
+  ret i32 %x
+}
+
+define void @k(ptr %p, i32 %y) {
+  %r = call i32 @f(ptr %p, i32 7)
+  ret void
+}

@@ -1,0 +1,16 @@
+; run: check
+; verdict: refuted
+; The copy subtracts the other way round.
+
+define internal noundef i32 @minus(i32 %a, i32 %b) {
+  %d = sub i32 %a, %b
+  %r = call i32 @other(i32 %d)
+  ret i32 %r
+}
+
+declare i32 @other(i32)
+
+define i32 @k(i32 %x, i32 %y) {
+  %r = call noundef i32 @minus(i32 %x, i32 %y)
+  ret i32 %r
+}

@@ -1,0 +1,13 @@
+; run: check
+; verdict: proved
+; No call looks at the result.
+
+define internal i32 @f(ptr %p, i32 %x) {
+  store i32 %x, ptr %p
+  ret i32 %x
+}
+
+define void @k(ptr %p, i32 %y) {
+  %r = call i32 @f(ptr %p, i32 %y)
+  ret void
+}
