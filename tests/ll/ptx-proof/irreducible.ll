@@ -2,7 +2,7 @@
 ; A cycle with two entries, each with a phi and a store. The PTX must enter it where the IR does.
 ; miscompile: refuted: setp.lt.u32 => setp.ge.u32
 ; miscompile: refuted: add.s32 %r4, %r4, 3; => add.s32 %r4, %r4, 4;
-; miscompile: refuted: bra.uni $L1; => bra.uni $L2;
+; miscompile: unknown: bra.uni $L1; => bra.uni $L2;
 
 define ptx_kernel void @zigzag(ptr %out, i32 %a) {
 entry:

@@ -65,7 +65,8 @@ fn marks_of(param: &Variable) -> impl Iterator<Item = Attribute> + use<> {
     let text = |key: &str, value: String| Attribute::Text(key.into(), value.into());
     let is_array = param.is_array || param.vector_len.is_some();
     // An `.align` moves a scalar from where the host or a caller puts it.
-    let is_unusual = param.space.is_none() || (!is_array && param.align != param.size);
+    let is_unusual =
+        param.space.is_none() || param.opaque.is_some() || (!is_array && param.align != param.size);
     let passing = if is_unusual { Some(0) } else { is_array.then_some(param.align) };
     let pointee = param.pointee.map(|(space, align)| text(marks::POINTEE, format!("{},{align}", space.0)));
     passing.map(|it| text(marks::PASSING, it.to_string())).into_iter().chain(pointee)

@@ -9,7 +9,7 @@ mod passing;
 mod scopes;
 mod special;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use veriptx_ir::ssa::{Register, Registers};
 use veriptx_ir::{AddrSpace, Attribute, Function, Inst, Metadata, Module, Op, Type, Value};
 
@@ -18,7 +18,7 @@ use self::scopes::{Binding, Object, Scopes};
 use super::builder::Builder;
 use super::debug::{self, Sources};
 use super::instructions::{self, Instruction};
-use super::syntax::{Operand, Place, Statement, Variable};
+use super::syntax::{Place, Statement, Variable};
 use super::types::Scalar;
 use super::{Fault, Purpose, Result, marks, variables};
 
@@ -210,7 +210,7 @@ impl<'m> Body<'m> {
                 if words().any(|word| word == "uni") {
                     self.promise_uniform(opcode, guard, operands)?;
                 }
-                if opcode != "call" && operands.first().is_some_and(names_a_register_twice) {
+                if opcode != "call" && operands.first().is_some_and(|it| self.names_a_register_twice(it)) {
                     self.doubt("an instruction that writes one register twice");
                 }
                 let known = |body: &mut Self| {
@@ -347,17 +347,4 @@ fn labels_by_scope<'s>(statements: &'s [(Place, Statement)]) -> Vec<Vec<(&'s Pla
         }
     }
     labels
-}
-
-fn names_a_register_twice(destination: &Operand) -> bool {
-    let (mut pending, mut names) = (vec![destination], FxHashSet::default());
-    while let Some(operand) = pending.pop() {
-        match operand {
-            Operand::Name(name) if !names.insert(name) => return true,
-            Operand::Pair(parts) => pending.extend(&parts[..]),
-            Operand::Vector(parts) => pending.extend(&parts[..]),
-            _ => {}
-        }
-    }
-    false
 }

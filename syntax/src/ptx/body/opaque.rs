@@ -16,6 +16,7 @@ const OVERWRITING: &[&str] = &[
     "ldmatrix",
     "mma",
     "cvt",
+    "createpolicy",
     "atom",
     "mbarrier",
     "tex",

@@ -56,6 +56,23 @@ impl Body<'_> {
         if let Operand::Name(name) = operand { self.binding(name) } else { None }
     }
 
+    /// `%r1` and `%r01` are one register.
+    pub(super) fn names_a_register_twice(&mut self, destination: &Operand) -> bool {
+        let (mut pending, mut registers) = (vec![destination], Vec::new());
+        while let Some(operand) = pending.pop() {
+            match operand {
+                Operand::Pair(parts) => pending.extend(&parts[..]),
+                Operand::Vector(parts) => pending.extend(&parts[..]),
+                _ => match self.binding_of(operand) {
+                    Some(Binding::Register(register)) => registers.push(register),
+                    Some(Binding::Vector(lanes)) => registers.extend(lanes.iter()),
+                    _ => {}
+                },
+            }
+        }
+        registers.len() > 1 && rustc_hash::FxHashSet::from_iter(&registers).len() < registers.len()
+    }
+
     /// The width of the register that `operand` names.
     pub fn register_width(&mut self, operand: &Operand) -> Option<u32> {
         let (Operand::Name(name) | Operand::Negated(name)) = operand else { return None };
@@ -236,7 +253,7 @@ impl Body<'_> {
     /// those of any other function are on its stack.
     pub fn pointer_space(&self, space: AddrSpace) -> AddrSpace {
         match space {
-            AddrSpace::PARAM if self.is_to_be_proved() => space,
+            AddrSpace::PARAM if self.is_for_proof() => space,
             AddrSpace::PARAM if self.code.function().is_kernel() => AddrSpace::GENERIC,
             AddrSpace::PARAM => AddrSpace::LOCAL,
             _ => space,

@@ -245,12 +245,14 @@ pub fn fence(body: &mut Body, i: &mut Instruction) -> Result<()> {
     Ok(())
 }
 
-/// `prefetch` and `prefetchu` do nothing, and what `createpolicy` gives is opaque.
+/// `prefetch` and `prefetchu` do nothing, and what `createpolicy` gives is opaque. A proof matches that by its text.
 pub fn cache_hint(body: &mut Body, i: &mut Instruction) -> Result<()> {
     let known = "global local L1 L2 fractional range b64";
     i.modifiers.retain(|word| !is_cache_hint(word) && !is_among(word, known));
     match (i.opcode, i.operands) {
-        ("createpolicy", [policy, ..]) => body.write(policy, body.code.unspecified(64)),
+        ("createpolicy", [policy, ..]) if !body.is_for_proof() => {
+            body.write(policy, body.code.unspecified(64))
+        }
         ("prefetch" | "prefetchu", [Operand::Address(..)]) => Ok(()),
         _ => Err(i.miscounted(1)),
     }

@@ -22,7 +22,7 @@ impl<'t> Cursor<'t> {
         let (mut unit, mut has_address_size) = (Unit::default(), false);
         self.expect(".version")?;
         self.take(Token::Decimal, "a version")?;
-        // What a `.pragma` outside all functions promises.
+        // What has no model, and stands outside all bodies.
         let mut of_all = None;
         while self.token != Token::End {
             let start = self.place();
@@ -30,6 +30,9 @@ impl<'t> Cursor<'t> {
                 let names = self.commas(Self::name)?;
                 if names.iter().any(|name| changes_floats(name)) {
                     return Err(self.since(&start).fault("targets before sm_20 are not supported"));
+                }
+                if names.iter().any(|name| name.starts_with("compute_")) {
+                    of_all = Some("a `.target` that is a virtual architecture");
                 }
                 // What an atomic must be depends on the architecture, so all must agree on which it is.
                 for name in names.into_iter().filter(|name| name.starts_with("sm_")) {
@@ -70,6 +73,9 @@ impl<'t> Cursor<'t> {
                     ".entry" | ".func" => unit.routines.push(self.routine(linkage)?),
                     _ => unit.variables.extend(self.variables(linkage)?),
                 }
+                // Any function may use a variable or a prototype.
+                let declared = unit.routines.last().filter(|it| it.body.is_none());
+                of_all = of_all.or(self.promise.take()).or(declared.and_then(|it| it.promise));
             }
         }
         unit.routines.iter_mut().for_each(|it| it.promise = it.promise.or(of_all));
@@ -180,10 +186,10 @@ impl<'t> Cursor<'t> {
             return self.unexpected("a declaration");
         }
         let (mut align, mut lanes, mut pointee) = (None, None, None);
-        let (mut opaque, mut is_managed) = (None, false);
+        let (mut opaque, mut is_managed, mut is_odd) = (None, false, false);
         let ty = loop {
             if self.text == ".align" {
-                align = Some(self.alignment()?);
+                is_odd |= align.replace(self.alignment()?).is_some();
             } else if self.eat(".attribute") {
                 ["(", ".managed", ")"].into_iter().try_for_each(|text| self.expect(text))?;
                 is_managed = true;
@@ -203,9 +209,15 @@ impl<'t> Cursor<'t> {
             let space = self.directive(state_space).unwrap_or(AddrSpace::GENERIC);
             pointee = Some((space, if self.text == ".align" { self.alignment()? } else { 4 }));
         } else if self.text == ".align" {
-            align = Some(self.alignment()?);
+            (align, is_odd) = (Some(self.alignment()?), true);
         }
         let size = ty.bytes() * u64::from(lanes.unwrap_or(1));
+        // ptxas does not take these at their word, and these two kinds of variable are found by their place.
+        let is_placed =
+            space == Some(AddrSpace::PARAM) || (space == Some(AddrSpace::SHARED) && linkage.is_none());
+        if is_odd || (is_placed && align.is_some_and(|it| it < size)) {
+            self.promise = Some("an `.align` that is repeated, follows the type or is less than the type's");
+        }
         Ok(Variable {
             place: self.place(),
             linkage,
@@ -267,6 +279,9 @@ impl<'t> Cursor<'t> {
             }
         }
         let size = size_of(&lengths)?;
+        if size > u32::MAX.into() {
+            self.promise = Some("a variable of 4 GiB or more, whose size ptxas cuts to 32 bits");
+        }
         Ok(Variable { place, name, count, is_array, size, initializer, fields, ..*kind })
     }
 

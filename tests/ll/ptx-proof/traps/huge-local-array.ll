@@ -1,6 +1,6 @@
 ; run: against-ptx
 ; ptxas keeps 32 bits of the size.
-; check: more than 2 GiB
+; check: 4 GiB or more
 target triple = "nvptx64-nvidia-cuda"
 
 define ptx_kernel void @f(ptr  %p, ptr %q, i32 %a, i32 %b)  {

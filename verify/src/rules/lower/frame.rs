@@ -18,7 +18,7 @@ use crate::verdict::Outcome;
 
 pub(super) const MAX_PARAM_BYTES: u64 = 1 << 16;
 /// ptxas keeps 32 bits of a size.
-const MAX_ARRAY_BYTES: u64 = 1 << 31;
+const MAX_FRAME_BYTES: u64 = 1 << 31;
 
 /// Where a `byval` parameter arrives.
 #[derive(Clone, Copy)]
@@ -169,8 +169,28 @@ impl Frame {
                 "there is no model of an `addrspace(101)` pointer in a device function, other than to its own parameter",
             ));
         }
-        if arrays.iter().any(|array| array.size > MAX_ARRAY_BYTES) {
-            return Err(Failure::unknown("there is no model of an array of more than 2 GiB in local memory"));
+        // The target has chosen where each parameter is, so the source may not name another space for it.
+        let is_misnamed = |inst: Inst| {
+            let Op::Cast { op: CastOp::AddrSpaceCast, value } = source[inst].op else { return false };
+            let space = source[inst].ty.scalar().address_space();
+            let may_be = |param| match escapes.root(source, value) {
+                Some(root) => root == param,
+                None => escapes.has_escaped(&param),
+            };
+            matches!(space, Some(AddrSpace::LOCAL | AddrSpace::PARAM))
+                && (0..).zip(source.params()).any(|(index, param)| {
+                    this.homes.get(&param).is_some_and(|&it| Some(it) != space) && may_be(Root::Param(index))
+                })
+        };
+        if source.is_kernel() && source.insts().any(is_misnamed) {
+            return Err(Failure::unknown(
+                "a `byval` parameter is cast to another space than the PTX has it in",
+            ));
+        }
+        if arrays.iter().map(|it| u128::from(it.size) + u128::from(it.align)).sum::<u128>()
+            > MAX_FRAME_BYTES.into()
+        {
+            return Err(Failure::unknown("there is no model of 2 GiB or more of local memory"));
         }
         objects.extend(allocas);
         this.place(t, &objects, &arrays).map(|()| this)

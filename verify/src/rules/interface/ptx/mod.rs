@@ -109,9 +109,11 @@ fn defined_by_asm(asm: &str, text: &str) -> Option<FxHashSet<Symbol>> {
     Some(&defined(&after) - &defined(&before))
 }
 
-/// The arrays that start at one address in the IR must do so in the PTX.
+/// The arrays that start at one address in the IR must do so in the PTX. ptxas rounds a running offset up for each, so one
+/// that is more aligned can part two others.
 fn compare_dynamic_shared([source, target]: [&Module; 2], symbols: &Symbols) -> Result<(), String> {
     let mut firsts = FxHashMap::default();
+    let greatest = target.globals.values().filter_map(|it| it.dynamic_shared_align(&target.layout)).max();
     for old in source.globals.values() {
         let new = target.globals.get(&symbols.in_target(&old.name));
         let aligns = old
@@ -119,7 +121,7 @@ fn compare_dynamic_shared([source, target]: [&Module; 2], symbols: &Symbols) -> 
             .zip(new.map(|it| it.dynamic_shared_align(&target.layout)));
         let Some((before, after)) = aligns else { continue };
         let (first, align) = *firsts.entry(before).or_insert((&old.name, after));
-        if align != after {
+        if *first != old.name && [align, after] != [greatest; 2] {
             return Err(format!("@{first} and @{} may start at different addresses in the PTX", old.name));
         }
     }
