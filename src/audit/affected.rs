@@ -47,6 +47,7 @@ fn with_users<'m>(module: &'m Module, mut names: FxHashSet<&'m Symbol>) -> FxHas
 pub(super) fn affected<'m>(
     [source, target]: [&'m Module; 2],
     changes: &Changes<'_>,
+    may_abandon: bool,
 ) -> FxHashSet<&'m Symbol> {
     let named = |names: &[&str]| {
         let names = FxHashSet::from_iter(names.iter().copied());
@@ -61,7 +62,9 @@ pub(super) fn affected<'m>(
     }
     let mut gone = abandoned(target);
     let linkage = |module: &Module, name: &Symbol| module.functions.get(name).map(|it| it.linkage);
-    gone.retain(|name| is_discardable(source, name) && linkage(source, name) == linkage(target, name));
+    gone.retain(|name| {
+        may_abandon && is_discardable(source, name) && linkage(source, name) == linkage(target, name)
+    });
     affected.retain(|name| !gone.contains(name));
     // What bears on the whole module is compared along with any function.
     let in_both = || {

@@ -55,8 +55,8 @@ pub(super) struct Chain<I> {
 
 impl<I> Chain<I> {
     pub fn new(input: Option<Module>, events: I) -> Self {
-        let last = input.map(|it| Snapshot::new(it.to_string(), None).into());
-        Self { events, first: None, last, tool: None }
+        let last = input.map(|it| Arc::new(Snapshot::new(it.to_string(), None)));
+        Self { events, first: last.clone(), last, tool: None }
     }
 
     fn link(&mut self, event: Event) -> Option<Link> {

@@ -22,7 +22,7 @@ pub(super) struct Outline(OrderedMap<String, Entity>);
 pub(super) struct Changes<'o> {
     /// All that were changed, added or removed.
     pub symbols: Vec<&'o str>,
-    /// The functions of the first module whose bodies are changed or gone.
+    /// The functions of the first module whose bodies are changed or gone, or name a variable that has changed.
     pub bodies: Vec<&'o str>,
     /// Those that both modules have, and that look different to the code that names them.
     pub interfaces: Vec<&'o str>,
@@ -131,6 +131,13 @@ impl Outline {
                 _ => changes.in_settings = true,
             }
         }
+        // The reader leaves out some mentions of a variable, as in `__nvvm_reflect` and in the bundles of `llvm.assume`.
+        let is_variable = |name: &&&str| self.0[**name].header.starts_with('@');
+        let variables = Vec::from_iter(changes.interfaces.iter().filter(is_variable));
+        let names_one = |it: &Entity| variables.iter().any(|name| it.body.contains(**name));
+        changes.bodies.extend(self.0.iter().filter(|it| names_one(it.1)).map(|it| it.0.as_str()));
+        changes.bodies.sort_unstable();
+        changes.bodies.dedup();
         changes
     }
 }

@@ -16,7 +16,7 @@ use super::affected::{abandoned, affected};
 use super::chain::{Link, Versions};
 use super::snapshot::{self, Snapshot};
 use super::{Audit, Error};
-use crate::report::{AuditReport, AuditStep, CheckReport, Pair};
+use crate::report::{AuditReport, AuditStep, CheckReport, Pair, Tool};
 use crate::{check, link};
 
 /// Why a step has no verdicts on functions.
@@ -52,13 +52,17 @@ fn modules<'s>(audit: &Audit, snapshots: [&'s Snapshot; 2]) -> Result<[&'s Modul
 /// With the symbols that changed, or `None` if nothing did.
 type Judged = Result<Option<(Vec<String>, CheckReport)>, Obstacle>;
 
-fn judge_ir(audit: &Audit, [before, after]: [&Snapshot; 2], solver: &Solver) -> Judged {
+fn judge_ir(audit: &Audit, [before, after]: [&Snapshot; 2], tool: Tool, solver: &Solver) -> Judged {
     let changes = before.outline().changes(after.outline());
     if changes.is_empty() {
         return Ok(None);
     }
     let [source, target] = modules(audit, [before, after])?;
-    let affected = affected([source, target], &changes);
+    let revived = &abandoned(source) - &abandoned(target);
+    if let Some(name) = revived.into_iter().filter(|it| target.functions.contains_key(*it)).min() {
+        return Err(Obstacle::Unknown(format!("@{name} was emptied, and is not deleted")));
+    }
+    let affected = affected([source, target], &changes, tool == Tool::Opt);
     let report = check::among(source, target, solver, |name| affected.contains(name))?;
     let changed = changes.symbols.iter().filter(|it| !it.starts_with("@llvm.")).map(|it| it[1..].to_owned());
     Ok(Some((changed.collect(), report)))
@@ -97,7 +101,7 @@ fn judge(audit: &Audit, link: Link, solver: &Solver) -> Result<Option<AuditStep>
     let printed;
     let (judged, texts) = match &link.versions {
         Versions::Ir([before, after]) => {
-            (judge_ir(audit, [before, after], solver), Some([&before.text, &after.text]))
+            (judge_ir(audit, [before, after], link.tool, solver), Some([&before.text, &after.text]))
         }
         Versions::Ends([first, last]) => {
             (judge_leftovers(audit, [first, last], solver), Some([&first.text, &last.text]))
@@ -107,7 +111,10 @@ fn judge(audit: &Audit, link: Link, solver: &Solver) -> Result<Option<AuditStep>
         Versions::Read([input, read]) => match alike([input, read]) {
             Ok(both) => {
                 printed = both;
-                (judge_ir(audit, printed.each_ref(), solver), Some(printed.each_ref().map(|it| &it.text)))
+                (
+                    judge_ir(audit, printed.each_ref(), link.tool, solver),
+                    Some(printed.each_ref().map(|it| &it.text)),
+                )
             }
             Err(obstacle) => (Err(obstacle), Some([&input.text, &read.text])),
         },

@@ -3,6 +3,8 @@
 //! The name of such a symbol means nothing, so the target is the same program with the source's names. A bad guess at
 //! which is which only costs a proof.
 
+use std::cell::LazyCell;
+
 use veriptx_ir::analysis::Mentions;
 use veriptx_ir::{Module, Symbol};
 use veriptx_syntax::text::{self, Renaming};
@@ -19,7 +21,12 @@ fn own<'m>(module: &'m Module, other: &Module) -> Vec<&'m Symbol> {
     };
     let local = all
         .filter(|(name, linkage)| linkage.is_local() && is_discardable(module, name) && !is_in_other(name));
-    local.map(|it| it.0).collect()
+    let mentions = LazyCell::new(|| Mentions::new(module));
+    let is_listed = |name: &Symbol| {
+        let mut lists = module.globals.keys().filter(|it| it.starts_with("llvm."));
+        mentions.is_hidden(name) || lists.any(|list| mentions.within(list).any(|it| it == name))
+    };
+    local.map(|it| it.0).filter(|name| !is_listed(name)).collect()
 }
 
 /// `target` with the source's names, if it has any other.

@@ -17,7 +17,10 @@ pub(super) fn are_in(terms: &Terms, slice: &Slice) -> bool {
 }
 
 fn needs_circuit(function: &FloatFunction) -> bool {
-    !matches!(function.operation, FloatOperation::Compare(_))
+    !matches!(
+        function.operation,
+        FloatOperation::Compare(_) | FloatOperation::Minimum | FloatOperation::Maximum
+    )
 }
 
 pub(super) fn has_circuits(terms: &Terms, slice: &Slice) -> bool {

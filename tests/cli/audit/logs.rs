@@ -148,6 +148,8 @@ fn a_function_may_be_abandoned_only_if_nothing_can_call_it() {
     let with =
         |header, body| format!("{}define {header} i32 @h() {{\n  {body}\n}}\n", module("mul i32 %x, 2"));
     let emptied = ("InlinerPass", with("linkonce_odr", "unreachable"));
+    let refilled = [emptied.clone(), ("APass", with("linkonce_odr", "ret i32 2"))];
+    Folder::of("k.log", log_of(&with("linkonce_odr", "ret i32 1"), &refilled)).audit("k.log", 3);
     let steps = [emptied, ("GlobalDCEPass", module("mul i32 %x, 2"))];
     Folder::of("k.log", log_of(&with("linkonce_odr", "ret i32 1"), &steps)).audit("k.log", 0);
     let hidden = [("APass", with("internal", "unreachable"))];
@@ -173,6 +175,17 @@ fn no_change_hides_in_what_looks_like_something_else() {
     };
     let swapped = [("APass", labelled(["warning", "note"]))];
     Folder::of("k.log", log_of(&labelled(["note", "warning"]), &swapped)).audit("k.log", 1);
+
+    let asking = |name| {
+        let variables =
+            format!("@t = internal constant ptr @s\n@s = private constant [12 x i8] c\"{name}\\00\"\n");
+        let call = function("call i32 @__nvvm_reflect(ptr @s)");
+        format!(
+            "; ModuleID = 'k'\n{variables}define void @a() {{\n  ret void\n}}\n{call}declare i32 @__nvvm_reflect(ptr)\n"
+        )
+    };
+    let misspelt = [("APass", asking("__CUDA_ARCX"))];
+    Folder::of("k.log", log_of(&asking("__CUDA_ARCH"), &misspelt)).audit("k.log", 1);
 
     let with_asm = |[a, b]: [&str; 2]| {
         format!("{}module asm \"{a} = 1\"\nmodule asm \"{b} = 2\"\n", module("mul i32 %x, 2"))

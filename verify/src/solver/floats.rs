@@ -20,6 +20,10 @@ pub(super) fn meaning(function: &FloatFunction, operands: &[String], result: &st
     let FloatFunction { operation, from, to } = function;
     let x: Vec<String> = operands.iter().map(|word| decoded(from, word)).collect();
     let call = |head: &str| format!("({head} {})", x.join(" "));
+    let first_if = |order: &str, sign: &str| {
+        let (a, b, is_ahead, is_equal) = (&x[0], &x[1], call(order), call("fp.eq"));
+        format!("(ite (or (fp.isNaN {a}) {is_ahead} (and {is_equal} ({sign} {a}))) {a} {b})")
+    };
     let value = match *operation {
         FloatOperation::Binary(FloatOp::Add) => call("fp.add RNE"),
         FloatOperation::Binary(FloatOp::Sub) => call("fp.sub RNE"),
@@ -34,6 +38,8 @@ pub(super) fn meaning(function: &FloatFunction, operands: &[String], result: &st
             Rounding::TiesToEven => "fp.roundToIntegral RNE",
             Rounding::TiesAway => "fp.roundToIntegral RNA",
         }),
+        FloatOperation::Minimum => first_if("fp.lt", "fp.isNegative"),
+        FloatOperation::Maximum => first_if("fp.gt", "fp.isPositive"),
         FloatOperation::Cast(CastOp::FpToSi) => call(&format!("(_ fp.to_sbv {}) RTZ", to.int_width()?)),
         FloatOperation::Cast(CastOp::FpToUi) => call(&format!("(_ fp.to_ubv {}) RTZ", to.int_width()?)),
         FloatOperation::Cast(CastOp::UiToFp) => call(&(conversion("to_fp_unsigned", to)? + " RNE")),
@@ -72,9 +78,15 @@ mod tests {
 
     #[test]
     fn the_theory_agrees_with_the_host() {
-        use FloatOperation::{Binary, Fma, Sqrt, ToWhole};
+        use FloatOperation::{Binary, Fma, Maximum, Minimum, Sqrt, ToWhole};
         type Case = (FloatOperation, usize, fn(f32, f32, f32) -> f32);
-        let cases: [Case; 11] = [
+        let cases: [Case; 13] = [
+            (Minimum, 2, |a, b, _| {
+                if a.is_nan() || b.is_nan() { f32::NAN } else { std::cmp::min_by(a, b, f32::total_cmp) }
+            }),
+            (Maximum, 2, |a, b, _| {
+                if a.is_nan() || b.is_nan() { f32::NAN } else { std::cmp::max_by(a, b, f32::total_cmp) }
+            }),
             (Binary(FloatOp::Add), 2, |a, b, _| a + b),
             (Binary(FloatOp::Sub), 2, |a, b, _| a - b),
             (Binary(FloatOp::Mul), 2, |a, b, _| a * b),

@@ -97,6 +97,9 @@ impl<R: Role> Machine<'_, R> {
         if let Some(operation) = FloatOperation::of(&data.op) {
             return self.float_operation(operation, data.flags, &data.ty, &data.ty, args);
         }
+        if let Some(lanes) = self.saturating_conversion(call, args) {
+            return lanes;
+        }
         let mut lanes: Vec<Lane> = args.iter().flatten().copied().collect();
         let undef = self.world.decorrelate(&mut lanes, Sampling::Lanes);
         let types = call.args.iter().flat_map(|&arg| self.function.type_of(arg).lane_types());

@@ -55,6 +55,9 @@ pub enum FloatOperation {
     /// Fused or not, as it chooses.
     MulAdd,
     ToWhole(Rounding),
+    /// These give a NaN if either operand is one, and put -0 below 0.
+    Minimum,
+    Maximum,
     Neg,
     Abs,
     CopySign,
@@ -77,6 +80,8 @@ impl FloatOperation {
                 "trunc" => Self::ToWhole(Rounding::TowardZero),
                 "rint" | "nearbyint" | "roundeven" => Self::ToWhole(Rounding::TiesToEven),
                 "round" => Self::ToWhole(Rounding::TiesAway),
+                "minimum" => Self::Minimum,
+                "maximum" => Self::Maximum,
                 "fabs" => Self::Abs,
                 "copysign" => Self::CopySign,
                 _ => return None,
@@ -93,6 +98,8 @@ impl FloatOperation {
                 | Self::Compare(Oeq | One | Ord)
                 | Self::Fma
                 | Self::MulAdd
+                | Self::Minimum
+                | Self::Maximum
         )
     }
 

@@ -48,7 +48,7 @@ pub(super) struct Expressions<'a> {
     pub is_undefined: Term,
     pub lemmas: SmallVec<[Lemma; 4]>,
     lanes: FxHashMap<(Side, Value, usize, Option<Use>), Lane>,
-    first_uses: FxHashMap<(Side, Value), Use>,
+    pub first_uses: FxHashMap<(Side, Value), Use>,
     /// The uses that pick anew. That goes for all their lanes, which may share one `undef`.
     later_uses: FxHashSet<(Side, Value, Use)>,
     loose_bits: FxHashMap<(Value, usize, Option<Use>), Term>,

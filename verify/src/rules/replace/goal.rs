@@ -83,8 +83,14 @@ impl Expressions<'_> {
                 let types = [target.type_of(new), &source[old].ty];
                 self.own = Some(old).filter(|_| goal.lemma.is_none());
                 self.opened.insert((Side::Source, old));
-                let ours: Vec<Lane> =
-                    lanes(types[0]).map(|it| self.new_value(new, old, goal, it)).collect::<Option<_>>()?;
+                let our_lane = |lane| {
+                    // Each slice picks its `undef` for itself, even if one register holds several.
+                    if self.proof.promotion.removes(old) {
+                        self.first_uses.clear();
+                    }
+                    self.new_value(new, old, goal, lane)
+                };
+                let ours: Vec<Lane> = lanes(types[0]).map(our_lane).collect::<Option<_>>()?;
                 self.covers_all = false;
                 let theirs: Vec<Lane> = lanes(types[1]).map(|it| self.old_value(new, old, it)).collect();
                 self.compare(types, &ours, &theirs, Some(masked))

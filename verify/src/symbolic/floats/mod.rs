@@ -4,6 +4,7 @@
 //! result, the function's name says so, and a query that needs the meaning can ask for it.
 
 mod choices;
+mod saturating;
 
 use smallvec::{SmallVec, smallvec};
 use veriptx_ir::semantics::{Domain, Sign};

@@ -55,13 +55,7 @@ impl Checker<'_> {
         let Some(there) = self.trace.steps[inst].at.filter(|it| has_goals && it.reach != at.reach) else {
             return;
         };
-        let implies = |a: Term, b| {
-            let known = t.consequences((a, true));
-            let has = |it: &(Term, bool)| known.binary_search(it).is_ok();
-            b == Term::TRUE
-                || has(&(b, true))
-                || t.consequences((b, true)).iter().all(|it| has(it) || !t.conjuncts(*it).is_empty())
-        };
+        let implies = |a, b| t.clash(&[&[(b, false)], &t.consequences((a, true))[..]].concat());
         if !implies(at.reach, there.reach)
             && self.sought.insert([at.reach, there.reach])
             && self.prover.prove(*at, self.place, there.reach, Purpose::Local).is_ok()

@@ -1,0 +1,11 @@
+; run: check
+; verdict: unknown
+; The host may look the variable up by its name.
+
+@v = internal addrspace(1) global i32 0
+@llvm.used = appending global [1 x ptr] [ptr addrspacecast (ptr addrspace(1) @v to ptr)], section "llvm.metadata"
+
+define i32 @f() {
+  %x = load i32, ptr addrspace(1) @v
+  ret i32 %x
+}

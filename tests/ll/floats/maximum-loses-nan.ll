@@ -1,0 +1,14 @@
+; run: check
+; verdict: refuted
+; The select gives the constant for a NaN.
+
+define double @src(double %x) {
+  %r = call double @llvm.maximum.f64(double %x, double 2.0)
+  ret double %r
+}
+
+define double @tgt(double %x) {
+  %c = fcmp ogt double %x, 2.0
+  %r = select i1 %c, double %x, double 2.0
+  ret double %r
+}
