@@ -76,7 +76,8 @@ fn declare(symbols: &Symbols, global: &Global) -> Result<String> {
         return unsupported(format!("an initializer for a variable in `{space}`"));
     }
     let (name, layout) = (symbols.name(&global.name)?, &symbols.module.layout);
-    let size = layout.store_size(&global.ty);
+    // The padding is part of the object, and code may write it.
+    let size = layout.alloc_size(&global.ty);
     let is_scalar = matches!(global.ty, Type::Int(_) | Type::Ptr(_)) && matches!(size, 1 | 2 | 4 | 8);
     let unit = if is_scalar { size } else { initializer.unit(size) };
     let extent = match size / unit {

@@ -14,6 +14,8 @@ const MOST_CASES: usize = 1 << 20;
 
 impl Body<'_> {
     pub(super) fn label(&self, name: &str) -> Result<Block> {
+        // Which of them ptxas takes depends on their order.
+        ensure!(!self.scopes.is_shadowed_outside(name), "{} names two things in outer scopes", quote(name));
         match self.scopes.find(name) {
             Some((&Binding::Label { block, fragment }, _)) if fragment == self.fragment => Ok(block),
             _ => Err(format!("{} is not a label in scope", quote(name))),

@@ -102,6 +102,11 @@ impl Scopes {
         Ok(())
     }
 
+    /// Whether `name` has several meanings, and none in the current scope.
+    pub fn is_shadowed_outside(&self, name: &str) -> bool {
+        matches!(self.meanings.get(name).map(|it| &it[..]), Some([.., _, (depth, _)]) if *depth < self.starts.len())
+    }
+
     /// The innermost meaning of `name`, with its index if that is a range.
     pub fn find(&self, name: &str) -> Option<(&Binding, u64)> {
         let whole = self.meanings.get(name).and_then(|meanings| meanings.last()).map(|meaning| (meaning, 0));
@@ -113,7 +118,9 @@ impl Scopes {
             let holds = |meaning: &&(usize, Binding)| matches!(meaning.1, Binding::Range { count, .. } if index < count);
             Some((self.meanings.get(format!("{stem}<").as_str())?.iter().rfind(holds)?, index))
         });
-        if in_range.is_some() && digits.parse::<u32>().is_err() {
+        // In one scope, it takes `%r05` for a member of `%r<9>` even if that name is declared too.
+        let is_both = in_range.zip(whole).is_some_and(|(member, whole)| member.0.0 == whole.0.0);
+        if is_both || (in_range.is_some() && digits.parse::<u32>().is_err()) {
             return None;
         }
         let ((_, binding), index) = in_range.into_iter().chain(whole).max_by_key(|((depth, _), _)| *depth)?;

@@ -164,6 +164,9 @@ impl<'t> Cursor<'t> {
             if let Some(name) = self.directive(|word| KNOWN.split(' ').find(|&known| known == word)) {
                 let numbers =
                     if self.token == Token::Integer { self.commas(Self::integer)? } else { Vec::new() };
+                if directives.iter().any(|&(earlier, _)| earlier == name) {
+                    self.promise = Some("a directive that is given twice");
+                }
                 directives.push((name, numbers));
             } else if !self.pragma()? {
                 return Ok(directives);

@@ -288,7 +288,7 @@ impl Symbols {
         if !ty.is_sized() {
             return if is_defined { Err("has no size") } else { Ok(()) };
         }
-        if is_defined && target.layout.store_size(&new.ty) < layout.store_size(ty) {
+        if is_defined && target.layout.store_size(&new.ty) < layout.alloc_size(ty) {
             return Err("is smaller");
         }
         let is_undefined = |it: &Constant| matches!(it.kind, ConstantKind::Undef | ConstantKind::Poison);
