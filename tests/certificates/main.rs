@@ -41,7 +41,8 @@ fn spoil(certificate: &mut Certificate, other: &Module, random: &mut Rng) {
         0 => Value::Param(random.u32(..5)),
         _ => Value::Inst(*random.choice(&insts).unwrap()),
     };
-    let Certificate { first_line, labels, phis, results, reads, operands, spellings, steps } = certificate;
+    let Certificate { first_line, labels, phis, results, reads, operands, spellings, steps, frame } =
+        certificate;
     *first_line += u32::from(random.u8(..8) == 0);
     for block in labels.values_mut() {
         *block = if random.u8(..3) == 0 { *random.choice(blocks).unwrap() } else { *block };
@@ -68,6 +69,9 @@ fn spoil(certificate: &mut Certificate, other: &Module, random: &mut Rng) {
         let (position, scale, offset) = (random.usize(..4), random.u64(..5), random.u64(..5));
         let linear = Linear { position, value: value(random), sign, scale, offset };
         operands.entry(*random.choice(&insts[..4]).unwrap()).or_default().push(linear);
+    }
+    if random.u8(..4) == 0 {
+        frame.extend(insts.iter().map(|&inst| (inst.into(), 4 * random.u64(..4))));
     }
 }
 

@@ -19,22 +19,26 @@ pub fn run_against_ptx(path: &Path, directives: &Directives<'_>) -> Result<(), F
     Ok(check_lines(directives, &printed).map_err(|why| format!("{why}\n{printed}"))?)
 }
 
+/// Another compiler's PTX, if that lies beside the file, or else our own. It must be proved.
+fn honest_ptx(path: &Path, flags: &str) -> Result<String, Failed> {
+    let (mut veriptx, beside) = (Command::new(env!("CARGO_BIN_EXE_veriptx")), path.with_extension("ptx"));
+    let given = fs::read_to_string(&beside).ok();
+    match given {
+        Some(_) => veriptx.arg("check").args([path, &beside]),
+        None => veriptx.args(["opt", "-O0", "--emit=ptx", "--validate=strict"]).arg(path),
+    };
+    let output = veriptx.args(flags.split_whitespace()).output()?;
+    let (stdout, stderr) = (String::from_utf8(output.stdout)?, String::from_utf8_lossy(&output.stderr));
+    if !output.status.success() {
+        return Err(format!("the honest PTX is not proved:\n{stdout}{stderr}").into());
+    }
+    Ok(given.unwrap_or(stdout))
+}
+
 /// The file's PTX must be proved, and not after any one of its `; miscompile:` lines.
 pub fn run(path: &Path, flags: &str, directives: &Directives<'_>) -> Result<(), Failed> {
     let (scratch, veriptx) = (tempfile::tempdir()?, || Command::new(env!("CARGO_BIN_EXE_veriptx")));
-    let mut opt = veriptx();
-    let emitted = opt
-        .args(["opt", "-O0", "--emit=ptx", "--validate=strict"])
-        .args(flags.split_whitespace())
-        .arg(path)
-        .output()?;
-    if !emitted.status.success() {
-        return Err(
-            format!("the honest PTX is not proved:\n{}", String::from_utf8_lossy(&emitted.stderr)).into()
-        );
-    }
-    let (honest, file) =
-        (String::from_utf8(emitted.stdout)?.replace("\n\t", " "), scratch.path().join("wrong.ptx"));
+    let (honest, file) = (honest_ptx(path, flags)?.replace("\n\t", " "), scratch.path().join("wrong.ptx"));
     if directives.all("miscompile").next().is_none() {
         return Err("the test asserts nothing".into());
     }
@@ -48,12 +52,13 @@ pub fn run(path: &Path, flags: &str, directives: &Directives<'_>) -> Result<(), 
         fs::write(&file, honest.replacen(old, new, 1))?;
         let checked = veriptx().arg("check").args([path, &file]).output()?;
         let expected = match verdict {
-            "refuted" => 1,
-            "unknown" => 3,
-            "proved" => 0,
+            "refuted" => &[1][..],
+            "unknown" => &[3],
+            "not proved" => &[1, 3],
+            "proved" => &[0],
             _ => return Err(format!("`{verdict}` is no verdict").into()),
         };
-        if checked.status.code() != Some(expected) {
+        if checked.status.code().is_none_or(|it| !expected.contains(&it)) {
             let printed = String::from_utf8_lossy(&checked.stdout) + String::from_utf8_lossy(&checked.stderr);
             return Err(format!("`{directive}`, but:\n{printed}\n{honest}").into());
         }

@@ -1,6 +1,6 @@
 //! Two sources of claims as one.
 
-use veriptx_verify::rules::lower::{Accepts, Access, Bond, Claims, Equality, Lane, Partner, Read};
+use veriptx_verify::rules::lower::{Accepts, Bond, Claims, Equality, Lane, Partner, Piece};
 use veriptx_verify::term::Term;
 
 /// The second is asked what the first does not know.
@@ -24,13 +24,12 @@ impl<A: Claims, B: Claims> Claims for Both<A, B> {
         self.0.may_be(old, new) && self.1.may_be(old, new)
     }
 
-    fn read(&mut self, read: Read<'_>, accepts: Accepts<'_, Partner>) -> bool {
+    fn read(&mut self, read: Piece<'_>, accepts: Accepts<'_, Partner>) -> bool {
         self.0.read(read, accepts) || self.1.read(read, accepts)
     }
 
-    fn piece(&mut self, old: &Access, address: Term, next: u64) -> u64 {
-        let likely = self.0.piece(old, address, next);
-        self.1.piece(old, address, likely)
+    fn ordered(&mut self, piece: Piece<'_>, due: Partner) -> Vec<Partner> {
+        [self.0.ordered(piece, due), self.1.ordered(piece, due)].concat()
     }
 
     fn bonds(&mut self, loops: [usize; 2]) -> Vec<Bond> {

@@ -7,6 +7,7 @@ mod stated;
 use std::sync::OnceLock;
 use std::time::Instant;
 
+use veriptx_ir::analysis::{Cfg, Cycles, Visit};
 use veriptx_ir::{Function, Module};
 use veriptx_syntax::ptx;
 use veriptx_verify::certificate::lowering::Certificate;
@@ -16,9 +17,12 @@ use veriptx_verify::rules::lower::{
 use veriptx_verify::solver::{Doubt, Proof};
 
 use self::both::Both;
-use self::guessed::Search;
+use self::guessed::{Search, Swaps};
 use self::stated::Stated;
 use crate::{Counterexample, Judgement, Solver, refute, tactics};
+
+/// How many times a search is tried again with other lanes in its registers.
+const MAX_SWAPS: usize = 16;
 
 /// Judges the functions of a PTX file against those of a module. Threads may share it.
 pub struct PtxComparer<'m> {
@@ -34,22 +38,39 @@ pub struct PtxComparer<'m> {
 enum Source {
     Certificate,
     Search,
+    /// The search, with the entries of each cycle paired the other way round.
+    SearchReversed,
     Both,
 }
 
-struct Guide<'s>(&'s Solver, Source);
+struct Guide<'s> {
+    solver: &'s Solver,
+    source: Source,
+    swaps: Swaps,
+}
 
 impl Tactic for Guide<'_> {
     fn claims<'a>(&self, world: World<'a>, traces: &'a [&'a Trace; 2]) -> Box<dyn Claims + 'a> {
-        match self.1 {
+        match self.source {
             Source::Certificate => Box::new(Stated::new(world, *traces)),
-            Source::Search => Box::new(Search::new(world, traces)),
-            Source::Both => Box::new(Both(Stated::new(world, *traces), Search::new(world, traces))),
+            Source::Search | Source::SearchReversed => Box::new(Search::new(world, traces, &self.swaps)),
+            Source::Both => {
+                Box::new(Both(Stated::new(world, *traces), Search::new(world, traces, &self.swaps)))
+            }
         }
     }
 
     fn equate<'g>(&self, equation: &Equation<'g>) -> Result<Proof<'g>, Doubt> {
-        tactics::equate(self.0, equation)
+        let is_unaided = matches!(self.source, Source::Search | Source::SearchReversed);
+        let outcome = tactics::equate(self.solver, equation, is_unaided);
+        if is_unaided && outcome.is_err() && equation.context.is_some() {
+            self.swaps.note_failure(equation.denial.terms(), equation.sides);
+        }
+        outcome
+    }
+
+    fn reverses_entries(&self) -> bool {
+        matches!(self.source, Source::SearchReversed)
     }
 }
 
@@ -73,16 +94,41 @@ impl<'m> PtxComparer<'m> {
         let (started, size) =
             (Instant::now(), self.lowering.original().functions.get(name).map_or(0, Function::size));
         let _clock = self.solver.start_clock_for(size, 0);
-        let prove = |certificate, source| self.lowering.prove(name, certificate, &Guide(self.solver, source));
-        let none = Certificate::default();
+        let prove = |certificate, source| {
+            let mut guide = Guide { solver: self.solver, source, swaps: Swaps::default() };
+            self.lowering.prove(name, certificate, &guide).or_else(|failure| {
+                let again = || guide.swaps.advance().then(|| self.lowering.prove(name, certificate, &guide));
+                std::iter::from_fn(again).take(MAX_SWAPS).find_map(Result::ok).ok_or(failure)
+            })
+        };
         let outcome = match certificate {
             Some(it) => prove(it, Source::Certificate).or_else(|_| prove(it, Source::Both)),
-            None => prove(&none, Source::Search),
+            None => {
+                let (first, others) = self.guesses(name);
+                prove(&first, Source::Search)
+                    .or_else(|failure| others.iter().find_map(|it| prove(&it.0, it.1).ok()).ok_or(failure))
+            }
         };
         let explain = |failure| {
             self.counterexample(name).map_or_else(|| Judgement::undecided(failure), Judgement::refuted)
         };
         outcome.map_or_else(explain, Judgement::from).since(started)
+    }
+
+    /// What to try first where there is no certificate, and then in turn.
+    fn guesses(&self, name: &str) -> (Certificate, Vec<(Certificate, Source)>) {
+        let module = self.lowering.original();
+        let Some(function) = module.functions.get(name).filter(|it| it.has_body()) else {
+            return Default::default();
+        };
+        let mut all = guessed::certificates(module, function).into_iter();
+        let first = all.next().unwrap_or_default();
+        let cycles = Cycles::new(&Cfg::new(function));
+        let is_irreducible =
+            |it: &Visit| matches!(*it, Visit::Enter(cycle) if cycles[cycle].entries.len() > 1);
+        let reversed =
+            cycles.walk().iter().any(is_irreducible).then(|| (first.clone(), Source::SearchReversed));
+        (first, all.map(|it| (it, Source::Search)).chain(reversed).collect())
     }
 
     fn counterexample(&self, name: &str) -> Option<Counterexample> {

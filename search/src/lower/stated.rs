@@ -6,7 +6,7 @@ use veriptx_ir::semantics::Domain;
 use veriptx_ir::{AddrSpace, Block, Inst, Op};
 use veriptx_verify::certificate::lowering::{Certificate, Holding};
 use veriptx_verify::rules::lower::{
-    Accepts, Access, Bond, Claims, Equality, Lane, Partner, Point, Read, Trace, World,
+    Accepts, Bond, Claims, Equality, Lane, Partner, Piece, Point, Trace, World,
 };
 use veriptx_verify::term::Term;
 
@@ -109,7 +109,7 @@ impl<'a> Stated<'a> {
         }
     }
 
-    fn reader(&self, read: Read<'_>) -> Reader {
+    fn reader(&self, read: Piece<'_>) -> Reader {
         let certificate = self.certificate();
         let parts = certificate.reads.get(&read.step.line.wrapping_sub(certificate.first_line));
         let mut end = 0u64;
@@ -135,7 +135,7 @@ impl Claims for Stated<'_> {
         true
     }
 
-    fn read(&mut self, read: Read<'_>, accepts: Accepts<'_, Partner>) -> bool {
+    fn read(&mut self, read: Piece<'_>, accepts: Accepts<'_, Partner>) -> bool {
         let (t, source, reader) = (self.world.terms, self.source, self.reader(read));
         let Some(Reads { steps, next }) = self.reads.get_mut(&reader) else { return false };
         let access =
@@ -154,8 +154,11 @@ impl Claims for Stated<'_> {
         true
     }
 
-    fn piece(&mut self, _: &Access, _: Term, next: u64) -> u64 {
-        next
+    /// The emitter keeps the order of writes.
+    fn ordered(&mut self, piece: Piece<'_>, due: Partner) -> Vec<Partner> {
+        let plain =
+            self.source.steps[due.step].access().and_then(|it| it.offset_of(self.world.terms, piece.address));
+        vec![Partner { offset: plain.unwrap_or(due.offset), ..due }]
     }
 
     /// The loops inside one operation are not described, and have their variables in one order on both sides.
@@ -164,9 +167,9 @@ impl Claims for Stated<'_> {
         let positions: FxHashMap<Term, usize> = old.iter().map(|it| it.now).zip(0..).collect();
         let stated = |index: usize| {
             let &(equality, space) = self.equalities.get(&new[index].now)?.first()?;
-            Some(Bond { old: *positions.get(&equality.value)?, new: index, space })
+            Some(Bond { old: *positions.get(&equality.value)?, new: index, low: 0, space })
         };
-        let in_order = |index| Bond { old: index, new: index, space: AddrSpace::GENERIC };
+        let in_order = |index| Bond { old: index, new: index, low: 0, space: AddrSpace::GENERIC };
         let others = (0..new.len()).filter(|&index| stated(index).is_none()).map(in_order);
         (0..new.len()).filter_map(stated).chain(others).collect()
     }

@@ -40,6 +40,10 @@ pub fn uniform_load() -> (Symbol, Metadata) {
     (super::marks::UNIFORM.into(), invariant_load().1)
 }
 
+pub fn unused_bytes(mask: u32) -> (Symbol, Metadata) {
+    (super::marks::UNUSED_BYTES.into(), Metadata::Inline(tuple([text(&mask.to_string())]).into()))
+}
+
 pub fn tuple(operands: impl IntoIterator<Item = Metadata>) -> MetadataNode {
     MetadataNode {
         distinct: false,

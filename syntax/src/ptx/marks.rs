@@ -4,6 +4,8 @@
 pub const PARAM_ARRAY: &str = "ptx.param";
 /// Metadata on a load whose address is promised to be the same in the whole warp.
 pub const UNIFORM: &str = "ptx.uniform";
+/// Metadata on a load: a bit for each byte that `.pragma "used_bytes_mask"` leaves out.
+pub const UNUSED_BYTES: &str = "ptx.unused";
 /// A function's text: something in it that makes a promise, or has an effect, which its IR does not show.
 pub const UNMODELLED: &str = "ptx.unmodelled";
 /// A kernel's text, for `.explicitcluster`.

@@ -34,7 +34,7 @@ mod variables;
 
 use std::ops::Range;
 
-use veriptx_ir::{InstData, Module, wellformed};
+use veriptx_ir::{InstData, Metadata, Module, wellformed};
 
 pub use self::sampler::sampler_fields;
 use crate::text::ParseError;
@@ -81,6 +81,17 @@ pub fn parse_for_proof(text: &str) -> Result<Module, ParseError> {
 
 pub fn is_param_array(data: &InstData) -> bool {
     data.metadata.get(marks::PARAM_ARRAY).is_some()
+}
+
+/// A bit for each byte that a load says it has no use for.
+pub fn unused_bytes(data: &InstData) -> u32 {
+    match data.metadata.get(marks::UNUSED_BYTES) {
+        Some(Metadata::Inline(node)) => {
+            node.operands().find_map(Metadata::as_text).and_then(|it| it.parse().ok())
+        }
+        _ => None,
+    }
+    .unwrap_or(0)
 }
 
 fn parse_for(purpose: Purpose, text: &str) -> Result<Module, ParseError> {

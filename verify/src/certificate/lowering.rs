@@ -25,6 +25,9 @@ pub struct Certificate {
     pub spellings: FxHashMap<Inst, Spelling>,
     /// How many bytes each copy or fill moves at a time.
     pub steps: FxHashMap<Inst, u64>,
+    /// Where each alloca, and each `byval` parameter that is copied, lies in the only `.local` array. If this is empty
+    /// they are in order.
+    pub frame: Vec<(Value, u64)>,
 }
 
 /// The low bits of a register, plus `offset`, are one scalar of a value.

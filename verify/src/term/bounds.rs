@@ -8,7 +8,7 @@ use veriptx_ir::BinaryOp::{self, AShr, Add, And, LShr, Mul, Or, SDiv, SRem, Shl,
 use veriptx_ir::semantics::Domain;
 use veriptx_ir::semantics::Sign::{self, Signed, Unsigned};
 
-use super::{Operator, Term, Terms};
+use super::{Literal, Operator, Term, Terms};
 
 /// What one formula shows may help with an earlier one.
 const ROUNDS: usize = 2;
@@ -210,6 +210,8 @@ impl Bounds {
 
 struct Reasoner<'t> {
     terms: &'t Terms,
+    /// Whether it reads the definitions of unknowns, and what a choice says of its arms.
+    looks_closer: bool,
     assumed: FxHashMap<Term, Bounds>,
     /// What was worked out since the last assumption.
     derived: FxHashMap<Term, Bounds>,
@@ -228,8 +230,7 @@ impl Terms {
     }
 
     fn derived(&self, formulas: &[Term], term: Term) -> Result<Bounds, Contradiction> {
-        let mut reasoner =
-            Reasoner { terms: self, assumed: FxHashMap::default(), derived: FxHashMap::default() };
+        let mut reasoner = Reasoner::new(self);
         std::iter::repeat_n(formulas, ROUNDS).flatten().try_for_each(|&it| reasoner.assume(it, true))?;
         reasoner.of(term)
     }
@@ -248,7 +249,42 @@ impl Terms {
     }
 }
 
-impl Reasoner<'_> {
+/// The bounds of many terms, wherever some literals hold.
+pub(crate) struct Ranges<'t>(Reasoner<'t>);
+
+impl<'t> Ranges<'t> {
+    pub fn new(terms: &'t Terms, literals: &[Literal]) -> Self {
+        let mut reasoner = Reasoner { looks_closer: true, ..Reasoner::new(terms) };
+        // Literals that cannot hold make any answer right.
+        _ = std::iter::repeat_n(literals, ROUNDS).flatten().try_for_each(|it| reasoner.assume(it.0, it.1));
+        reasoner.derived.clear();
+        Self(reasoner)
+    }
+
+    fn bounds(&mut self, term: Term) -> Bounds {
+        self.0.of(term).unwrap_or(Bounds::any(self.0.terms.width(term)))
+    }
+
+    /// The least and the greatest value of a term of at most 64 bits.
+    pub fn of(&mut self, term: Term, sign: Sign) -> Range {
+        self.bounds(term).range(sign)
+    }
+
+    pub fn zeros(&mut self, term: Term) -> u64 {
+        self.bounds(term).zeros
+    }
+
+    pub fn cannot_wrap(&mut self, op: BinaryOp, sign: Sign, a: Term, b: Term) -> bool {
+        let (a, b) = (self.bounds(a), self.bounds(b));
+        a.exact(op, sign, &b).is_some_and(|it| a.fits(sign, it))
+    }
+}
+
+impl<'t> Reasoner<'t> {
+    fn new(terms: &'t Terms) -> Self {
+        Self { terms, looks_closer: false, assumed: FxHashMap::default(), derived: FxHashMap::default() }
+    }
+
     fn narrow(&mut self, term: Term, by: &dyn Fn(Bounds) -> Bounds) -> Result<(), Contradiction> {
         let narrower = by(self.of(term)?).tightened()?;
         self.assumed.insert(term, narrower);
@@ -351,8 +387,11 @@ impl Reasoner<'_> {
             }
             (Operator::Ite, &[condition, then, otherwise]) => match self.of(condition)?.value() {
                 Some(truth) => self.of(if truth == 1 { then } else { otherwise })?,
-                None => self.of(then)?.either(self.of(otherwise)?),
+                None => self.arm(condition, true, then)?.either(self.arm(condition, false, otherwise)?),
             },
+            (Operator::Unknown(_), _) if self.looks_closer => {
+                t.definition(term).map_or(Ok(any), |it| self.of(it))?
+            }
             (Operator::Extract(low), &[word]) => {
                 let word = self.of(word)?;
                 let lowered = |sign| Some(word.range(sign).map(|it| it >> low));
@@ -372,6 +411,23 @@ impl Reasoner<'_> {
             }
             _ => any,
         })
+    }
+
+    /// The bounds of `arm` where it is chosen, which is where `condition` has this truth.
+    fn arm(&mut self, condition: Term, truth: bool, arm: Term) -> Result<Bounds, Contradiction> {
+        let (own, node) = (self.of(arm)?, self.terms.node(condition));
+        let (Operator::Less(sign), &[a, b], true) = (node.operator, node.operands(), self.looks_closer)
+        else {
+            return Ok(own);
+        };
+        let ((low, high), gap) = (if truth { (a, b) } else { (b, a) }, i128::from(truth));
+        let [mut least, mut most] = own.range(sign);
+        if arm == low {
+            most = self.of(high)?.range(sign)[1] - gap;
+        } else if arm == high {
+            least = self.of(low)?.range(sign)[0] + gap;
+        }
+        Ok(own.within(sign, [least, most]).tightened().unwrap_or(own))
     }
 
     /// Whether the two are the signed and the unsigned form of one operation, on operands that are not negative.

@@ -19,6 +19,7 @@ use rustc_hash::FxHashMap;
 use veriptx_ir::semantics::{Domain, Sign, overflow_by_widening};
 use veriptx_ir::{BinaryOp, Bits, OrderedSet};
 
+pub(crate) use self::bounds::Ranges;
 pub use self::float::{FloatFunction, FloatOperation, Format, Latitude, Rounding};
 pub use self::logic::Literal;
 pub use self::name::Name;

@@ -35,6 +35,8 @@ pub struct Body<'m> {
     pub asm_operands: Vec<Register>,
     /// How many of those are its outputs, which come first.
     pub asm_outputs: usize,
+    /// The bytes that a `.pragma` says the load in hand has no use for, until that takes note of them.
+    pub unused_bytes: Option<u32>,
     purpose: Purpose,
     /// `None` for inline asm, which keeps the line and the location of its call.
     sources: Option<&'m Sources>,
@@ -57,6 +59,16 @@ pub struct Body<'m> {
     cases: usize,
 }
 
+/// The mask of a `.pragma "used_bytes_mask"` that stands just before a plain load.
+fn used_bytes(pragma: &Statement, next: &Statement) -> Option<u32> {
+    let (Statement::Pragma(text), Statement::Instruction { mnemonic, .. }) = (pragma, next) else {
+        return None;
+    };
+    let is_plain = !mnemonic.split('.').any(|it| ["volatile", "relaxed", "acquire"].contains(&it));
+    let digits = text.trim_matches('"').strip_prefix("used_bytes_mask 0x")?;
+    u32::from_str_radix(digits, 16).ok().filter(|_| is_plain && mnemonic.starts_with("ld."))
+}
+
 impl<'m> Body<'m> {
     /// `function` has no blocks laid out.
     pub fn new(
@@ -73,6 +85,7 @@ impl<'m> Body<'m> {
             registers,
             asm_operands: Vec::new(),
             asm_outputs: 0,
+            unused_bytes: None,
             purpose,
             sources,
             scopes: Scopes::default(),
@@ -110,8 +123,16 @@ impl<'m> Body<'m> {
         self.fragment += 1;
         let mut labels = labels_by_scope(statements).into_iter();
         self.declare_labels(labels.next())?;
-        for (place, statement) in statements {
+        for (index, (place, statement)) in statements.iter().enumerate() {
+            let next = statements.get(index + 1).filter(|_| self.is_for_proof());
+            if let Some(used) = next.and_then(|next| used_bytes(statement, &next.1)) {
+                self.unused_bytes = Some(!used);
+                continue;
+            }
             self.statement(place, statement).map_err(|message| place.fault(message))?;
+            if self.unused_bytes.take().is_some() {
+                self.doubt("`used_bytes_mask` on this load");
+            }
             if let Statement::Open = statement {
                 self.declare_labels(labels.next())?;
             }
@@ -218,11 +239,15 @@ impl<'m> Body<'m> {
                     body.instruction(guard, &mut instruction)
                         .and_then(|()| instruction.check_modifiers_used())
                 };
+                let unused_bytes = self.unused_bytes;
                 let outcome = match self.purpose {
                     Purpose::Running => known(self),
                     Purpose::Proof => match self.attempt(|body| known(body).ok()) {
                         Some(()) => Ok(()),
-                        None => self.guarded(guard, |body| body.opaque(mnemonic, operands)),
+                        None => {
+                            self.unused_bytes = unused_bytes;
+                            self.guarded(guard, |body| body.opaque(mnemonic, operands))
+                        }
                     },
                 };
                 if guard.is_some() || !passing::STRAIGHT.contains(&opcode) {

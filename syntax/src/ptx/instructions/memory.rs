@@ -113,6 +113,9 @@ pub fn load(body: &mut Body, i: &mut Instruction) -> Result<()> {
     } else {
         let pointer = body.address(address, shape.space)?;
         let mut data = body.code.data(Op::Load { pointer, access }, shape.in_memory(&access));
+        // A load that uses no byte would have nothing to show that its address is good.
+        let unused = body.unused_bytes.take_if(|it| it.trailing_ones() < shape.width() / 8);
+        data.metadata.0.extend(unused.map(debug::unused_bytes));
         if is_read_only {
             data.metadata.0.push(debug::invariant_load());
             data.metadata.0.extend((i.opcode == "ldu").then(debug::uniform_load));

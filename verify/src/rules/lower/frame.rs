@@ -1,6 +1,6 @@
 //! Where the source's allocas and `byval` parameters lie, among the target's arrays.
 //!
-//! The source may put them anywhere that is large enough, aligned and its own. So the layout is a guess that need not
+//! The source may put them anywhere that is large enough, aligned and its own while it lives. So the layout is a guess that need not
 //! be trusted, once those three are checked.
 
 use std::cell::LazyCell;
@@ -12,13 +12,19 @@ use veriptx_ir::semantics::Domain;
 use veriptx_ir::{AddrSpace, Bits, CastOp, Function, Inst, Module, Op, Type, Value};
 use veriptx_syntax::ptx;
 
+use super::data::{Data, Lane};
+use super::lifetimes::Lifetimes;
+use super::origins::Origin;
+use super::trace::{Access, Place};
 use crate::Failure;
+use crate::certificate::lowering::Certificate;
 use crate::term::{Term, Terms};
 use crate::verdict::Outcome;
 
 pub(super) const MAX_PARAM_BYTES: u64 = 1 << 16;
 /// ptxas keeps 32 bits of a size.
 const MAX_FRAME_BYTES: u64 = 1 << 31;
+const NO_ROOM: &str = "the arrays in local memory do not hold the allocas, in order";
 
 /// Where a `byval` parameter arrives.
 #[derive(Clone, Copy)]
@@ -27,6 +33,13 @@ pub(super) struct Arrival {
     pub space: AddrSpace,
     pub size: u64,
     pub align: u64,
+}
+
+impl Arrival {
+    pub fn place(self) -> Place {
+        let (address, origin) = (Lane::of(self.address), Origin::within(self.space));
+        Place { address, origin, align: self.align, is_uniform: false }
+    }
 }
 
 /// Addresses are generic.
@@ -38,6 +51,10 @@ pub(super) struct Frame {
     pub homes: FxHashMap<Value, AddrSpace>,
     /// The parameters that the source starts by copying, in order.
     pub copies: Vec<(Value, Arrival)>,
+    /// Those that nothing writes, each as a read of all of it. PTX with no certificate may make that anywhere.
+    pub constants: Vec<Access>,
+    /// Whether some allocas have the same bytes, in turn.
+    pub is_reused: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -74,7 +91,7 @@ pub(super) fn aligned(t: &Terms, unknown: impl FnOnce(u32) -> Term, width: u32, 
     }
 }
 
-/// Whether a kernel's parameter may stay where nothing can write it.
+/// Whether nothing writes a parameter, so that a kernel's may stay where nothing can.
 fn is_only_read(module: &Module, function: &Function, escapes: &Escapes, index: u32) -> bool {
     let root = Root::Param(index);
     let only_reads = |op: &Op, position| match (op, op.intrinsic()) {
@@ -88,7 +105,7 @@ fn is_only_read(module: &Module, function: &Function, escapes: &Escapes, index: 
             only_reads(op, position) || escapes.root(function, it) != Some(root.clone())
         })
     };
-    function.attributes.param(index as usize).text("nvvm.grid_constant").is_some()
+    (function.is_kernel() && function.attributes.param(index as usize).text("nvvm.grid_constant").is_some())
         || (!escapes.has_escaped(&root) && function.insts().all(|inst| is_harmless(&function[inst].op)))
 }
 
@@ -106,12 +123,25 @@ fn starts_as_copy(function: &Function, array: Value, param: Value) -> bool {
 }
 
 impl Frame {
-    pub fn new(t: &Terms, modules: [&Module; 2], [source, target]: [&Function; 2]) -> Outcome<Self> {
+    pub fn new(
+        t: &Terms,
+        modules: [&Module; 2],
+        [source, target]: [&Function; 2],
+        certificate: &Certificate,
+    ) -> Outcome<Self> {
         let mut this = Self::default();
         let address = |object: Object| aligned(t, |width| t.unknown(width), 64, object.align);
         let (allocas, arrays) =
             (fixed_allocas(modules[0], source, true), fixed_allocas(modules[1], target, false));
-        this.target.extend(arrays.iter().map(|&array| (array.value, address(array))));
+        // A kernel's parameters have addresses of 32 bits in their own space. So has the stack, if the IR says so.
+        let address_in = |space, object: Object| {
+            let is_short = space == AddrSpace::PARAM || modules[0].layout.pointer_width(space) == 32;
+            if !is_short || object.align > MAX_PARAM_BYTES {
+                return address(object);
+            }
+            t.to_generic(aligned(t, |width| t.unknown(width), 32, object.align), space)
+        };
+        this.target.extend(arrays.iter().map(|&array| (array.value, address_in(AddrSpace::LOCAL, array))));
 
         let (mut objects, escapes) = (Vec::new(), LazyCell::new(|| Escapes::new(modules[0], source)));
         for index in 0..source.signature.params.len() {
@@ -122,13 +152,24 @@ impl Frame {
                 return Err(Failure::unknown("there is no model of a parameter of more than 64 KiB"));
             }
             let space = if source.is_kernel() { AddrSpace::PARAM } else { AddrSpace::LOCAL };
-            let arrival = Arrival { address: address(new), space, size: old.size, align: new.align };
+            let arrival =
+                Arrival { address: address_in(space, new), space, size: old.size, align: new.align };
             this.target.insert(new.value, arrival.address);
 
             let may_stay = new.align >= old.align
                 && (!source.is_kernel() || is_only_read(modules[0], source, &escapes, index as u32));
             let has_room = arrays.len() > objects.len() + allocas.len();
-            if may_stay && !(has_room && starts_as_copy(target, arrays[objects.len()].value, new.value)) {
+            let is_copied = match &certificate.frame[..] {
+                [] => has_room && starts_as_copy(target, arrays[objects.len()].value, new.value),
+                stated => stated.iter().any(|it| it.0 == old.value),
+            };
+            let is_written =
+                || may_stay && !is_copied && !is_only_read(modules[0], source, &escapes, index as u32);
+            if certificate.labels.is_empty() && !is_written() {
+                let data = Data::unknown(t, 8 * old.size, 32);
+                this.constants.push(Access::plain_read(arrival.place(), data));
+            }
+            if may_stay && !is_copied {
                 this.source.insert(old.value, arrival.address);
                 this.homes.insert(old.value, space);
             } else if source.is_kernel()
@@ -193,7 +234,47 @@ impl Frame {
             return Err(Failure::unknown("there is no model of 2 GiB or more of local memory"));
         }
         objects.extend(allocas);
-        this.place(t, &objects, &arrays).map(|()| this)
+        match (&certificate.frame[..], &arrays[..]) {
+            (stated @ [_, ..], &[array]) => this.place_as_stated(t, source, &objects, array, stated),
+            _ => this.place(t, &objects, &arrays),
+        }
+        .map(|()| this)
+    }
+
+    /// The parameter that nothing writes and that has the `size` bytes at `address`, and their offset in it.
+    pub fn constant_at(&self, t: &Terms, address: Term, size: u64) -> Option<(&Access, u64)> {
+        let found = self.constants.iter().find_map(|it| Some((it, it.offset_of(t, address)?)));
+        found.filter(|(it, offset)| size <= it.size() - offset)
+    }
+
+    fn place_as_stated(
+        &mut self,
+        t: &Terms,
+        source: &Function,
+        objects: &[Object],
+        array: Object,
+        stated: &[(Value, u64)],
+    ) -> Outcome {
+        let offset = |object: &Object| stated.iter().find(|it| it.0 == object.value).map(|it| it.1);
+        let mut places = Vec::from_iter(objects.iter().map(|it| (offset(it), it)));
+        places.sort_by_key(|it| (it.0, it.1.size));
+        // Those that reach past the start of the object in hand, with their ends.
+        let (mut below, lifetimes) = (Vec::<(Value, u64)>::new(), Lifetimes::new(source));
+        for (offset, object) in places {
+            let fits = |&it: &u64| {
+                let is_aligned = it.is_multiple_of(object.align) && object.align <= array.align;
+                is_aligned && it.saturating_add(object.size) <= array.size
+            };
+            let offset = offset.filter(fits).ok_or_else(|| Failure::unknown(NO_ROOM))?;
+            below.retain(|it| it.1 > offset);
+            if !below.iter().all(|it| lifetimes.are_disjoint(it.0, object.value)) {
+                return Err(Failure::unknown(NO_ROOM));
+            }
+            self.is_reused |= !below.is_empty();
+            below.push((object.value, offset + object.size));
+            self.source.insert(object.value, t.add(self.target[&array.value], t.int(64, offset)));
+        }
+        Ok(())
     }
 
     /// Gives each object an array, or packs them all into the only one.
@@ -207,7 +288,7 @@ impl Frame {
                     end <= array.size && object.align <= array.align
                 });
             let Some((offset, array)) = place else {
-                return Err(Failure::unknown("the arrays in local memory do not hold the allocas, in order"));
+                return Err(Failure::unknown(NO_ROOM));
             };
             self.source.insert(object.value, t.add(self.target[&array.value], t.int(64, offset)));
         }

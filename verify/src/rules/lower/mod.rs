@@ -9,8 +9,11 @@ mod alignment;
 mod atomics;
 mod data;
 mod frame;
+mod knowledge;
+mod lifetimes;
 mod matching;
 mod origins;
+mod polynomials;
 mod prover;
 mod trace;
 
@@ -24,7 +27,8 @@ use veriptx_syntax::{ptx, routines};
 pub use self::alignment::Alignments;
 pub use self::data::Lane;
 use self::frame::Frame;
-pub use self::matching::{Accepts, Bond, Claims, Equality, MAX_OVERTAKEN, Partner, Read};
+pub use self::lifetimes::Lifetimes;
+pub use self::matching::{Accepts, Bond, Claims, Equality, Partner, Piece};
 use self::origins::{Origins, Subject};
 pub use self::prover::Equation;
 use self::trace::Signs;
@@ -46,6 +50,9 @@ pub trait Tactic {
     fn claims<'a>(&self, world: World<'a>, traces: &'a [&'a Trace; 2]) -> Box<dyn Claims + 'a>;
 
     fn equate<'g>(&self, equation: &Equation<'g>) -> Result<Proof<'g>, Doubt>;
+
+    /// Whether the target has the entries of a cycle in the opposite order to the source.
+    fn reverses_entries(&self) -> bool;
 }
 
 /// What an `atomicrmw` or a `cmpxchg` that is `seq_cst` with no scope means.
@@ -189,9 +196,9 @@ impl<'m> Lowering<'m> {
     ) -> Outcome {
         let (modules, functions) = ([&self.source, &self.target], [source, target]);
         let terms = Terms::new(true);
-        let frame = Frame::new(&terms, modules, functions)?;
+        let frame = Frame::new(&terms, modules, functions, certificate)?;
         let origins =
-            Origins::new(&Subject { module: &self.source, function: source, original, homes: &frame.homes });
+            Origins::new(&Subject { module: &self.source, function: source, original, frame: &frame });
         let alignments = Alignments::new(&self.source.layout, original);
         let world = World {
             terms: &terms,
@@ -203,6 +210,7 @@ impl<'m> Lowering<'m> {
             frame: &frame,
             alignments: &alignments,
             target_has: Signs::of(target),
+            reverses_entries: tactic.reverses_entries(),
         };
         let old = world.trace_source(&origins)?;
         matching::prove(world, [&old, &world.trace_target(&old)?], tactic)

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use veriptx_ir::analysis::underlying_global;
 use veriptx_ir::{AddrSpace, CastOp, ConstantKind, Function, Inst, Module, Op, Type, Value};
 
+use super::frame::Frame;
 use crate::rules::interface::ptx::symbols::home;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,11 +16,42 @@ pub struct Origin {
     pub space: AddrSpace,
     /// Nothing writes there while the kernel runs.
     pub is_unchanging: bool,
+    /// Nor is it freed, as what a load with `!invariant.load` has read may be.
+    pub is_lasting: bool,
+    object: Option<Object>,
+}
+
+/// What a pointer is based on. An access outside that is undefined.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Object {
+    /// An alloca, or a parameter that is `byval` or `noalias`.
+    Own(Value),
+    /// By its position in the module, which defines it for good.
+    Variable(usize),
+    /// Any other parameter.
+    Given,
 }
 
 impl Origin {
     pub fn within(space: AddrSpace) -> Self {
-        Self { space, is_unchanging: false }
+        Self { space, is_unchanging: false, is_lasting: false, object: None }
+    }
+
+    /// Whether an access here, and one that may be a write there, are sure to be of other bytes if no event parts them.
+    pub fn is_apart_from(self, written: Self) -> bool {
+        const WRITABLE: [AddrSpace; 3] = [AddrSpace::GLOBAL, AddrSpace::SHARED, AddrSpace::LOCAL];
+        let is_known = WRITABLE.contains(&self.space) || self.is_private();
+        let is_another = match self.object.zip(written.object) {
+            Some(
+                (a @ Object::Own(_), b)
+                | (a, b @ Object::Own(_))
+                | (a @ Object::Variable(_), b @ Object::Variable(_)),
+            ) => a != b,
+            _ => false,
+        };
+        self.is_unchanging
+            || is_another
+            || (is_known && WRITABLE.contains(&written.space) && self.space != written.space)
     }
 
     /// Whether no other thread can write there, so that atomic and volatile mean nothing.
@@ -32,12 +64,12 @@ impl Origin {
 #[derive(Default)]
 pub(super) struct Origins(FxHashMap<Value, Origin>);
 
-/// `original` is `function` before its assembly was expanded, and `homes` has the space of each `byval` parameter.
+/// `original` is `function` before its assembly was expanded.
 pub(super) struct Subject<'a> {
     pub module: &'a Module,
     pub function: &'a Function,
     pub original: &'a Function,
-    pub homes: &'a FxHashMap<Value, AddrSpace>,
+    pub frame: &'a Frame,
 }
 
 impl Subject<'_> {
@@ -67,24 +99,39 @@ impl Subject<'_> {
 
     fn own_origin(&self, value: Value, declared: AddrSpace) -> Option<Origin> {
         let function = self.function;
+        let own = |space| Origin { object: Some(Object::Own(value)), ..Origin::within(space) };
         Some(match value {
             Value::Const(id) if matches!(function[id].kind, ConstantKind::Undef | ConstantKind::Poison) => {
                 return None;
             }
             Value::Const(id) => {
-                match underlying_global(&function[id]).and_then(|it| self.module.globals.get(it)) {
-                    Some(global) => Origin { space: home(global.space), is_unchanging: global.constant },
+                match underlying_global(&function[id]).and_then(|it| self.module.globals.get_full(it)) {
+                    Some((position, _, global)) => {
+                        let is_defined = global.initializer.is_some() && !global.linkage.is_replaceable();
+                        let object = is_defined.then_some(Object::Variable(position));
+                        let (space, is_unchanging) = (home(global.space), global.constant);
+                        Origin { space, is_unchanging, is_lasting: is_unchanging, object }
+                    }
                     None => Origin::within(declared),
                 }
             }
-            _ if self.homes.contains_key(&value) => Origin::within(self.homes[&value]),
-            Value::Param(index) if function.is_kernel() && home(declared) == AddrSpace::GLOBAL => {
+            _ if self.frame.homes.contains_key(&value) => own(self.frame.homes[&value]),
+            Value::Param(index) => {
                 let has = |flag| function.attributes.param(index as usize).has(flag);
-                Origin { space: AddrSpace::GLOBAL, is_unchanging: has("noalias") && has("readonly") }
+                let is_global = function.is_kernel() && home(declared) == AddrSpace::GLOBAL;
+                let is_unchanging = is_global && has("noalias") && has("readonly");
+                Origin {
+                    space: if is_global { AddrSpace::GLOBAL } else { declared },
+                    is_unchanging,
+                    is_lasting: is_unchanging,
+                    object: Some(if has("noalias") { Object::Own(value) } else { Object::Given }),
+                }
             }
-            Value::Inst(inst) if matches!(function[inst].op, Op::Alloca { .. }) => {
-                Origin::within(AddrSpace::LOCAL)
-            }
+            Value::Inst(inst) if matches!(function[inst].op, Op::Alloca { .. }) => match self.frame.is_reused
+            {
+                true => Origin::within(AddrSpace::LOCAL),
+                false => own(AddrSpace::LOCAL),
+            },
             Value::Inst(inst) if self.parents(inst).is_some() => return None,
             _ => Origin::within(declared),
         })
@@ -114,6 +161,8 @@ impl Origins {
             if let Some(old) = this.of(value) {
                 origin.space = if origin.space == old.space { old.space } else { AddrSpace::GENERIC };
                 origin.is_unchanging &= old.is_unchanging;
+                origin.is_lasting &= old.is_lasting;
+                origin.object = origin.object.filter(|&it| Some(it) == old.object);
             }
             origin.space = declared(value).filter(|&it| it != AddrSpace::GENERIC).unwrap_or(origin.space);
             if this.0.insert(value, origin) != Some(origin) {

@@ -1,10 +1,14 @@
 //! The equations of the PTX proof. What the decision procedures leave is for a tactic.
 
+use std::cell::RefCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::BinaryOp;
 use veriptx_ir::semantics::{Domain, Sign};
 
 use super::Tactic;
+use super::knowledge::Knowledge;
+use super::polynomials::Polynomials;
 use crate::solver::{Doubt, Premise};
 use crate::symbolic::Point;
 use crate::term::{Operator, Term, Terms};
@@ -25,6 +29,17 @@ pub struct Equation<'g> {
     pub unexcused: Premise<'g>,
     /// Gives the path condition, and the source's freedom from undefined behaviour. `None` for a guess.
     pub context: Option<&'g dyn Fn() -> Premise<'g>>,
+    /// With no certificate, gives more that holds there, the nearest first.
+    pub lemmas: Option<&'g dyn Fn() -> Vec<Premise<'g>>>,
+}
+
+/// What is used only for PTX that comes with no certificate.
+struct Unaided<'a> {
+    knowledge: Knowledge<'a>,
+    /// Those that assume nothing.
+    always: RefCell<Polynomials<'a>>,
+    /// Those of the latest point and excuse.
+    latest: RefCell<Option<((Point, Term), Polynomials<'a>)>>,
 }
 
 pub(super) struct Prover<'a> {
@@ -33,6 +48,7 @@ pub(super) struct Prover<'a> {
     /// In the order of the source.
     facts: &'a [(Point, Term)],
     stated: FxHashSet<(Point, Term)>,
+    unaided: Option<Unaided<'a>>,
 }
 
 impl Terms {
@@ -78,7 +94,32 @@ impl Terms {
 
 impl<'a> Prover<'a> {
     pub fn new(terms: &'a Terms, tactic: &'a dyn Tactic, facts: &'a [(Point, Term)]) -> Self {
-        Self { terms, tactic, facts, stated: facts.iter().copied().collect() }
+        Self { terms, tactic, facts, stated: facts.iter().copied().collect(), unaided: None }
+    }
+
+    pub fn with(self, knowledge: Knowledge<'a>) -> Self {
+        let always = Polynomials::assuming(self.terms, &[]).into();
+        Self { unaided: Some(Unaided { knowledge, always, latest: None.into() }), ..self }
+    }
+
+    /// Asks of the polynomials that hold at `at` unless `excuse` does.
+    fn by_polynomials<T>(
+        &self,
+        at: Point,
+        excuse: Term,
+        ask: impl FnOnce(&mut Polynomials<'a>) -> T,
+    ) -> Option<T> {
+        let Unaided { knowledge, latest, .. } = self.unaided.as_ref()?;
+        let mut latest = latest.borrow_mut();
+        latest.take_if(|it| it.0 != (at, excuse));
+        let new = || ((at, excuse), Polynomials::assuming(self.terms, &knowledge.literals(at, excuse)));
+        Some(ask(&mut latest.get_or_insert_with(new).1))
+    }
+
+    /// `a - b` at `at` unless `excuse` holds, if that is plainly a constant. Both have 64 bits.
+    pub fn distance(&self, at: Point, a: Term, b: Term, excuse: Term) -> Option<i64> {
+        let plain = self.terms.difference(a, b, excuse).and_then(|it| it.to_i64());
+        plain.or_else(|| Some(self.by_polynomials(at, excuse, |it| it.difference(a, b))?? as i64))
     }
 
     /// Whether two terms are equal unless `excuse` holds, if that needs no query. Otherwise gives the terms to ask about.
@@ -89,7 +130,10 @@ impl<'a> Prover<'a> {
         }
         let narrowed = |depth| sides.map(|it| t.narrowed(it, depth));
         let is_other = |depth| matches!(narrowed(depth), [x, y] if x == b || y == a || x == y);
-        if (1..=NARROWING_DEPTH).any(is_other) || t.are_wired_alike(a, b) {
+        if (1..=NARROWING_DEPTH).any(is_other)
+            || t.are_wired_alike(a, b)
+            || self.unaided.as_ref().is_some_and(|it| it.always.borrow_mut().are_equal(a, b))
+        {
             return Ok(true);
         }
         Err(narrowed(NARROWING_DEPTH))
@@ -110,7 +154,12 @@ impl<'a> Prover<'a> {
             Ok(false) => [old, new],
             Err(narrowed) => narrowed,
         };
-        self.ask([old, new], excuse, Some(at))
+        let closer =
+            |it: &mut Polynomials<'a>| if it.are_equal(old, new) { old } else { it.in_terms_of(old, new) };
+        match self.by_polynomials(at, excuse, closer).unwrap_or(new) {
+            new if new == old => Ok(()),
+            new => self.ask([old, new], excuse, Some(at)),
+        }
     }
 
     /// Proves that `new`, which is `old` with its constants multiplied out, equals it anywhere unless `poison` holds.
@@ -140,7 +189,10 @@ impl<'a> Prover<'a> {
         let is_past = |there: Point| t.at_most(Sign::Unsigned, there.last, at.last);
         let here = self.facts.iter().filter(|fact| fact.0.reach == at.reach);
         let before = self.facts.iter().rev().filter(|fact| fact.0.reach < at.reach);
-        let facts = here.chain(before).filter(|fact| is_past(fact.0) != Term::FALSE).take(MAX_FACTS);
+        // The target may join a path on which the source is undefined with others.
+        let dead_ends = self.facts.iter().filter(|fact| fact.0.reach > at.reach && fact.1 == Term::FALSE);
+        let facts =
+            here.chain(before).chain(dead_ends).filter(|fact| is_past(fact.0) != Term::FALSE).take(MAX_FACTS);
         t.all(facts.map(|&(there, condition)| t.implies(t.and(is_past(there), there.reach), condition)))
     }
 
@@ -148,8 +200,11 @@ impl<'a> Prover<'a> {
         let t = self.terms;
         let [denial, unexcused] = [t.ne(sides[0], sides[1]), t.not(excuse)].map(|it| Premise::new(t, it));
         let context = at.map(|at| move || Premise::new(t, t.and(at.reach, self.facts_at(at))));
-        self.tactic
-            .equate(&Equation { sides, denial, unexcused, context: context.as_ref().map(|it| it as _) })
-            .map(drop)
+        let lemmas = at.zip(self.unaided.as_ref()).map(|(at, Unaided { knowledge, .. })| {
+            let premise = |(term, truth)| Premise::new(t, if truth { term } else { t.not(term) });
+            move || knowledge.literals(at, excuse).into_iter().map(premise).collect()
+        });
+        let (context, lemmas) = (context.as_ref().map(|it| it as _), lemmas.as_ref().map(|it| it as _));
+        self.tactic.equate(&Equation { sides, denial, unexcused, context, lemmas }).map(drop)
     }
 }

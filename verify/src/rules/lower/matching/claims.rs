@@ -6,7 +6,7 @@
 use veriptx_ir::AddrSpace;
 
 use crate::rules::lower::data::Lane;
-use crate::rules::lower::trace::{Access, Traced};
+use crate::rules::lower::trace::Traced;
 use crate::symbolic::Point;
 use crate::term::Term;
 
@@ -22,30 +22,32 @@ pub struct Equality {
     pub switch: Option<[Term; 2]>,
 }
 
-/// Part of a load of the target.
+/// Part of an access of the target.
 #[derive(Clone, Copy)]
-pub struct Read<'a> {
+pub struct Piece<'a> {
     pub step: &'a Traced,
     /// This and `address` are in the source's terms.
     pub at: Point,
     pub address: Term,
-    /// How many of the load's bytes lie below `address`, and how many do not.
+    /// How many of its bytes lie below `address`, and how many follow there.
     pub done: u64,
     pub left: u64,
 }
 
-/// A read starts `offset` bytes into the one that this step of the source makes.
+/// A piece starts `offset` bytes into the access that this step of the source makes.
 #[derive(Clone, Copy)]
 pub struct Partner {
     pub step: usize,
     pub offset: u64,
 }
 
-/// The low bits of a register that the target carries round a loop are a lane of the source, as an address in `space`.
+/// The bits from `low` up of a register that the target carries round a loop are a lane of the source, as an address in
+/// `space`. One register may hold several lanes of a vector.
 #[derive(Clone, Copy)]
 pub struct Bond {
     pub old: usize,
     pub new: usize,
+    pub low: u32,
     pub space: AddrSpace,
 }
 
@@ -63,10 +65,10 @@ pub trait Claims {
     /// Whether it is worth asking if a branch on `new` is one on `old`.
     fn may_be(&mut self, old: Lane, new: Term) -> bool;
 
-    fn read(&mut self, read: Read<'_>, accepts: Accepts<'_, Partner>) -> bool;
+    fn read(&mut self, read: Piece<'_>, accepts: Accepts<'_, Partner>) -> bool;
 
-    /// How many bytes into `old` the piece at `address` starts. The last one ended at `next`.
-    fn piece(&mut self, old: &Access, address: Term, next: u64) -> u64;
+    /// What a write or a volatile read may stand for, the likeliest first. `due` is what comes next in the source.
+    fn ordered(&mut self, piece: Piece<'_>, due: Partner) -> Vec<Partner>;
 
     /// For a loop of the source and one of the target, the likeliest first.
     fn bonds(&mut self, loops: [usize; 2]) -> Vec<Bond>;

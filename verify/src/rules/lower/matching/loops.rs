@@ -1,12 +1,14 @@
 //! Loops, by induction.
 //!
 //! Each register that the target carries round a loop is claimed to be a lane of the source. That is proved on entry
-//! and on the back edges, which the two loops take together.
+//! and on the back edges, which the two loops take together. Any other that gains a fixed step is a function of the
+//! number of the iteration.
 
+use rustc_hash::FxHashMap;
 use veriptx_ir::semantics::{Domain, Sign};
 
 use super::{Bond, Matcher};
-use crate::rules::lower::data::Lane;
+use crate::rules::lower::data::{Data, Lane};
 use crate::rules::lower::trace::{Action, Carried, Traced};
 use crate::symbolic::Point;
 use crate::term::Term;
@@ -24,14 +26,21 @@ pub(super) struct Partnership {
 impl<'a, 'c> Matcher<'a, 'c> {
     /// What the register lacks of the lane, in as many bits as both have. It is the same in every iteration.
     fn bias(&self, bond: Bond, old: Term, new: Term) -> Term {
-        let width = self.t.width(old).min(self.t.width(new));
+        let width = self.t.width(old).min(self.t.width(new) - bond.low);
         self.t.resize(Sign::Unsigned, self.world.window(bond.space), width)
     }
 
     fn keeps(&mut self, at: Point, bond: Bond, lane: &Carried, old: Lane, new: Lane) -> Outcome {
         let bias = self.bias(bond, old.bits, new.bits);
-        let new = self.translator.translate_biased(new.bits, bias);
-        let old = Lane { bits: self.t.extract(old.bits, 0, self.t.width(bias)), ..old };
+        let new = match bond.low {
+            0 => self.translator.translate_biased(new.bits, bias),
+            low => {
+                self.t.add(self.t.extract(self.translator.translate(new.bits), low, self.t.width(bias)), bias)
+            }
+        };
+        let bits = self.t.extract(old.bits, 0, self.t.width(bias));
+        // A lane that is a function of the iteration has been given its bits, poison or not.
+        let old = if self.t.definition(lane.now).is_some() { Lane::of(bits) } else { Lane { bits, ..old } };
         self.refines(at, old, new, &"a register that is carried round this loop is a value of the IR")?;
         if let Some(space) = lane.space
             && old.excuse(self.t) != Term::FALSE
@@ -65,25 +74,34 @@ impl<'a, 'c> Matcher<'a, 'c> {
         )?;
         let (old, new) = (&self.source.loops[partner], &self.target.loops[index]);
         // A lane that is poison is taken to be its register, so it can have only one.
-        let (mut bonds, mut is_bound, mut tries) =
-            (Vec::new(), vec![false; old.len()], vec![MAX_TRIES; new.len()]);
+        let (mut bonds, mut is_bound, mut tries) = (Vec::new(), vec![false; old.len()], FxHashMap::default());
+        let mut contents = Vec::from_iter(new.iter().map(|it| Data::new(t.width(it.now).into(), [])));
         let claimed = self.claims.borrow_mut().bonds([partner, index]);
         for bond in claimed {
-            if is_bound.get(bond.old) != Some(&false) || tries.get(bond.new).is_none_or(|&left| left == 0) {
+            let left = tries.entry((bond.new, bond.low)).or_insert(MAX_TRIES);
+            let is_inside = new.get(bond.new).is_some_and(|it| bond.low < t.width(it.now));
+            if is_bound.get(bond.old) != Some(&false) || *left == 0 || !is_inside {
                 continue;
             }
-            tries[bond.new] -= 1;
+            *left -= 1;
             if self.keeps(at, bond, &old[bond.old], old[bond.old].first, new[bond.new].first).is_ok() {
-                (is_bound[bond.old], tries[bond.new]) = (true, 0);
-                let (lane, register) = (old[bond.old].now, new[bond.new].now);
-                let bias = self.bias(bond, lane, register);
-                let low = t.sub(t.extract(lane, 0, t.width(bias)), bias);
-                let spare = t.width(register) - t.width(low);
-                self.translator
-                    .bind(register, if spare == 0 { low } else { t.concat(t.unknown(spare), low) });
+                (is_bound[bond.old], *left) = (true, 0);
+                let bias = self.bias(bond, old[bond.old].now, new[bond.new].now);
+                let bits = t.sub(t.extract(old[bond.old].now, 0, t.width(bias)), bias);
+                contents[bond.new].overwrite(t, bond.low.into(), &Data::of(t, Lane::of(bits)));
                 bonds.push(bond);
             }
         }
+        for (register, data) in new.iter().zip(contents) {
+            if data.pieces().next().is_some() {
+                self.translator.bind(register.now, data.lane(t, 0, t.width(register.now)).bits);
+            } else if let Some((step, &count)) = register.step.zip(self.source.counts.get(&partner)) {
+                let [first, step] = [register.first.bits, step].map(|it| self.translator.translate(it));
+                let meaning = self.translator.restated(register.now, t.stepped(first, step, count));
+                self.translator.bind(register.now, meaning);
+            }
+        }
+        self.translator.loops.insert(index, partner);
         self.partners.insert(index, Partnership { partner, bonds });
         Ok(number)
     }

@@ -9,6 +9,7 @@ mod accesses;
 mod claims;
 mod loops;
 mod translate;
+mod writes;
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, VecDeque};
@@ -18,14 +19,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::semantics::Domain;
 use veriptx_ir::{AddrSpace, OrderedMap, OrderedSet};
 
-pub use self::accesses::MAX_OVERTAKEN;
-use self::accesses::Unfinished;
-pub use self::claims::{Accepts, Bond, Claims, Equality, Partner, Read};
+pub use self::claims::{Accepts, Bond, Claims, Equality, Partner, Piece};
 use self::loops::Partnership;
 use self::translate::Translator;
+use self::writes::Unfinished;
 use super::Tactic;
 use super::atomics::is_as_strong;
 use super::data::{Data, Lane};
+use super::knowledge::Knowledge;
 use super::prover::Prover;
 use super::trace::{Action, Event, Restatement, Trace, Traced, World};
 use crate::Failure;
@@ -55,6 +56,8 @@ struct Matcher<'a, 'c> {
     translator: Translator<'a, 'c>,
     claims: &'a RefCell<Box<dyn Claims + 'c>>,
     paths: OrderedMap<Term, Path<'a>>,
+    /// The ordered step that the source takes at each point.
+    ordered: FxHashMap<Point, &'a Traced>,
     /// The steps of the source that may not return, and are not matched yet.
     awaited: BTreeSet<usize>,
     /// The points of the target, in the source's terms.
@@ -91,6 +94,7 @@ pub(super) fn prove(world: World<'_>, traces: [&Trace; 2], tactic: &dyn Tactic) 
     let (t, [source, target], claims) = (world.terms, traces, &RefCell::new(tactic.claims(world, &traces)));
     // The facts were computed from the restated operands, so a wrong one could make them contradictory.
     let [prover, without_facts] = [&source.facts[..], &[]].map(|facts| Prover::new(t, tactic, facts));
+    let prover = if world.is_described() { prover } else { prover.with(Knowledge::new(t, source)) };
     for &Restatement { old, new, line } in &source.restatements {
         without_facts.distributes(old.bits, new, old.poison).map_err(|_| {
             Failure::unknown(format!(
@@ -98,7 +102,7 @@ pub(super) fn prove(world: World<'_>, traces: [&Trace; 2], tactic: &dyn Tactic) 
             ))
         })?;
     }
-    let (paths, awaited, points, conditions, latches, unfinished, partners, strays, line) =
+    let (paths, ordered, awaited, points, conditions, latches, unfinished, partners, strays, line) =
         Default::default();
     let translator = Translator::new(world, &prover, claims, traces);
     let mut matcher = Matcher {
@@ -110,6 +114,7 @@ pub(super) fn prove(world: World<'_>, traces: [&Trace; 2], tactic: &dyn Tactic) 
         translator,
         claims,
         paths,
+        ordered,
         awaited,
         points,
         conditions,
@@ -133,7 +138,10 @@ impl<'a, 'c> Matcher<'a, 'c> {
         let path = self.paths.entry(step.at.reach).or_default();
         path.lasts.insert(step.at.last);
         match (&step.action, step.number) {
-            (_, Some(_)) => path.ordered.push_back(step),
+            (_, Some(_)) => {
+                path.ordered.push_back(step);
+                self.ordered.insert(step.at, step);
+            }
             (&Action::Repeat(index), _) => _ = self.latches.insert(index, step.at),
             (Action::Branch { condition, .. }, _) => {
                 path.branches.push(step);
@@ -208,10 +216,14 @@ impl<'a, 'c> Matcher<'a, 'c> {
         Point { reach, last }
     }
 
+    /// Proves that the source's path condition `reach` holds whenever the target is at `here`.
+    fn is_on(&self, here: Point, reach: Term) -> Result<(), Doubt> {
+        self.prover.holds(here, if here.reach == reach { Term::TRUE } else { reach }, Term::FALSE)
+    }
+
     /// Proves that the source is at `there` whenever the target is at `here`.
     fn is_with(&self, here: Point, there: Point, what: Goal<'_>) -> Outcome {
-        let reached = if here.reach == there.reach { Term::TRUE } else { there.reach };
-        let outcome = self.prover.holds(here, reached, Term::FALSE);
+        let outcome = self.is_on(here, there.reach);
         let outcome = outcome.and_then(|()| self.prover.equal(here, there.last, here.last, Term::FALSE));
         outcome.map_err(|doubt| self.failure(what, doubt))
     }
@@ -269,9 +281,7 @@ impl<'a, 'c> Matcher<'a, 'c> {
                     (self.translator.translate(*condition), &"the instruction is defined");
                 self.prover.holds(at, condition, Term::FALSE).map_err(|doubt| self.failure(what, doubt))?
             }
-            _ if self.unfinished.is_some() => {
-                self.demand(false, &"the access before this one is complete")?
-            }
+            _ if self.unfinished.is_some() => self.is_complete_unless(false)?,
             Action::Event(event) => return self.event(at, step, event),
             Action::Enter(index) => return self.enter(at, step, *index),
             Action::Repeat(index) => self.repeat(at, *index)?,
@@ -312,6 +322,12 @@ impl<'a, 'c> Matcher<'a, 'c> {
     }
 
     fn event(&mut self, at: Point, step: &Traced, new: &Event) -> Outcome<Term> {
+        // A fence before an atomic access only makes its ordering stronger.
+        let is_atomic =
+            |it: &&Traced| matches!(&it.action, Action::Event(old) if old.name.starts_with("atomic "));
+        if new.name == "fence" && new.atomicity.is_some() && self.ordered.get(&at).is_some_and(is_atomic) {
+            return Ok(at.last);
+        }
         let partner = self.next_ordered(at)?;
         let (Action::Event(old), Some(number)) = (&partner.action, partner.number) else {
             return Err(

@@ -32,6 +32,8 @@ pub(super) struct Translator<'a, 'c> {
     settled: FxHashMap<Term, Term>,
     /// For each space, the newest pointer that a `cvta` was taken to find in it.
     pub newest_within: FxHashMap<AddrSpace, Term>,
+    /// The loop of the source that each of the target runs with.
+    pub loops: FxHashMap<usize, usize>,
     /// Each event of the source before this step has been matched. A term is translated no later than its first use.
     pub passed: usize,
 }
@@ -45,7 +47,7 @@ impl<'a, 'c> Translator<'a, 'c> {
     ) -> Self {
         let fixed_forms =
             source.values.iter().copied().filter(|it| source.choices.contains_key(it)).collect();
-        let (meanings, padded, settled, newest_within) = Default::default();
+        let (meanings, padded, settled, newest_within, loops) = Default::default();
         Self {
             terms: world.terms,
             world,
@@ -58,6 +60,7 @@ impl<'a, 'c> Translator<'a, 'c> {
             padded,
             settled,
             newest_within,
+            loops,
             passed: 0,
         }
     }
@@ -134,7 +137,7 @@ impl<'a, 'c> Translator<'a, 'c> {
                     .unwrap_or_else(|| t.make(node.operator, node.width, &parts)),
             },
         };
-        let rebuilt = self.source.signs.get(&rebuilt).copied().unwrap_or(rebuilt);
+        let rebuilt = self.source.synonyms.get(&rebuilt).copied().unwrap_or(rebuilt);
         let rebuilt = self.choice_for(rebuilt).unwrap_or(rebuilt);
         self.restated(term, rebuilt)
     }
@@ -175,10 +178,42 @@ impl<'a, 'c> Translator<'a, 'c> {
         Some(choice)
     }
 
+    /// Whether `value` is a join of the target plus `bias`, on each way there. A join is used on no other.
+    fn is_each_arm(&mut self, join: Term, value: Term, bias: Term) -> bool {
+        let (t, arms) =
+            (self.terms, self.target.definitions.get(&join).filter(|_| !self.world.is_described()));
+        let Some(Definition::Join(arms)) = arms else { return false };
+        let (last, mut taken) = (t.int(32, self.passed.min(self.source.steps.len()) as u64), Vec::new());
+        for arm in arms {
+            let [reach, held] = [arm.0, arm.1].map(|it| self.meanings[&it]);
+            let open = self.open_arm(join, value, reach).filter(|it| !taken.contains(it));
+            let own = open.unwrap_or_else(|| t.add(t.extract(held, 0, t.width(bias)), bias));
+            if self.prover.equal(Point { reach, last }, value, own, Term::FALSE).is_err() {
+                return false;
+            }
+            taken.extend(open);
+        }
+        self.settled.extend(taken.into_iter().map(|it| (it, join)));
+        true
+    }
+
+    /// The `undef` that the source's `phi` takes on this way, if it may still be settled as what `join` takes. Both must be
+    /// made in the same iteration.
+    fn open_arm(&self, join: Term, phi: Term, reach: Term) -> Option<Term> {
+        let Definition::Join(arms) = self.source.definitions.get(&phi)? else { return None };
+        let unknown = arms.iter().find(|it| it.0 == reach)?.1;
+        let within = match *self.target.open.get(&join)? {
+            Some(index) => Some(*self.loops.get(&index)?),
+            None => None,
+        };
+        (self.source.open.get(&unknown) == Some(&within) && !self.settled.contains_key(&unknown))
+            .then_some(unknown)
+    }
+
     /// `meaning`, as the value of the source that it is claimed and proved to be.
-    fn restated(&mut self, term: Term, meaning: Term) -> Term {
-        let (t, mut found) = (self.terms, None);
-        self.claims.borrow_mut().value(term, meaning, &mut |Equality { value, bias, switch }| {
+    pub fn restated(&mut self, term: Term, meaning: Term) -> Term {
+        let (t, claims, mut found) = (self.terms, self.claims, None);
+        claims.borrow_mut().value(term, meaning, &mut |Equality { value, bias, switch }| {
             let (width, whole) = (t.width(value), t.width(meaning));
             if width > whole || t.width(bias) != width {
                 return false;
@@ -186,7 +221,8 @@ impl<'a, 'c> Translator<'a, 'c> {
             let own = self.biased(term, meaning, bias);
             let is_equal = own == value
                 || switch.is_some_and(|switch| cases::are_equal(t, switch, [value, own]))
-                || self.prover.are_equal(value, own);
+                || self.prover.are_equal(value, own)
+                || self.is_each_arm(term, value, bias);
             found = is_equal.then(|| t.sub(value, bias)).or(found);
             is_equal
         });

@@ -36,13 +36,17 @@ impl Tracer<'_> {
     pub(super) fn place(&mut self, pointer: Value, align: u64) -> Outcome<Place> {
         let (lane, space) =
             (self.scalar(pointer)?, self.function.type_of(pointer).address_space().unwrap_or_default());
-        let origin = self.origins.and_then(|it| it.of(pointer)).unwrap_or(Origin::within(space));
-        let bits = self.cast_pointer(lane.bits, space, &Type::PTR);
+        let mut origin = self.origins.and_then(|it| it.of(pointer)).unwrap_or(Origin::within(space));
+        origin.space = self.world.space(origin.space);
+        // PTX cuts a register down to the width of the space's addresses.
+        let is_short = space == AddrSpace::SHARED && self.world.modules[0].layout.pointer_width(space) == 32;
+        let address = if is_short { self.t.resize(Sign::Unsigned, lane.bits, 32) } else { lane.bits };
+        let bits = self.cast_pointer(address, space, &Type::PTR);
         // Perhaps no byte of it is accessed.
         self.note_within_if(self.at.reach, bits, space, Evidence::Cast);
         Ok(Place {
             address: Lane { bits, ..lane },
-            origin: Origin { space: self.world.space(origin.space), ..origin },
+            origin,
             align: align.min(WINDOW_ALIGN).max(1 << self.zeros_of(pointer, bits).min(WINDOW_ALIGN.ilog2())),
             is_uniform: false,
         })
@@ -60,7 +64,7 @@ impl Tracer<'_> {
 
     /// Gives `size` bytes, as unknowns of `unit` bits.
     pub(super) fn read(&mut self, place: Place, size: u64, unit: u32, manner: Manner) -> Data {
-        let data = Data::unknown(self.t, 8 * size, unit);
+        let mut data = Data::unknown(self.t, 8 * size, unit);
         if self.is_source() || unit >= 32 {
             self.note_read(place.address.bits, &data);
         } else {
@@ -68,6 +72,13 @@ impl Tracer<'_> {
             let element =
                 |(start, lane): (u64, Lane)| (lane.bits, Definition::Element(place.address.bits, start / 8));
             self.trace.definitions.extend(data.pieces().map(element));
+        }
+        if self.is_source() && !self.world.is_described() && manner != Manner::Volatile && size > 0 {
+            data = self.forwarded(place, &data);
+            // A copy onto itself must leave the bits as they are, even those of poison. And to asm they are only bits.
+            if manner == Manner::Copy || self.inst.is_some_and(|it| !self.world.original.owns(it.into())) {
+                data = Data::new(data.width, data.pieces().map(|(start, lane)| (start, Lane::of(lane.bits))));
+            }
         }
         self.transfer(place, data.clone(), false, manner);
         data
@@ -84,6 +95,14 @@ impl Tracer<'_> {
 
     fn transfer(&mut self, place: Place, data: Data, writes: bool, manner: Manner) {
         let is_volatile = manner == Manner::Volatile && !place.origin.is_private();
+        // Bytes of the stack have addresses of 32 bits there, if the IR says so.
+        let stack = AddrSpace::LOCAL;
+        if place.origin.space == stack && self.module.layout.pointer_width(stack) == 32 && data.width > 0 {
+            let (t, window) = (self.t, self.world.window(stack));
+            let short = t.extract(t.sub(place.address.bits, window), 0, 32);
+            self.note_lemma(t.eq(place.address.bits, t.to_generic(short, stack)));
+        }
+        let unused = self.inst.map_or(0, |it| ptx::unused_bytes(&self.function[it]));
         if data.width > 0 {
             self.act(Action::Access(Access {
                 place,
@@ -91,6 +110,7 @@ impl Tracer<'_> {
                 writes,
                 is_volatile,
                 outlasts_write: manner == Manner::Copy,
+                unused,
             }));
         }
     }
@@ -154,7 +174,10 @@ impl Tracer<'_> {
                 }
                 Some(stored) => contents.overwrite(t, start, &stored),
                 None => {
-                    let loaded = contents.part(t, start, width);
+                    let (mut loaded, unused) = (contents.part(t, start, width), ptx::unused_bytes(data));
+                    for byte in (0..32.min(width / 8)).filter(|it| unused >> it & 1 == 1) {
+                        loaded.overwrite(t, 8 * byte, &Data::unknown(t, 8, 8));
+                    }
                     return Ok(self.decode(ty, &loaded));
                 }
             }
@@ -166,7 +189,7 @@ impl Tracer<'_> {
         }
 
         let mut place = self.place(pointer, self.alignment(inst, pointer, access.align))?;
-        place.origin.is_unchanging |= data.metadata.get("invariant.load").is_some();
+        place.origin.is_unchanging |= stored.is_none() && data.metadata.get("invariant.load").is_some();
         place.is_uniform = data.metadata.get(ptx::marks::UNIFORM).is_some();
         let manner = if access.volatile { Manner::Volatile } else { Manner::Plain };
         match (&data.op, stored) {

@@ -14,12 +14,11 @@ use veriptx_ir::{AddrSpace, Attributes, BinaryOp, Call, Callee, Inst, Symbol, Ty
 use veriptx_syntax::ptx;
 
 use super::accesses::Manner;
-use super::{Action, Event, Place, Tracer, unmodelled};
+use super::{Action, Event, Tracer, unmodelled};
 use crate::Failure;
 use crate::rules::interface::ptx::headers::{is_scalar, passing_in_ir, passing_in_ptx};
 use crate::rules::lower::data::{Data, Lane, Lanes};
 use crate::rules::lower::frame::MAX_PARAM_BYTES;
-use crate::rules::lower::origins::Origin;
 use crate::term::{Name, Term};
 use crate::verdict::Outcome;
 
@@ -98,13 +97,8 @@ impl<'a> Tracer<'a> {
             self.params.push(lanes);
         }
         for &(param, arrival) in &frame.copies {
-            let from = Place {
-                is_uniform: false,
-                address: Lane::of(arrival.address),
-                origin: Origin::within(arrival.space),
-                align: arrival.align,
-            };
-            let (data, to) = (self.read(from, arrival.size, 32, Manner::Copy), self.place(param, 1)?);
+            let (data, to) =
+                (self.read(arrival.place(), arrival.size, 32, Manner::Copy), self.place(param, 1)?);
             self.write(to, data, Manner::Copy);
         }
         Ok(())
@@ -257,7 +251,13 @@ impl<'a> Tracer<'a> {
                 Some(mnemonic) => smallvec![self.primitive(mnemonic, call, &args)?],
                 None => self.pure(row.name, inst, &args)?,
             },
-            _ => self.observed(name, row.kind, call, &args)?,
+            _ => match ptx::primitive(name) {
+                // These registers stay the same while a kernel runs.
+                Some(mnemonic) if mnemonic.starts_with("sreg.reserved_smem_offset") => {
+                    smallvec![self.primitive(mnemonic, call, &args)?]
+                }
+                _ => self.observed(name, row.kind, call, &args)?,
+            },
         })
     }
 

@@ -5,7 +5,8 @@
 //! If the source makes the same cast of some other pointer, both get one unknown. Any other gives an unknown of its own.
 //!
 //! The IR's cast to generic is a sum, wherever the pointer is. So is `cvta`, but for shared memory, where ptxas keeps
-//! only 32 bits. There it needs a pointer that is sure to be in the window, or that has no more bits.
+//! only 32 bits. There it needs a pointer that is sure to be in the window, or that has no more bits. With no certificate,
+//! `cvta.global` is taken for a sum on every path.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -175,7 +176,9 @@ impl Tracer<'_> {
         let linear = t.sub(t.add(address, self.world.window(from)), self.world.window(to));
         let definition = operand.and_then(|it| self.function.definition(it));
         let is_short = to == AddrSpace::GENERIC && t.extract(address, 32, 32) == t.int(32, 0);
-        if is_short || !matches!(definition, Some(Op::Cast { op: CastOp::IntToPtr, .. })) {
+        // Another back end may step a global address round a loop, through values that the source never has.
+        let is_sum = [from, to] == [AddrSpace::GLOBAL, AddrSpace::GENERIC] && !self.world.is_described();
+        if is_short || is_sum || !matches!(definition, Some(Op::Cast { op: CastOp::IntToPtr, .. })) {
             return linear;
         }
         let to_generic = to == AddrSpace::GENERIC;

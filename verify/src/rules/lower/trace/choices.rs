@@ -56,7 +56,7 @@ impl<'a> Tracer<'a> {
     }
 
     fn is_described(&self) -> bool {
-        self.is_source() && !self.world.certificate.labels.is_empty()
+        self.is_source() && self.world.is_described()
     }
 
     fn spelling(&self) -> Option<&'a Spelling> {

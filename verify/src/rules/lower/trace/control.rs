@@ -6,7 +6,7 @@ use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 use veriptx_ir::analysis::{Cfg, Cycle, Cycles, Visit};
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{Block, Inst, Op, Value};
+use veriptx_ir::{Block, Inst, Op, Type, Value};
 
 use super::{Action, Carried, Definition, Tracer};
 use crate::rules::lower::data::{Data, Lane, Lanes};
@@ -56,7 +56,7 @@ impl Tracer<'_> {
         Ok(())
     }
 
-    fn choose(&mut self, arms: Vec<(Term, Term)>) -> Term {
+    pub(super) fn choose(&mut self, arms: Vec<(Term, Term)>) -> Term {
         match arms[0].1 {
             first if arms.iter().all(|arm| arm.1 == first) => first,
             _ if self.is_source() => {
@@ -66,7 +66,29 @@ impl Tracer<'_> {
                     .extend((joined.index() >= count).then_some((joined, Definition::Join(arms))));
                 joined
             }
-            first => self.define(self.t.width(first), Definition::Join(arms)),
+            first => {
+                let join = self.define(self.t.width(first), Definition::Join(arms));
+                self.note_open(join);
+                join
+            }
+        }
+    }
+
+    /// With no certificate, the `undef` that a phi takes is whatever the target's register holds on that way.
+    fn leave_open(&mut self, phi: Inst, lanes: &mut [Lane]) {
+        let (t, applies) = (self.t, self.is_source() && !self.world.is_described());
+        for lane in lanes.iter_mut().filter(|it| applies && it.undef == Term::TRUE && t.is_constant(it.bits))
+        {
+            if self.space_of(phi.into()).is_none() {
+                lane.bits = self.define(t.width(lane.bits), Definition::Like(lane.bits));
+                self.note_open(lane.bits);
+            }
+        }
+    }
+
+    fn note_open(&mut self, unknown: Term) {
+        if !self.world.is_described() {
+            self.trace.open.insert(unknown, self.open_loops.last().map(|it| it.index));
         }
     }
 
@@ -105,6 +127,9 @@ impl Tracer<'_> {
             let arm = |(from, at): &Edge| {
                 let mut lanes = self.operand(incoming[from])?;
                 self.settle_undefined(phi, &mut lanes);
+                if edges.len() > 1 {
+                    self.leave_open(phi, &mut lanes);
+                }
                 Ok((at.reach, lanes))
             };
             let arms = edges.iter().map(arm).collect::<Outcome<Vec<_>>>()?;
@@ -149,6 +174,9 @@ impl Tracer<'_> {
         entries.sort_by_cached_key(
             |&block| if self.is_source() { position(block) } else { Some(block.index()) },
         );
+        if self.world.reverses_entries && !self.is_source() {
+            entries.reverse();
+        }
         entries
     }
 }
@@ -158,12 +186,16 @@ impl Walker for Tracer<'_> {
 
     fn enter(&mut self, cycles: &Cycles, cycle: Cycle, edges: Vec<walk::Edge<Point>>) -> Onward<Point> {
         let (t, entries, mut carried) = (self.t, self.entries(cycles, cycle), Vec::new());
-        for (phi, lanes) in self.arrive_at_any(&entries, &edges)? {
+        let (phis, age) = (self.arrive_at_any(&entries, &edges)?, self.count_iterations());
+        for (phi, lanes) in phis {
             let space = phi.and_then(|it| self.space_of(it.into()));
+            let is_counter = |it: Inst| matches!(self.function[it].ty, Type::Int(_) | Type::Ptr(_));
+            let keeps_poison = phi.is_some_and(is_counter) && self.is_source() && !self.world.is_described();
             let any = |&first: &Lane| {
-                let now = t.unknown(t.width(first.bits));
-                carried.push(Carried { now, first, next: first, space });
-                Lane::of(now)
+                let (now, poison) =
+                    (t.unknown(t.width(first.bits)), if keeps_poison { t.unknown(1) } else { Term::FALSE });
+                carried.push(Carried { now, poison, step: None, first, next: first, space });
+                Lane { poison, ..Lane::of(now) }
             };
             let lanes = lanes.iter().map(any).collect();
             if let Some(phi) = phi {
@@ -173,7 +205,7 @@ impl Walker for Tracer<'_> {
         let (index, taken) = (self.trace.loops.len(), carried.first().map(|it| it.now));
         self.trace.loops.push(carried);
         self.act(Action::Enter(index));
-        self.open_loops.push(index);
+        self.open_loop(index, age);
         let (Some(taken), [_, _, ..]) = (taken, &entries[..]) else { return Ok(vec![(entries[0], self.at)]) };
         self.trace.entries.insert(index, entries.len());
         let start = |number| Point { reach: t.and(self.at.reach, t.eq(taken, t.int(32, number))), ..self.at };
@@ -182,13 +214,14 @@ impl Walker for Tracer<'_> {
 
     fn repeat(&mut self, cycles: &Cycles, cycle: Cycle, edges: Vec<walk::Edge<Point>>) -> Outcome {
         let lanes = self.arrive_at_any(&self.entries(cycles, cycle), &edges)?.into_iter().flat_map(|it| it.1);
-        let index = self.open_loops.pop().expect("a loop is entered before it is left");
-        for (carried, next) in self.trace.loops[index].iter_mut().zip(lanes) {
+        let open = self.open_loops.pop().expect("a loop is entered before it is left");
+        for (carried, next) in self.trace.loops[open.index].iter_mut().zip(lanes) {
             carried.next = next;
             let definition = Definition::Carried { first: carried.first.bits, next: next.bits };
             self.trace.definitions.insert(carried.now, definition);
         }
-        self.act(Action::Repeat(index));
+        self.solve_recurrences(&open);
+        self.act(Action::Repeat(open.index));
         Ok(())
     }
 

@@ -6,17 +6,19 @@
 use veriptx_ir::semantics::{Domain, Sign};
 use veriptx_ir::{BinaryOp, Bits};
 
-use crate::term::{Term, Terms};
+use super::{Lemma, Tracer};
+use crate::term::{Ranges, Term, Terms};
 
-/// The multiplier, and the least shift past the high half that meets the theorem for `|x| <= 2^digits`.
-fn reciprocal(divisor: &Bits, digits: u32) -> Option<(Bits, u32)> {
+/// The multiplier, and the least shift past the high half that meets the theorem for `|x| <= 2^digits`. The
+/// multiplier has at most `room` bits.
+fn reciprocal(divisor: &Bits, digits: u32, room: u32) -> Option<(Bits, u32)> {
     let (width, wide) = (divisor.width(), divisor.resize(2 * divisor.width() + 1));
     let one = Bits::new(wide.width(), 1);
     (0..=divisor.active_bits()).find_map(|shift| {
         let multiplier = one.shl(width + shift).udiv(&wide).add(&one);
         let error = multiplier.mul(&wide).sub(&one.shl(width + shift));
         let is_exact = !one.shl(width + shift - digits).ult(&error);
-        (is_exact && multiplier.active_bits() <= digits + 1).then_some((multiplier, shift))
+        (is_exact && multiplier.active_bits() <= room).then_some((multiplier, shift))
     })
 }
 
@@ -46,11 +48,16 @@ impl Terms {
     }
 
     fn unsigned_quotient(&self, dividend: Term, divisor: &Bits) -> Option<Term> {
+        self.short_quotient(dividend, divisor, divisor.width())
+    }
+
+    /// For a dividend below 2^`digits`.
+    fn short_quotient(&self, dividend: Term, divisor: &Bits, digits: u32) -> Option<Term> {
         let down = |value, count| self.shifted_down(value, count);
         if divisor.count_ones() == 1 {
             return Some(down(dividend, divisor.trailing_zeros()));
         }
-        let (multiplier, shift) = reciprocal(divisor, divisor.width())?;
+        let (multiplier, shift) = reciprocal(divisor, digits, divisor.width() + 1)?;
         let high = self.high_product(Sign::Unsigned, dividend, &multiplier);
         Some(match multiplier.bit(divisor.width()) {
             true => down(self.add(down(self.sub(dividend, high), 1), high), shift.checked_sub(1)?),
@@ -66,10 +73,44 @@ impl Terms {
             let bias = self.shifted_down(if shift == 1 { dividend } else { fill }, top + 1 - shift);
             return Some(down(self.add(dividend, bias), shift));
         }
-        let (multiplier, shift) = reciprocal(magnitude, top)?;
+        let (multiplier, shift) = reciprocal(magnitude, top, top + 1)?;
         let high = self.high_product(Sign::Signed, dividend, &multiplier);
         let high = if multiplier.bit(top) { self.add(high, dividend) } else { high };
         Some(self.add(down(high, shift), self.shifted_down(high, top)))
+    }
+}
+
+impl Tracer<'_> {
+    /// A back end may use a smaller multiplier if the dividend has few bits, or once it has shifted out the divisor's
+    /// factors of two.
+    pub(super) fn note_other_quotients(&mut self, dividend: Term, divisor: &Bits) {
+        let (t, width) = (self.t, divisor.width());
+        if !self.is_source() || self.world.is_described() || divisor.count_ones() < 2 {
+            return;
+        }
+        let Some(own) = t.unsigned_quotient(dividend, divisor) else { return };
+        let most = Ranges::new(t, &[]).of(dividend, Sign::Unsigned)[1];
+        let least_digits = (i128::BITS - most.leading_zeros()).max(divisor.active_bits());
+        for (zeros, digits) in (least_digits..=width).flat_map(|it| [(0, it), (divisor.trailing_zeros(), it)])
+        {
+            let shifted = if zeros == 0 { dividend } else { t.shifted_down(dividend, zeros) };
+            let other = t.short_quotient(shifted, &divisor.lshr(zeros), digits - zeros);
+            self.trace.synonyms.extend(other.filter(|&it| it != own).map(|it| (it, own)));
+        }
+    }
+
+    /// A back end tests whether both operands of a long division fit 32 bits, since a short one is quicker.
+    pub(super) fn note_short_division(&mut self, op: BinaryOp, a: Term, b: Term) {
+        let t = self.t;
+        if self.is_source() && !self.world.is_described() {
+            let unsigned =
+                if matches!(op, BinaryOp::UDiv | BinaryOp::SDiv) { BinaryOp::UDiv } else { BinaryOp::URem };
+            let short =
+                t.resize(Sign::Unsigned, t.binary(unsigned, t.extract(a, 0, 32), t.extract(b, 0, 32)), 64);
+            let is_short = t.and(t.is_zero(t.extract(t.or(a, b), 32, 32)), t.not(t.is_zero(b)));
+            let formula = t.implies(is_short, t.eq(t.binary(op, a, b), short));
+            self.trace.lemmas.push(Lemma { reach: self.at.reach, steps: 0, formula });
+        }
     }
 }
 
@@ -93,6 +134,17 @@ mod tests {
     #[test]
     fn every_small_division_is_exact() {
         assert!(agrees_with_division(&Vec::from_iter((0..128).map(|it| Bits::new(7, it)))) > 4 * 128 * 120);
+    }
+
+    #[test]
+    fn every_short_quotient_is_exact() {
+        let t = Terms::new(true);
+        for (digits, d) in (2..=7).flat_map(|digits| (3..1 << digits).map(move |d| (digits, d))) {
+            for x in 0..1 << digits {
+                let quotient = t.short_quotient(t.int(7, x), &Bits::new(7, d), digits);
+                assert!(quotient.is_none_or(|it| it == t.int(7, x / d)), "{x} / {d} in {digits} bits");
+            }
+        }
     }
 
     #[test]

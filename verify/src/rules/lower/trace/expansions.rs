@@ -4,6 +4,7 @@ use veriptx_ir::analysis::{Cfg, Cycles, Visit};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::{Domain, Sign};
 use veriptx_ir::{Call, Function, Inst};
+use veriptx_syntax::ptx;
 
 use super::accesses::Manner;
 use super::{Action, Carried, Definition, Place, Tracer, unmodelled};
@@ -22,12 +23,16 @@ const MAX_MOVED: u64 = 1 << 16;
 #[derive(Clone, Copy)]
 pub(in crate::rules::lower) struct Signs {
     loops: bool,
+    /// From a float to an integer of 16 bits.
+    pub short_conversions: bool,
 }
 
 impl Signs {
     pub fn of(target: &Function) -> Self {
         let loops = Cycles::new(&Cfg::new(target)).walk().iter().any(|it| matches!(it, Visit::Enter(_)));
-        Self { loops }
+        let mnemonic = |inst: Inst| ptx::primitive(target[inst].op.as_call()?.callee.name()?);
+        let is_short = |it: &str| it.starts_with("cvt.rzi") && (it.contains(".s16.") || it.contains(".u16."));
+        Self { loops, short_conversions: target.insts().filter_map(mnemonic).any(is_short) }
     }
 }
 
@@ -56,16 +61,25 @@ impl Tracer<'_> {
 
     /// A loop with one variable. `body` gives its next value, and whether to go round again.
     fn looped(&mut self, first: Lane, body: impl FnOnce(&mut Self, Term) -> Outcome<[Term; 2]>) -> Outcome {
+        let age = self.count_iterations();
         let (index, now) = (self.trace.loops.len(), self.t.unknown(self.t.width(first.bits)));
         self.trace.loops.push(Vec::new());
         self.act(Action::Enter(index));
-        self.open_loops.push(index);
+        self.open_loop(index, age);
         let [next, again] = body(self, now)?;
         let exit = self.fork(Lane::of(again));
-        self.open_loops.pop();
+        let open = self.open_loops.pop().expect("it was opened above");
         self.trace.values.extend([now, next]);
-        self.trace.loops[index].push(Carried { now, first, next: Lane::of(next), space: None });
+        self.trace.loops[index].push(Carried {
+            now,
+            poison: Term::FALSE,
+            step: None,
+            first,
+            next: Lane::of(next),
+            space: None,
+        });
         self.trace.definitions.insert(now, Definition::Carried { first: first.bits, next });
+        self.solve_recurrences(&open);
         self.act(Action::Repeat(index));
         self.at = exit;
         Ok(())

@@ -61,10 +61,20 @@ impl fmt::Display for Float {
 /// An application of the function with this name, with the operands that commute in order.
 pub(in crate::rules::lower) fn ptx_operation(t: &Terms, name: Symbol, width: u32, args: &[Term]) -> Term {
     let mut args: SmallVec<[Term; 3]> = args.into();
-    if args.len() > 1 && ["add.", "mul.", "fma."].iter().any(|opcode| name.starts_with(opcode)) {
+    if args.len() > 1
+        && ["add.", "mul.", "fma.", "min.", "max."].iter().any(|opcode| name.starts_with(opcode))
+    {
         args[..2].sort();
     }
-    t.apply(Name::Ptx(name), width, &args)
+    let extremum = [F32, Float(FloatKind::Double)].into_iter().find_map(|ty| {
+        let opcode = name
+            .strip_suffix(if ty == F32 { ".f32" } else { ".f64" })
+            .filter(|it| ["min", "max"].contains(it))?;
+        t.clamped(opcode == "max", ty, &args).filter(|&it| t.width(it) == width)
+    });
+    let result = t.apply(Name::Ptx(name), width, &args);
+    extremum.into_iter().for_each(|meaning| t.define(result, meaning));
+    result
 }
 
 impl Terms {
@@ -84,6 +94,24 @@ impl Terms {
         self.or(self.absolute(magnitude), self.and(sign, self.sign_bit(sign)))
     }
 
+    /// `min` or `max` of a float and a constant number, which is what a back end makes of a comparison and a `select`.
+    /// They pass over a NaN, and take -0 to be less than 0.
+    fn clamped(&self, is_max: bool, ty: Float, args: &[Term]) -> Option<Term> {
+        let &[a, b] = args else { return None };
+        let [x, bound] = if self.is_constant(b) { [a, b] } else { [b, a] };
+        let is_number = |it| self.is_constant(it) && self.is_nan(ty.format(), it) == Term::FALSE;
+        (self.width(x) == ty.width() && self.width(bound) == ty.width() && is_number(bound)).then(|| {
+            let [own, limit] =
+                [x, bound].map(|it| self.ite(self.is_negative(it), self.not(self.absolute(it)), it));
+            let wins = if is_max {
+                self.less(Sign::Signed, limit, own)
+            } else {
+                self.less(Sign::Signed, own, limit)
+            };
+            self.ite(self.and(wins, self.not(self.is_nan(ty.format(), x))), x, bound)
+        })
+    }
+
     /// What the instruction `mnemonic` gives. Each operation has one spelling here, whichever it came with.
     pub(in crate::rules::lower) fn instruction(&self, mnemonic: &str, width: u32, args: &[Term]) -> Term {
         let is_type = |word: &&str| word.ends_with(|c: char| c.is_ascii_digit());
@@ -93,12 +121,21 @@ impl Terms {
         let spelled = |opcode, types: &[&str]| [&[opcode], &modes[..], types].concat().join(".");
         let is_lanewise = ["add", "sub", "mul", "fma", "min", "max", "neg", "abs"].contains(&opcode);
         match (opcode, &modes[..], &types[..], args) {
-            (_, _, [ty], _) if is_lanewise && ty.ends_with("16x2") => {
+            (_, _, [ty], _) if is_lanewise && (ty.ends_with("16x2") || *ty == "f32x2") => {
+                let each = if *ty == "f32x2" { 32 } else { 16 };
                 let half = |low| {
-                    let args: Vec<_> = args.iter().map(|&arg| self.extract(arg, low, 16)).collect();
-                    self.instruction(&spelled(opcode, &[ty.trim_end_matches("x2")]), 16, &args)
+                    let args: Vec<_> = args.iter().map(|&arg| self.extract(arg, low, each)).collect();
+                    self.instruction(&spelled(opcode, &[ty.trim_end_matches("x2")]), each, &args)
                 };
-                self.concat(half(16), half(0))
+                self.concat(half(each), half(0))
+            }
+            ("cvt", _, &[to @ ("f16x2" | "bf16x2"), "f32"], &[high, low]) => {
+                let half =
+                    |x| self.instruction(&spelled(opcode, &[to.trim_end_matches("x2"), "f32"]), 16, &[x]);
+                self.concat(half(high), half(low))
+            }
+            ("min" | "max", _, ["f32"], &[a, b, c]) if !modes.contains(&"abs") => {
+                self.instruction(mnemonic, width, &[self.instruction(mnemonic, width, &[a, b]), c])
             }
             ("copysign", [], _, &[sign, magnitude]) => self.copy_sign(magnitude, sign),
             ("mad", ..) => self.instruction(&spelled("fma", &types), width, args),
@@ -146,7 +183,7 @@ impl Tracer<'_> {
         if !t.is_constant(x) {
             return self.one_of(vec![instruction, exact]);
         }
-        self.trace.signs.extend((t.is_nan(ty.format(), x) == Term::FALSE).then_some((instruction, exact)));
+        self.trace.synonyms.extend((t.is_nan(ty.format(), x) == Term::FALSE).then_some((instruction, exact)));
         exact
     }
 
@@ -230,7 +267,7 @@ impl Tracer<'_> {
         let (t, ty, contracts) = (self.t, Float::of(ty)?, flags.contains(Flags::CONTRACT));
         // With no rounding, ptxas may fuse the instruction.
         let (loose, rounded) = (&op.keyword()[1..], &format!("{}.rn", &op.keyword()[1..]));
-        let forms = match op {
+        let mut forms = match op {
             FloatOp::Rem => return unmodelled("frem"),
             _ if !self.is_source() => return self.native(if contracts { loose } else { rounded }, ty, &args),
             FloatOp::Div if flags.contains(Flags::AFN) && ty.width() <= 32 => {
@@ -250,9 +287,34 @@ impl Tracer<'_> {
             }
             _ => self.forms(&[rounded], ty, &args)?,
         };
+        if !self.world.is_described() {
+            forms.extend(self.rewordings(op, ty, args, contracts)?);
+        }
         let result = self.one_of(forms);
         self.floats.products.extend((contracts && op == FloatOp::Mul).then_some((result, args)));
         Ok(result)
+    }
+
+    /// Other instructions that give the same number as an operation, and round it once too.
+    fn rewordings(
+        &mut self,
+        op: FloatOp,
+        ty: Float,
+        [a, b]: [Term; 2],
+        contracts: bool,
+    ) -> Outcome<Vec<Term>> {
+        let (t, one) = (self.t, ty.one(self.t));
+        let fused = match op {
+            FloatOp::Add => vec![[a, one, b], [b, one, a]],
+            FloatOp::Sub => vec![[b, t.negate_float(one), a]],
+            FloatOp::Mul => vec![[a, b, t.sign_bit(a)]],
+            _ => Vec::new(),
+        };
+        // Before sm_90, `fma` is all the arithmetic that there is on this type.
+        let fused = fused.iter().filter(|_| ty == BF16).map(|it| self.native("fma.rn", ty, it));
+        let is_doubling = op == FloatOp::Mul && b == t.int(ty.width(), 1 << (ty.width() - 2));
+        let sums = ["add.rn"].into_iter().chain(contracts.then_some("add")).filter(|_| is_doubling);
+        fused.chain(sums.map(|it| self.native(it, ty, &[a, a]))).collect()
     }
 
     /// The operands of each `fma` that a sum or difference with `contract` may be.
@@ -333,7 +395,8 @@ impl Tracer<'_> {
         }
         if matches!(op, CastOp::FpToSi | CastOp::FpToUi) {
             // A number that does not fit gives poison, so a wider conversion will do.
-            let whole = width.next_power_of_two().max(32);
+            let is_narrow = self.world.target_has.short_conversions && !self.world.is_described();
+            let whole = width.next_power_of_two().max(if is_narrow { 16 } else { 32 });
             let mnemonic = format!("cvt.rzi{}.{sign}{whole}.{from}", self.ftz(from)?);
             return Ok(t.extract(t.instruction(&mnemonic, whole, &[x]), 0, width));
         }
@@ -388,7 +451,24 @@ impl Tracer<'_> {
         let opcodes: Vec<&str> = opcodes.iter().map(String::as_str).collect();
         self.floatwise(args, |this, x| {
             let forms = this.forms(&opcodes, float, x)?;
-            Ok(this.one_of(forms))
+            let result = this.one_of(forms);
+            this.note_regroupings(result);
+            Ok(result)
         })
+    }
+
+    /// `min` and `max` are associative. From sm_100 on they take three operands, in whatever order.
+    fn note_regroupings(&mut self, result: Term) {
+        let (t, node) = (self.t, self.t.node(result));
+        let (Some(Name::Ptx(name)), &[a, b]) = (t.name(result), node.operands()) else { return };
+        if self.world.is_described() || !["min.", "max."].iter().any(|it| name.starts_with(it)) {
+            return;
+        }
+        let of = |x, y| ptx_operation(t, name.clone(), node.width, &[x, y]);
+        for (alone, pair) in [(a, t.node(b)), (b, t.node(a))] {
+            if let (true, &[x, y]) = (pair.operator == node.operator, pair.operands()) {
+                self.trace.synonyms.extend([(of(of(alone, x), y), result), (of(of(alone, y), x), result)]);
+            }
+        }
     }
 }

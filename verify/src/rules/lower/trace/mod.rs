@@ -12,6 +12,8 @@ mod control;
 mod division;
 mod expansions;
 mod floats;
+mod forwarding;
+mod induction;
 mod switches;
 mod values;
 mod zeros;
@@ -27,6 +29,7 @@ use veriptx_ir::{
 use self::casts::{Casts, Evidence};
 pub(super) use self::expansions::Signs;
 pub(super) use self::floats::ptx_operation;
+use self::induction::OpenLoop;
 use self::switches::Switches;
 use self::zeros::Zeros;
 use super::alignment::Alignments;
@@ -38,7 +41,7 @@ use crate::certificate::lowering::Certificate;
 use crate::rules::interface::ptx::headers::Passing;
 use crate::rules::interface::ptx::symbols::Symbols;
 use crate::symbolic::Point;
-use crate::term::{Term, Terms};
+use crate::term::{Literal, Term, Terms};
 use crate::verdict::Outcome;
 
 /// Where an access goes.
@@ -62,11 +65,21 @@ pub struct Access {
     pub is_volatile: bool,
     /// For a read, whether the write that follows it cannot change it.
     pub outlasts_write: bool,
+    /// A bit for each byte that a load of the target says it has no use for.
+    pub unused: u32,
 }
 
 impl Access {
+    pub(super) fn plain_read(place: Place, data: Data) -> Self {
+        Self { place, data, writes: false, is_volatile: false, outlasts_write: false, unused: 0 }
+    }
+
     pub fn size(&self) -> u64 {
         self.data.width / 8
+    }
+
+    pub(super) fn is_unused(&self, byte: u64) -> bool {
+        byte < 32 && self.unused >> byte & 1 == 1
     }
 
     /// Where `address` plainly lies in it.
@@ -126,8 +139,31 @@ impl Traced {
         }
     }
 
+    pub fn access(&self) -> Option<&Access> {
+        if let Action::Access(access) = &self.action { Some(access) } else { None }
+    }
+
     pub fn plain_read(&self) -> Option<&Access> {
-        if let (Action::Access(read), None) = (&self.action, self.number) { Some(read) } else { None }
+        self.access().filter(|_| self.number.is_none())
+    }
+
+    pub fn plain_write(&self) -> Option<&Access> {
+        self.access().filter(|it| it.writes && !it.is_volatile)
+    }
+}
+
+/// The source is undefined unless `formula` holds, if `reach` does and it gets past this many steps.
+#[derive(Clone, Copy)]
+pub(super) struct Lemma {
+    pub reach: Term,
+    pub steps: usize,
+    pub formula: Term,
+}
+
+impl Lemma {
+    /// Whether it is met on the way to a point, given the `consequences` of the path condition there.
+    pub fn is_on(&self, path: &[Literal]) -> bool {
+        self.reach == Term::TRUE || path.binary_search(&(self.reach, true)).is_ok()
     }
 }
 
@@ -141,6 +177,10 @@ pub(super) struct Restatement {
 /// One lane that is carried round a loop.
 pub struct Carried {
     pub now: Term,
+    /// Whether `now` is poison, as far as that is kept track of.
+    pub poison: Term,
+    /// What it gains in each iteration, if that is always the same and there is no certificate.
+    pub step: Option<Term>,
     pub first: Lane,
     pub next: Lane,
     /// The space that a generic pointer is known to point into.
@@ -187,6 +227,8 @@ pub struct Trace {
     /// For guesses. In the target, the last test on the way to each edge. In the source, the edges of switches that
     /// each test may lead to.
     pub tests: FxHashMap<Term, Vec<Term>>,
+    /// With no certificate: each `undef` that a phi of the source takes, or each join of the target, and the loop round it.
+    pub(super) open: FxHashMap<Term, Option<usize>>,
     /// The rest is of the source alone. This is the condition for reaching each switch, and what it tests.
     pub switches: FxHashMap<Block, [Term; 2]>,
     /// What each instruction gave.
@@ -198,12 +240,16 @@ pub struct Trace {
     pub(super) restatements: Vec<Restatement>,
     /// It is undefined unless each of these holds, where it gets to that point.
     pub facts: Vec<(Point, Term)>,
+    /// With no certificate: the same and more, in the order of the steps.
+    pub(super) lemmas: Vec<Lemma>,
+    /// With no certificate: how many iterations of each loop have come before the one in hand.
+    pub counts: FxHashMap<usize, Term>,
     /// Where it has `unreachable`.
     pub dead_ends: FxHashSet<Point>,
     /// The unknowns for results that are left open, under each term that they may be.
     pub choices: OrderedMap<Term, SmallVec<[Term; 1]>>,
-    /// What the `neg` and `abs` of PTX give for its constants.
-    pub signs: FxHashMap<Term, Term>,
+    /// Its terms, under others that are equal: `neg` and `abs` of a constant, and other ways to divide or to find a maximum.
+    pub synonyms: FxHashMap<Term, Term>,
     /// What each parameter is passed as, unless it is `byval`.
     pub params: Vec<Data>,
 }
@@ -234,6 +280,7 @@ pub struct World<'a> {
     /// Of the source.
     pub(super) alignments: &'a Alignments,
     pub(super) target_has: Signs,
+    pub(super) reverses_entries: bool,
 }
 
 struct Tracer<'a> {
@@ -250,7 +297,7 @@ struct Tracer<'a> {
     inst: Option<Inst>,
     line: u32,
     switches: Switches,
-    open_loops: Vec<usize>,
+    open_loops: Vec<OpenLoop>,
     params: Vec<Lanes>,
     constants: FxHashMap<Const, Lanes>,
     /// What the target's arrays in `.param` hold. Only the parameters outlast a block.
@@ -274,6 +321,11 @@ impl World<'_> {
         let mut tracer = Tracer::new(self, None);
         tracer.receive_in_target(&source.params)?;
         tracer.run()
+    }
+
+    /// Whether the back end has said what it did. If not, more is kept track of.
+    pub fn is_described(self) -> bool {
+        !self.certificate.labels.is_empty()
     }
 
     /// A device function's parameters are on its stack.
@@ -326,8 +378,19 @@ impl<'a> Tracer<'a> {
                 if array.as_inst().is_some() { AddrSpace::LOCAL } else { AddrSpace::PARAM },
             );
         }
+        // Null is in no other window. llc casts it, to compare it with an argument that it has cast.
+        if !self.world.is_described() {
+            self.note_within(self.t.int(64, 0), AddrSpace::GLOBAL);
+        }
+        for Access { place, data, .. } in &self.world.frame.constants {
+            self.note_read(place.address.bits, data);
+        }
         self.switches = self.find_switches();
         self.walk()?;
+        if !self.world.is_described() {
+            self.trace.values.iter().for_each(|it| _ = self.trace.synonyms.remove(it));
+        }
+        self.trace.lemmas.sort_by_key(|it| it.steps);
         Ok(Trace { term_count: self.t.count(), ..self.trace })
     }
 
@@ -349,6 +412,11 @@ impl<'a> Tracer<'a> {
         {
             self.note_within_if(self.at.reach, place.address.bits, place.origin.space, Evidence::Access);
         }
+        if let Action::Access(Access { place: Place { address: used, .. }, .. })
+        | Action::Branch { condition: used, .. } = &action
+        {
+            self.note_lemma(self.t.not(used.poison));
+        }
         let is_ordered = match &action {
             Action::Access(access) => access.writes || access.is_volatile,
             Action::Event(_) | Action::Enter(_) => true,
@@ -359,7 +427,8 @@ impl<'a> Tracer<'a> {
             true => self.t.int(32, self.trace.steps.len() as u64 + 1),
             false => self.t.unknown(32),
         });
-        let (at, within, inst, line) = (self.at, self.open_loops.last().copied(), self.inst, self.line);
+        let (at, within, inst, line) =
+            (self.at, self.open_loops.last().map(|it| it.index), self.inst, self.line);
         self.trace.steps.push(Traced {
             index: self.trace.steps.len(),
             at,
@@ -374,10 +443,17 @@ impl<'a> Tracer<'a> {
 
     /// Behaviour is undefined unless `condition` holds.
     fn require(&mut self, condition: Term) {
+        self.note_lemma(condition);
         match condition {
             Term::TRUE => {}
             _ if self.is_source() => self.trace.facts.push((self.at, condition)),
             _ => self.act(Action::Require(condition)),
+        }
+    }
+
+    fn note_lemma(&mut self, formula: Term) {
+        if self.is_source() && !self.world.is_described() && formula != Term::TRUE {
+            self.trace.lemmas.push(Lemma { reach: self.at.reach, steps: self.trace.steps.len(), formula });
         }
     }
 

@@ -206,6 +206,9 @@ impl Tracer<'_> {
             self.require(t.not(semantics::division_is_undefined(t, op, a, b)));
         }
         let Scalar { bits, poison } = semantics::binary(t, op, flags, a.scalar(), b.scalar());
+        if op.is_division() && width == 64 && constant.is_none() {
+            self.note_short_division(op, a.bits, b.bits);
+        }
         let bits = match (op, constant) {
             (BinaryOp::Shl, Some(count)) => {
                 t.binary(BinaryOp::Mul, a.bits, t.constant(Bits::new(width, 1).shl(count.to_count())))
@@ -226,6 +229,9 @@ impl Tracer<'_> {
                 t.binary(BinaryOp::AShr, a.bits, t.like(a.bits, it.trailing_zeros().into()))
             }
             (_, Some(divisor)) if op.is_division() && [32, 64].contains(&width) => {
+                if matches!(op, BinaryOp::UDiv | BinaryOp::URem) {
+                    self.note_other_quotients(a.bits, &divisor);
+                }
                 t.divided(op, a.bits, &divisor).unwrap_or(bits)
             }
             _ => bits,

@@ -1,0 +1,21 @@
+; run: against-ptx
+; The IR exchanges the two lanes in each iteration.
+; check: refuted
+
+define ptx_kernel void @k(ptr addrspace(1) %p, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi <2 x float> [ zeroinitializer, %entry ], [ %more, %loop ]
+  %at = getelementptr <2 x float>, ptr addrspace(1) %p, i32 %i
+  %x = load <2 x float>, ptr addrspace(1) %at
+  %turned = shufflevector <2 x float> %sum, <2 x float> poison, <2 x i32> <i32 1, i32 0>
+  %more = fadd <2 x float> %turned, %x
+  %next = add nuw nsw i32 %i, 1
+  %again = icmp slt i32 %next, %n
+  br i1 %again, label %loop, label %done
+done:
+  store <2 x float> %more, ptr addrspace(1) %p
+  ret void
+}
