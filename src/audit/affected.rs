@@ -61,9 +61,12 @@ pub(super) fn affected<'m>(
         affected.extend(with_users(source, unlike));
     }
     let mut gone = abandoned(target);
-    let linkage = |module: &Module, name: &Symbol| module.functions.get(name).map(|it| it.linkage);
+    // Its callers are judged with what it promises of its result.
+    let header = |module: &'m Module, name: &Symbol| {
+        module.functions.get(name).map(|it| (it.linkage, &it.attributes.result))
+    };
     gone.retain(|name| {
-        may_abandon && is_discardable(source, name) && linkage(source, name) == linkage(target, name)
+        may_abandon && is_discardable(source, name) && header(source, name) == header(target, name)
     });
     affected.retain(|name| !gone.contains(name));
     // What bears on the whole module is compared along with any function.

@@ -3,7 +3,7 @@
 //! LLVM numbers attribute groups and metadata through the whole module, so one change renumbers every function after
 //! it. Each definition is therefore compared with what it refers to written out. Debug information does not count.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::{OrderedMap, OrderedSet};
 
 /// A definition, a declaration or a setting.
@@ -61,7 +61,7 @@ impl<'t> Numbered<'t> {
     /// `text` with no comment, and with its references numbered from 0 and defined after it.
     fn written_out(&self, text: &'t str) -> String {
         let (mut out, mut met) = (String::with_capacity(text.len()), OrderedSet::default());
-        let mut next = Some(text);
+        let (mut next, mut tags, mut is_in_tag) = (Some(text), FxHashSet::default(), false);
         for index in 0.. {
             let Some(mut rest) = next else { break };
             while let Some(at) = rest.bytes().position(|byte| matches!(byte, b'"' | b';' | b'#' | b'!')) {
@@ -74,15 +74,22 @@ impl<'t> Numbered<'t> {
                 };
                 let token;
                 (token, rest) = rest[at..].split_at(1 + length.unwrap_or(after.len()));
+                let is_tag = is_in_tag || out.ends_with("!tbaa ") || out.ends_with("!tbaa.struct ");
+                tags.extend(is_tag.then_some(token));
                 match self.0.get(token) {
                     _ if mark == b';' => out.truncate(out.trim_end_matches(' ').len()),
                     Some(node) if node.trim_start_matches("distinct ").starts_with("!DI") => out += "!DI",
+                    // Which one it is matters to other functions.
+                    Some(node) if is_tag && node.starts_with("distinct ") => {
+                        out += &format!("{token}={node}")
+                    }
                     Some(_) => out += &format!("{}{}", &token[..1], met.insert_full(token).0),
                     None => out += token,
                 }
             }
             out.extend([rest, "\n"]);
             next = met.get_index(index).map(|token| self.0[token]);
+            is_in_tag = met.get_index(index).is_some_and(|token| tags.contains(token));
         }
         out
     }

@@ -92,6 +92,10 @@ fn judge_ptx(audit: &Audit, before: &Snapshot, ptx: &str, solver: &Solver) -> Ju
 fn alike([input, read]: [&Snapshot; 2]) -> Result<[Snapshot; 2], Obstacle> {
     let [input, read] = [input, read].map(|it| text::parse(&it.text).map_err(|error| unreadable(it, &error)));
     let (input, read) = (input?, read?);
+    // Printing would hide them.
+    if read.functions.values().any(|it| it.lost_assumptions) {
+        return Err(Obstacle::Unknown("there is no model of the bundles of llvm.assume".into()));
+    }
     Ok([snapshot::retargeted(input, &read), read].map(|it| Snapshot::new(it.to_string(), None)))
 }
 

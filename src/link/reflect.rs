@@ -42,7 +42,7 @@ impl Reflection {
     }
 
     /// The answers of LLVM's own pass, which knows no default but 0, and no flag for division.
-    pub(crate) fn of_llvm(module: &Module, arch: Arch) -> Self {
+    pub fn of_llvm(module: &Module, arch: Arch) -> Self {
         let [flushes, of_sqrt, _] = precision_or(module, 0);
         Self::with_precision([flushes, of_sqrt, 0], arch)
     }

@@ -152,6 +152,9 @@ fn a_function_may_be_abandoned_only_if_nothing_can_call_it() {
     Folder::of("k.log", log_of(&with("linkonce_odr", "ret i32 1"), &refilled)).audit("k.log", 3);
     let steps = [emptied, ("GlobalDCEPass", module("mul i32 %x, 2"))];
     Folder::of("k.log", log_of(&with("linkonce_odr", "ret i32 1"), &steps)).audit("k.log", 0);
+    let calling = with("internal", "ret i32 1") + caller;
+    let promising = with("internal range(i32 7, 8)", "unreachable") + "define i32 @g() {\n  ret i32 7\n}\n";
+    Folder::of("k.log", log_of(&calling, &[("APass", promising)])).audit("k.log", 1);
     let hidden = [("APass", with("internal", "unreachable"))];
     Folder::of("k.log", log_of(&with("", "ret i32 1"), &hidden)).audit("k.log", 1);
 }
@@ -186,6 +189,26 @@ fn no_change_hides_in_what_looks_like_something_else() {
     };
     let misspelt = [("APass", asking("__CUDA_ARCX"))];
     Folder::of("k.log", log_of(&asking("__CUDA_ARCH"), &misspelt)).audit("k.log", 1);
+
+    let tagged = |ty| {
+        let types = "!1 = distinct !{!\"int\", !3}\n!2 = distinct !{!\"int\", !3}\n!3 = !{!\"root\"}\n";
+        let store = "define void @f(ptr %p) {\n  store i32 1, ptr %p, !tbaa !0\n  ret void\n}\n";
+        format!("; ModuleID = 'k'\n{store}!0 = !{{!{ty}, !{ty}, i64 0}}\n{types}")
+    };
+    Folder::of("k.log", log_of(&tagged(1), &[("APass", tagged(2))])).audit("k.log", 3);
+
+    let assuming = |bundle| {
+        format!(
+            "; ModuleID = 'k'\ndefine void @f(ptr %p) {{\n  call void @llvm.assume(i1 true){bundle}\n  ret void\n}}\n"
+        )
+    };
+    let log = format!(
+        "*** IR Dump After Early CSE (early-cse) ***\n{}",
+        assuming(r#" [ "align"(ptr %p, i64 64) ]"#)
+    );
+    let folder = Folder::of("k.log", log);
+    folder.write("k.ll", assuming(""));
+    folder.audit("k.ll --log k.log", 3);
 
     let with_asm = |[a, b]: [&str; 2]| {
         format!("{}module asm \"{a} = 1\"\nmodule asm \"{b} = 2\"\n", module("mul i32 %x, 2"))

@@ -21,7 +21,7 @@ use crate::rules::interface::attributes::{Change, Position, changes};
 use crate::rules::interface::dependencies::Dependencies;
 use crate::rules::interface::inferred::Inference;
 use crate::rules::interface::manifest::Manifest;
-use crate::rules::interface::metadata::detached;
+use crate::rules::interface::metadata::{detached, has_distinct_tag};
 use crate::rules::interface::{drop_initializes, initializes};
 use crate::solver::{Digest, Z3};
 use crate::symbolic::is_modelled;
@@ -192,6 +192,9 @@ impl<'m> Comparison<'m> {
     fn compare_interfaces(&self, old: &Function, new: &'m Function) -> Result<(), Failure> {
         if new.lost_assumptions {
             return Err(Failure::unknown("there is no model of the bundles of llvm.assume"));
+        }
+        if has_distinct_tag(self.target, new) {
+            return Err(Failure::unknown("there is no model of a `!tbaa` with a `distinct` node"));
         }
         let may_be_called_alike =
             self.is_in_sight(old, new) && internal::may_change_convention(&self.target_mentions, old, new);

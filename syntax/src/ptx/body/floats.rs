@@ -39,7 +39,7 @@ impl Floats {
 }
 
 impl Body<'_> {
-    /// Notes the registers that an instruction takes for addresses, and those of which it writes a part to a surface.
+    /// Notes the registers that an instruction takes for addresses, and those of which it stores a part.
     pub(super) fn note_bits(&mut self, mnemonic: &str, operands: &[Operand]) {
         for operand in operands {
             let base = match operand {
@@ -51,11 +51,14 @@ impl Body<'_> {
                 self.floats.used_as_bits.insert(register);
             }
         }
-        let width = mnemonic
-            .strip_prefix("sust.")
-            .and_then(|it| it.split('.').find_map(|it| it.strip_prefix('b')?.parse().ok()));
-        if let (Some(width), Some(data)) = (width, operands.last()) {
-            self.note_stored(data, Scalar::bits(width));
+        let data = match mnemonic.split('.').next() {
+            Some("st") => operands.get(1),
+            Some("sust") => operands.last(),
+            _ => None,
+        };
+        if let Some((data, ty)) = data.and_then(|it| Some((it, mnemonic.split('.').find_map(Scalar::named)?)))
+        {
+            self.note_stored(data, ty);
         }
     }
 }

@@ -7,7 +7,7 @@ use veriptx_ir::{Type, Value};
 
 use super::{Binding, Body};
 use crate::ptx::Result;
-use crate::ptx::syntax::Operand;
+use crate::ptx::syntax::{Literal, Operand};
 use crate::ptx::types::Scalar;
 
 /// The instructions that are known not to read their first operand, and those known not to write it.
@@ -47,6 +47,10 @@ impl Body<'_> {
             !["bra", "brx", "call", "ret", "exit", "trap"].contains(&opcode),
             "this changes the flow of control"
         );
+        ensure!(
+            !["addc", "subc", "madc"].contains(&opcode) && !mnemonic.split('.').any(|it| it == "cc"),
+            "this uses the carry flag"
+        );
         let is_among = |stems: &[&str]| {
             stems.iter().any(|it| mnemonic.strip_prefix(it).is_some_and(|it| it.starts_with('.')))
         };
@@ -83,6 +87,8 @@ impl Body<'_> {
                 return group(["[", &format!("{offset}]")], name.map(Operand::Name).as_slice(), false);
             }
             Operand::Negated(name) => return group(["!", ""], &[Operand::Name(name)], false),
+            // NaNs all print alike.
+            Operand::Literal(Literal::Double(number)) => all.shape += &format!("0d{:X}", number.to_bits()),
             Operand::Literal(literal) => all.shape += &format!("{literal:?}"),
             Operand::Sink => all.shape.push('_'),
             _ => {

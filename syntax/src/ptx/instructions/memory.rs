@@ -142,7 +142,6 @@ pub fn store(body: &mut Body, i: &mut Instruction) -> Result<()> {
         body.check_lanes(from, shape.ty)?;
     }
     let lanes = body.read_lanes(from, shape.ty, shape.len as usize)?;
-    body.note_stored(from, shape.ty);
     body.note_param_store(address, (shape.width() / 8).into());
     if let Some((register, low)) = shape.scalar_param(body, address)? {
         let (mut value, width) = (body.code.join(&lanes), body.registers.width(register));

@@ -1,6 +1,6 @@
 ; run: against-ptx
 ; The first value is not what an iteration before would have computed.
-; check: it is not proved that what is stored is what
+; check: refuted
 
 define ptx_kernel void @k(ptr addrspace(1) %a, i64 %b) {
 entry:

@@ -1,6 +1,6 @@
 ; run: against-ptx
 ; The parameter is read where it arrived, after its copy has been written.
-; check: it is not proved that what is stored is what
+; check: refuted
 
 define ptx_kernel void @written(ptr byval([4 x i32]) align 4 %table, ptr addrspace(1) %out, i32 %i, i32 %j) {
   %own = alloca [4 x i32]

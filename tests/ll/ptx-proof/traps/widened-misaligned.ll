@@ -1,6 +1,6 @@
 ; run: against-ptx
 ; The wide read needs more alignment than the IR has.
-; check: it is not proved that the address is aligned
+; check: refuted
 
 define ptx_kernel void @k(ptr addrspace(1) %a, ptr addrspace(1) %b) {
   %v = load <3 x i32>, ptr addrspace(1) %a, align 4

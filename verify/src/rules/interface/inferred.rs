@@ -81,7 +81,9 @@ impl<'a> Inference<'a> {
                 self.captures_only(index, what)
             }
             (Position::Param(index), "returned", _) => {
-                self.results().all(|it| it == Some(Value::Param(index)))
+                // A `byval` parameter is a copy, and not what the caller passed.
+                function.attributes.param(index as usize).pointee().is_none()
+                    && self.results().all(|it| it == Some(Value::Param(index)))
             }
             (Position::Param(index), "initializes", Attribute::Other(_, ranges)) => {
                 self.initializes(index, ranges).is_some()
@@ -160,13 +162,18 @@ impl<'a> Inference<'a> {
                 veriptx_ir::intrinsics::lookup(&it.name).is_some() || it.attributes.function.has("nocallback")
             }
         };
-        let mut callers =
-            self.module.functions.values().filter(|it| self.mentions.within(&it.name).any(|it| it == name));
+        let callers = Vec::from_iter(
+            self.module.functions.values().filter(|it| self.mentions.within(&it.name).any(|it| it == name)),
+        );
+        // One caller may reach it, and it a second one, with neither running twice.
+        let is_entered_once = |it: &&Function| {
+            it.is_kernel() || (callers.len() == 1 && it.attributes.function.has("norecurse"))
+        };
         !reached.contains(name.as_str())
             && ((is_closed(self.function) && reached.iter().all(|&it| is_closed(&self.module.functions[it])))
                 || (self.function.linkage.is_local()
                     && self.mentions.is_only_called(name)
-                    && callers.all(|it| it.attributes.function.has("norecurse"))))
+                    && callers.iter().all(is_entered_once)))
     }
 
     fn keeps_to(&self, memory: MemoryAttribute) -> bool {

@@ -37,6 +37,17 @@ pub(super) fn by_content(module: &Module, metadata: &Metadata) -> Option<Metadat
     written_out(module, metadata, false, &mut OrderedSet::default(), &mut { MAX_METADATA_NODES })
 }
 
+/// Whether a `!tbaa` of `function` has a `distinct` node. Which one it is matters in other functions too, and is lost here.
+pub(crate) fn has_distinct_tag(module: &Module, function: &Function) -> bool {
+    let tags =
+        function.insts().flat_map(|inst| &function[inst].metadata.0).filter(|it| it.0.starts_with("tbaa"));
+    OrderedSet::from_iter(tags.map(|it| &it.1)).into_iter().any(|tag| {
+        let mut distinct = OrderedSet::default();
+        written_out(module, tag, false, &mut distinct, &mut { MAX_METADATA_NODES });
+        !distinct.is_empty()
+    })
+}
+
 /// `function` with no reference to its module's metadata, and none that is only advice.
 pub(crate) fn detached(module: &Module, function: &Function) -> Function {
     let mut copy = function.clone();

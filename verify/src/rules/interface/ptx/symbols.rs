@@ -129,6 +129,7 @@ impl Image {
                 }
             }
             ConstantKind::Address(_) | ConstantKind::Expr(_) => {
+                (layout.bit_size(ty) == 8 * layout.store_size(ty)).then_some(())?;
                 self.addresses.push((first, layout.store_size(ty), reference(module, constant)?))
             }
         }
@@ -288,7 +289,9 @@ impl Symbols {
         if !ty.is_sized() {
             return if is_defined { Err("has no size") } else { Ok(()) };
         }
-        if is_defined && target.layout.store_size(&new.ty) < layout.alloc_size(ty) {
+        // In a whole program, ptxas gives an `.extern` shared variable the room that it states.
+        let size = target.layout.store_size(&new.ty);
+        if (is_defined || size > 0) && size < layout.alloc_size(ty) {
             return Err("is smaller");
         }
         let is_undefined = |it: &Constant| matches!(it.kind, ConstantKind::Undef | ConstantKind::Poison);

@@ -4,7 +4,7 @@
 //! the target in that loop, and then as no other: bits that are only moved stay.
 
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{Inst, Op};
+use veriptx_ir::{Inst, Op, Value};
 
 use super::Checker;
 use crate::model::{Lane, Lanes};
@@ -13,7 +13,14 @@ use crate::symbolic::Point;
 
 impl Checker<'_> {
     pub(super) fn settle_choices_of_operands(&mut self, at: Point, inst: Inst, operands: &mut [Lanes]) {
-        for (old, new) in self.trace.steps[inst].operands.iter().zip(operands) {
+        // A constant index has to stay one, since it may pick a field.
+        let is_gep = matches!(self.target.function[inst].op, Op::Gep { .. });
+        let pairs = self.trace.steps[inst]
+            .operands
+            .iter()
+            .zip(operands)
+            .zip(self.target.function[inst].op.operands());
+        for ((old, new), _) in pairs.filter(|it| !(is_gep && matches!(it.1, Value::Const(_)))) {
             old.iter().zip(new).for_each(|(&old, new)| self.settle(at, inst, old, new));
         }
     }
