@@ -155,6 +155,15 @@ fn saturate(is_signed: bool, from: Format, width: u32) -> String {
              %clamped = select i1 %is_high, {int} {most}, {int} %raised",
             to_wide(width)
         )
+    } else if width <= 16 {
+        // Both bounds are floats, and a NaN gives way to the lower one.
+        let ([floor, ceiling], sign) =
+            ([least as f64, most as f64].map(f64::to_bits), if is_signed { 's' } else { 'u' });
+        format!(
+            "%raised = call {via} @llvm.maximumnum({via} %x, {via} 0x{floor:016X})
+             %lowered = call {via} @llvm.minimumnum({via} %raised, {via} 0x{ceiling:016X})
+             %clamped = fpto{sign}i {via} %lowered to {int}"
+        )
     } else {
         let (bits, size) = if width > 32 { (64, "ll") } else { (32, "i") };
         let (prefix, sign) = if is_signed { ("", 's') } else { ("u", 'u') };
@@ -169,6 +178,9 @@ fn saturate(is_signed: bool, from: Format, width: u32) -> String {
             ),
         }
     };
+    if width <= 16 && !is_signed {
+        return format!("{}\n{clamped}\nret {int} %clamped", widen(from, via));
+    }
     format!(
         "{}
          {clamped}

@@ -110,17 +110,12 @@ pub(crate) fn compare(
     let passing = passing_in_ir(layout, &old.signature, &old.attributes, old.is_kernel()).into_iter();
     let mut passing = passing.zip(passing_in_ptx(&new.signature, &new.attributes));
     let never_returns = |it: &Function| it.attributes.function.has("noreturn");
-    let arch = |it: &Function| it.attributes.function.text("target-cpu").and_then(arch_number);
     match () {
         () if old.is_kernel() != new.is_kernel() => Err("is a kernel on one side only"),
         () if old.has_body() != new.has_body() => Err("is defined on one side only"),
         () if old.has_body() && !is_linked_alike(old.linkage, new.linkage) => Err("has another linkage"),
         () if old.has_body() && old.is_kernel() && !have_one_launch(old, new) => {
             Err("has other launch bounds")
-        }
-        // Before that, the threads of a warp may not come to a barrier or a shuffle apart.
-        () if old.has_body() && arch(old) >= Some(70) && arch(new).is_some_and(|it| it < 70) => {
-            Err("is for a GPU before sm_70 in the PTX only")
         }
         () if never_returns(new) && !never_returns(old) => Err("is `.noreturn` in the PTX only"),
         () if new.attributes.function.text(marks::DIRECTIVE).is_some() => {

@@ -291,7 +291,9 @@ impl Symbols {
         }
         // In a whole program, ptxas gives an `.extern` shared variable the room that it states.
         let size = target.layout.store_size(&new.ty);
-        if (is_defined || size > 0) && size < layout.alloc_size(ty) {
+        // llc leaves out the padding, which is right as long as nothing writes it.
+        let needed = if old.constant { layout.store_size(ty) } else { layout.alloc_size(ty) };
+        if (is_defined || size > 0) && size < needed {
             return Err("is smaller");
         }
         let is_undefined = |it: &Constant| matches!(it.kind, ConstantKind::Undef | ConstantKind::Poison);

@@ -112,6 +112,32 @@ impl Terms {
         })
     }
 
+    /// The integer that `cvt` makes of a constant float. It saturates, and a NaN gives 0 unless a side has 64 bits.
+    fn converted(&self, mode: &str, [to, from]: [&str; 2], float: Term) -> Option<u64> {
+        let bits = self.value(float)?.to_u64()?;
+        let number = match from {
+            "f32" => f32::from_bits(bits as u32).into(),
+            "f64" => f64::from_bits(bits),
+            _ => return None,
+        };
+        let whole = match mode {
+            "rni" => number.round_ties_even(),
+            "rzi" => number.trunc(),
+            "rmi" => number.floor(),
+            "rpi" => number.ceil(),
+            _ => return None,
+        };
+        Some(match to {
+            "s64" | "u64" if number.is_nan() => 1 << 63,
+            "s32" | "u32" if number.is_nan() && from == "f64" => 1 << 31,
+            "s32" => (whole as i32 as u32).into(),
+            "u32" => (whole as u32).into(),
+            "s64" => whole as i64 as u64,
+            "u64" => whole as u64,
+            _ => return None,
+        })
+    }
+
     /// What the instruction `mnemonic` gives. Each operation has one spelling here, whichever it came with.
     pub(in crate::rules::lower) fn instruction(&self, mnemonic: &str, width: u32, args: &[Term]) -> Term {
         let is_type = |word: &&str| word.ends_with(|c: char| c.is_ascii_digit());
@@ -142,6 +168,9 @@ impl Terms {
             ("rcp", [.., "rn"], ["f32" | "f64"], &[x]) => {
                 let one = if width == 32 { F32 } else { Float(FloatKind::Double) }.one(self);
                 self.instruction(&spelled("div", &types), width, &[one, x])
+            }
+            ("cvt", &[mode], &[to, from], &[x]) if self.converted(mode, [to, from], x).is_some() => {
+                self.int(width, self.converted(mode, [to, from], x).unwrap_or_default())
             }
             ("cvt", [], ["f32", "bf16"], &[x]) => self.concat(x, self.int(16, 0)),
             // The number matters, and not how it is held.
