@@ -2,9 +2,9 @@
 //!
 //! A search brings them into like shapes, and pairs their instructions. Each of its steps is checked by [`Pair`].
 
-mod calls;
 mod import;
 pub(crate) mod internal;
+mod marks;
 mod pair;
 mod pairing;
 
@@ -168,7 +168,7 @@ impl<'m> Comparison<'m> {
         self.compare_interfaces(old, new)?;
         let mut functions = [source, target];
         self.adapt_calls(&mut functions)?;
-        calls::drop_what_is_true(&self.joint, &self.effects, &mut functions);
+        marks::drop_what_is_true(&self.joint, &self.effects, &mut functions);
         Ok(functions)
     }
 

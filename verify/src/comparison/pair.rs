@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use veriptx_ir::analysis::{Cfg, Flow};
 use veriptx_ir::{Block, Function, Inst, Module, Op, wellformed};
 
-use super::Comparison;
 use super::pairing::{self, Pairing};
+use super::{Comparison, marks};
 use crate::certificate::Copies;
 use crate::rules::copy::unfold::{self, Direction, Unfolded};
 use crate::rules::copy::{always_progresses, edges, inline, without_loop_marks};
@@ -164,7 +164,11 @@ impl<'c> Pair<'c> {
         (old.halt.is_none() && self.is_sound(&source) && compare_headers(&old.function, &source).is_ok())
             .then_some(())?;
         inline::check(joint, effects, [&old.function, &source])?;
-        Some(self.renamed(Shape { function: detached(joint, &source).into(), halt: None }))
+        // What came from the callees has to lose the marks that the target has lost.
+        let mut both = [detached(joint, &source), self.functions()[1].clone()];
+        marks::drop_what_is_true(joint, effects, &mut both);
+        let [source, _] = both;
+        Some(self.renamed(Shape { function: source.into(), halt: None }))
     }
 
     fn renamed(&self, source: Shape) -> Self {

@@ -97,7 +97,9 @@ impl<R: Role> Machine<'_, R> {
         if let Some(operation) = FloatOperation::of(&data.op) {
             return self.float_operation(operation, data.flags, &data.ty, &data.ty, args);
         }
-        if let Some(lanes) = self.saturating_conversion(call, args) {
+        if let Some(lanes) =
+            self.saturating_conversion(call, args).or_else(|| self.as_own_operation(call, data.flags, args))
+        {
             return lanes;
         }
         let mut lanes: Vec<Lane> = args.iter().flatten().copied().collect();

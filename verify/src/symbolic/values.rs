@@ -222,7 +222,7 @@ impl<R: Role> Machine<'_, R> {
         Lane { provenance, ..base.with_scalar(semantics::advance(t, flags, base.scalar(), steps, in_bounds)) }
     }
 
-    fn cast(&mut self, op: CastOp, flags: Flags, from: &Type, to: &Type, value: &Lanes) -> Lanes {
+    pub(super) fn cast(&mut self, op: CastOp, flags: Flags, from: &Type, to: &Type, value: &Lanes) -> Lanes {
         use CastOp::*;
         let (t, width, operands) = (self.terms, self.width_of(to), std::slice::from_ref(value));
         match op {

@@ -4,6 +4,7 @@
 //! result, the function's name says so, and a query that needs the meaning can ask for it.
 
 mod choices;
+mod nvvm;
 mod saturating;
 
 use smallvec::{SmallVec, smallvec};

@@ -233,6 +233,16 @@ impl Checker<'_> {
         for (((old, new), value), was) in
             before.iter().zip(operands).zip(op.operands()).zip(source[inst].op.operands())
         {
+            // A load through another space then reads the same term.
+            if let (&Type::Ptr(from), &Type::Ptr(to), Op::Load { .. }) =
+                (source.type_of(*was), target.type_of(*value), op)
+                && from != to
+                && self.hints.guesses
+            {
+                let (t, width) = (self.terms, self.terms.width(new[0].bits));
+                let cast = t.cast_pointer(old[0], [from, to], width, t.int(32, 0));
+                self.cut((at, inst), cast, &mut new[0], || Bits::ones(width), is_probe);
+            }
             if old == new || source.type_of(*was).address_space() != target.type_of(*value).address_space() {
                 continue;
             }

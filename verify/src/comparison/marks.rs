@@ -1,4 +1,4 @@
-//! Takes off a call what is plainly true of it, so that it compares equal with and without.
+//! Takes off a call or a load what is plainly true of it, so that it compares equal with and without.
 
 use veriptx_ir::analysis::{Cfg, Cycles, Escapes, Exposure, ModuleEffects, Region, Root};
 use veriptx_ir::{Attribute, Function, Inst, Module, Op, Value};
@@ -26,10 +26,29 @@ fn has_true_tails(module: &Module, effects: &ModuleEffects, function: &Function)
     !function.signature.variadic && function.insts().all(is_true)
 }
 
+/// What a kernel's `noalias readonly` argument points to never changes, so its loads need not say so.
+fn drop_invariant_marks(module: &Module, function: &mut Function) {
+    let is_marked = |&it: &Inst| function[it].metadata.get("invariant.load").is_some();
+    let marked = Vec::from_iter(function.insts().filter(is_marked));
+    if marked.is_empty() || !function.is_kernel() {
+        return;
+    }
+    let escapes = Escapes::new(module, function);
+    for inst in marked {
+        let Op::Load { pointer, .. } = function[inst].op else { continue };
+        let Some(Root::Param(index)) = escapes.root(function, pointer) else { continue };
+        let attributes = function.attributes.param(index as usize);
+        if attributes.has("noalias") && attributes.has("readonly") && attributes.pointee().is_none() {
+            function[inst].metadata.remove(&["invariant.load"]);
+        }
+    }
+}
+
 /// Both `functions` are in `module`. The source only loses promises, and the target only true ones.
 pub(super) fn drop_what_is_true(module: &Module, effects: &ModuleEffects, functions: &mut [Function; 2]) {
     let drops_tails = has_true_tails(module, effects, &functions[1]);
     for function in functions {
+        drop_invariant_marks(module, function);
         for inst in function.insts().filter(|&it| function[it].op.as_call().is_some()).collect::<Vec<_>>() {
             let Op::Call(call) = &mut function[inst].op else { continue };
             let callee = call

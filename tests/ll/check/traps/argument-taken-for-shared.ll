@@ -1,0 +1,18 @@
+; run: check
+; verdict: refuted | unknown
+; A kernel's argument is not shared.
+
+define ptx_kernel void @src(ptr %p, i64 %i, ptr %q) {
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  %x = load i8, ptr %at, !noundef !{}
+  store i8 %x, ptr %q
+  ret void
+}
+
+define ptx_kernel void @tgt(ptr %p, i64 %i, ptr %q) {
+  %own = addrspacecast ptr %p to ptr addrspace(3)
+  %at = getelementptr inbounds i8, ptr addrspace(3) %own, i64 %i
+  %x = load i8, ptr addrspace(3) %at, !noundef !{}
+  store i8 %x, ptr %q
+  ret void
+}

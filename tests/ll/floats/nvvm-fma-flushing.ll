@@ -1,0 +1,13 @@
+; run: check
+; verdict: proved
+; Both flush.
+
+define float @src(float %x, float %y) "denormal-fp-math-f32"="preserve-sign,preserve-sign" {
+  %r = call float @llvm.nvvm.fma.rn.ftz.f(float %x, float %y, float 1.0)
+  ret float %r
+}
+
+define float @tgt(float %x, float %y) "denormal-fp-math-f32"="preserve-sign,preserve-sign" {
+  %r = call float @llvm.fma.f32(float %x, float %y, float 1.0)
+  ret float %r
+}

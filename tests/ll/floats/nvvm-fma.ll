@@ -1,0 +1,13 @@
+; run: check
+; verdict: proved
+; Neither flushes.
+
+define float @src(float %x, float %y) {
+  %r = call float @llvm.nvvm.fma.rn.f(float %x, float %y, float 1.0)
+  ret float %r
+}
+
+define float @tgt(float %x, float %y) {
+  %r = call float @llvm.fma.f32(float %x, float %y, float 1.0)
+  ret float %r
+}
