@@ -55,7 +55,12 @@ pub(super) fn affected<'m>(
     };
     let (mut affected, unlike) = (named(&changes.bodies), named(&changes.interfaces));
     // A symbol that the reader has renamed or removed cannot be traced.
-    if changes.reach_all || affected.len() < changes.bodies.len() || unlike.len() < changes.interfaces.len() {
+    // It also moves `!nvvm.annotations` into the functions that they are about.
+    if changes.reach_all
+        || changes.in_settings
+        || affected.len() < changes.bodies.len()
+        || unlike.len() < changes.interfaces.len()
+    {
         affected.extend(source.functions.keys());
     } else if !unlike.is_empty() {
         affected.extend(with_users(source, unlike));

@@ -2,7 +2,9 @@
 
 use veriptx_exec::replay::reachable;
 use veriptx_ir::analysis::SharedObjects;
-use veriptx_ir::{AddrSpace, Alias, Constant, ConstantKind, Function, Global, Inst, Module, Symbol, Type};
+use veriptx_ir::{
+    AddrSpace, Alias, Constant, ConstantKind, Function, Global, Inst, Module, Op, Symbol, Type,
+};
 use veriptx_verify::rules::lower::Symbols;
 
 use super::{Counterexample, Subject, signature};
@@ -14,7 +16,7 @@ pub(crate) fn search(
 ) -> Option<Counterexample> {
     let old = source.functions.get(name).filter(|it| it.has_body())?;
     let new = target.functions.get(&symbols.in_target(&old.name)).filter(|it| it.has_body())?;
-    if reachable(source, old).into_iter().any(is_inexact) {
+    if reachable(source, old).into_iter().any(|it| is_inexact(source, it)) {
         return None;
     }
     let mut module = Module { layout: source.layout.clone(), ..target.clone() };
@@ -81,7 +83,11 @@ fn mentioned<'m>(module: &'m Module, function: &'m Function) -> Vec<&'m Symbol> 
 }
 
 /// Whether the executor has one answer to an operation for which a GPU may have another.
-fn is_inexact(function: &Function) -> bool {
+fn is_inexact(module: &Module, function: &Function) -> bool {
+    let has_spare_bits = |inst: Inst| match function[inst].op {
+        Op::Store { value, .. } => !module.layout.bit_size(function.type_of(value)).is_multiple_of(8),
+        _ => false,
+    };
     let is_approximate = |inst: Inst| {
         let row = function[inst].op.as_call().and_then(|call| call.callee.intrinsic());
         row.is_some_and(|row| ["exp2", "log2", "sin", "cos", "tanh"].contains(&row.name))
@@ -89,5 +95,5 @@ fn is_inexact(function: &Function) -> bool {
     ["denormal-fp-math", "denormal-fp-math-f32"]
         .iter()
         .any(|it| function.attributes.function.text(it).is_some())
-        || function.insts().any(is_approximate)
+        || function.insts().any(|it| is_approximate(it) || has_spare_bits(it))
 }

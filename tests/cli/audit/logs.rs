@@ -210,6 +210,14 @@ fn no_change_hides_in_what_looks_like_something_else() {
     folder.write("k.ll", assuming(""));
     folder.audit("k.ll --log k.log", 3);
 
+    let bounded = |size| {
+        let kernel = "define ptx_kernel void @k(ptr %p) {\n  store i32 1, ptr %p\n  ret void\n}\n";
+        let annotation =
+            format!("!nvvm.annotations = !{{!0}}\n!0 = !{{ptr @k, !\"maxntidx\", i32 {size}}}\n");
+        format!("; ModuleID = 'k'\ndefine void @a() {{\n  ret void\n}}\n{kernel}{annotation}")
+    };
+    Folder::of("k.log", log_of(&bounded(256), &[("APass", bounded(1))])).audit("k.log", 3);
+
     let with_asm = |[a, b]: [&str; 2]| {
         format!("{}module asm \"{a} = 1\"\nmodule asm \"{b} = 2\"\n", module("mul i32 %x, 2"))
     };

@@ -46,6 +46,8 @@ impl Comparison<'_> {
             && is_internal(&self.target_mentions, new)
             && self.source_mentions.is_only_called(&old.name)
             && calls(self.source, &old.name).next().is_some()
+            // There `dereferenceable` says less.
+            && calls(self.target, &old.name).all(|it| !it.0.attributes.function.has("null_pointer_is_valid"))
     }
 
     /// The constant that the source always passes for a parameter, itself or through at most `depth` other functions.

@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 
 use veriptx_ir::analysis::{Mentions, ModuleEffects, SharedObjects};
 use veriptx_ir::wellformed::{self, Malformed};
-use veriptx_ir::{Function, Module, OrderedSet};
+use veriptx_ir::{Constant, Function, Module, OrderedSet, Type, Value};
 use veriptx_syntax::routines::expand_masked;
 
 pub use self::pair::{Pair, Refinement, Reshape, Shape};
@@ -25,13 +25,24 @@ use crate::rules::interface::metadata::{detached, has_distinct_tag};
 use crate::rules::interface::{drop_initializes, initializes};
 use crate::solver::{Digest, Z3};
 use crate::symbolic::is_modelled;
-use crate::{Failure, Theorem, Verdict, unmodelled};
+use crate::{Failure, Theorem, Verdict, may_be_undef, unmodelled};
 
 fn has_model(old: &Function, change: &Change<'_>) -> bool {
     change.position != Position::Function
         && is_modelled(change.attribute)
         && change.is_private(old)
         && old.linkage.is_exact()
+}
+
+/// A mask may be `undef`, and a branch may not.
+fn has_undef_mask(module: &Module, function: &Function) -> bool {
+    let tainted = may_be_undef(module, function, &[]);
+    let is_undef = |&arg: &Value| {
+        *function.type_of(arg).scalar() == Type::BOOL
+            && (function.as_constant(arg).is_some_and(Constant::has_undef)
+                || arg.as_inst().is_some_and(|it| tainted.contains(it)))
+    };
+    function.insts().filter_map(|it| function[it].op.as_call()).any(|call| call.args.iter().any(is_undef))
 }
 
 fn modelled_changes<'f>(old: &'f Function, new: &'f Function) -> impl Iterator<Item = Change<'f>> {
@@ -140,7 +151,7 @@ impl<'m> Comparison<'m> {
                 .filter_map(|inst| it[inst].op.as_call()?.callee.name())
                 .any(|it| it.starts_with("llvm.masked."))
         };
-        let mut source = match has_masks(old) && !has_masks(new) {
+        let mut source = match has_masks(old) && !has_masks(new) && !has_undef_mask(self.source, old) {
             true => detached(
                 self.source,
                 &self.unmasked.get_or_init(|| expand_masked(self.source).into_owned()).functions[&old.name],

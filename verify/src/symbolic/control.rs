@@ -134,6 +134,15 @@ impl<R: Role> Machine<'_, R> {
                     &[&function.attributes.result],
                     &mut value,
                 )?;
+                // The frame ends here.
+                let promises = ["dereferenceable", "dereferenceable_or_null"]
+                    .map(|it| function.attributes.result.int(it));
+                if let (false, true, [lane]) = (R::IS_SOURCE, promises != [None; 2], &value[..]) {
+                    let space = function.signature.result.address_space().unwrap_or_default();
+                    let is_null = if promises[0].is_none() { t.is_zero(lane.bits) } else { Term::FALSE };
+                    let provenance = self.settle(*lane, space).provenance;
+                    self.require(t.or(is_null, t.not(t.is_in_frame(provenance))))?;
+                }
                 self.returns.push((self.state.clone(), value));
             }
             Op::Jump { .. } => {}

@@ -49,7 +49,9 @@ impl Origin {
             ) => a != b,
             _ => false,
         };
-        self.is_unchanging
+        // The stack is written to make a copy of a parameter, and to use a slot again.
+        let may_be_stacked = |it: Self| matches!(it.space, AddrSpace::LOCAL | AddrSpace::GENERIC);
+        (self.is_unchanging && (self.is_lasting || !may_be_stacked(self) || !may_be_stacked(written)))
             || is_another
             || (is_known && WRITABLE.contains(&written.space) && self.space != written.space)
     }

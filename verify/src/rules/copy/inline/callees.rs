@@ -74,7 +74,10 @@ fn may_hold_stack_invariant(module: &Module, function: &Function) -> bool {
         }
         for data in function.insts().map(|inst| &function[inst]) {
             let space = data.op.access().and_then(|(&pointer, _)| function.type_of(pointer).address_space());
-            if data.metadata.get("invariant.load").is_some()
+            // A tag's fourth operand says that the memory is constant.
+            let flag =
+                data.metadata.get("tbaa").and_then(|it| module.node(it)?.operands().skip(3).last()?.as_int());
+            if (data.metadata.get("invariant.load").is_some() || flag.is_some_and(|it| !it.is_zero()))
                 && space.is_none_or(|it| it.may_overlap(AddrSpace::LOCAL))
             {
                 return true;

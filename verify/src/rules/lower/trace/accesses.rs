@@ -277,6 +277,10 @@ impl Tracer<'_> {
     }
 
     fn store(&mut self, place: Place, ty: &Type, mut lanes: &[Lane], manner: Manner) {
+        // Its padding becomes `undef`.
+        if ty.is_aggregate() {
+            self.poison_since = self.trace.steps.len();
+        }
         for (offset, leaf) in self.module.layout.leaves(ty) {
             let own = lanes.split_off(..leaf.lane_count() as usize).expect("lanes for each leaf");
             self.write(self.advanced(place, offset), self.padded(&leaf, own), manner);

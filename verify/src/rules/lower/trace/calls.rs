@@ -229,9 +229,11 @@ impl<'a> Tracer<'a> {
                 self.require(args[0][0].bits);
                 Lanes::new()
             }
-            (Kind::Annotation | Kind::LifetimeStart | Kind::LifetimeEnd, _) | (_, "sideeffect") => {
+            (Kind::LifetimeStart | Kind::LifetimeEnd, _) => {
+                self.poison_since = self.trace.steps.len();
                 Lanes::new()
             }
+            (Kind::Annotation, _) | (_, "sideeffect") => Lanes::new(),
             (Kind::Memset | Kind::Memcpy | Kind::Memmove, _) => {
                 self.bulk(inst, row.kind, call).map(|()| Lanes::new())?
             }

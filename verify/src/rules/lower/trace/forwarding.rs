@@ -20,6 +20,9 @@ const MAX_DISTANCE: usize = 512;
 /// How many choices and addresses a write's pointer is followed through.
 const MAX_ADDRESSES: usize = 32;
 
+/// An earlier access, where it starts from the bytes in hand, and the index of its step.
+type Found = (Access, i64, usize);
+
 impl Tracer<'_> {
     /// What is read at `place`. Where that is not known, it is the new unknowns `fresh`.
     pub(super) fn forwarded(&mut self, place: Place, fresh: &Data) -> Data {
@@ -34,7 +37,7 @@ impl Tracer<'_> {
     }
 
     /// A write on the way here that has all the `size` bytes at `place`, if no step since may change one, on any path.
-    fn undisturbed_write(&self, place: Place, size: i64) -> Option<(Access, i64)> {
+    fn undisturbed_write(&self, place: Place, size: i64) -> Option<Found> {
         let mut ordered = self.trace.steps.iter().rev().take(MAX_DISTANCE).filter(|it| it.number.is_some());
         let is_harmless =
             |it: &Access| place.origin.is_apart_from(it.place.origin) || self.misses(it, place, size);
@@ -43,13 +46,15 @@ impl Tracer<'_> {
         let start = t.difference(write.place.address.bits, place.address.bits, Term::FALSE)?.to_i64()?;
         let is_on_the_way = latest.at.reach == Term::TRUE
             || t.consequences((self.at.reach, true)).binary_search(&(latest.at.reach, true)).is_ok();
-        (is_on_the_way && start <= 0 && size <= start + write.size() as i64).then(|| (write.clone(), start))
+        (is_on_the_way && start <= 0 && size <= start + write.size() as i64)
+            .then(|| (write.clone(), start, latest.index))
     }
 
     fn contents(&mut self, at: Point, place: Place, fresh: &Data, fuel: &mut u32) -> Data {
         let size = fresh.width as i64 / 8;
         let (found, before) = self.latest_accesses(at, place, size);
-        let is_whole = found.iter().any(|(other, start)| *start <= 0 && size <= start + other.size() as i64);
+        let is_whole =
+            found.iter().any(|(other, start, _)| *start <= 0 && size <= start + other.size() as i64);
         let joined = before
             .filter(|_| !is_whole)
             .and_then(|last| self.joined_contents(Point { last, ..at }, place, fresh, fuel));
@@ -57,9 +62,9 @@ impl Tracer<'_> {
     }
 
     /// `data` with the bytes of each access over it, where that starts. The latest comes first.
-    fn overlaid(&self, mut data: Data, found: Vec<(Access, i64)>, fresh: &Data) -> Data {
+    fn overlaid(&self, mut data: Data, found: Vec<Found>, fresh: &Data) -> Data {
         let (t, size) = (self.t, fresh.width as i64 / 8);
-        for (other, at) in found.into_iter().rev() {
+        for (other, at, index) in found.into_iter().rev() {
             let (from, to) = (8 * at.max(0) as u64, 8 * (at + other.size() as i64).min(size) as u64);
             let part = other.data.part(t, 8 * (-at).max(0) as u64, to - from);
             data.overwrite(t, from, &fresh.part(t, from, to - from));
@@ -67,7 +72,8 @@ impl Tracer<'_> {
                 // Where the source stored poison, the target may have stored anything.
                 let any = fresh.lane(t, from + start, t.width(lane.bits)).bits;
                 let bits = if other.writes { t.ite(lane.excuse(t), any, lane.bits) } else { lane.bits };
-                data.overwrite(t, from + start, &Data::of(t, Lane { bits, ..lane }));
+                let lane = if index < self.poison_since { Lane::of(bits) } else { Lane { bits, ..lane } };
+                data.overwrite(t, from + start, &Data::of(t, lane));
             }
         }
         data
@@ -75,7 +81,7 @@ impl Tracer<'_> {
 
     /// The accesses to some of the `size` bytes at `place`, the latest first, with where each starts from there. Also the
     /// `last` before them, unless a step that may change the bytes has ended the search.
-    fn latest_accesses(&self, at: Point, place: Place, size: i64) -> (Vec<(Access, i64)>, Option<Term>) {
+    fn latest_accesses(&self, at: Point, place: Place, size: i64) -> (Vec<Found>, Option<Term>) {
         let (t, mut last, mut found) = (self.t, at.last, Vec::new());
         let path = t.consequences((at.reach, true));
         for step in self.trace.steps.iter().rev().take(MAX_STEPS) {
@@ -92,7 +98,7 @@ impl Tracer<'_> {
                     .and_then(|it| it.to_i64())
                 {
                     Some(start) if -(other.size() as i64) < start && start < size => {
-                        found.push((other.clone(), start))
+                        found.push((other.clone(), start, step.index))
                     }
                     None if other.writes && !self.misses(other, place, size) => return (found, None),
                     _ => {}

@@ -298,6 +298,8 @@ struct Tracer<'a> {
     line: u32,
     switches: Switches,
     open_loops: Vec<OpenLoop>,
+    /// The poison of an earlier step may have been wiped out since, with no step to show for it.
+    poison_since: usize,
     params: Vec<Lanes>,
     constants: FxHashMap<Const, Lanes>,
     /// What the target's arrays in `.param` hold. Only the parameters outlast a block.
@@ -354,6 +356,7 @@ impl<'a> Tracer<'a> {
             trace,
             at,
             inst: None,
+            poison_since: 0,
             line,
             switches,
             open_loops,
@@ -412,10 +415,15 @@ impl<'a> Tracer<'a> {
         {
             self.note_within_if(self.at.reach, place.address.bits, place.origin.space, Evidence::Access);
         }
-        if let Action::Access(Access { place: Place { address: used, .. }, .. })
-        | Action::Branch { condition: used, .. } = &action
-        {
-            self.note_lemma(self.t.not(used.poison));
+        // To assembly poison is only bits, in a guard or in what it stores.
+        let is_own = self.inst.is_some_and(|it| self.world.original.owns(it.into()));
+        match &action {
+            Action::Access(Access { place, .. }) => self.note_lemma(self.t.not(place.address.poison)),
+            Action::Branch { condition, .. } if is_own => self.note_lemma(self.t.not(condition.poison)),
+            _ => {}
+        }
+        if !is_own && matches!(&action, Action::Access(it) if it.writes) {
+            self.poison_since = self.trace.steps.len() + 1;
         }
         let is_ordered = match &action {
             Action::Access(access) => access.writes || access.is_volatile,

@@ -12,6 +12,7 @@ use std::cell::{Cell, RefCell};
 
 use cranelift_entity::EntitySet;
 use rustc_hash::{FxHashMap, FxHashSet};
+use veriptx_ir::analysis::Root;
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
 use veriptx_ir::{Block, Inst, InstData, Op, Value};
@@ -170,9 +171,10 @@ impl<'a> Checker<'a> {
         match self.invariants.take_weakened() {
             true => Err(self.invariants),
             false => Ok(Findings {
-                unkept_tag: self
-                    .unkept_tag
-                    .or_else(|| self.target.function.insts().find(|&it| !self.may_keep_tags(it))),
+                unkept_tag: self.unkept_tag.or_else(|| {
+                    let unmarked = self.unmarked();
+                    self.target.function.insts().find(|&it| !self.may_keep_tags(it, &unmarked))
+                }),
                 keeps_alias_metadata: self.keeps_alias_metadata
                     && self.keeps_scopes
                     && !(self.compared_contents || self.differences.relied_on_contents),
@@ -211,15 +213,43 @@ impl<'a> Checker<'a> {
         t.and(reached, t.eq(here.last, there.last))
     }
 
+    /// The allocas of the target that have lost a start of their life. Each life may have had tags of its own.
+    fn unmarked(&self) -> Vec<Root> {
+        let starts = |side: &Side<'_>| {
+            let is_start = |&it: &Inst| side.function[it].op.intrinsic() == Some(Kind::LifetimeStart);
+            let objects = side
+                .function
+                .insts()
+                .filter(is_start)
+                .filter_map(|it| side.function[it].op.as_call()?.args[0].as_inst());
+            Vec::from_iter(objects)
+        };
+        let mut balance = FxHashMap::<Inst, i64>::default();
+        for (side, weight) in [(self.source, 1), (self.target, -1)] {
+            starts(side).into_iter().for_each(|it| *balance.entry(it).or_default() += weight);
+        }
+        let is_short = |it: &(Inst, i64)| it.1 > 0 && self.target.parents[it.0].is_some();
+        balance.into_iter().filter(is_short).map(|it| Root::Alloca(it.0)).collect()
+    }
+
     /// Whether what is not proved at the accesses of `inst` allows its metadata on aliasing.
-    fn may_keep_tags(&self, inst: Inst) -> bool {
+    fn may_keep_tags(&self, inst: Inst, unmarked: &[Root]) -> bool {
         let (Surroundings { module, effects, .. }, function) =
             (self.world.surroundings, self.target.function);
         let data = &function[inst];
         let is_plain = (data.op.access().is_some()
             || matches!(data.op.intrinsic(), Some(Kind::Memset | Kind::Memcpy | Kind::Memmove)))
             && !effects.of(module, function, inst).is_event;
+        let root = |pointer| self.target.escapes().root(function, pointer);
+        let may_touch = |object: &Root| {
+            let pointers = data.op.operands().into_iter().filter(|&&it| function.type_of(it).holds_pointer());
+            pointers
+                .map(|&it| root(it))
+                .any(|it| it.map_or(self.target.escapes().has_escaped(object), |it| it == *object))
+        };
+        let is_tagged = tags::KINDS.iter().any(|it| data.metadata.get(it).is_some());
         (is_plain || inherits(self.source, self.target, inst, &tags::KINDS))
+            && !(is_tagged && unmarked.iter().any(may_touch))
             && (!is_scoped(data) || (self.keeps_scopes && inherits(self.source, self.target, inst, SCOPES)))
     }
 

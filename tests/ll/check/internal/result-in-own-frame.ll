@@ -1,0 +1,13 @@
+; run: check
+; verdict: refuted | unknown
+; The alloca is gone once the function returns.
+
+define internal ptr @g() {
+%a = alloca i32
+ret ptr %a
+}
+define ptx_kernel void @k(ptr %out) {
+%p = call ptr @g()
+store i32 1, ptr %out
+ret void
+}
