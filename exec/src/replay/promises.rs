@@ -51,7 +51,9 @@ impl<'a> Machine<'a> {
         for attribute in sets.iter().flat_map(|set| set.iter()) {
             for cell in cells.iter_mut().filter(|cell| !cell.is_poison()) {
                 let Some(holds) = holds(attribute, ty, *cell) else { break };
-                if ty.is_aggregate() || self.replayer.module.layout.scalar_width(ty) > 64 {
+                // On a `byval` parameter, `align` may speak of the copy alone, and llc raises it.
+                let is_unsure = !holds && sets.iter().any(|it| it.typed("byval").is_some());
+                if is_unsure || ty.is_aggregate() || self.replayer.module.layout.scalar_width(ty) > 64 {
                     return abandon();
                 }
                 if !holds || is_open(*cell) {

@@ -132,8 +132,17 @@ impl<'a, R: Role> Machine<'a, R> {
     pub(super) fn keep_operand_promises(&mut self, data: &InstData, operands: &mut [Lanes]) -> Outcome {
         let Some(call) = data.op.as_call() else { return Ok(()) };
         for (index, (&arg, lanes)) in call.args.iter().zip(operands).enumerate() {
-            let sets: SmallVec<[_; 2]> =
+            let relaxed;
+            let mut sets: SmallVec<[_; 2]> =
                 ModuleEffects::param_attributes(self.world.surroundings.module, call, index).collect();
+            // The call says how a `byval` argument is aligned, and the callee only how its copy is.
+            if let [own, theirs] = &mut sets[..]
+                && own.typed("byval").is_some()
+                && own.int("align").is_some()
+            {
+                relaxed = theirs.filtered(|it| it.name() != "align");
+                *theirs = &relaxed;
+            }
             self.keep_attributes(
                 self.function.type_of(arg),
                 self.world.partitions.of(self.side, arg),
