@@ -19,8 +19,11 @@ fn has_true_tails(module: &Module, effects: &ModuleEffects, function: &Function)
         let effects = effects.of(module, function, inst);
         let takes_pointer = call.args.iter().any(|&it| function.type_of(it).holds_pointer());
         let reaches_others = takes_pointer || effects.publishes.union(effects.changes) != Region::Nothing;
-        let is_handed = |&arg: &Value| escapes.root(function, arg).is_some_and(|it| is_own(&it));
-        !call.args.iter().any(is_handed)
+        // The callee gets only a copy of a `byval` argument.
+        let is_handed = |(index, &arg): (usize, &Value)| {
+            call.attributes.param(index).typed("byval").is_none() && escapes.root(function, arg).is_some_and(|it| is_own(&it))
+        };
+        !call.args.iter().enumerate().any(is_handed)
             && (!reaches_others || escaped.iter().all(|root| exposure.is_unescaped_at(root, inst)))
     };
     !function.signature.variadic && function.insts().all(is_true)
