@@ -193,6 +193,34 @@ fn an_input_is_refused_that_would_mean_something_else() {
 }
 
 #[test]
+fn libdevice_takes_the_mode_that_its_callers_agree_on() {
+    const FLUSHES: &str = r#""denormal-fp-math-f32"="preserve-sign""#;
+    let flushing = CALLER.replace("(ptr %p) {", &format!("(ptr %p) {FLUSHES} {{"));
+    let other = "define float @f(float %x) {\n %y = call float @__nv_sinf(float %x)\n ret float %y\n}";
+    for (program, inherits) in [(flushing.clone(), true), (format!("{flushing}\n{other}"), false)] {
+        let mut library = text::parse("define float @__nv_sinf(float %x) {\n ret float %x\n}").unwrap();
+        link::inherit_float_modes(&text::parse(&program).unwrap(), &mut library);
+        assert_eq!(library.to_string().contains(FLUSHES), inherits, "{library}");
+    }
+}
+
+#[test]
+fn square_roots_are_approximate_only_if_every_call_allows_it() {
+    let library = "@name = private constant [17 x i8] c\"__CUDA_PREC_SQRT\\00\"
+        declare i32 @__nvvm_reflect(ptr)
+        define i32 @answer() {
+          %r = call i32 @__nvvm_reflect(ptr @name)
+          ret i32 %r
+        }";
+    for (flags, answer) in [("", "ret i32 1"), ("afn ", "ret i32 0")] {
+        let program = text::parse(&CALLER.replace("call float", &format!("call {flags}float"))).unwrap();
+        let mut library = text::parse(library).unwrap();
+        Reflection::new(&program, "sm_80".parse().unwrap()).resolve(&mut library);
+        assert!(library.to_string().contains(answer), "{library}");
+    }
+}
+
+#[test]
 fn reflection_removes_what_the_architecture_rules_out() {
     let source = "@arch = private constant [12 x i8] c\"__CUDA_ARCH\\00\"
         @ftz = private constant [11 x i8] c\"__CUDA_FTZ\\00\"

@@ -64,7 +64,10 @@ impl LinkArguments {
         // With no llvm-link, or one that is too old, all of it is read.
         let library = part.map_or_else(|| read(&path), Ok);
         library
-            .and_then(|library| join(module, vec![library], &[path], 0, &reflection))
+            .and_then(|mut library| {
+                link::inherit_float_modes(module, &mut library);
+                join(module, vec![library], &[path], 0, &reflection)
+            })
             .map_err(|error| missing("cannot be linked").with_note(error.message().into()))
     }
 }

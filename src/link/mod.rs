@@ -17,6 +17,7 @@ mod contraction;
 mod directives;
 mod import;
 mod libdevice;
+mod modes;
 mod numba;
 mod reflect;
 mod uses;
@@ -25,6 +26,7 @@ use veriptx_ir::{Module, Symbol};
 
 pub use self::contraction::allow_contraction;
 pub use self::libdevice::{find_libdevice, libdevice_calls};
+pub use self::modes::inherit_float_modes;
 pub use self::numba::define_numba_helpers;
 pub use self::reflect::Reflection;
 
