@@ -83,6 +83,11 @@ pub fn part(function: &Function, data: &InstData) -> Option<Constant> {
     (!found.has_undef()).then_some(found)
 }
 
+/// The operands of `op`, with a constant last if they commute. Front ends write it on either side.
+pub fn constant_last(op: BinaryOp, lhs: Value, rhs: Value) -> (Value, Value) {
+    if op.is_commutative() && matches!(lhs, Value::Const(_)) { (rhs, lhs) } else { (lhs, rhs) }
+}
+
 /// The value that `inst`, which is `data`, passes on as it is.
 pub fn identity(function: &Function, inst: Inst, data: &InstData) -> Option<Value> {
     use BinaryOp::*;

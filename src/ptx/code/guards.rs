@@ -50,7 +50,9 @@ fn detour(
         Role::Access(_) => !instruction.writes.contains(&branch.reads[0]),
         _ => instruction.floats && writes[&instruction.writes[0]] == 1,
     };
-    let length = rest.iter().take(MAX_GUARDED).take_while(is_plain).count();
+    // ptxas makes one instruction of this product and its sum.
+    let is_scaled = matches!(rest, [product, sum, ..] if product.text.starts_with("mul.wide") && sum.text.starts_with("add"));
+    let length = rest.iter().take(MAX_GUARDED + usize::from(is_scaled)).take_while(is_plain).count();
     let meets = matches!(rest.get(length)?.role, Role::Label(next) if next == targets[0]);
     // The proof reads each guard as a branch of its own.
     let has_one_guard = rest[..length].iter().filter(|it| !it.floats).count() <= 1;

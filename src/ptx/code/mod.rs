@@ -1,7 +1,7 @@
 //! The body of one PTX function, as it is being written.
 //!
 //! Selection is generous: it computes every value, even one that its users fold into themselves. Finishing
-//! then drops the instructions whose results nothing reads, moves some to other blocks, joins accesses, removes copies,
+//! then drops the instructions whose results nothing reads, moves some to other blocks, fuses products, joins accesses, removes copies,
 //! and guards short blocks.
 
 mod access;
@@ -15,6 +15,7 @@ mod guards;
 mod operand;
 mod placement;
 mod print;
+mod products;
 mod vectors;
 
 use std::fmt::{self, Display, Write};
@@ -194,6 +195,7 @@ impl Code {
         dead::sweep(&mut self.instructions);
         if self.style == Style::Tuned {
             placement::place(&mut self.instructions, &self.blocks, &self.joined);
+            products::fuse(&mut self.instructions, &self.blocks);
             vectors::join(&mut self.instructions);
             names = copies::coalesce(&mut self.instructions, &self.carried, &self.cyclic);
         }

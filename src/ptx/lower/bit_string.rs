@@ -52,7 +52,9 @@ impl BitString {
         let first = self.fields.partition_point(|field| field.start + field.width <= start);
         let count = self.fields[first..].partition_point(|field| field.start < end);
         let fields = &self.fields[first..first + count];
-        if let Some(word) = Self::permute(code, fields, start, end) {
+        if let Some(word) =
+            Self::pair(code, fields, start, end).or_else(|| Self::permute(code, fields, start, end))
+        {
             return word;
         }
         let low_width = match fields {
@@ -67,6 +69,18 @@ impl BitString {
             code.resize(half, Class::fitting(low_width))
         });
         code.pack(halves)
+    }
+
+    /// Two results of 16 bits are packed as they are, since ptxas can then make both with one instruction.
+    fn pair(code: &mut Code, fields: &[Field], start: u32, end: u32) -> Option<Operand> {
+        let half = |field: &Field, at: u32| {
+            let narrow = *code.facts.widened.get(&field.value)?;
+            let is_result = narrow.class() == Class::B16 && !code.facts.bytes.contains_key(&narrow);
+            (is_result && (field.start, field.width) == (at, 16)).then_some(narrow)
+        };
+        let [low, high] = fields else { return None };
+        let halves = [half(low, start)?, half(high, start + 16)?];
+        (end - start == 32).then(|| code.pack(halves))
     }
 
     /// One `prmt`, if the bits are whole bytes of two words, and would otherwise take more instructions.

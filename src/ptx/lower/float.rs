@@ -139,7 +139,11 @@ impl Code {
 
     /// Whether `neg` and `abs` take `ty`. Otherwise the sign is a bit like any other.
     fn has_signs(&self, ty: Float) -> bool {
-        ty != Float::BF16 && (ty != Float::F16 || self.arch.has(53))
+        match ty {
+            Float::F16 => self.arch.has(53),
+            Float::BF16 => self.arch.has(80),
+            _ => true,
+        }
     }
 
     pub fn float_negate(&mut self, ty: Float, value: Operand) -> Operand {

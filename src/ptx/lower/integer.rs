@@ -117,10 +117,15 @@ impl Code {
             return self.add(addend, product);
         }
         let part = if bits < class.bits() { "wide" } else { "lo" };
-        match addend.known() {
-            Some(0) => self.compute(class, format_args!("mul.{part}.{sign}{bits}"), &[lhs, rhs]),
-            _ => self.compute(class, format_args!("mad.{part}.{sign}{bits}"), &[lhs, rhs, addend]),
-        }
+        // ptxas makes up to four instructions of these as a `mad`. Finishing fuses those that it leaves whole.
+        let product = match addend.known() {
+            _ if bits == 64 && rhs.known().is_some_and(u64::is_power_of_two) => self.mul(lhs, rhs),
+            known if known == Some(0) || bits < class.bits() => {
+                self.compute(class, format_args!("mul.{part}.{sign}{bits}"), &[lhs, rhs])
+            }
+            _ => return self.compute(class, format_args!("mad.lo.{sign}{bits}"), &[lhs, rhs, addend]),
+        };
+        self.add(addend, product)
     }
 
     pub fn and(&mut self, lhs: Operand, rhs: Operand) -> Operand {

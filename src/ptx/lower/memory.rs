@@ -27,6 +27,11 @@ impl Manner {
         Self { align, volatile: false, unchanging: false, uniform: false, extension: Sign::Unsigned }
     }
 
+    /// The most bits of an element. ptxas keeps a local array in registers only if all its elements are accessed as words.
+    fn element_width(self, space: Space, shape: Shape) -> u32 {
+        if space == Space::Local && !self.volatile { shape.width.min(32) } else { shape.width }
+    }
+
     fn qualifiers(self, space: Space) -> String {
         match space {
             _ if self.volatile && space.is_shared_by_threads() => format!(".volatile{space}"),
@@ -66,7 +71,9 @@ impl Code {
             let (shape, address) = (Shape::of(layout, &leaf), address.plus(offset));
             let align = common_align(manner.align, offset).max(address.align());
             let mut string = BitString::default();
-            for piece in Piece::cover(layout.store_size(&leaf), align, shape.width) {
+            for piece in
+                Piece::cover(layout.store_size(&leaf), align, manner.element_width(address.space, shape))
+            {
                 let class = if piece.width == shape.width { shape.class } else { Class::of_int(piece.width) };
                 for element in self.load_piece(piece, class, &address, Manner { align, ..manner }) {
                     string.push(self, piece.width, element);
@@ -92,7 +99,9 @@ impl Code {
             let own: Lanes = lanes.by_ref().take(shape.lanes as usize).collect();
             let mut string = BitString::of_lanes(self, shape, &own);
             string.push(self, shape.bits().wrapping_neg() % 8, Operand::u32(0));
-            for piece in Piece::cover(layout.store_size(&leaf), align, shape.width) {
+            for piece in
+                Piece::cover(layout.store_size(&leaf), align, manner.element_width(address.space, shape))
+            {
                 let element = |index| {
                     let bits = string.slice(self, 8 * piece.offset as u32 + index * piece.width, piece.width);
                     // A store of one element takes the low bits of a wider register.

@@ -43,15 +43,16 @@ impl Code {
             ("maxnum" | "maximumnum", 2) => ("max", 80),
             ("minimum", 2) => ("min.NaN", 80),
             ("maximum", 2) => ("max.NaN", 80),
-            ("fabs", 1) if ty == Float::F16 => ("abs", 53),
+            ("fabs", 1) => ("abs", if ty == Float::BF16 { 80 } else { 53 }),
             _ => return None,
         };
         self.packed(opcode, since, ty, args)
     }
 
     pub fn negate_lanes(&mut self, ty: Float, lanes: &[Operand]) -> Lanes {
-        let is_native = ty == Float::F16 && lanes.iter().all(|lane| lane.known().is_none());
-        let packed = is_native.then(|| self.packed("neg", 53, ty, &[lanes])).flatten();
+        let is_native = lanes.iter().all(|lane| lane.known().is_none());
+        let since = if ty == Float::BF16 { 80 } else { 53 };
+        let packed = is_native.then(|| self.packed("neg", since, ty, &[lanes])).flatten();
         packed.unwrap_or_else(|| lanes.iter().map(|&lane| self.float_negate(ty, lane)).collect())
     }
 }

@@ -23,6 +23,11 @@ impl Bounds {
         Self::within(function, value, MAX_DEPTH)
     }
 
+    /// Whether it has none of these bits, so that setting them is a sum.
+    pub fn lacks(self, bits: u64) -> bool {
+        bits & low_mask(u64::BITS - self.most.leading_zeros()) & !low_mask(self.zeros) == 0
+    }
+
     fn within(function: &Function, value: Value, depth: u32) -> Self {
         let width = function.type_of(value).int_width().unwrap_or(u32::MAX);
         let all = low_mask(width);
@@ -45,6 +50,8 @@ impl Bounds {
             (&Op::Binary { op, lhs, rhs }, _) => {
                 let (a, b) = (of(lhs), of(rhs));
                 let count = function.as_int(rhs).map(Bits::to_count).filter(|&count| count < 64);
+                let is_power =
+                    |it| function.as_int(it).and_then(Bits::to_u64).is_some_and(u64::is_power_of_two);
                 match (op, count) {
                     (Add | Or | Xor, _) => (a.most.checked_add(b.most), a.zeros.min(b.zeros)),
                     (Sub, _) => (None, a.zeros.min(b.zeros)),
@@ -52,6 +59,8 @@ impl Bounds {
                     (And, _) => (Some(a.most.min(b.most)), a.zeros.max(b.zeros)),
                     (Shl, Some(count)) => (a.most.checked_mul(1 << count), a.zeros + count),
                     (LShr, Some(count)) => (Some(a.most >> count), 0),
+                    (UDiv, _) if is_power(rhs) => (Some(a.most / b.most), 0),
+                    (URem, _) if is_power(rhs) => (Some(a.most.min(b.most - 1)), 0),
                     _ => (None, 0),
                 }
             }

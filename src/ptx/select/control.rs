@@ -5,10 +5,12 @@
 //! loop therefore copies its inboxes to other registers, and any other block uses them as they are. Most of
 //! the copies go again when the code is finished.
 
-use rustc_hash::FxHashSet;
-use veriptx_ir::{BinaryOp, Bits, Block, Inst, IntPredicate, Metadata, Op, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+use veriptx_ir::analysis::Cycles;
+use veriptx_ir::{BinaryOp, Bits, Block, Function, Inst, IntPredicate, Metadata, Op, Value};
 
 use super::Selector;
+use crate::analysis::cost;
 use crate::ptx::code::{Class, Code, Label, List, Operand, Sign, Style};
 use crate::ptx::error::Result;
 use crate::ptx::lower::{Address, Lanes};
@@ -18,6 +20,19 @@ const MAX_CHAIN: usize = 4;
 /// The most entries in a jump table, for each case.
 const MAX_SPREAD: u128 = 4;
 
+/// The longest loop that ptxas may unroll. Copies of a longer one save next to nothing, and fill the instruction cache.
+const MAX_UNROLLABLE: usize = 200;
+
+/// The cost of each loop, by its first entry.
+pub(super) fn loop_sizes(function: &Function, cycles: &Cycles) -> FxHashMap<Block, usize> {
+    let mut sizes = FxHashMap::default();
+    for &block in function.layout.iter().filter(|&&block| cycles.innermost(block).is_some()) {
+        let size = cost::size_of(function, function[block].insts.iter().copied());
+        cycles.enclosing(block).for_each(|cycle| *sizes.entry(cycles[cycle].entries[0]).or_default() += size);
+    }
+    sizes
+}
+
 /// A value, extended as its register is, and where it leads.
 type Case = (u128, Label);
 
@@ -26,7 +41,9 @@ impl Selector<'_> {
         self.code.enter_block(self.positions[block]);
         self.code.claims.label(self.positions[block], block);
         self.is_in_header = self.latches(block).count() > 0;
-        if self.latches(block).any(|latch| self.forbids_unrolling(latch)) {
+        let is_long =
+            self.is_in_header && self.loop_sizes.get(&block).is_some_and(|&size| size > MAX_UNROLLABLE);
+        if is_long || self.latches(block).any(|latch| self.forbids_unrolling(latch)) {
             self.code.effect(".pragma \"nounroll\";".into(), &[], &[]);
         }
     }

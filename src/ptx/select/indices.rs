@@ -5,6 +5,7 @@ use veriptx_ir::{BinaryOp, Callee, CastOp, Flags, Inst, Op, Value};
 
 use super::Selector;
 use super::bounds::Bounds;
+use crate::analysis::fold::constant_last;
 use crate::ptx::code::{Sign, Style, low_mask};
 
 /// How many instructions are folded into one index.
@@ -62,7 +63,8 @@ impl Selector<'_> {
                 let sign = if may_be_signed { Sign::Signed } else { Sign::Unsigned };
                 (may_be_signed || op == CastOp::ZExt).then_some(Index { value, sign, ..*index })
             }
-            Op::Binary { op, lhs: value, rhs } => {
+            Op::Binary { op, lhs, rhs } => {
+                let (value, rhs) = constant_last(op, lhs, rhs);
                 let bits = self.function.as_int(rhs)?;
                 let constant = if is_signed { bits.sresize(64) } else { bits.resize(64) }.to_u64()?;
                 // An extension only distributes over arithmetic that does not wrap.
@@ -71,10 +73,9 @@ impl Selector<'_> {
                         || has(if is_signed { Flags::NSW } else { Flags::NUW })
                         || is_small(index.value)
                 };
-                let is_disjoint =
-                    || has(Flags::DISJOINT) || bits.active_bits() <= Bounds::of(self.function, value).zeros;
+                let is_disjoint = || has(Flags::DISJOINT) || Bounds::of(self.function, value).lacks(constant);
                 let (factor, addend) = match op {
-                    BinaryOp::Or | BinaryOp::Add if is_disjoint() => (1, constant),
+                    BinaryOp::Or | BinaryOp::Xor | BinaryOp::Add if is_disjoint() => (1, constant),
                     BinaryOp::Add if is_exact() => (1, constant),
                     BinaryOp::Sub if is_exact() => (1, constant.wrapping_neg()),
                     BinaryOp::Mul if is_exact() => (constant, 0),

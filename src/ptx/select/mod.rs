@@ -51,6 +51,7 @@ struct Selector<'a> {
     origins: Origins,
     alignments: Alignments,
     cycles: &'a Cycles,
+    loop_sizes: FxHashMap<Block, usize>,
     parents: SecondaryMap<Inst, Option<Block>>,
     /// The place of each reachable block in the output.
     positions: SecondaryMap<Block, usize>,
@@ -103,6 +104,7 @@ pub fn select(
         users,
         alignments: Alignments::new(&symbols.module.layout, function),
         cycles: &cycles,
+        loop_sizes: control::loop_sizes(function, &cycles),
         parents: function.parents(),
         positions,
         code: Code::new(options.arch, style, flushes_subnormals(function), nestings),

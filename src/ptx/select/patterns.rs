@@ -3,8 +3,10 @@
 use veriptx_ir::{BinaryOp, Bits, CastOp, Flags, FloatOp, Inst, IntPredicate, Op, Type, Value};
 
 use super::Selector;
+use super::bounds::Bounds;
 use super::indices::Index;
 use super::operation::float_type;
+use crate::analysis::fold::constant_last;
 use crate::ptx::code::{Class, Operand, Sign};
 use crate::ptx::error::Result;
 use crate::ptx::lower::Lanes;
@@ -28,10 +30,14 @@ impl Selector<'_> {
                 return self.contraction(inst, op == FloatOp::Sub, [lhs, rhs]);
             }
             (&Op::Binary { op, lhs, rhs }, &Type::Int(width @ 2..=64)) => match op {
-                BinaryOp::Add => self.sum_with_product([lhs, rhs])?,
+                BinaryOp::Add => match self.sum_with_product([lhs, rhs])? {
+                    None => self.sum_with_offset([lhs, rhs])?,
+                    sum => sum,
+                },
                 BinaryOp::Mul | BinaryOp::Shl if width > 32 => {
                     self.wide_product(inst.into(), Operand::u64(0))?
                 }
+                BinaryOp::Mul => self.product_with_offset([lhs, rhs])?,
                 BinaryOp::And => self.bit_field(inst, lhs, rhs)?,
                 BinaryOp::SDiv if data.flags.contains(Flags::EXACT) => {
                     self.exact_quotient(width, lhs, rhs)?
@@ -133,7 +139,49 @@ impl Selector<'_> {
         Ok(None)
     }
 
-    /// `mul.wide` or `mad.wide`, if both factors of `product` are extensions of 32 bits or fewer.
+    /// `(x + y) + c` for `(x + c) + y`. Sums that differ in the constant then share the rest, and need no register each.
+    fn sum_with_offset(&mut self, terms: [Value; 2]) -> Result<Option<Operand>> {
+        let function = self.function;
+        let parts = |[sum, other]: [Value; 2]| {
+            let &Op::Binary { op, lhs, rhs } = function.definition(sum)? else { return None };
+            let (value, constant) = constant_last(op, lhs, rhs);
+            let offset = function.as_int(constant)?.to_u64()?;
+            let adds = op == BinaryOp::Add
+                || (matches!(op, BinaryOp::Or | BinaryOp::Xor) && Bounds::of(function, value).lacks(offset));
+            let is_sum = |&user: &Inst| matches!(function[user].op, Op::Binary { op: BinaryOp::Add, .. });
+            let users = self.users.of(sum);
+            let goes = users.len() <= MAX_SUMS && users.iter().all(is_sum);
+            (adds && goes && function.as_constant(other).is_none()).then_some(([value, other], offset))
+        };
+        let Some(([a, b], offset)) = parts(terms).or_else(|| parts([terms[1], terms[0]])) else {
+            return Ok(None);
+        };
+        let (a, b) = (self.scalar(a)?, self.scalar(b)?);
+        let sum = self.code.add(a, b);
+        Ok(Some(self.code.add(sum, Operand::immediate(sum.class(), offset))))
+    }
+
+    /// `y * c + x * y` for `(x + c) * y`. The rows of an unrolled loop then take one instruction each.
+    fn product_with_offset(&mut self, factors: [Value; 2]) -> Result<Option<Operand>> {
+        let function = self.function;
+        let parts = |[sum, other]: [Value; 2]| {
+            let &Op::Binary { op: op @ BinaryOp::Add, lhs, rhs } = function.definition(sum)? else {
+                return None;
+            };
+            let (value, constant) = constant_last(op, lhs, rhs);
+            let offset = function.as_int(constant)?.to_u64()?;
+            (self.is_used_once(sum) && function.as_constant(other).is_none())
+                .then_some(([value, other], offset))
+        };
+        let Some(([a, b], offset)) = parts(factors).or_else(|| parts([factors[1], factors[0]])) else {
+            return Ok(None);
+        };
+        let (a, b) = (self.scalar(a)?, self.scalar(b)?);
+        let product = self.code.mul(a, b);
+        Ok(Some(self.code.multiply_add(Sign::Signed, b, Operand::immediate(b.class(), offset), product)))
+    }
+
+    /// `mul.wide`, if both factors of `product` are extensions of 32 bits or fewer.
     fn wide_product(&mut self, product: Value, addend: Operand) -> Result<Option<Operand>> {
         let Some(factors) = self.factors(product).filter(|_| addend.class() == Class::B64) else {
             return Ok(None);

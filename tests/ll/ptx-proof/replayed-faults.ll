@@ -1,7 +1,7 @@
 ; run: miscompile
 ; An access that a GPU could stop at is refuted, and so is a wrong table.
 ; miscompile: refuted: ld.global.b32 %r0, [%rd0]; ld.global.b32 %r1, [%rd0+4]; => ld.global.v2.b32 {%r0, %r1}, [%rd0];
-; miscompile: refuted: @%p0 ld.global.u16 %r3, [%rd1]; => ld.global.u16 %r3, [%rd1]; selp.b32 %r3, %r3, 0, %p0;
+; miscompile: refuted: @%p0 ld.global.u16 %r3, [%rd2]; => ld.global.u16 %r3, [%rd2]; selp.b32 %r3, %r3, 0, %p0;
 ; miscompile: refuted: {1, 2, 3, 4} => {1, 2, 4, 4}
 @table.local = internal addrspace(4) constant [4 x i8] c"\01\02\03\04"
 define ptx_kernel void @pair(ptr addrspace(1) %in, ptr addrspace(1) %out) {

@@ -10,7 +10,7 @@
 ; check: .callprototype (.param .b32 _) _ ( .param .b32 _);
 ; check: call ($result), %rd0, ($arg0), $L1;
 ; check: st.local.b32 [$local0],
-; check: st.local.b64 [$local0+8], 4607182418800017408;
+; check: st.local.v2.b32 [$local0+8], {0, 1072693248};
 ; check: call.uni log, ($arg0, $arg1);
 declare { i32, i32 } @pair(i8 signext, i8 zeroext)
 declare void @log(i32, ...)
