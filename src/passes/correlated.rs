@@ -1,7 +1,7 @@
 //! Correlated value propagation: what the branches above an instruction, and the ranges of its operands, say of it.
 
 use cranelift_entity::EntitySet;
-use veriptx_ir::analysis::Flow;
+use veriptx_ir::analysis::{Flow, underlying_object};
 use veriptx_ir::semantics::Sign;
 use veriptx_ir::{
     BinaryOp, Bits, Block, CastOp, Constant, Flags, Function, Inst, IntPredicate, Op, Type, Value,
@@ -10,6 +10,7 @@ use veriptx_verify::Rule;
 
 use super::{Context, Pass, graph};
 use crate::analysis::bits::{KnownBits, Range, decide};
+use crate::analysis::fold::constant_last;
 use crate::analysis::uses::{operand_insts, reachable_insts};
 use crate::rewrite::{Edit, Proposal};
 
@@ -100,10 +101,25 @@ impl<'f> Conditions<'f> {
         implied.or_else(|| decide(wanted, self.range(lhs)?, self.range(rhs)?))
     }
 
+    fn are_disjoint(&self, lhs: Value, rhs: Value) -> bool {
+        (&self.known.of(lhs)[0].zeros | &self.known.of(rhs)[0].zeros).is_ones()
+    }
+
+    /// The one number that `index` can be, by the branches above.
+    fn only_value(&self, index: Value) -> Option<Bits> {
+        let width = self.function.type_of(index).int_width().filter(|_| !self.known.undefs.may_be(index))?;
+        let narrow = match *self.function.definition(index)? {
+            Op::Cast { op: CastOp::ZExt | CastOp::SExt, value } => value,
+            _ => index,
+        };
+        let range = self.range(narrow).filter(|it| it.least == it.greatest)?;
+        Some(Bits::new(width, range.least.try_into().ok()?))
+    }
+
     /// The flags that `op` could have with no more poison.
     fn harmless_flags(&self, op: &Op) -> Option<Flags> {
-        let (op, lhs, rhs) = match *op {
-            Op::Binary { op, lhs, rhs } => (op, lhs, rhs),
+        let (op, (lhs, rhs)) = match *op {
+            Op::Binary { op, lhs, rhs } => (op, constant_last(op, lhs, rhs)),
             Op::Cast { op: CastOp::ZExt, value } => {
                 return (self.known.range(value)?.least >= 0).then_some(Flags::NNEG);
             }
@@ -112,10 +128,8 @@ impl<'f> Conditions<'f> {
         let (a, b) = (self.known.range(lhs)?, self.known.range(rhs)?);
         let by = |factor: i128| [a.least * factor, a.greatest * factor];
         let [least, greatest] = match op {
-            BinaryOp::Or => {
-                let (ours, theirs) = (&self.known.of(lhs)[0], &self.known.of(rhs)[0]);
-                return (&ours.zeros | &theirs.zeros).is_ones().then_some(Flags::DISJOINT);
-            }
+            BinaryOp::Or => return self.are_disjoint(lhs, rhs).then_some(Flags::DISJOINT),
+            BinaryOp::Add if self.are_disjoint(lhs, rhs) => return Some(Flags::NSW | Flags::NUW),
             BinaryOp::Add => [a.least + b.least, a.greatest + b.greatest],
             BinaryOp::Mul if b.least == b.greatest && b.least >= 0 => by(b.least),
             BinaryOp::Shl if b.least == b.greatest && (0..a.width.into()).contains(&b.least) => {
@@ -145,21 +159,48 @@ fn indices(function: &Function, flow: &Flow) -> EntitySet<Inst> {
     found
 }
 
+/// The values that are extended. A constant leaves an extension only if it is added.
+fn extended(function: &Function, flow: &Flow) -> EntitySet<Inst> {
+    let extends =
+        |&inst: &Inst| matches!(function[inst].op, Op::Cast { op: CastOp::ZExt | CastOp::SExt, .. });
+    let mut found = EntitySet::new();
+    found.extend(
+        reachable_insts(function, &flow.cfg).filter(extends).flat_map(|it| operand_insts(function, it)),
+    );
+    found
+}
+
+/// What takes the value of an instruction.
+#[derive(Clone, Copy)]
+struct Uses {
+    as_index: bool,
+    is_extended: bool,
+}
+
 enum Finding {
     Truth(bool),
-    Operand(usize, bool),
-    Op(Op),
+    Operand(usize, Bits),
+    Op(Op, Flags),
     Flags(Flags),
 }
 
-fn examine(conditions: &Conditions<'_>, inst: Inst, is_index: bool) -> Option<(&'static str, Finding)> {
+fn examine(conditions: &Conditions<'_>, inst: Inst, uses: Uses) -> Option<(&'static str, Finding)> {
     let (function, known) = (conditions.function, conditions.known);
     let data = &function[inst];
     let is_natural = |value| conditions.range(value).is_some_and(|it| it.fits(Sign::Unsigned, it.width - 1));
     match data.op {
         Op::Branch { condition, .. } | Op::Select { condition, .. } => {
             let decided = conditions.decided.iter().find(|it| it.0 == condition)?;
-            Some(("known-condition", Finding::Operand(0, decided.1)))
+            Some(("known-condition", Finding::Operand(0, Bits::from_bool(decided.1))))
+        }
+        // A constant index can take an array out of local memory.
+        Op::Gep { base, ref indices, .. } if !conditions.decided.is_empty() => {
+            let Op::Alloca { .. } = function.definition(underlying_object(function, base))? else {
+                return None;
+            };
+            let mut numbers =
+                (1..).zip(indices).filter_map(|(at, &it)| Some((at, conditions.only_value(it)?)));
+            numbers.next().map(|(position, number)| ("known-index", Finding::Operand(position, number)))
         }
         _ if !matches!(data.ty, Type::Int(_))
             || known.is_assumption(inst)
@@ -171,17 +212,31 @@ fn examine(conditions: &Conditions<'_>, inst: Inst, is_index: bool) -> Option<(&
             Some(("known-comparison", Finding::Truth(conditions.compare(lhs, predicate, rhs)?)))
         }
         Op::Binary { op: op @ (BinaryOp::SDiv | BinaryOp::SRem), lhs, rhs }
-            if is_natural(lhs) && function.as_int(rhs).is_some_and(|it| !it.is_negative()) =>
+            if is_natural(lhs) && is_natural(rhs) =>
         {
             let op = if op == BinaryOp::SDiv { BinaryOp::UDiv } else { BinaryOp::URem };
-            Some(("unsigned", Finding::Op(Op::Binary { op, lhs, rhs })))
+            Some(("unsigned", Finding::Op(Op::Binary { op, lhs, rhs }, data.flags)))
+        }
+        Op::Cast { op: CastOp::SExt, value }
+            if data.ty == Type::I64 && known.range(value).is_some_and(|it| it.least >= 0) =>
+        {
+            Some(("unsigned", Finding::Op(Op::Cast { op: CastOp::ZExt, value }, Flags::NNEG)))
+        }
+        Op::Binary { op: BinaryOp::Xor, lhs, rhs }
+            if uses.as_index
+                && uses.is_extended
+                && data.ty.int_width() >= Some(32)
+                && conditions.are_disjoint(lhs, rhs) =>
+        {
+            let sum = Op::Binary { op: BinaryOp::Add, lhs, rhs };
+            Some(("disjoint-sum", Finding::Op(sum, Flags::NSW | Flags::NUW)))
         }
         _ => {
             let is_narrow = data.ty.int_width() < Some(64)
                 || matches!(data.op, Op::Cast { .. } | Op::Binary { op: BinaryOp::Or, .. });
             let flags = conditions
                 .harmless_flags(&data.op)
-                .filter(|&it| is_index && is_narrow && !data.flags.contains(it))?;
+                .filter(|&it| uses.as_index && is_narrow && !data.flags.contains(it))?;
             Some(("no-wrap", Finding::Flags(flags)))
         }
     }
@@ -196,11 +251,12 @@ impl Pass for CorrelatedPropagation {
         let (mut proposal, flow) = (Proposal::by_rule(Rule::Replace), context.flow(function));
         let (known, indices) =
             (KnownBits::new(context.module, function, &flow.cfg), indices(function, &flow));
-        let mut findings = Vec::new();
+        let (extended, mut findings) = (extended(function, &flow), Vec::new());
         for &block in flow.blocks() {
             let conditions = Conditions::new(function, &flow, &known, block);
             for &inst in &function[block].insts {
-                let found = examine(&conditions, inst, indices.contains(inst));
+                let uses = Uses { as_index: indices.contains(inst), is_extended: extended.contains(inst) };
+                let found = examine(&conditions, inst, uses);
                 findings.extend(found.filter(|it| proposal.may(context, it.0, inst)).map(|it| (inst, it.1)));
             }
         }
@@ -210,13 +266,13 @@ impl Pass for CorrelatedPropagation {
         known.add_to(&mut proposal.hints);
         let mut edits = Vec::new();
         for (inst, finding) in findings {
-            let mut truth = |truth| function.constant(Constant::int(Bits::from_bool(truth)));
+            let mut number = |bits| function.constant(Constant::int(bits));
             match finding {
-                Finding::Truth(it) => edits.push(Edit::Replace { inst, with: truth(it) }),
+                Finding::Truth(it) => edits.push(Edit::Replace { inst, with: number(Bits::from_bool(it)) }),
                 Finding::Operand(position, it) => {
-                    edits.push(Edit::SetOperand { inst, position, to: truth(it) })
+                    edits.push(Edit::SetOperand { inst, position, to: number(it) })
                 }
-                Finding::Op(op) => function[inst].op = op,
+                Finding::Op(op, flags) => (function[inst].op, function[inst].flags) = (op, flags),
                 Finding::Flags(flags) => function[inst].flags = function[inst].flags | flags,
             }
         }
@@ -226,6 +282,6 @@ impl Pass for CorrelatedPropagation {
     }
 
     fn rules(&self) -> Vec<&'static str> {
-        vec!["known-condition", "known-comparison", "unsigned", "no-wrap"]
+        vec!["known-condition", "known-comparison", "known-index", "unsigned", "disjoint-sum", "no-wrap"]
     }
 }

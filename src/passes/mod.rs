@@ -2,6 +2,7 @@
 
 pub(crate) mod bdce;
 mod builder;
+mod choices;
 mod correlated;
 mod dce;
 pub(crate) mod dse;
@@ -12,6 +13,7 @@ mod inline;
 mod loops;
 mod memory;
 mod options;
+mod remainders;
 mod sccp;
 pub(crate) mod simplify;
 mod simplifycfg;
@@ -31,6 +33,7 @@ pub(crate) use self::inline::Inline;
 pub(crate) use self::loops::{Licm, LoopReduce, LoopRotate, LoopSimplify, LoopUnroll, LoopVersioning};
 pub(crate) use self::memory::{InferAddressSpaces, LoadStoreVectorizer, MemcpyOpt, SeparateOffsets};
 pub use self::options::{OptionVisitor, PassOption};
+pub(crate) use self::remainders::DivRemPairs;
 pub(crate) use self::sccp::Sccp;
 pub(crate) use self::simplify::Simplify;
 pub(crate) use self::simplifycfg::SimplifyCfg;
@@ -107,6 +110,7 @@ pub fn all() -> Vec<Box<dyn Pass>> {
         Box::new(CorrelatedPropagation),
         Box::new(Sccp),
         Box::new(JumpThreading::default()),
+        Box::new(DivRemPairs),
         Box::new(Sink),
         Box::new(Dce),
         Box::new(Adce),

@@ -9,6 +9,7 @@ use veriptx_ir::{Block, Constant, Function, Inst, InstData, IntPredicate, Op, Ty
 use veriptx_search::Reshaping;
 use veriptx_verify::Rule;
 
+use super::choices::may_choose_alloca;
 use super::graph::{self, LoopMarks, incoming, last_of};
 use super::{Context, OptionVisitor, Pass, PassOption};
 use crate::analysis::{cost, fold};
@@ -336,6 +337,7 @@ impl Sweep<'_> {
         let size = cost::size_of(self.function, code)
             + selects().map(|it| self.function[it.0].ty.lane_count() as usize).sum::<usize>();
         (size <= self.options.speculation_limit).then_some(())?;
+        (!selects().any(|it| may_choose_alloca(self.context, self.function, it.0))).then_some(())?;
         self.claim("select", &[&[block, join], &arms[..]].concat())?;
 
         arms.iter().for_each(|&arm| self.hoist(block, arm));

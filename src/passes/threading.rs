@@ -5,7 +5,7 @@ use veriptx_ir::{Bits, Block, Function, Inst, Op, Value};
 use veriptx_search::Reshaping;
 
 use super::graph::{incoming, last_of};
-use super::{Context, OptionVisitor, Pass, PassOption};
+use super::{Context, OptionVisitor, Pass, PassOption, choices};
 use crate::analysis::{cost, fold};
 use crate::rewrite::Proposal;
 
@@ -68,8 +68,11 @@ impl Pass for JumpThreading {
             }
         }
         threads.retain(|thread| proposal.may(context, "threaded", thread.0));
+        if threads.is_empty() {
+            return choices::access_on_each_way(context, function, &flow, 2 * self.threshold);
+        }
         let all = Reshaping::Duplicate(threads.iter().flat_map(|thread| thread.1.clone()).collect());
-        if threads.is_empty() || proposal.unfold(context, function, all) {
+        if proposal.unfold(context, function, all) {
             return proposal;
         }
         // One of them would take a convergent operation out of its loop.
@@ -83,7 +86,7 @@ impl Pass for JumpThreading {
     }
 
     fn rules(&self) -> Vec<&'static str> {
-        vec!["threaded"]
+        vec!["threaded", "pointer-choice"]
     }
 
     fn rounds(&self) -> usize {

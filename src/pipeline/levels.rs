@@ -26,7 +26,8 @@ const PIPELINE: &[(u8, &str)] = &[
     // What `__restrict__` says of a callee's loops has to be used before inlining loses it.
     (2, "jump-threading,loop-rotate,loop-simplify,licm"),
     (2, "inline,globaldce,sroa,globalopt,deadargelim,function-attrs"),
-    (2, "sccp,early-cse,simplifycfg,jump-threading"),
+    // One choice between pointers may feed the next.
+    (2, "sccp,early-cse,simplifycfg,jump-threading,early-cse,jump-threading,sroa"),
     (1, "simplify,simplifycfg"),
     (2, "loop-rotate"),
     (3, "loop-unroll,sccp,simplifycfg,sroa,sccp,simplifycfg,loop-unroll,sroa"),
@@ -39,8 +40,9 @@ const PIPELINE: &[(u8, &str)] = &[
     (3, "loop-versioning-licm"),
     (2, "loop-reduce"),
     (2, "gvn,dse,sroa,simplifycfg,bdce,simplify"),
+    (2, "div-rem-pairs"),
     (1, "dce"),
-    (2, "adce,simplifycfg,sink,globaldce"),
+    (2, "adce,sroa,simplifycfg,sink,globaldce"),
     (3, "load-store-vectorizer"),
 ];
 

@@ -1,7 +1,9 @@
 //! Saboteurs of the passes that change a function in place, or change the module. Each does the honest work, and
 //! then makes the slip that its name says.
 
-use veriptx::ir::{AddrSpace, Bits, Constant, Flags, Function, Inst, IntPredicate, Module, Op, Value};
+use veriptx::ir::{
+    AddrSpace, BinaryOp, Bits, Constant, Flags, Function, Inst, IntPredicate, Module, Op, Value,
+};
 use veriptx::rewrite::{ModuleRewrite, Proposal};
 use veriptx_verify::rules::interface::ModuleEdit;
 
@@ -21,8 +23,12 @@ saboteurs! {
     "early-cse": leaves_nsw_on_the_leader,
     "gvn": reuses_a_load_across_a_barrier,
     "correlated-propagation": decides_a_comparison_wrongly,
+    "correlated-propagation": takes_the_wrong_index,
+    "correlated-propagation": subtracts_the_disjoint_bits,
+    "div-rem-pairs": subtracts_the_dividend,
     "sccp": trusts_the_first_iteration,
     "jump-threading": threads_to_the_wrong_block,
+    "jump-threading": loads_on_the_wrong_way,
     "dce": drops_a_volatile_load,
     "adce": drops_a_store_with_the_branch,
     "sink": sinks_past_a_store,
@@ -124,6 +130,30 @@ fn reuses_a_load_across_a_barrier(function: &mut Function, proposal: &mut Propos
 
 fn decides_a_comparison_wrongly(function: &mut Function, proposal: &mut Proposal) {
     selects_the_wrong_way(function, proposal);
+}
+
+fn takes_the_wrong_index(function: &mut Function, proposal: &mut Proposal) {
+    slip(function, proposal, |function, op| {
+        if let Op::Gep { indices, .. } = op {
+            indices[0] = number(function, 32, 1);
+        }
+    });
+}
+
+fn subtracts_the_disjoint_bits(function: &mut Function, proposal: &mut Proposal) {
+    slip(function, proposal, |_, op| {
+        if let Op::Binary { op: op @ BinaryOp::Add, .. } = op {
+            *op = BinaryOp::Sub;
+        }
+    });
+}
+
+fn subtracts_the_dividend(function: &mut Function, proposal: &mut Proposal) {
+    swap_last_operands(function, proposal, |op| matches!(op, Op::Binary { op: BinaryOp::Sub, .. }));
+}
+
+fn loads_on_the_wrong_way(function: &mut Function, proposal: &mut Proposal) {
+    threads_to_the_wrong_block(function, proposal);
 }
 
 fn trusts_the_first_iteration(function: &mut Function, proposal: &mut Proposal) {

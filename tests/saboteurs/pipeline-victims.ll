@@ -77,6 +77,51 @@ else:
   ret i32 0
 }
 
+define i32 @takes_the_wrong_index(i32 noundef %x) {
+  %pair = alloca i64
+  store i64 7, ptr %pair
+  %i = and i32 %x, 1
+  %first = icmp ult i32 %i, 1
+  br i1 %first, label %then, label %else
+then:
+  %at = getelementptr i32, ptr %pair, i32 %i
+  %r = load i32, ptr %at
+  ret i32 %r
+else:
+  ret i32 0
+}
+
+define void @subtracts_the_disjoint_bits(ptr %p, i32 %x) {
+  %low = and i32 %x, 3
+  %i = xor i32 %low, 4
+  %wide = sext i32 %i to i64
+  %at = getelementptr i8, ptr %p, i64 %wide
+  store i8 1, ptr %at
+  ret void
+}
+
+define i64 @subtracts_the_dividend(i64 %x, i64 %n) {
+  %q = udiv i64 %x, %n
+  %r = urem i64 %x, %n
+  %both = xor i64 %q, %r
+  ret i64 %both
+}
+
+define i32 @loads_on_the_wrong_way(i1 %c) {
+entry:
+  %a = alloca i32
+  %b = alloca i32
+  store i32 1, ptr %a
+  store i32 2, ptr %b
+  br i1 %c, label %then, label %join
+then:
+  br label %join
+join:
+  %chosen = phi ptr [ %a, %then ], [ %b, %entry ]
+  %r = load i32, ptr %chosen
+  ret i32 %r
+}
+
 define i32 @trusts_the_first_iteration(i32 %n) {
 entry:
   %one = sub i32 3, 2

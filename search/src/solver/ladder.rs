@@ -98,14 +98,34 @@ impl Solver {
         shape: impl Fn(Term) -> Shape + Copy,
     ) -> Outcome<'g> {
         match self.decide_within(GLANCE_SHARES[0], premises, shape) {
-            Err(Some(Limit::Budget)) => {
-                let question =
-                    Question::new(&literals(premises, shape), shape, Integers).with_share(GLANCE_SHARES[1]);
-                self.charging(BRIEF_PRICE, question, |it, _| it.ask(self, clock::time_left()))
-                    .map_err(|_| Some(Limit::Budget))
-            }
+            Err(Some(Limit::Budget)) => self.glance_at_integers(premises, shape),
             outcome => outcome,
         }
+    }
+
+    /// For a question about a wide division, which z3 is slow even to write as bits.
+    pub(crate) fn decide_division<'g>(
+        &self,
+        premises: &[Premise<'g>],
+        shape: impl Fn(Term) -> Shape + Copy,
+    ) -> Outcome<'g> {
+        let plain = Vec::from_iter(literals(premises, shape).iter().map(|it| it.literal()));
+        match sample::search(premises[0].terms(), &plain, 0, shape) {
+            Sample::Conflicts(_) => self.glance_at_integers(premises, shape),
+            _ => Err(None),
+        }
+    }
+
+    /// A model over the integers may be none as bits, so it counts as no answer.
+    fn glance_at_integers<'g>(
+        &self,
+        premises: &[Premise<'g>],
+        shape: impl Fn(Term) -> Shape + Copy,
+    ) -> Outcome<'g> {
+        let question =
+            Question::new(&literals(premises, shape), shape, Integers).with_share(GLANCE_SHARES[1]);
+        self.charging(BRIEF_PRICE, question, |it, _| it.ask(self, clock::time_left()))
+            .map_err(|_| Some(Limit::Budget))
     }
 
     fn decide_within<'g>(

@@ -97,6 +97,19 @@ impl Tactics<'_> {
             Operator::Apply(_) if matches!(t.name(term), Some(Name::Float(_))) => Shape::Ieee,
             _ => Shape::Itself,
         };
+        // A wide divider takes z3 long to give up on, and the integers often settle it at once.
+        let divides_widely = |term: Term| match (t.node(term).operator, t.node(term).operands()) {
+            (Operator::Binary(op), &[_, divisor]) => {
+                op.is_division() && t.node(term).width > 32 && !t.is_constant(divisor)
+            }
+            _ => false,
+        };
+        if effort == Effort::Brief
+            && (0..t.count()).map(Term::new).any(divides_widely)
+            && let outcome @ (Ok(_) | Err(None)) = self.solver.decide_division(premises, shape)
+        {
+            return outcome;
+        }
         match effort {
             Effort::Full => self.solver.decide(premises, shape, true),
             Effort::Brief => self.solver.decide_briefly(premises, shape),

@@ -62,7 +62,7 @@ impl Footprint {
             || (self.publishes == Region::Everything && location.is_in(self.publishes))
     }
 
-    pub(super) fn changed_locations(&self) -> impl Iterator<Item = &Location> {
+    pub(crate) fn changed_locations(&self) -> impl Iterator<Item = &Location> {
         self.written.iter().chain(&self.ended).chain(&self.changed)
     }
 

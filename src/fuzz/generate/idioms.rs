@@ -64,6 +64,17 @@ const IDIOMS: &[&str] = &[
      %_t = call i32 @clamp(i32 %_s); %r = call i32 @mix(i32 B, i32 %_t, i32 A)",
     "%_l = load i32, ptr addrspace(1) @limit; %_t = load i32, ptr addrspace(4) @table; %_f = fadd float 1.0, K.0; \
      %_n = fptosi float %_f to i32; %_s = add i32 %_l, %_t; %r = add i32 %_s, %_n",
+    "%_a = alloca i32; %_b = alloca i32; store i32 A, ptr %_a; store i32 B, ptr %_b; %_c = icmp slt i32 A, B; \
+     br i1 %_c, label %_take, label %_keep; _take:; br label %_end; _keep:; br label %_end; _end:; \
+     %_p = phi ptr [ %_b, %_take ], [ %_a, %_keep ]; %r = load i32, ptr %_p",
+    "%_a = alloca i32; store i32 A, ptr %_a; %_i = and i32 B, 1; %_c = icmp ult i32 %_i, 1; \
+     br i1 %_c, label %_read, label %_skip; _read:; %_p = getelementptr i32, ptr %_a, i32 %_i; %_v = load i32, ptr %_p; \
+     br label %_end; _skip:; br label %_end; _end:; %r = phi i32 [ %_v, %_read ], [ K, %_skip ]",
+    "%_a = alloca [4 x i32]; call void @llvm.memset.p0.i64(ptr %_a, i8 K, i64 16, i1 false); %_low = and i32 A, 1; \
+     %_i = xor i32 %_low, 2; %_w = zext i32 %_i to i64; %_p = getelementptr i32, ptr %_a, i64 %_w; \
+     %r = load i32, ptr %_p",
+    "%_x = sext i32 A to i64; %_odd = or i32 B, 1; %_n = zext i32 %_odd to i64; %_q = udiv i64 %_x, %_n; \
+     %_m = urem i64 %_x, %_n; %_both = xor i64 %_q, %_m; %r = trunc i64 %_both to i32",
     "%_c = icmp ult i32 A, K; br i1 %_c, label %_yes, label %_no; _yes:; store i32 B, ptr OWN; br label %_test; _no:; \
      br label %_test; _test:; %_flag = phi i32 [ 1, %_yes ], [ 0, %_no ]; %_twin = phi i32 [ 1, %_yes ], [ 0, %_no ]; \
      switch i32 %_flag, label %_end [ i32 1, label %_again ]; _again:; %_d = icmp ult i32 A, 9; br label %_end; _end:; \

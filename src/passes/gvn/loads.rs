@@ -1,10 +1,11 @@
 //! Where a load's bytes come from: a store that made them, or else the last write that may have changed them.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use veriptx_ir::analysis::Flow;
+use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{BinaryOp, Block, CastOp, Function, Inst, Op, Type, Value};
 
 use crate::analysis::alias::Clobbers;
@@ -33,6 +34,8 @@ pub(super) struct Loads<'a> {
     stops_at_joins: bool,
     /// What may change memory in the loop of each header.
     writers: RefCell<FxHashMap<Block, Vec<Inst>>>,
+    /// What writes to each private object.
+    fillers: OnceCell<FxHashMap<Value, Vec<Inst>>>,
 }
 
 impl<'a> Loads<'a> {
@@ -44,6 +47,7 @@ impl<'a> Loads<'a> {
             parents: clobbers.function.parents(),
             stops_at_joins,
             writers: RefCell::default(),
+            fillers: OnceCell::new(),
         }
     }
 
@@ -54,7 +58,41 @@ impl<'a> Loads<'a> {
         let clobber = self.clobber(load, reaching, &mut { MAX_STEPS });
         let stored =
             if let AccessKind::Def(write) = self.ssa.kind(clobber) { self.stored(write, load) } else { None };
-        Some(stored.unwrap_or(Source::Memory(clobber)))
+        Some(stored.or_else(|| self.only_store(load)).unwrap_or(Source::Memory(clobber)))
+    }
+
+    /// The one store to a pointer that is kept in an alloca, however far away. Until that pointer is out of memory, what it
+    /// points to has escaped, and its address space is unknown.
+    fn only_store(&self, load: Inst) -> Option<Source> {
+        let (function, (_, location)) = (self.clobbers.function, self.clobbers.place(load)?);
+        let object =
+            location.private_object().filter(|_| !self.stops_at_joins && function[load].ty == Type::PTR)?;
+        let fillers = self.fillers.get_or_init(|| self.find_fillers()).get(&object)?;
+        let mut writes =
+            fillers.iter().copied().filter(|&it| self.clobbers.aliasing.may_change(it, location));
+        let store = writes.next().filter(|_| writes.next().is_none())?;
+        let (from, to) = (self.parents[store]?, self.parents[load]?);
+        // Outside loops, no lifetime starts again between the two.
+        (from != to
+            && self.flow.dominators.dominates(from, to)
+            && self.flow.cycles.innermost(from).is_none())
+        .then_some(())?;
+        self.stored(store, load)
+    }
+
+    fn find_fillers(&self) -> FxHashMap<Value, Vec<Inst>> {
+        let (function, mut found) = (self.clobbers.function, FxHashMap::<Value, Vec<Inst>>::default());
+        let is_marker = |op: &Op| matches!(op.intrinsic(), Some(Kind::LifetimeStart | Kind::LifetimeEnd));
+        for inst in function.insts().filter(|&it| !is_marker(&function[it].op)) {
+            let objects = self
+                .clobbers
+                .aliasing
+                .footprint(inst)
+                .changed_locations()
+                .filter_map(|it| it.private_object());
+            objects.for_each(|object| found.entry(object).or_default().push(inst));
+        }
+        found
     }
 
     fn clobber(&self, load: Inst, mut access: Access, steps: &mut usize) -> Access {

@@ -9,6 +9,7 @@ use veriptx_ir::analysis::{Flow, constant_offset};
 use veriptx_ir::{BinaryOp, Block, CastOp, Flags, Function, GepStep, Inst, Module, Op, Type, Value};
 use veriptx_verify::Rule;
 
+use crate::analysis::fold::constant_last;
 use crate::analysis::undef::Undefs;
 use crate::analysis::uses::reachable_insts;
 use crate::passes::builder::Builder;
@@ -86,7 +87,10 @@ impl Splitter<'_> {
                     .filter(|it| it.is_gain)
                     .or_else(|| Some(self.split(Term { value, is_signed: false, ..term }, fuel)))
             }
-            Op::Binary { op: BinaryOp::Mul, lhs, rhs } if is_exact => scaled(lhs, number(rhs)?),
+            Op::Binary { op: op @ BinaryOp::Mul, lhs, rhs } if is_exact => {
+                let (value, factor) = constant_last(op, lhs, rhs);
+                scaled(value, number(factor)?)
+            }
             Op::Binary { op: BinaryOp::Shl, lhs, rhs } if is_exact => {
                 scaled(lhs, 1i64.checked_shl(number(rhs)?.try_into().ok()?)?)
             }

@@ -89,6 +89,7 @@ impl Facts<'_> {
         // The least number divided by -1 would be undefined in the narrow type alone.
         let cannot_overflow = || {
             self.known.fits(lhs, Signed, width - 1)
+                || self.known.fits(lhs, Unsigned, width - 1)
                 || self.known.range(rhs).is_some_and(|it| it.least > -1 || it.greatest < -1)
         };
         match op {

@@ -516,6 +516,36 @@ define i32 @positive-to-abs.not(i32 %x) {
   ret i32 %3
 }
 
+; check: @sum-xor-to-abs(
+; check: %1 = call i32 @llvm.abs.i32(i32 %x, i1 false)
+define i32 @sum-xor-to-abs(i32 %x) {
+  %1 = ashr i32 %x, 31
+  %2 = add i32 %x, %1
+  %3 = xor i32 %2, %1
+  ret i32 %3
+}
+define i32 @sum-xor-to-abs.not(i32 %x) {
+  %1 = ashr i32 %x, 30
+  %2 = add i32 %x, %1
+  %3 = xor i32 %2, %1
+  ret i32 %3
+}
+
+; check: @xor-sub-to-abs(
+; check: %1 = call i32 @llvm.abs.i32(i32 %x, i1 false)
+define i32 @xor-sub-to-abs(i32 %x) {
+  %1 = ashr i32 %x, 31
+  %2 = xor i32 %x, %1
+  %3 = sub i32 %2, %1
+  ret i32 %3
+}
+define i32 @xor-sub-to-abs.not(i32 %x) {
+  %1 = ashr i32 %x, 30
+  %2 = xor i32 %x, %1
+  %3 = sub i32 %2, %1
+  ret i32 %3
+}
+
 ; check: @abs-of-positive(
 ; check: ret i32 %x
 define i32 @abs-of-positive(i32 range(i32 0, 2) %x) {

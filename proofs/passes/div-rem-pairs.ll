@@ -1,0 +1,25 @@
+; passes: div-rem-pairs
+; rewrites: from-quotient
+declare void @unknown()
+
+; The division comes up to where the remainder was.
+; check: %q = udiv i64 %x, %n
+; check: mul i64 %q, %n
+; check-not: urem
+; check: @after_a_call
+define i64 @digits(i64 %x, i64 %n) {
+  %r = urem i64 %x, %n
+  %q = udiv i64 %x, %n
+  %both = xor i64 %q, %r
+  ret i64 %both
+}
+
+; The call may not return, so the division stays behind it.
+; check: urem i64 %x, %n
+define i64 @after_a_call(i64 %x, i64 %n) {
+  %r = urem i64 %x, %n
+  call void @unknown()
+  %q = udiv i64 %x, %n
+  %both = xor i64 %q, %r
+  ret i64 %both
+}
