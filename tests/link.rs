@@ -205,22 +205,6 @@ fn libdevice_takes_the_mode_that_its_callers_agree_on() {
 }
 
 #[test]
-fn square_roots_are_approximate_only_if_every_call_allows_it() {
-    let library = "@name = private constant [17 x i8] c\"__CUDA_PREC_SQRT\\00\"
-        declare i32 @__nvvm_reflect(ptr)
-        define i32 @answer() {
-          %r = call i32 @__nvvm_reflect(ptr @name)
-          ret i32 %r
-        }";
-    for (flags, answer) in [("", "ret i32 1"), ("afn ", "ret i32 0")] {
-        let program = text::parse(&CALLER.replace("call float", &format!("call {flags}float"))).unwrap();
-        let mut library = text::parse(library).unwrap();
-        Reflection::new(&program, "sm_80".parse().unwrap()).resolve(&mut library);
-        assert!(library.to_string().contains(answer), "{library}");
-    }
-}
-
-#[test]
 fn reflection_removes_what_the_architecture_rules_out() {
     let source = "@arch = private constant [12 x i8] c\"__CUDA_ARCH\\00\"
         @ftz = private constant [11 x i8] c\"__CUDA_FTZ\\00\"

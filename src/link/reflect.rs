@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::analysis::{Cfg, underlying_global};
 use veriptx_ir::{
-    Bits, Block, CastOp, Constant, ConstantKind, Flags, Function, Inst, IntPredicate, Module, Op, OrderedMap,
+    Bits, Block, CastOp, Constant, ConstantKind, Function, Inst, IntPredicate, Module, Op, OrderedMap,
     Symbol, Type, Value,
 };
 
@@ -35,24 +35,10 @@ fn precision_or(module: &Module, precise: u64) -> [u64; 3] {
         .map(|(name, default)| flag(name).unwrap_or(default))
 }
 
-/// Whether `module` calls libdevice for floats, and says `afn` each time.
-fn allows_approximation(module: &Module) -> bool {
-    let is_library = |name: &Symbol| name.starts_with("__nv_") || name.starts_with("__internal_");
-    let own = module.functions.values().filter(|it| !is_library(&it.name));
-    let calls = own.flat_map(|function| function.insts().map(move |inst| &function[inst])).filter(|data| {
-        data.ty.float_kind().is_some()
-            && data.op.as_call().and_then(|it| it.callee.name()).is_some_and(is_library)
-    });
-    let mut calls = calls.peekable();
-    calls.peek().is_some() && calls.all(|data| data.flags.contains(Flags::AFN))
-}
-
 impl Reflection {
-    /// The precision of floats is set by the flags of `module`, and is otherwise nvcc's default. Under fast maths
-    /// that approximates square roots.
+    /// The precision of floats is set by the flags of `module`, and is otherwise nvcc's default.
     pub fn new(module: &Module, arch: Arch) -> Self {
-        let ([flushes, _, of_div], precise) = (precision(module), !allows_approximation(module));
-        Self::with_precision([flushes, precision_or(module, precise.into())[1], of_div], arch)
+        Self::with_precision(precision(module), arch)
     }
 
     /// The answers of LLVM's own pass, which knows no default but 0, and no flag for division.

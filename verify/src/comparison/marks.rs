@@ -21,7 +21,8 @@ fn has_true_tails(module: &Module, effects: &ModuleEffects, function: &Function)
         let reaches_others = takes_pointer || effects.publishes.union(effects.changes) != Region::Nothing;
         // The callee gets only a copy of a `byval` argument.
         let is_handed = |(index, &arg): (usize, &Value)| {
-            call.attributes.param(index).typed("byval").is_none() && escapes.root(function, arg).is_some_and(|it| is_own(&it))
+            call.attributes.param(index).typed("byval").is_none()
+                && escapes.root(function, arg).is_some_and(|it| is_own(&it))
         };
         !call.args.iter().enumerate().any(is_handed)
             && (!reaches_others || escaped.iter().all(|root| exposure.is_unescaped_at(root, inst)))
