@@ -117,12 +117,28 @@ impl Code {
             }
             FloatOp::Rem => unreachable!("`frem` is a routine at each type that registers hold"),
         };
+        if let Some(fused) = self.as_fused(op, ty, args) {
+            return self.fused_multiply_add(ty, fused);
+        }
         if ty == Float::BF16 && !self.arch.has(90) {
             return self.promoted(ty, args, |code, ty, args| code.float_binary(op, Flags::NONE, ty, args));
         }
         // ptxas may fuse an instruction that does not name its rounding.
         let rounding = if flags.contains(Flags::CONTRACT) { "" } else { ".rn" };
         self.arithmetic(format_args!("{opcode}{rounding}"), ty, &args)
+    }
+
+    /// The operands of the `fma` that does `op`, where that is all the arithmetic on `ty` that there is.
+    pub(super) fn as_fused(&self, op: FloatOp, ty: Float, [a, b]: [Operand; 2]) -> Option<[Operand; 3]> {
+        let [one, minus_one, minus_zero] =
+            [0x3F80, 0xBF80, 0x8000].map(|it| Operand::immediate(Float::BF16.class(), it));
+        match op {
+            _ if ty != Float::BF16 || !self.arch.has(80) || self.arch.has(90) => None,
+            FloatOp::Add => Some([a, one, b]),
+            FloatOp::Sub => Some([b, minus_one, a]),
+            FloatOp::Mul => Some([a, b, minus_zero]),
+            FloatOp::Div | FloatOp::Rem => None,
+        }
     }
 
     fn float_divide(&mut self, flags: Flags, ty: Float, [lhs, rhs]: [Operand; 2]) -> Operand {

@@ -31,6 +31,11 @@ impl Code {
         args: [&[Operand]; 2],
     ) -> Option<Lanes> {
         let opcode = matches!(op, FloatOp::Add | FloatOp::Sub | FloatOp::Mul).then(|| &op.keyword()[1..])?;
+        let fused = args[0].iter().zip(args[1]).map(|(&a, &b)| self.as_fused(op, ty, [a, b]));
+        if let Some(fused) = fused.collect::<Option<Vec<_>>>() {
+            let [a, b, c] = [0, 1, 2].map(|position| Lanes::from_iter(fused.iter().map(|it| it[position])));
+            return self.packed("fma.rn", 80, ty, &[&a, &b, &c]);
+        }
         let rounding = if flags.contains(Flags::CONTRACT) { "" } else { ".rn" };
         self.packed(&format!("{opcode}{rounding}"), if ty == Float::BF16 { 90 } else { 53 }, ty, &args)
     }

@@ -23,7 +23,7 @@ define void @f(ptr %p) {
 
 ; Before `sm_90` the only arithmetic on `bfloat` is `fma`.
 ; check: fma.rn.bf16x2
-; check: add.rn.f32
+; check: fma.rn.bf16x2
 define <2 x bfloat> @brain(<2 x bfloat> %x) {
   %fused = call <2 x bfloat> @llvm.fma.v2bf16(<2 x bfloat> %x, <2 x bfloat> %x, <2 x bfloat> %x)
   %sum = fadd <2 x bfloat> %fused, %x

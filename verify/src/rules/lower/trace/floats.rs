@@ -316,7 +316,7 @@ impl Tracer<'_> {
             }
             _ => self.forms(&[rounded], ty, &args)?,
         };
-        if !self.world.is_described() {
+        if ty == BF16 || !self.world.is_described() {
             forms.extend(self.rewordings(op, ty, args, contracts)?);
         }
         let result = self.one_of(forms);
