@@ -233,7 +233,7 @@ pub(super) fn saved(log: &str) -> Result<impl Iterator<Item = Result<Event, Erro
     let unusable = |message: &str| Err(Error::Log { line: None, message: message.into() });
     let is_for_gpu = |dump: &Dump| {
         let triple = dump.text.lines().take(8).find_map(|line| line.strip_prefix("target triple = \""));
-        triple.is_none_or(|it| it.starts_with("nvptx64"))
+        triple.is_none_or(|it| it.starts_with("nvptx"))
     };
     let is_pass = |it: Header<'_>| !matches!(it, Header::Dump(_, Moment::Start, _));
     if !log.lines().filter_map(header).any(is_pass) {

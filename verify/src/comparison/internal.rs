@@ -74,8 +74,10 @@ impl Comparison<'_> {
         let insts = Vec::from_iter(source.insts());
         for (index, param) in (0..).zip(source.params()) {
             // Attributes, those of callers too, may promise that an access is through the parameter.
-            let may_go =
-                !is_used(new, param) && is_used(source, param) && !source.type_of(param).holds_pointer();
+            let may_go = !is_used(new, param)
+                && is_used(source, param)
+                && !source.type_of(param).holds_pointer()
+                && !source.attributes.param(index as usize).has("returned");
             if let Some(constant) = may_go.then(|| self.constant_argument(source, index, MAX_DEPTH)).flatten()
             {
                 let constant = source.constant(constant);

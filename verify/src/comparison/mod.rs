@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 
 use veriptx_ir::analysis::{Mentions, ModuleEffects, SharedObjects};
 use veriptx_ir::wellformed::{self, Malformed};
-use veriptx_ir::{Constant, Function, Module, OrderedSet, Type, Value};
+use veriptx_ir::{Call, Function, Module, Op, OrderedSet, Type, Value};
 use veriptx_syntax::routines::expand_masked;
 
 pub use self::pair::{Pair, Refinement, Reshape, Shape};
@@ -25,7 +25,7 @@ use crate::rules::interface::metadata::{detached, has_distinct_tag};
 use crate::rules::interface::{drop_initializes, initializes};
 use crate::solver::{Digest, Z3};
 use crate::symbolic::is_modelled;
-use crate::{Failure, Theorem, Verdict, may_be_undef, unmodelled};
+use crate::{Failure, Theorem, Verdict, unmodelled};
 
 fn has_model(old: &Function, change: &Change<'_>) -> bool {
     change.position != Position::Function
@@ -34,15 +34,22 @@ fn has_model(old: &Function, change: &Change<'_>) -> bool {
         && old.linkage.is_exact()
 }
 
-/// A mask may be `undef`, and a branch may not.
-fn has_undef_mask(module: &Module, function: &Function) -> bool {
-    let tainted = may_be_undef(module, function, &[]);
-    let is_undef = |&arg: &Value| {
-        *function.type_of(arg).scalar() == Type::BOOL
-            && (function.as_constant(arg).is_some_and(Constant::has_undef)
-                || arg.as_inst().is_some_and(|it| tainted.contains(it)))
+/// Whether each mask is plainly neither `undef` nor poison. A mask may be, and a branch may not.
+fn has_defined_masks(function: &Function) -> bool {
+    let is_defined = |&value: &Value| match (value, function.as_constant(value)) {
+        _ if *function.type_of(value).scalar() != Type::BOOL => true,
+        (_, Some(mask)) => {
+            (0..mask.ty.lane_count()).all(|lane| mask.member(lane).is_some_and(|it| it.as_int().is_some()))
+        }
+        (Value::Param(index), _) => function.attributes.param(index as usize).has("noundef"),
+        _ => matches!(function.definition(value), Some(Op::Freeze { .. })),
     };
-    function.insts().filter_map(|it| function[it].op.as_call()).any(|call| call.args.iter().any(is_undef))
+    masked_calls(function).all(|call| call.args.iter().all(is_defined))
+}
+
+fn masked_calls(function: &Function) -> impl Iterator<Item = &Call> {
+    let calls = function.insts().filter_map(|inst| function[inst].op.as_call());
+    calls.filter(|call| call.callee.name().is_some_and(|it| it.starts_with("llvm.masked.")))
 }
 
 fn modelled_changes<'f>(old: &'f Function, new: &'f Function) -> impl Iterator<Item = Change<'f>> {
@@ -146,12 +153,8 @@ impl<'m> Comparison<'m> {
         if let Some(construct) = unmodelled(self.source, old).or_else(|| unmodelled(self.target, new)) {
             return Err(Failure::unknown(format!("there is no model of {construct}")));
         }
-        let has_masks = |it: &Function| {
-            it.insts()
-                .filter_map(|inst| it[inst].op.as_call()?.callee.name())
-                .any(|it| it.starts_with("llvm.masked."))
-        };
-        let mut source = match has_masks(old) && !has_masks(new) && !has_undef_mask(self.source, old) {
+        let has_masks = |it| masked_calls(it).next().is_some();
+        let mut source = match has_masks(old) && !has_masks(new) && has_defined_masks(old) {
             true => detached(
                 self.source,
                 &self.unmasked.get_or_init(|| expand_masked(self.source).into_owned()).functions[&old.name],

@@ -63,17 +63,18 @@ pub(crate) fn compare_objects(module: &Module, old: &Function, new: &Function) -
     // Poison may become any value, so refinement alone would let the target add one.
     let is_limited = |&index: &u32| old.attributes.param(index as usize).iter().any(is_captures);
     let limited = || (0..old.signature.params.len() as u32).filter(is_limited);
-    let captured = capturing_uses(module, old, limited(), false);
-    if let Some((inst, _)) =
-        capturing_uses(module, new, limited(), false).into_iter().find(|capture| !captured.contains(capture))
-    {
-        return Failure::at(inst, "a parameter may be captured, which its attribute rules out");
+    let has_captures = !capturing_uses(module, new, limited(), false).is_empty();
+    for index in limited().filter(|_| has_captures) {
+        let [before, after] = [old, new].map(|it| capturing_uses(module, it, [index], false));
+        if let Some(&(inst, _)) = after.difference(&before).next() {
+            return Failure::at(inst, "a parameter may be captured, which its attribute rules out");
+        }
     }
     Ok(())
 }
 
 /// Whether `op` is a volatile access through its operand at `position`, which shows the address to the world.
-fn is_volatile_at(function: &Function, op: &Op, position: usize) -> bool {
+pub(super) fn is_volatile_at(function: &Function, op: &Op, position: usize) -> bool {
     match (op, op.intrinsic()) {
         (Op::Call(call), Some(Kind::Memset | Kind::Memcpy | Kind::Memmove)) => {
             function.as_int(call.args[3]).is_none_or(|it| !it.is_zero())

@@ -12,7 +12,7 @@ use veriptx_ir::{
 };
 
 use super::attributes::{Change, Position};
-use super::functions::{capturing_uses, only_shows_address};
+use super::functions::{capturing_uses, is_volatile_at, only_shows_address};
 use super::permissions;
 
 /// The most bytes that `initializes` is followed for.
@@ -143,6 +143,7 @@ impl<'a> Inference<'a> {
             }
             // LangRef lets a volatile store trap.
             None if matches!(&function[inst].op, Op::Store { access, .. } if access.volatile) => false,
+            Some(_) if is_volatile_at(function, &function[inst].op, 0) => false,
             _ => self.effects.of(self.module, function, inst).will_return,
         };
         let is_idle = |inst| !self.effects.of(self.module, function, inst).is_event;

@@ -167,6 +167,10 @@ impl Origins {
                 origin.object = origin.object.filter(|&it| Some(it) == old.object);
             }
             origin.space = declared(value).filter(|&it| it != AddrSpace::GENERIC).unwrap_or(origin.space);
+            // To assembly a pointer is an address, in whichever object.
+            let is_register =
+                matches!(function.definition(value), Some(Op::Cast { op: CastOp::IntToPtr, .. }));
+            origin.object = origin.object.filter(|_| !is_register);
             if this.0.insert(value, origin) != Some(origin) {
                 pending
                     .extend(children.get(&value).into_iter().flatten().map(|&child| (child.into(), origin)));

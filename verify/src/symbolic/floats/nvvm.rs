@@ -38,7 +38,7 @@ impl<R: Role> Machine<'_, R> {
             _ => return None,
         };
         if let Some(cast) = cast {
-            return Some(self.cast(cast, Flags::NONE, &call.signature.params[0], ty, &args[0]));
+            return flags.is_empty().then(|| self.cast(cast, flags, &call.signature.params[0], ty, &args[0]));
         }
         // Only `sqrt.f` goes by the function's mode.
         let stem = if is_flushed && stem != "sqrt" { stem.strip_suffix(".ftz")? } else { stem };

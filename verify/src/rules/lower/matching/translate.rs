@@ -183,8 +183,10 @@ impl<'a, 'c> Translator<'a, 'c> {
         let (t, arms) =
             (self.terms, self.target.definitions.get(&join).filter(|_| !self.world.is_described()));
         let Some(Definition::Join(arms)) = arms else { return false };
-        let (last, mut taken) = (t.int(32, self.passed.min(self.source.steps.len()) as u64), Vec::new());
-        for arm in arms {
+        let (ways, mut taken) = (self.target.ways.get(&join), Vec::new());
+        for (index, arm) in arms.iter().enumerate() {
+            // What follows an event is known only on a way that has made it.
+            let last = ways.map_or(t.int(32, 0), |it| self.translate(it[index].1));
             let [reach, held] = [arm.0, arm.1].map(|it| self.meanings[&it]);
             let open = self.open_arm(join, value, reach).filter(|it| !taken.contains(it));
             let own = open.unwrap_or_else(|| t.add(t.extract(held, 0, t.width(bias)), bias));

@@ -67,7 +67,9 @@ impl Tracer<'_> {
                 joined
             }
             first => {
+                let is_of_ways = arms.iter().map(|it| it.0).eq(self.ways.iter().map(|it| it.0));
                 let join = self.define(self.t.width(first), Definition::Join(arms));
+                self.trace.ways.extend(is_of_ways.then(|| (join, self.ways.clone())));
                 self.note_open(join);
                 join
             }
@@ -105,6 +107,8 @@ impl Tracer<'_> {
             true => self.t.reached(edges),
             false => self.define(1, Definition::Any(edges)),
         };
+        self.ways =
+            arms.iter().copied().filter(|_| !self.is_source() && !self.world.is_described()).collect();
         self.at = Point { reach, last: self.choose(arms) };
     }
 

@@ -18,6 +18,8 @@ mod switches;
 mod values;
 mod zeros;
 
+use std::rc::Rc;
+
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
@@ -229,6 +231,8 @@ pub struct Trace {
     pub tests: FxHashMap<Term, Vec<Term>>,
     /// With no certificate: each `undef` that a phi of the source takes, or each join of the target, and the loop round it.
     pub(super) open: FxHashMap<Term, Option<usize>>,
+    /// For a join of the target, the path and the `last` of each way into it.
+    pub(super) ways: FxHashMap<Term, Rc<[(Term, Term)]>>,
     /// The rest is of the source alone. This is the condition for reaching each switch, and what it tests.
     pub switches: FxHashMap<Block, [Term; 2]>,
     /// What each instruction gave.
@@ -300,6 +304,8 @@ struct Tracer<'a> {
     open_loops: Vec<OpenLoop>,
     /// The poison of an earlier step may have been wiped out since, with no step to show for it.
     poison_since: usize,
+    /// Those into the latest join.
+    ways: Rc<[(Term, Term)]>,
     params: Vec<Lanes>,
     constants: FxHashMap<Const, Lanes>,
     /// What the target's arrays in `.param` hold. Only the parameters outlast a block.
@@ -357,6 +363,7 @@ impl<'a> Tracer<'a> {
             at,
             inst: None,
             poison_since: 0,
+            ways: Rc::default(),
             line,
             switches,
             open_loops,

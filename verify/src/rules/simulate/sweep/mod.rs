@@ -4,6 +4,7 @@ mod blame;
 mod choices;
 mod cycles;
 mod joins;
+mod lives;
 mod memory;
 mod races;
 mod values;
@@ -12,7 +13,6 @@ use std::cell::{Cell, RefCell};
 
 use cranelift_entity::EntitySet;
 use rustc_hash::{FxHashMap, FxHashSet};
-use veriptx_ir::analysis::Root;
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
 use veriptx_ir::{Block, Inst, InstData, Op, Value};
@@ -70,6 +70,8 @@ pub(super) struct Checker<'a> {
     /// The target's value that each of the source's free choices is settled as.
     settled: FxHashMap<Term, Term>,
     selectors: Selectors,
+    /// The starts of a life that the target makes just where the source does.
+    kept_starts: FxHashSet<Inst>,
     /// The pairs of paths on which the source has been looked for.
     sought: FxHashSet<[Term; 2]>,
     /// Whether each branch in a cycle must go as the source's does, and whether one may not.
@@ -155,6 +157,7 @@ impl<'a> Checker<'a> {
             unkept_tag: None,
             selectors: Selectors::default(),
             sought: FxHashSet::default(),
+            kept_starts: FxHashSet::default(),
             keeps_paths: meets_in_irreducible_cycle(
                 world.surroundings.module,
                 world.surroundings.effects,
@@ -171,10 +174,10 @@ impl<'a> Checker<'a> {
         match self.invariants.take_weakened() {
             true => Err(self.invariants),
             false => Ok(Findings {
-                unkept_tag: self.unkept_tag.or_else(|| {
-                    let unmarked = self.unmarked();
-                    self.target.function.insts().find(|&it| !self.may_keep_tags(it, &unmarked))
-                }),
+                unkept_tag: self
+                    .unkept_tag
+                    .or_else(|| self.target.function.insts().find(|&it| !self.may_keep_tags(it)))
+                    .or_else(|| self.tag_of_another_life()),
                 keeps_alias_metadata: self.keeps_alias_metadata
                     && self.keeps_scopes
                     && !(self.compared_contents || self.differences.relied_on_contents),
@@ -213,43 +216,15 @@ impl<'a> Checker<'a> {
         t.and(reached, t.eq(here.last, there.last))
     }
 
-    /// The allocas of the target that have lost a start of their life. Each life may have had tags of its own.
-    fn unmarked(&self) -> Vec<Root> {
-        let starts = |side: &Side<'_>| {
-            let is_start = |&it: &Inst| side.function[it].op.intrinsic() == Some(Kind::LifetimeStart);
-            let objects = side
-                .function
-                .insts()
-                .filter(is_start)
-                .filter_map(|it| side.function[it].op.as_call()?.args[0].as_inst());
-            Vec::from_iter(objects)
-        };
-        let mut balance = FxHashMap::<Inst, i64>::default();
-        for (side, weight) in [(self.source, 1), (self.target, -1)] {
-            starts(side).into_iter().for_each(|it| *balance.entry(it).or_default() += weight);
-        }
-        let is_short = |it: &(Inst, i64)| it.1 > 0 && self.target.parents[it.0].is_some();
-        balance.into_iter().filter(is_short).map(|it| Root::Alloca(it.0)).collect()
-    }
-
     /// Whether what is not proved at the accesses of `inst` allows its metadata on aliasing.
-    fn may_keep_tags(&self, inst: Inst, unmarked: &[Root]) -> bool {
+    fn may_keep_tags(&self, inst: Inst) -> bool {
         let (Surroundings { module, effects, .. }, function) =
             (self.world.surroundings, self.target.function);
         let data = &function[inst];
         let is_plain = (data.op.access().is_some()
             || matches!(data.op.intrinsic(), Some(Kind::Memset | Kind::Memcpy | Kind::Memmove)))
             && !effects.of(module, function, inst).is_event;
-        let root = |pointer| self.target.escapes().root(function, pointer);
-        let may_touch = |object: &Root| {
-            let pointers = data.op.operands().into_iter().filter(|&&it| function.type_of(it).holds_pointer());
-            pointers
-                .map(|&it| root(it))
-                .any(|it| it.map_or(self.target.escapes().has_escaped(object), |it| it == *object))
-        };
-        let is_tagged = tags::KINDS.iter().any(|it| data.metadata.get(it).is_some());
         (is_plain || inherits(self.source, self.target, inst, &tags::KINDS))
-            && !(is_tagged && unmarked.iter().any(may_touch))
             && (!is_scoped(data) || (self.keeps_scopes && inherits(self.source, self.target, inst, SCOPES)))
     }
 
@@ -332,6 +307,7 @@ impl Role for Checker<'_> {
         self.match_operands(at, inst, operands);
         self.resample_stored(inst, operands);
         self.note_branch(inst, operands);
+        self.note_start(at, inst);
     }
 
     fn parameter(&mut self, index: u32, lanes: &Lanes) {
