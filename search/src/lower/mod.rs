@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use std::time::Instant;
 
 use veriptx_ir::analysis::{Cfg, Cycles, Visit};
-use veriptx_ir::{Function, Module};
+use veriptx_ir::{Atomicity, Function, Module, Op, Ordering, Scope};
 use veriptx_syntax::ptx;
 use veriptx_verify::certificate::lowering::Certificate;
 use veriptx_verify::rules::lower::{
@@ -28,6 +28,7 @@ const MAX_SWAPS: usize = 16;
 pub struct PtxComparer<'m> {
     pub lowering: Lowering<'m>,
     text: &'m str,
+    atomics: Atomics,
     solver: &'m Solver,
     /// The two modules as a replay needs them.
     runnable: OnceLock<Option<[Module; 2]>>,
@@ -74,6 +75,18 @@ impl Tactic for Guide<'_> {
     }
 }
 
+/// A relaxed update with no scope may be CUDA's `atomicAdd` too, as it is in Numba, and that has the scope of the device.
+fn doubt_system_scope(function: &mut Function) {
+    for inst in Vec::from_iter(function.insts()) {
+        if let Op::AtomicRmw { access, .. } | Op::CmpXchg { access, .. } = &mut function[inst].op
+            && let Some(it @ Atomicity { ordering: Ordering::Relaxed, scope: Scope::System }) =
+                &mut access.atomic
+        {
+            it.scope = Scope::Device;
+        }
+    }
+}
+
 impl<'m> PtxComparer<'m> {
     pub fn new(
         module: &'m Module,
@@ -84,6 +97,7 @@ impl<'m> PtxComparer<'m> {
         Ok(Self {
             lowering: Lowering::new(module, text, atomics, solver)?,
             text,
+            atomics,
             solver,
             runnable: OnceLock::new(),
         })
@@ -133,7 +147,11 @@ impl<'m> PtxComparer<'m> {
 
     fn counterexample(&self, name: &str) -> Option<Counterexample> {
         let runnable = self.runnable.get_or_init(|| {
-            Some([with_weaker_orderings(ptx::expand(self.lowering.original())), ptx::parse(self.text).ok()?])
+            let mut source = with_weaker_orderings(ptx::expand(self.lowering.original()));
+            if self.atomics == Atomics::Cuda {
+                source.functions.values_mut().for_each(doubt_system_scope);
+            }
+            Some([source, ptx::parse(self.text).ok()?])
         });
         refute::ptx::search(runnable.as_ref()?, self.lowering.symbols(), name)
     }
