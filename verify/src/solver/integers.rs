@@ -16,6 +16,8 @@ struct Writer<'t> {
     text: String,
     names: FxHashMap<Term, String>,
     functions: FxHashMap<(Operator, Vec<u32>), usize>,
+    /// The operands of the last division by a variable, for `div` and for `mod`.
+    divisions: FxHashMap<&'static str, [String; 2]>,
 }
 
 fn power(exponent: u32) -> String {
@@ -33,6 +35,7 @@ impl Query {
             text: String::new(),
             names: FxHashMap::default(),
             functions: FxHashMap::default(),
+            divisions: FxHashMap::default(),
         };
         for (term, shape) in walk(terms, &Vec::from_iter(literals.iter().map(|it| it.0)), shape) {
             let name = writer.write(term, shape);
@@ -54,7 +57,10 @@ impl Writer<'_> {
                 Some(definition) => return self.names[&definition].clone(),
                 None => None,
             },
-            (Shape::Itself, _) => self.expression(node),
+            (Shape::Itself, _) => {
+                self.relate_divisions(node);
+                self.expression(node)
+            }
             _ => None,
         };
         let name = format!("t{}", self.names.len());
@@ -64,6 +70,30 @@ impl Writer<'_> {
         }
         self.text.extend(definition.map(|definition| format!("(assert (= {name} {definition}))\n")));
         name
+    }
+
+    /// Says that two divisions with equal operands are equal. z3 is slow to see that of a division that was narrowed.
+    fn relate_divisions(&mut self, node: Node) {
+        use BinaryOp::{SDiv, SRem, UDiv, URem};
+        let (Operator::Binary(op @ (UDiv | URem | SDiv | SRem)), &[a, b]) = (node.operator, node.operands())
+        else {
+            return;
+        };
+        if self.terms.is_constant(b) {
+            return;
+        }
+        let name = if matches!(op, UDiv | SDiv) { "div" } else { "mod" };
+        let [x, y] =
+            [a, b].map(|it| if matches!(op, SDiv | SRem) { self.magnitude(it) } else { self.unsigned(it) });
+        if let Some([u, v]) = self.divisions.insert(name, [x.clone(), y.clone()]) {
+            self.text += &format!(
+                "(assert (=> (and (= {x} {u}) (= {y} {v})) (= ({name} {x} {y}) ({name} {u} {v}))))\n"
+            );
+        }
+    }
+
+    fn magnitude(&self, term: Term) -> String {
+        format!("(abs {})", self.signed(term))
     }
 
     fn unsigned(&self, term: Term) -> String {
@@ -137,7 +167,7 @@ impl Writer<'_> {
         let width = self.terms.width(a);
         let negated = |word: &str| format!("(ite (= {word} 0) 0 (- {} {word}))", power(width));
         let is_negative = |term| format!("(>= {} {})", self.unsigned(term), power(width - 1));
-        let [x, y] = [a, b].map(|term| format!("(abs {})", self.signed(term)));
+        let [x, y] = [a, b].map(|term| self.magnitude(term));
         let (magnitude, flips) = match op {
             BinaryOp::SDiv => {
                 let quotient = format!("(ite (= {y} 0) {} (div {x} {y}))", Bits::ones(width));
