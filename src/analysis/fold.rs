@@ -7,8 +7,9 @@ use veriptx_ir::{
     InstData, Op, Type, Value,
 };
 
-/// What an operation on literal floats gives, where that is a normal number or zero: those are the same in any mode.
+/// What an operation on literal floats gives, where that is a normal number or zero, and no denormal mode could change it.
 pub fn float(function: &Function, data: &InstData) -> Option<Constant> {
+    (!function.attributes.function.has("strictfp")).then_some(())?;
     let is_ordinary = |it: f64, kind| {
         it == 0.0 || if kind == FloatKind::Single { (it as f32).is_normal() } else { it.is_normal() }
     };
@@ -56,6 +57,10 @@ pub fn float(function: &Function, data: &InstData) -> Option<Constant> {
         }
         _ => return None,
     };
+    let least =
+        if data.ty == Type::Float(FloatKind::Single) { f32::MIN_POSITIVE.into() } else { f64::MIN_POSITIVE };
+    (result.to_bits() == 0 || result.abs() >= 2.0 * least || veriptx_verify::is_ieee(function))
+        .then_some(())?;
     let (kind, bits) = match data.ty {
         Type::Float(kind @ FloatKind::Single) => (kind, Bits::new(32, (result as f32).to_bits().into())),
         Type::Float(kind @ FloatKind::Double) => (kind, Bits::new(64, result.to_bits())),

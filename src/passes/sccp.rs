@@ -132,13 +132,10 @@ impl Pass for Sccp {
         solver.solve(&flow);
         let constant = |inst: Inst| Some((inst, "constant", Constant::int(solver.known(inst.into())?)));
 
-        let is_ieee = veriptx_verify::is_ieee(function);
         let found = reachable_insts(function, &flow.cfg).filter_map(|inst| {
             constant(inst)
                 .or_else(|| Some((inst, "constant", fold::part(function, &function[inst])?)))
-                .or_else(|| {
-                    Some((inst, "float", fold::float(function, &function[inst]).filter(|_| is_ieee)?))
-                })
+                .or_else(|| Some((inst, "float", fold::float(function, &function[inst])?)))
                 .or_else(|| Some((inst, "load", loaded(context.module, function, inst)?)))
         });
         let allowed = found.filter(|&(inst, rule, _)| proposal.may(context, rule, inst));

@@ -1,6 +1,6 @@
 //! The device's heap routines, which touch no memory but the block that they are about.
 
-use crate::{AddrSpace, Call, Module, Type};
+use crate::{AddrSpace, Call, Function, Module, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Allocator {
@@ -19,13 +19,17 @@ impl Allocator {
             return None;
         }
         let is_on_heap = |space: &AddrSpace| [AddrSpace::GENERIC, AddrSpace::GLOBAL].contains(space);
-        match (callee.name.as_str(), &call.signature.result, &call.signature.params[..]) {
+        let routine = match (callee.name.as_str(), &call.signature.result, &call.signature.params[..]) {
             ("malloc", Type::Ptr(space), [Type::Int(_)]) if is_on_heap(space) => Some(Self::Malloc),
             ("calloc", Type::Ptr(space), [Type::Int(_), Type::Int(_)]) if is_on_heap(space) => {
                 Some(Self::Calloc)
             }
             ("free", Type::Void, [Type::Ptr(space)]) if is_on_heap(space) => Some(Self::Free),
             _ => None,
-        }
+        }?;
+        // Inlining moves calls, so one function that disowns it speaks for all.
+        let names = ["no-builtins".to_owned(), format!("no-builtin-{}", callee.name.as_str())];
+        let disowns = |it: &Function| names.iter().any(|name| it.attributes.function.text(name).is_some());
+        (!module.functions.values().any(disowns)).then_some(routine)
     }
 }

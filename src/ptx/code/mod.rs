@@ -1,8 +1,8 @@
 //! The body of one PTX function, as it is being written.
 //!
 //! Selection is generous: it computes every value, even one that its users fold into themselves. Finishing
-//! then drops the instructions whose results nothing reads, moves some to other blocks, fuses products, joins accesses, removes copies,
-//! and guards short blocks.
+//! then drops the instructions whose results nothing reads, moves some to other blocks, fuses products, joins accesses,
+//! keeps arrays in registers, removes copies, and guards short blocks.
 
 mod access;
 mod available;
@@ -16,6 +16,7 @@ mod operand;
 mod placement;
 mod print;
 mod products;
+mod slots;
 mod vectors;
 
 use std::fmt::{self, Display, Write};
@@ -32,6 +33,7 @@ pub use self::blocks::Nesting;
 use self::claims::Claims;
 pub use self::operand::{Class, List, Operand, low_mask};
 pub use self::print::{Body, line_count};
+use self::slots::Local;
 pub use self::vectors::WIDEST_ACCESS;
 use super::Arch;
 
@@ -154,7 +156,7 @@ pub struct Code {
     part: Part,
     label_count: usize,
     register_counts: [u32; Class::ALL.len()],
-    locals: Vec<String>,
+    locals: Vec<Local>,
     available: Available,
     /// The registers that carry phis round loops.
     carried: FxHashSet<Operand>,
@@ -197,6 +199,7 @@ impl Code {
             placement::place(&mut self.instructions, &self.blocks, &self.joined);
             products::fuse(&mut self.instructions, &self.blocks);
             vectors::join(&mut self.instructions);
+            self.keep_arrays_in_slots();
             names = copies::coalesce(&mut self.instructions, &self.carried, &self.cyclic);
         }
         self.copy_floats_that_ptxas_would_convert();
@@ -283,9 +286,10 @@ impl Code {
 
     /// Declares an array in local memory.
     pub fn local(&mut self, size: u64, align: u64) -> Symbol {
-        let name = format!("$local{}", self.locals.len());
-        self.locals.push(format!(".local .align {align} .b8 {name}[{}];", size.max(1)));
-        name.into()
+        let local = Local::new(self.locals.len(), size, align);
+        let name = local.name().into();
+        self.locals.push(local);
+        name
     }
 
     /// The result of a cheap instruction that is a function of its operands, and is defined for all of them.

@@ -22,7 +22,7 @@ impl Code {
         for (class, count) in Class::ALL.into_iter().zip(self.register_counts).filter(|it| it.1 > 0) {
             _ = writeln!(text, "\t.reg .{class} {}<{count}>;", class.prefix());
         }
-        self.locals.iter().for_each(|local| _ = writeln!(text, "\t{local}"));
+        self.locals.iter().for_each(|local| _ = write!(text, "{local}"));
         let (mut line, mut last_location) = (line_count(&text), None);
         for instruction in &self.instructions {
             if let Some(location @ Location { file, line: source, column }) = instruction.location

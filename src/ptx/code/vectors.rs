@@ -86,6 +86,7 @@ fn join_in_run(run: &mut [Instruction]) {
         let (instruction, (writes, reads)) = (&mut run[home], access.operands());
         (instruction.writes, instruction.reads) = (writes.into(), reads[..].into());
         (instruction.text, instruction.parts) = (access.to_string(), parts);
+        instruction.role = Role::Access(Box::new(access));
     }
 }
 

@@ -155,7 +155,6 @@ impl Atomic {
                     (Float::F32, _) if op == FSub => None,
                     (ty @ (Float::F32 | Float::F64), 1) => Some(format!("add.{ty}")),
                     (ty @ (Float::F16 | Float::BF16), 1) => Some(format!("add.noftz.{ty}")),
-                    (ty @ (Float::F16 | Float::BF16), 2) => Some(format!("add.noftz.{ty}x2")),
                     _ => None,
                 };
             }

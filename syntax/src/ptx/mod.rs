@@ -36,6 +36,7 @@ use std::ops::Range;
 
 use veriptx_ir::{InstData, Metadata, Module, wellformed};
 
+pub use self::body::SLOT_ARRAY_BYTES;
 pub use self::sampler::sampler_fields;
 use crate::text::ParseError;
 

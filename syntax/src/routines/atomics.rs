@@ -70,7 +70,8 @@ pub(super) fn routine(site: &Site, target: Target) -> Option<String> {
     })
 }
 
-/// Whether one `atom` does it. `atom.add.f32` flushes denormals, which only `fadd` may.
+/// Whether one `atom` does it. `atom.add.f32` flushes denormals, which only `fadd` may, and `f16x2` is
+/// atomic only for each half.
 fn is_native(op: AtomicOp, ty: &Type, bits: u64, arch: u32) -> bool {
     use AtomicOp::*;
     match (op, ty.float_kind(), ty.lane_count()) {
@@ -78,9 +79,9 @@ fn is_native(op: AtomicOp, ty: &Type, bits: u64, arch: u32) -> bool {
         (Add | Sub | And | Or | Xor | Max | Min | UMax | UMin, _, 1) => matches!(bits, 32 | 64),
         (UIncWrap | UDecWrap, _, 1) => bits == 32,
         (FAdd, Some(FloatKind::Single), 1) => true,
-        (FAdd | FSub, Some(FloatKind::Double), 1) | (FAdd | FSub, Some(FloatKind::Half), 2) => arch >= 60,
+        (FAdd | FSub, Some(FloatKind::Double), 1) => arch >= 60,
         (FAdd | FSub, Some(FloatKind::Half), 1) => arch >= 70,
-        (FAdd | FSub, Some(FloatKind::BFloat), 1 | 2) => arch >= 90,
+        (FAdd | FSub, Some(FloatKind::BFloat), 1) => arch >= 90,
         _ => false,
     }
 }

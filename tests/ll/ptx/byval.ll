@@ -20,8 +20,10 @@ define ptx_kernel void @reads(ptr byval([4 x i32]) align 16 %table, i32 %i, ptr 
   ret void
 }
 
-define ptx_kernel void @writes(ptr byval([4 x i32]) align 16 %table) {
+define ptx_kernel void @writes(ptr byval([4 x i32]) align 16 %table, i32 %i) {
   store i32 1, ptr %table
+  %slot = getelementptr i32, ptr %table, i32 %i
+  store i32 2, ptr %slot
   ret void
 }
 

@@ -14,5 +14,6 @@ define void @f(ptr %to, ptr %from, i64 %size) {
   call void @llvm.memset.p0.i64(ptr %buffer, i8 1, i64 18, i1 false)
   call void @llvm.memmove.p0.p0.i64(ptr align 8 %to, ptr align 4 %from, i64 8, i1 false)
   call void @llvm.memmove.p0.p0.i64(ptr %to, ptr %from, i64 %size, i1 false)
+  store ptr %buffer, ptr %from
   ret void
 }

@@ -2,9 +2,9 @@
 
 use std::cell::LazyCell;
 
-use veriptx_ir::analysis::{Cfg, Cycles};
+use veriptx_ir::analysis::{Cfg, Cycles, ModuleEffects};
 use veriptx_ir::intrinsics::Kind;
-use veriptx_ir::{AddrSpace, Attributes, ConstantKind, Function, Inst, Module, Op, Type};
+use veriptx_ir::{AddrSpace, Attributes, ConstantKind, Function, Inst, InstData, Module, Op, Type};
 
 /// Values are flattened into lanes, and each lane into bits, so both need a limit.
 const MAX_LANES: u64 = 1024;
@@ -51,9 +51,7 @@ pub(crate) fn unmodelled_values(module: &Module, function: &Function) -> Option<
         constants.for_each(|constant| {
             constant.walk(&mut |part| found = found.or_else(|| unmodelled_type(&part.ty)))
         });
-        found = found
-            .or_else(|| unmodelled_type(&data.ty))
-            .or(data.metadata.get("callalign").map(|_| "`!callalign`"));
+        found = found.or_else(|| unmodelled_type(&data.ty)).or_else(|| unmodelled_passing(module, data));
     }
     let is_usual =
         module.layout.pointer_width(AddrSpace::GENERIC) == 64 && !module.layout.as_str().starts_with('E');
@@ -111,5 +109,18 @@ fn unmodelled_inst(
             found = found.or(alias.then_some("an alias")).or_else(|| unmodelled_type(&part.ty));
         });
     }
-    found.or_else(|| unmodelled_type(&function[inst].ty))
+    found
+        .or_else(|| unmodelled_type(&function[inst].ty))
+        .or_else(|| unmodelled_passing(module, &function[inst]))
+}
+
+/// A call whose own attributes do not say how its arguments are passed.
+fn unmodelled_passing(module: &Module, data: &InstData) -> Option<&'static str> {
+    let call = data.op.as_call()?;
+    let is_unstated = |index| {
+        call.attributes.param(index).typed("byval").is_none()
+            && ModuleEffects::param_attributes(module, call, index).any(|it| it.typed("byval").is_some())
+    };
+    let found = (0..call.args.len()).any(is_unstated).then_some("a call that lacks its callee's `byval`");
+    found.or(data.metadata.get("callalign").map(|_| "`!callalign`"))
 }

@@ -251,7 +251,12 @@ impl<R: Role> Machine<'_, R> {
         use CastOp::*;
         let (t, width, operands) = (self.terms, self.width_of(to), std::slice::from_ref(value));
         match op {
-            Trunc | ZExt | SExt | PtrToInt | PtrToAddr | IntToPtr => {
+            // `inttoptr` cannot undo it, so it must not pass for `ptrtoint`.
+            PtrToAddr => self.integers(operands, |_, x| Scalar {
+                bits: t.apply(Name::Model("address"), width, &[x[0].bits]),
+                poison: x[0].poison,
+            }),
+            Trunc | ZExt | SExt | PtrToInt | IntToPtr => {
                 self.integers(operands, |_, x| semantics::int_cast(t, op, flags, x[0].scalar(), width))
             }
             // The number matters, and not how it is held.

@@ -7,6 +7,7 @@ mod opaque;
 mod operands;
 mod passing;
 mod scopes;
+mod slots;
 mod special;
 
 use rustc_hash::FxHashMap;
@@ -15,6 +16,7 @@ use veriptx_ir::{AddrSpace, Attribute, Function, Inst, Metadata, Module, Op, Typ
 
 pub use self::calls::Interface;
 use self::scopes::{Binding, Object, Scopes};
+pub use self::slots::SLOT_ARRAY_BYTES;
 use super::builder::Builder;
 use super::debug::{self, Sources};
 use super::instructions::{self, Instruction};
@@ -47,6 +49,7 @@ pub struct Body<'m> {
     copies: FxHashMap<Value, Value>,
     passing: passing::Passing,
     floats: floats::Floats,
+    slots: slots::Slots,
     /// What goes at the start of the entry block: allocas, and the stores that fill those copies.
     prologue: Vec<Inst>,
     /// Where `ret` finds the result.
@@ -93,6 +96,7 @@ impl<'m> Body<'m> {
             copies: FxHashMap::default(),
             passing: Default::default(),
             floats: Default::default(),
+            slots: Default::default(),
             prologue: Vec::new(),
             result: None,
             guard: None,
@@ -293,7 +297,11 @@ impl<'m> Body<'m> {
         ensure!(is_global || variable.initializer.is_empty(), "this variable cannot have an initializer");
         let binding = match (variable.space, variable.count, variable.vector_len) {
             (None, ..) if variable.is_array => return Err("a register cannot be an array".into()),
-            (None, None, None) => Binding::Register(self.registers.declare(ty.width, Some(name))),
+            (None, None, None) => {
+                let register = self.registers.declare(ty.width, Some(name));
+                self.declare_slot(name, register);
+                Binding::Register(register)
+            }
             (None, None, Some(len)) => {
                 Binding::Vector((0..len).map(|_| self.registers.declare(ty.width, Some(name))).collect())
             }

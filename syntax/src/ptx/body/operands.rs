@@ -83,6 +83,9 @@ impl Body<'_> {
     }
 
     pub fn get(&mut self, register: Register) -> Value {
+        if let Some(value) = self.read_slot(register) {
+            return value;
+        }
         let block = self.code.block();
         self.registers.read(&mut self.code.function_mut(), block, register)
     }
@@ -93,8 +96,10 @@ impl Body<'_> {
             let old = self.get(register);
             value = self.code.select(guard, value, old);
         }
-        let block = self.code.block();
-        self.registers.write(&mut self.code.function_mut(), block, register, value);
+        if self.write_slot(register, value).is_none() {
+            let block = self.code.block();
+            self.registers.write(&mut self.code.function_mut(), block, register, value);
+        }
     }
 
     pub fn read(&mut self, operand: &Operand, ty: Scalar) -> Result<Value> {
@@ -130,7 +135,13 @@ impl Body<'_> {
             _ => return Err("expected a register or a constant".into()),
         };
         let value = match self.binding(name) {
-            Some(Binding::Register(register)) => self.get(register),
+            Some(Binding::Register(register)) => {
+                ensure!(
+                    offset == 0 || !(ty.is_float() || ty.width == 1),
+                    "only an integer takes a displacement"
+                );
+                self.get(register)
+            }
             Some(binding) => {
                 ensure!(matches!(ty.width, 32 | 64) && !ty.is_float(), "an address does not suit the type");
                 let object = self.object(name, binding)?;

@@ -45,9 +45,11 @@ fn accumulate(
         return body.write(&i.operands[0], result);
     }
     i.require(ty.width >= 32)?;
-    let carry = if takes_carry { body.get(body.carry) } else { body.code.int(1, 0) };
+    let flag = takes_carry.then(|| body.get(body.carry));
     let b = &body.code;
-    let carry = b.resize(carry, ty.width, false);
+    // ptxas keeps the complement of a borrow, which shows where sums and differences share the flag.
+    let as_flag = |carry| if op == BinaryOp::Add { carry } else { b.not(carry) };
+    let carry = b.resize(flag.map_or_else(|| b.int(1, 0), as_flag), ty.width, false);
     let partial = b.binary(op, x, y);
     let result = b.binary(op, partial, carry);
     if gives_carry {
@@ -56,7 +58,8 @@ fn accumulate(
             BinaryOp::Add => b.compare(Ult, after, before),
             _ => b.compare(Ult, before, after),
         };
-        body.set(body.carry, b.or(wrapped(x, partial), wrapped(partial, result)));
+        let flag = as_flag(b.or(wrapped(x, partial), wrapped(partial, result)));
+        body.set(body.carry, flag);
     }
     body.write(&i.operands[0], result)
 }

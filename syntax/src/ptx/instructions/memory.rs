@@ -193,7 +193,10 @@ pub fn atomic(body: &mut Body, i: &mut Instruction) -> Result<()> {
     i.require(!matches!(space, AddrSpace::CONSTANT | AddrSpace::LOCAL | AddrSpace::PARAM))?;
     // A reduction does not acquire, even before a fence, and the elements of a vector are in no order.
     let is_reduction = i.opcode == "red" || matches!(i.operands.first(), Some(Operand::Sink));
-    ensure!(!(body.is_for_proof() && (is_reduction || len > 1)), "this is weaker than `atomicrmw`");
+    ensure!(
+        !(body.is_for_proof() && (is_reduction || len * ty.lanes > 1)),
+        "this is weaker than `atomicrmw`"
+    );
     let keeps_denormals = i.has("noftz");
     i.require((len == 1 || ty.is_float()) && keeps_denormals == (ty.is_float() && ty.lane().width == 16))?;
     let ordering =

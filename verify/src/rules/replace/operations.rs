@@ -12,7 +12,7 @@ use veriptx_ir::{
 use crate::model::PROVENANCE_WIDTH;
 use crate::rules::instructions::has_plain_value;
 use crate::symbolic::{canonical_predicate, is_ieee};
-use crate::term::{FloatFunction, FloatOperation, Name, Term, Terms};
+use crate::term::{FloatFunction, FloatOperation, Format, Name, Term, Terms};
 
 /// One scalar of a value.
 #[derive(Clone, Copy)]
@@ -252,7 +252,7 @@ pub(super) fn joined(t: &Terms, pieces: impl Iterator<Item = Lane>, width: u32) 
     Lane { bits: t.resize(Sign::Unsigned, whole.bits, width), provenance: None, ..whole }
 }
 
-/// The result that IEEE 754 gives a float operation, which is one that its flags allow.
+/// The result that IEEE 754 gives a float operation, which is one that its flags allow. It is unknown where a denormal mode matters.
 pub(super) fn ieee_result(
     t: &Terms,
     layout: &DataLayout,
@@ -272,10 +272,21 @@ pub(super) fn ieee_result(
         arguments.rotate_left(is_swapped.into());
     }
     let meaning = FloatFunction { operation, from, to: data.ty.scalar().clone() };
-    (meaning.is_in_theory() && is_ieee(function)).then_some(())?;
+    (meaning.is_in_theory() && !function.attributes.function.has("strictfp")).then_some(())?;
+    let [from, to] = [&meaning.from, &meaning.to].map(Format::of);
     let bits = match operation {
         FloatOperation::Neg => t.binary(BinaryOp::Xor, arguments[0], t.constant(Bits::sign_mask(width))),
         _ => t.apply(Name::Float(meaning), width, &arguments),
     };
+    // Flushing may change a result that was rounded up to the least normal number, or down to minus zero.
+    let is_tiny = |format: Format, float, normals: u64| {
+        let magnitude = t.magnitude(float);
+        let limit = t.like(magnitude, (1 << format.fraction) + normals);
+        t.and(t.less(Sign::Unsigned, magnitude, limit), t.ne(float, t.like(float, 0)))
+    };
+    let is_subnormal =
+        |&it: &Term| Some(t.and(is_tiny(from?, it, 0), t.ne(t.magnitude(it), t.like(t.magnitude(it), 0))));
+    let may_flush = t.any(arguments.iter().filter_map(is_subnormal).chain(to.map(|it| is_tiny(it, bits, 1))));
+    let bits = if is_ieee(function) { bits } else { t.ite(may_flush, t.unknown(width), bits) };
     Some(if is_negated { t.not(bits) } else { bits })
 }
