@@ -6,6 +6,7 @@
 #   ./x lint         rustfmt and clippy, with warnings denied
 #   ./x bench        run the benchmarks, and compare with LLVM if it is installed
 #   ./x production   measure a proved -O3 on production kernels: [--only REGEX] [--binary FILE]
+#   ./x gpu          check and time our PTX on a GPU, beside llc's and nvcc's: [--side N] [--repeats N]
 #   ./x dist         pack the binary, Z3, licences, completions and man pages into target/dist
 #   ./x fuzz ARGS    run a fuzzing campaign: [TARGET]... [--minutes N] [-j N]
 #   ./x mutants ARGS run the tests against mutants of the kernel: [--shard K/N] [--list]
@@ -82,6 +83,7 @@ case ${1:-} in
     [[ " ${*:2}" == *" --binary"* ]] || build
     exec "$root/benches/production/run" --binary "$target/release/veriptx" "${@:2}"
     ;;
+  gpu) build && exec "$root/benches/gpu/run" "$target/release/veriptx" "${@:2}" ;;
   dist)
     # shellcheck disable=SC2016
     use_pinned_z3 '$ORIGIN'
