@@ -141,11 +141,17 @@ impl<'m> Symbols<'m> {
     }
 
     pub fn name(&self, name: &Symbol) -> Result<Symbol> {
-        match (self.renamed.get(name), name.strip_prefix('\u{1}')) {
-            (Some(renamed), _) => Ok(renamed.clone()),
-            (_, Some(literal)) if is_identifier(literal) => Ok(literal.into()),
-            _ if is_identifier(name) => Ok(name.clone()),
-            _ => Err(Problem::Name(name.clone())),
+        let own: Symbol = match (self.renamed.get(name), name.strip_prefix('\u{1}')) {
+            (Some(renamed), _) => renamed.clone(),
+            (_, Some(literal)) if is_identifier(literal) => literal.into(),
+            _ if is_identifier(name) => name.clone(),
+            _ => return Err(Problem::Name(name.clone())),
+        };
+        match own.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_') {
+            "$L" | "$local" | "$arg" | "$result" => {
+                unsupported(format!("a symbol named `{own}`, like our own names in a body,"))
+            }
+            _ => Ok(own),
         }
     }
 

@@ -1,5 +1,5 @@
 //! Works round a fault of ptxas 12 and 13.0: a register that a float instruction wrote is converted to an integer where it
-//! is an address, or where only its low bits are stored. A copy of that register is not.
+//! is an address or the count of a 64-bit shift, or where only its low bits are stored. A copy of that register is not.
 
 use rustc_hash::FxHashSet;
 
@@ -14,7 +14,7 @@ fn is_in_name(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '%'
 }
 
-/// Whether `text` takes `register` for an address, or stores something narrower.
+/// Whether `text` takes `register` for an address or a count, or stores something narrower.
 fn may_convert(text: &str, register: Operand) -> bool {
     let is_narrower = |word: &str| {
         word.strip_prefix(['b', 'u', 's'])
@@ -24,7 +24,10 @@ fn may_convert(text: &str, register: Operand) -> bool {
     let mut stores = text.split_whitespace().filter(|it| it.starts_with("st.") || it.starts_with("sust."));
     let mut addresses =
         text.split('[').skip(1).filter_map(|it| it.trim_start().split(|c| !is_in_name(c)).next());
-    stores.any(|it| it.split('.').any(is_narrower)) || addresses.any(|it| it == register.to_string())
+    let is_wide_shift = ["shl.b64", "shr.b64", "shr.u64", "shr.s64"].iter().any(|it| text.contains(it));
+    (is_wide_shift && register.bits() == 32)
+        || stores.any(|it| it.split('.').any(is_narrower))
+        || addresses.any(|it| it == register.to_string())
 }
 
 impl Code {

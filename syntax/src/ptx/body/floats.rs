@@ -1,5 +1,5 @@
-//! A fault of ptxas 12 and 13.0: a register that it takes for a float is converted to an integer where it is an address, or
-//! where only its low bits are stored.
+//! A fault of ptxas 12 and 13.0: a register that it takes for a float is converted to an integer where it is an address or
+//! the count of a 64-bit shift, or where only its low bits are stored.
 
 use rustc_hash::FxHashSet;
 use veriptx_ir::ssa::Register;
@@ -39,10 +39,15 @@ impl Floats {
 }
 
 impl Body<'_> {
-    /// Notes the registers that an instruction takes for addresses, and those of which it stores a part.
+    /// Notes the registers that an instruction takes for addresses or counts, and those of which it stores a part.
     pub(super) fn note_bits(&mut self, mnemonic: &str, operands: &[Operand]) {
-        for operand in operands {
+        let is_wide_shift =
+            matches!(mnemonic.split_once('.'), Some(("shl" | "shr", ty)) if ty.ends_with("64"));
+        for (position, operand) in operands.iter().enumerate() {
             let base = match operand {
+                Operand::Name(name) | Operand::Displaced(name, _) if is_wide_shift && position == 2 => {
+                    self.binding(name)
+                }
                 Operand::Address(Some(name), _) => self.binding(name),
                 Operand::Coordinates(parts) => parts.first().and_then(|it| self.binding_of(it)),
                 _ => None,

@@ -163,7 +163,7 @@ impl<'m> Body<'m> {
     /// Gives the function in SSA form, and declares the intrinsics that it calls.
     pub fn finish(mut self) -> Result<Function> {
         if self.floats.may_one_be_converted() {
-            self.doubt("an address in, or a store of a part of, a register that holds a float");
+            self.doubt("an address or a count in, or a store of a part of, a register that holds a float");
         }
         let mut function = self.code.finish();
         let entry = function.entry();

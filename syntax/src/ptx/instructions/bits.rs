@@ -9,6 +9,7 @@ use super::{Instruction, pair};
 use crate::ptx::Result;
 use crate::ptx::body::Body;
 use crate::ptx::builder::Builder;
+use crate::ptx::syntax::Operand;
 use crate::ptx::types::Scalar;
 
 const U32: Scalar = Scalar::U32;
@@ -105,6 +106,9 @@ pub fn shift(body: &mut Body, i: &mut Instruction) -> Result<()> {
         _ if ty.is_signed() => BinaryOp::AShr,
         _ => BinaryOp::LShr,
     };
+    if let (16, [_, _, Operand::Literal(count)]) = (ty.width, i.operands) {
+        ensure!(count.encode(U32)?.active_bits() <= 16, "ptxas keeps only 16 bits of this count");
+    }
     body.compute(i, [ty, U32], |b, [x, count]| clamped(b, op, x, count))
 }
 

@@ -48,9 +48,10 @@ struct Shape {
 
 impl Shape {
     /// Drops the cache hints, and the operand that one of them adds.
-    fn new(i: &mut Instruction, types: &str) -> Result<Self> {
+    fn new(body: &Body, i: &mut Instruction, types: &str) -> Result<Self> {
         i.modifiers.retain(|word| !is_cache_hint(word));
         if i.has("L2::cache_hint") {
+            ensure!(!body.is_for_proof(), "ptxas makes the policy a part of the access");
             i.operands = i.operands.split_last().map_or(&[], |(_, rest)| rest);
         }
         let space = i.take(state_space).unwrap_or(AddrSpace::GENERIC);
@@ -103,7 +104,7 @@ pub fn load(body: &mut Body, i: &mut Instruction) -> Result<()> {
         is_kernel || !i.modifiers.contains(&"param::entry"),
         "this reads the parameters of whichever kernel is running"
     );
-    let shape = Shape::new(i, MOVED)?;
+    let shape = Shape::new(body, i, MOVED)?;
     let (access, [to, address]) = (shape.access(body, i, "acquire")?, i.operands()?);
     body.note_param_load(address);
     let is_read_only = i.opcode == "ldu" || (shape.space == AddrSpace::GLOBAL && i.has("nc"));
@@ -134,7 +135,7 @@ pub fn load(body: &mut Body, i: &mut Instruction) -> Result<()> {
 }
 
 pub fn store(body: &mut Body, i: &mut Instruction) -> Result<()> {
-    let shape = Shape::new(i, MOVED)?;
+    let shape = Shape::new(body, i, MOVED)?;
     i.require(shape.space != AddrSpace::CONSTANT)?;
     let (access, [address, from]) = (shape.access(body, i, "release")?, i.operands()?);
     // From a wider register, some versions of ptxas convert the number.
@@ -189,7 +190,7 @@ fn atomic_op(name: &str, class: Class) -> Option<AtomicOp> {
 /// `atom` and `red`. Each element of a vector is an atomic operation of its own.
 pub fn atomic(body: &mut Body, i: &mut Instruction) -> Result<()> {
     let Shape { space, ty, len } =
-        Shape::new(i, "b16 b32 b64 b128 u32 u64 s32 s64 f32 f64 f16 f16x2 bf16 bf16x2")?;
+        Shape::new(body, i, "b16 b32 b64 b128 u32 u64 s32 s64 f32 f64 f16 f16x2 bf16 bf16x2")?;
     i.require(!matches!(space, AddrSpace::CONSTANT | AddrSpace::LOCAL | AddrSpace::PARAM))?;
     // A reduction does not acquire, even before a fence, and the elements of a vector are in no order.
     let is_reduction = i.opcode == "red" || matches!(i.operands.first(), Some(Operand::Sink));

@@ -31,7 +31,8 @@ pub fn mov(body: &mut Body, i: &mut Instruction) -> Result<()> {
 /// If `operand` is a vector that packs into `whole`, the type and the number of its elements.
 fn parts(body: &mut Body, operand: &Operand, whole: Scalar) -> Result<Option<(Scalar, u32)>> {
     match body.lane_count(operand) {
-        1 => Ok(None),
+        // ptxas takes one element in braces for the first of four.
+        1 if whole.width <= 16 || !matches!(operand, Operand::Vector(_)) => Ok(None),
         count @ (2 | 4) if whole.class == Class::Untyped && whole.bytes() >= count as u64 => {
             let part = Scalar::bits(whole.width / count as u32);
             body.check_lanes(operand, part).map(|()| Some((part, count as u32)))
