@@ -21,6 +21,7 @@ pub enum Premise {
     RepeatableNans,
     DeclaredAttributes,
     OneDefinition,
+    UnwrittenInvariants,
 }
 
 impl Premise {
@@ -62,6 +63,10 @@ impl Premise {
             Self::OneDefinition => (
                 "one-definition",
                 "Every copy of an _odr function or constant means the same as this module's.",
+            ),
+            Self::UnwrittenInvariants => (
+                "unwritten-invariants",
+                "Memory that a load takes as invariant is not written, even with the value that it holds.",
             ),
         }
     }
@@ -143,5 +148,6 @@ fn of_instruction(module: &Module, function: &Function, data: &InstData) -> impl
         (Premise::RepeatableNans, makes_float),
         (Premise::DeclaredAttributes, call.is_some() && !is_known),
         (Premise::OneDefinition, names_a_copy),
+        (Premise::UnwrittenInvariants, touches_memory && !matches!(op, Op::Load { .. })),
     ])
 }

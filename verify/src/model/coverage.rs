@@ -91,6 +91,8 @@ fn unmodelled_inst(
         _ if inst.as_u32() >= MAX_INSTS => Some("a function of more than 2^25 instructions"),
         (Op::Alloca { .. }, _) if in_cycle() => Some("an alloca in a loop"),
         (Op::Alloca { .. }, _) if !is_on_stack(&function[inst].ty) => Some("an alloca outside local memory"),
+        // It limits what may be done later with the bytes.
+        (Op::Store { .. }, _) if function[inst].metadata.get("captures").is_some() => Some("`!captures`"),
         (Op::VaArg { .. }, _) => Some("va_arg"),
         (Op::Call(call), Some(Kind::Memset | Kind::Memcpy | Kind::Memmove)) => {
             matches!(function.type_of(call.args[2]), Type::Int(65..))

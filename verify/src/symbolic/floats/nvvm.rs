@@ -2,7 +2,7 @@
 
 use smallvec::smallvec;
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{Call, CastOp, Flags, FloatOp, Function};
+use veriptx_ir::{Attribute, Call, CastOp, Flags, FloatOp, Function};
 
 use crate::model::Lanes;
 use crate::symbolic::{Machine, Role};
@@ -11,7 +11,9 @@ use crate::term::{FloatOperation, Format, Rounding};
 /// Whether `function` flushes the denormals of `float`, or else of `double`. `None` if it has any other licence.
 fn flushes(function: &Function, is_float: bool) -> Option<bool> {
     let set = &function.attributes.function;
-    let is_loose = ["unsafe-fp-math", "approx-func-fp-math"].iter().any(|it| set.text(it) == Some("true"));
+    let is_loose = set.iter().any(|it| {
+        matches!(it, Attribute::Text(key, value) if key.ends_with("fp-math") && value.as_str() == "true")
+    });
     match set.text("denormal-fp-math-f32").filter(|_| is_float).or(set.text("denormal-fp-math")) {
         _ if is_loose || set.has("strictfp") => None,
         None | Some("ieee" | "ieee,ieee") => Some(false),
