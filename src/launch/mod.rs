@@ -127,9 +127,11 @@ impl LaunchFile {
     /// `{"buffer name": [values], ...}`, with a line for each buffer.
     pub fn show_buffers(&self, outcome: &Outcome) -> String {
         let show = |(_, buffer, element): (usize, &Argument, Element)| {
-            let values: Vec<String> =
-                buffer.bytes.chunks(element.size()).map(|bytes| element.show(bytes)).collect();
-            format!("{}: [{}]", Value::from(buffer.name.as_str()), values.join(", "))
+            let mut text = format!("{}: [", Value::from(buffer.name.as_str()));
+            for (index, bytes) in buffer.bytes.chunks(element.size()).enumerate() {
+                text.extend([if index == 0 { "" } else { ", " }, &element.show(bytes)]);
+            }
+            text + "]"
         };
         format!("{{{}}}", self.buffers(&outcome.arguments).map(show).collect::<Vec<_>>().join(",\n "))
     }

@@ -108,13 +108,17 @@ impl ThreadHost<'_, '_> {
                     != (bytes.data[span.start + at], mask(&bytes.undef, span.start + at))
             };
             let changes = |at| new.is_some_and(|new| differs(new, at));
-            if let Some(Race { with, with_write, is_harmless }) =
-                object.history.record(&mut private.order, access, span.clone(), writes.then_some(&changes))
-            {
+            if let Some(Race { with, with_write, is_harmless }) = object.history.record(
+                &mut private.order,
+                &mut device.watched,
+                access,
+                (object.base, span.clone()),
+                writes.then_some(&changes),
+            ) {
                 let [ours, theirs] = [writes, with_write].map(|writes| if writes { "write" } else { "read" });
                 let message =
                     || format!("this {ours} of {} races with another thread's {theirs}", place(object));
-                let other = Some((with.epoch, with.site));
+                let other = Some((with.epoch(), with.site));
                 if !is_harmless {
                     return Err(Box::new(Fault {
                         problem: Problem::DataRace,

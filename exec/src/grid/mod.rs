@@ -12,6 +12,7 @@ mod library;
 mod memory;
 mod races;
 mod setup;
+mod shadow;
 mod warps;
 
 use veriptx_ir::{Module, OrderedMap};
@@ -19,6 +20,7 @@ use veriptx_ir::{Module, OrderedMap};
 use self::block::{Blamed, Block};
 use self::clock::{Epoch, Order};
 use self::memory::Region;
+use self::races::Watched;
 use self::setup::Image;
 use super::cell::Cell;
 use super::finding::{Fault, Site};
@@ -91,6 +93,7 @@ struct Device<'p> {
     shared_bytes: u64,
     reserved_shared: u64,
     check_races: bool,
+    watched: Watched,
     steps: u64,
     printed: String,
     warnings: Warnings,
@@ -116,6 +119,21 @@ impl Device<'_> {
 }
 
 pub(super) fn run(module: &Module, launch: &Launch, options: &Options) -> Result<Outcome, Error> {
+    let (outcome, watched) = run_watching(module, launch, options, Watched::default())?;
+    if outcome.fault.is_some() || !watched.has_grown {
+        return Ok(outcome);
+    }
+    drop(outcome);
+    // The seed gives the same run, so no other page can be wanted.
+    Ok(run_watching(module, launch, options, watched)?.0)
+}
+
+fn run_watching(
+    module: &Module,
+    launch: &Launch,
+    options: &Options,
+    watched: Watched,
+) -> Result<(Outcome, Watched), Error> {
     let number = setup::find_kernel(module, launch)?;
     let kernel = &module.functions[number];
     let shape = setup::shape(kernel, launch)?;
@@ -135,6 +153,7 @@ pub(super) fn run(module: &Module, launch: &Launch, options: &Options) -> Result
         shared_bytes,
         reserved_shared,
         check_races,
+        watched,
         steps,
         printed,
         warnings,
@@ -159,7 +178,8 @@ pub(super) fn run(module: &Module, launch: &Launch, options: &Options) -> Result
                 std::mem::take(&mut object.bytes);
         }
     }
-    Ok(Outcome { arguments, undefined, fault, warnings, printed: device.printed, steps: device.steps })
+    let Device { printed, steps, watched, .. } = device;
+    Ok((Outcome { arguments, undefined, fault, warnings, printed, steps }, watched))
 }
 
 fn schedule<'p>(

@@ -1,34 +1,25 @@
 //! The race check: two accesses to a byte race if one writes, they are not both atomic, and nothing orders them.
 //!
 //! It goes by what orders the accesses and not by how they happened to interleave, so it finds a race on a run
-//! that gave the right answer. Each byte remembers its last write and a few reads since.
+//! that gave the right answer. Shared memory remembers every read that a write could race with. Global memory is mostly
+//! only read, so it remembers one. If a page is written after it forgot another, the launch is run again with that page watched.
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-use veriptx_ir::{Atomicity, Scope};
+use rustc_hash::{FxHashMap, FxHashSet};
+use veriptx_ir::{AddrSpace, Atomicity, Scope};
 
-use super::clock::{Clock, Epoch, Order};
-use crate::finding::Site;
+use super::clock::{Clock, Order};
+use super::shadow::{PAGE, Page, Stamp};
+use crate::address::space_of;
 use crate::thread::Access;
 
-const PAGE: usize = 256;
-const READS_KEPT: usize = 3;
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Stamp {
-    pub epoch: Epoch,
-    pub site: Site,
-    /// For an atomic access, whether its scope is wider than a block.
-    atomic: Option<bool>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct ByteHistory {
-    write: Stamp,
-    /// Whether that write left the byte as it was.
-    write_was_idle: bool,
-    reads: [Stamp; READS_KEPT],
+/// The pages of global memory that keep all their reads, each by its first address.
+#[derive(Default)]
+pub(super) struct Watched {
+    pages: FxHashSet<u64>,
+    /// Whether another has been written after it forgot a read. It is then in `pages`, for the next run.
+    pub has_grown: bool,
 }
 
 /// An earlier access that the one in hand races with.
@@ -41,7 +32,8 @@ pub(super) struct Race {
 
 #[derive(Clone, Default)]
 pub(super) struct History {
-    pages: FxHashMap<usize, Box<[ByteHistory; PAGE]>>,
+    /// By the offset of their first byte.
+    pages: FxHashMap<usize, Page>,
     /// What atomic writes have released, by offset, to one block or to all.
     released: FxHashMap<(usize, Option<u32>), Clock>,
 }
@@ -60,13 +52,14 @@ impl Order {
 }
 
 impl History {
-    /// Records an access to `span`, and gives its worst race. `changes` says, for a write, whether it changes
+    /// Records an access to `span` of the object at `base`, and gives its worst race. `changes` says, for a write, whether it changes
     /// the byte at each offset.
     pub fn record(
         &mut self,
         order: &mut Order,
+        watched: &mut Watched,
         access: Access,
-        span: Range<usize>,
+        (base, span): (u64, Range<usize>),
         changes: Option<&dyn Fn(usize) -> bool>,
     ) -> Option<Race> {
         let (start, atomic) = (span.start, access.manner.atomic);
@@ -76,48 +69,42 @@ impl History {
                 self.released.get(&(start, audience)).inspect(|clock| order.clock.join(clock));
             }
         }
-        let stamp = Stamp { epoch: order.epoch, site: access.site, atomic: atomic.map(is_wide) };
-        let conflicts = |other: Stamp| {
-            let are_atomic = stamp
-                .atomic
-                .zip(other.atomic)
-                .is_some_and(|(a, b)| (a && b) || stamp.epoch.block == other.epoch.block);
-            !are_atomic && !order.follows(other.epoch)
-        };
+        let stamp = Stamp::new(order.epoch, access.site, atomic.map(is_wide));
         let mut worst: Option<Race> = None;
-        let mut note = |race: Race| {
-            if worst.as_ref().is_none_or(|worst| worst.is_harmless && !race.is_harmless) {
-                worst = Some(race);
+        let mut note = |with, with_write, is_harmless: bool| {
+            if worst.as_ref().is_none_or(|worst| worst.is_harmless && !is_harmless) {
+                worst = Some(Race { with, with_write, is_harmless });
             }
         };
-        for page in span.start / PAGE..span.end.div_ceil(PAGE) {
-            let bytes = self.pages.entry(page).or_insert_with(|| Box::new([ByteHistory::default(); PAGE]));
-            for offset in span.start.max(page * PAGE)..span.end.min((page + 1) * PAGE) {
-                let byte = &mut bytes[offset % PAGE];
-                let is_idle = changes.map(|changes| !changes(offset - start));
-                if conflicts(byte.write) {
-                    note(Race {
-                        with: byte.write,
-                        with_write: true,
-                        is_harmless: is_idle.unwrap_or(byte.write_was_idle),
-                    });
+        for first in (span.start / PAGE * PAGE..span.end).step_by(PAGE) {
+            let address = base + first as u64;
+            let keeps_all = || space_of(base) == AddrSpace::SHARED || watched.pages.contains(&address);
+            let page = self.pages.entry(first).or_insert_with(|| Page::new(keeps_all()));
+            if changes.is_some() && page.has_forgotten {
+                watched.has_grown |= watched.pages.insert(address);
+            }
+            let (granules, size) = page.granules(span.start.max(first) - first..PAGE.min(span.end - first));
+            let all = u8::MAX >> (8 - size);
+            for granule in granules {
+                let last = page.last_write(granule);
+                let idle = changes.map(|changes| {
+                    let offset = first + granule * size - start;
+                    (0..size).fold(0, |idle, byte| idle | u8::from(!changes(offset + byte)) << byte)
+                });
+                if stamp.conflicts(order, last) {
+                    note(last, true, idle.unwrap_or(last.idle) & all == all);
                 }
-                let Some(is_harmless) = is_idle else {
-                    let superseded = byte.reads.iter().position(|read| order.follows(read.epoch));
-                    byte.reads[superseded.unwrap_or(usize::from(stamp.epoch.thread) % READS_KEPT)] = stamp;
+                let Some(idle) = idle else {
+                    page.note_read(granule, stamp, order);
                     continue;
                 };
-                byte.reads
-                    .iter()
-                    .filter(|&&read| conflicts(read))
-                    .for_each(|&with| note(Race { with, with_write: false, is_harmless }));
+                if let Some(read) = page.reads(granule).find(|&read| stamp.conflicts(order, read)) {
+                    note(read, false, idle == all);
+                }
                 // After a racing write of the same value, a reader may still see what was there before both.
-                let write_was_idle = is_harmless && (byte.write_was_idle || order.follows(byte.write.epoch));
-                // A read that this write is not ordered after can still race with a later one.
-                let reads = byte.reads.map(|read| {
-                    if stamp.atomic.is_none() && order.follows(read.epoch) { Stamp::default() } else { read }
-                });
-                *byte = ByteHistory { write: stamp, write_was_idle, reads };
+                let mut write = stamp;
+                write.idle = if order.follows(last.epoch()) { idle } else { idle & last.idle };
+                page.note_write(granule, write, order);
             }
         }
         if let (Some(atomicity), Some(_)) = (atomic, changes) {
