@@ -288,8 +288,10 @@ impl ModuleEffects {
             // Other lanes, or an asynchronous copy, may use the pointer.
             Some(_) => true,
             None => {
-                let mut attributes = Self::param_attributes(module, call, index);
-                !Self::is_byval(module, call, index) && !attributes.any(Attributes::captures_nothing)
+                let any =
+                    |holds: fn(&Attributes) -> bool| Self::param_attributes(module, call, index).any(holds);
+                !Self::is_byval(module, call, index)
+                    && (!any(Attributes::captures_nothing) || any(|it| it.has("returned")))
             }
         }
     }

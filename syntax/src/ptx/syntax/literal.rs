@@ -27,8 +27,11 @@ impl Literal {
     pub fn encode(self, ty: Scalar) -> Result<Bits, String> {
         let takes_float = ty.lanes == 1 && matches!(ty.class, Class::Float(_) | Class::Untyped);
         Ok(match (self, ty.width) {
-            (Self::Integer { bits, .. }, 1) => Bits::from_bool(bits != 0),
-            (Self::Integer { bits, .. }, ..=64) if !ty.is_float() => Bits::new(64, bits).resize(ty.width),
+            // In some instructions ptxas looks at only 32 bits.
+            (Self::Integer { bits, .. }, 1) if (bits == 0) == (bits as u32 == 0) => {
+                Bits::from_bool(bits != 0)
+            }
+            (Self::Integer { bits, .. }, 2..=64) if !ty.is_float() => Bits::new(64, bits).resize(ty.width),
             (Self::Single(bits), 32) if takes_float => Bits::new(32, bits.into()),
             (Self::Double(value), 32) if takes_float && ty.is_float() => {
                 Bits::new(32, (value as f32).to_bits().into())

@@ -10,7 +10,7 @@ loop:
   %sum = phi <2 x float> [ zeroinitializer, %entry ], [ %more, %loop ]
   %at = getelementptr <2 x float>, ptr addrspace(1) %p, i32 %i
   %x = load <2 x float>, ptr addrspace(1) %at
-  %more = fadd <2 x float> %sum, %x
+  %more = fadd contract <2 x float> %sum, %x
   %next = add nuw nsw i32 %i, 1
   %again = icmp slt i32 %next, %n
   br i1 %again, label %loop, label %done

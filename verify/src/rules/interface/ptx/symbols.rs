@@ -207,6 +207,14 @@ impl Symbols {
         });
         let direct = functions.chain(variables).filter_map(|(name, outcome)| Some((name, outcome.err()?)));
         let mut pending: Vec<_> = direct.map(|(name, how)| (name, format!("@{name} {how}"))).collect();
+        let mut owners = FxHashMap::default();
+        for name in source.globals.keys().chain(source.functions.keys()).chain(source.aliases.keys()) {
+            if let Some(other) = owners.insert(this.in_target(name), name) {
+                pending.extend(
+                    [name, other].map(|it| (it, format!("@{name} and @{other} have one name in PTX"))),
+                );
+            }
+        }
 
         let mut holders = FxHashMap::<&Symbol, Vec<&Symbol>>::default();
         for global in source.globals.values() {

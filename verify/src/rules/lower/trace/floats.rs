@@ -144,10 +144,14 @@ impl Terms {
         let (opcode, rest) = mnemonic.split_once('.').unwrap_or((mnemonic, ""));
         let (types, mut modes): (Vec<_>, Vec<_>) = rest.split('.').partition(is_type);
         modes.sort_unstable();
+        // ptxas 12 and 13.0 fuse these even if they have a rounding mode.
+        let may_fuse = ["add", "sub", "mul"].contains(&opcode) && types == ["f32x2"];
+        modes.retain(|&it| !(may_fuse && it == "rn"));
+        let is_directed = may_fuse && modes.iter().any(|&it| it != "ftz");
         let spelled = |opcode, types: &[&str]| [&[opcode], &modes[..], types].concat().join(".");
         let is_lanewise = ["add", "sub", "mul", "fma", "min", "max", "neg", "abs"].contains(&opcode);
         match (opcode, &modes[..], &types[..], args) {
-            (_, _, [ty], _) if is_lanewise && (ty.ends_with("16x2") || *ty == "f32x2") => {
+            (_, _, [ty], _) if is_lanewise && !is_directed && (ty.ends_with("16x2") || *ty == "f32x2") => {
                 let each = if *ty == "f32x2" { 32 } else { 16 };
                 let half = |low| {
                     let args: Vec<_> = args.iter().map(|&arg| self.extract(arg, low, each)).collect();
