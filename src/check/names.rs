@@ -26,7 +26,8 @@ fn own<'m>(module: &'m Module, other: &Module) -> Vec<&'m Symbol> {
         let mut lists = module.globals.keys().filter(|it| it.starts_with("llvm."));
         mentions.is_hidden(name) || lists.any(|list| mentions.within(list).any(|it| it == name))
     };
-    local.map(|it| it.0).filter(|name| !is_listed(name)).collect()
+    let has_meaning = |name: &Symbol| name.starts_with("llvm.") || name.starts_with("__nvvm_");
+    local.map(|it| it.0).filter(|name| !is_listed(name) && !has_meaning(name)).collect()
 }
 
 /// `target` with the source's names, if it has any other.

@@ -46,6 +46,9 @@ impl Comparison<'_> {
             && is_internal(&self.target_mentions, new)
             && self.source_mentions.is_only_called(&old.name)
             && calls(self.source, &old.name).next().is_some()
+            // Such a call may be moved to where its arguments are any at all.
+            && !new.attributes.function.has("speculatable")
+            && calls(self.target, &old.name).all(|it| !it.2.attributes.function.has("speculatable"))
             // There `dereferenceable` says less.
             && calls(self.target, &old.name).all(|it| !it.0.attributes.function.has("null_pointer_is_valid"))
     }

@@ -4,7 +4,9 @@ use std::cell::LazyCell;
 
 use veriptx_ir::analysis::{Cfg, Cycles, ModuleEffects};
 use veriptx_ir::intrinsics::Kind;
-use veriptx_ir::{AddrSpace, Attributes, ConstantKind, Function, Inst, InstData, Module, Op, Type};
+use veriptx_ir::{
+    AddrSpace, AttributeList, Attributes, ConstantKind, Function, Inst, InstData, Module, Op, Type,
+};
 
 /// Values are flattened into lanes, and each lane into bits, so both need a limit.
 const MAX_LANES: u64 = 1024;
@@ -28,6 +30,14 @@ pub fn unmodelled(module: &Module, function: &Function) -> Option<String> {
     };
     if function.signature.params.iter().zip(&function.attributes.params).any(is_misplaced) {
         return Some("a `byval` parameter outside local memory".into());
+    }
+    // Where the source gives poison, a target that computed its result could break this.
+    let mut returned = function.params().zip(&function.attributes.params).filter(|it| it.1.has("returned"));
+    let gives_other = |param| {
+        function.insts().any(|it| matches!(function[it].op, Op::Return { value } if value != Some(param)))
+    };
+    if returned.any(|it| gives_other(it.0)) {
+        return Some("a `returned` parameter that is not plainly returned".into());
     }
     let cycles = LazyCell::new(|| Cycles::new(&Cfg::new(function)));
     let of_block = |&block| {
@@ -87,6 +97,13 @@ fn unmodelled_inst(
         call.attributes.function.has("returns_twice")
             || callee.is_some_and(|it| it.attributes.function.has("returns_twice"))
     };
+    let has_own_returned = |call: &veriptx_ir::Call| {
+        let position = |list: &AttributeList| list.params.iter().position(|it| it.has("returned"));
+        let callee =
+            call.callee.name().and_then(|name| module.functions.get(name)).filter(|it| it.has_body());
+        position(&call.attributes)
+            .is_some_and(|at| callee.is_some_and(|it| position(&it.attributes) != Some(at)))
+    };
     let mut found = match (op, op.intrinsic()) {
         _ if inst.as_u32() >= MAX_INSTS => Some("a function of more than 2^25 instructions"),
         (Op::Alloca { .. }, _) if in_cycle() => Some("an alloca in a loop"),
@@ -98,6 +115,7 @@ fn unmodelled_inst(
             matches!(function.type_of(call.args[2]), Type::Int(65..))
                 .then_some("a length of more than 64 bits")
         }
+        (Op::Call(call), None) if has_own_returned(call) => Some("a `returned` that the callee lacks"),
         (Op::Call(call), None) if returns_twice(call) => Some("a call that returns twice"),
         (Op::Call(call), _) if call.callee.intrinsic().is_some_and(|row| row.name == "stackrestore") => {
             Some("llvm.stackrestore")
