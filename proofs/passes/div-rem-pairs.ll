@@ -1,5 +1,5 @@
 ; passes: div-rem-pairs
-; rewrites: from-quotient
+; rewrites: from-quotient from-quotient
 declare void @unknown()
 
 ; The division comes up to where the remainder was.
@@ -20,6 +20,26 @@ define i64 @after_a_call(i64 %x, i64 %n) {
   %r = urem i64 %x, %n
   call void @unknown()
   %q = udiv i64 %x, %n
+  %both = xor i64 %q, %r
+  ret i64 %both
+}
+
+; check: @signed
+; check: sdiv
+; check: mul
+; check-not: srem
+; check: @mixed
+define i64 @signed(i64 %x, i64 %n) {
+  %r = srem i64 %x, %n
+  %q = sdiv i64 %x, %n
+  %both = xor i64 %q, %r
+  ret i64 %both
+}
+
+; check: urem
+define i64 @mixed(i64 %x, i64 %n) {
+  %q = sdiv i64 %x, %n
+  %r = urem i64 %x, %n
   %both = xor i64 %q, %r
   ret i64 %both
 }

@@ -13,14 +13,12 @@ use crate::rewrite::{Edit, Proposal};
 
 pub struct DivRemPairs;
 
-/// The operands of `inst`, if it is `wanted` at 64 bits and by a variable.
-fn operands(function: &Function, inst: Inst, wanted: BinaryOp) -> Option<[Value; 2]> {
+/// Which of `wanted` `inst` is, and its operands, if it has 64 bits and divides by a variable.
+fn operands(function: &Function, inst: Inst, wanted: [BinaryOp; 2]) -> Option<(usize, [Value; 2])> {
     let Op::Binary { op, lhs, rhs } = function[inst].op else { return None };
-    (op == wanted
-        && function[inst].flags.is_empty()
-        && function[inst].ty == Type::I64
-        && function.as_constant(rhs).is_none())
-    .then_some([lhs, rhs])
+    let position = wanted.iter().position(|&it| it == op)?;
+    (function[inst].flags.is_empty() && function[inst].ty == Type::I64 && function.as_constant(rhs).is_none())
+        .then_some((position, [lhs, rhs]))
 }
 
 /// Whether the second of `insts` is sure to run once the first has, though it comes later in `block`.
@@ -42,18 +40,18 @@ impl Pass for DivRemPairs {
         let (mut proposal, flow, source) =
             (Proposal::by_rule(Rule::Replace), context.flow(function), function.clone());
         let insts: Vec<Inst> = reachable_insts(&source, &flow.cfg).collect();
-        let all = |op| {
+        let all = |ops| {
             let source = &source;
             insts
                 .iter()
                 .enumerate()
-                .filter_map(move |(rank, &it)| Some((operands(source, it, op)?, (rank, it))))
+                .filter_map(move |(rank, &it)| Some((operands(source, it, ops)?, (rank, it))))
         };
-        let mut divisions: FxHashMap<_, _> = all(BinaryOp::UDiv).collect();
+        let mut divisions: FxHashMap<_, _> = all([BinaryOp::UDiv, BinaryOp::SDiv]).collect();
         let (parents, undefs, mut edits) =
             (source.parents(), Undefs::new(context.module, &source), Vec::new());
-        for (args @ [dividend, divisor], (rank, inst)) in all(BinaryOp::URem) {
-            let Some(&(its_rank, quotient)) = divisions.get(&args) else { continue };
+        for (key @ (_, args @ [dividend, divisor]), (rank, inst)) in all([BinaryOp::URem, BinaryOp::SRem]) {
+            let Some(&(its_rank, quotient)) = divisions.get(&key) else { continue };
             let Some((home, block)) = parents[quotient].zip(parents[inst]) else { continue };
             let is_ready = its_rank < rank && flow.dominators.dominates(home, block);
             if !(is_ready || follows_closely(context, &source, block, [inst, quotient]))
@@ -66,7 +64,7 @@ impl Pass for DivRemPairs {
                 let insts = &mut function[block].insts;
                 insts.retain(|&it| it != quotient);
                 insts.insert(insts.iter().position(|&it| it == inst).unwrap_or(0), quotient);
-                divisions.insert(args, (rank, quotient));
+                divisions.insert(key, (rank, quotient));
             }
             let mut builder = Builder::new(function, inst);
             let mut compute =

@@ -6,7 +6,7 @@
 #[cfg(test)]
 mod tests;
 
-use veriptx_ir::BinaryOp::{self, Add, And, Mul, Or, SDiv, SRem, Shl, Sub, Xor};
+use veriptx_ir::BinaryOp::{self, Add, And, Mul, Or, SDiv, SRem, Shl, Sub, UDiv, Xor};
 use veriptx_ir::CastOp::{SExt, ZExt};
 use veriptx_ir::semantics::{self, Domain, Scalar, Sign};
 use veriptx_ir::{Bits, Flags, OrderedSet};
@@ -122,6 +122,14 @@ fn witnesses(rule: Rule, t: &Terms, [x, y, z, p, q, wide, other]: [Term; 7], [c,
             &[Add, Sub],
             &[x, y, z].map(|it| [[t.add(x, y), it], [t.sub(x, y), it], [it, t.sub(x, y)]]).concat(),
         ),
+        Rule::Remainder if width > MAX_PRODUCT_WIDTH => Vec::new(),
+        Rule::Remainder => {
+            let multiples = [UDiv, SDiv].map(|op| [y, z].map(|by| t.binary(Mul, t.binary(op, x, y), by)));
+            each(
+                &[Add, Sub],
+                &multiples.concat().into_iter().flat_map(|it| [[x, it], [z, it]]).collect::<Vec<_>>(),
+            )
+        }
         Rule::EqualByOffsets => tests(&[Operator::Eq], &[[xc, t.add(x, d)], [c, d], [xc, yd]]),
         Rule::UnequalByPieces => {
             tests(&[Operator::Eq], &[[t.concat(c, x), t.concat(d, y)], [t.concat(x, c), t.concat(d, c)]])

@@ -143,8 +143,6 @@ pub(crate) struct World<'a> {
     pub surroundings: Surroundings<'a>,
     pub partitions: Partitions,
     pub choices: Choices,
-    /// Whether a remainder is written as what its quotient leaves, since the target may have it so.
-    spells_remainders: bool,
     /// By the bits that each gives.
     pub frozen: RefCell<FxHashMap<Term, values::Frozen>>,
     /// The writes that are taken to have changed nothing in the earlier iterations of their loops. Each has to be proved
@@ -191,7 +189,6 @@ impl<'a> World<'a> {
         Self {
             terms,
             memories: Memories::new(terms, hints.is_unaided()),
-            spells_remainders: hints.is_unaided() && values::trades_remainders(sides),
             frozen: RefCell::default(),
             joined: RefCell::default(),
             resolved: RefCell::default(),

@@ -4,9 +4,9 @@
 
 use smallvec::{SmallVec, smallvec};
 use veriptx_ir::semantics::{self, Domain, Scalar, Sign};
-use veriptx_ir::{BinaryOp, CastOp, Flags, Inst, Op, Type};
+use veriptx_ir::{CastOp, Flags, Inst, Op, Type};
 
-use super::{Machine, Partition, Purpose, Role, Sampling, Side, Site};
+use super::{Machine, Partition, Purpose, Role, Sampling, Site};
 use crate::model::{Lane, Lanes};
 use crate::term::{FloatOperation, Name, Term};
 
@@ -16,20 +16,6 @@ pub(crate) struct Frozen {
     pub inst: Inst,
     pub is_open: Term,
     pub kept: Term,
-}
-
-/// Whether the target has fewer remainders, and more products.
-pub(super) fn trades_remainders(sides: [&Side<'_>; 2]) -> bool {
-    let counts = |ops: &[BinaryOp]| {
-        sides.map(|Side { function, .. }| {
-            function
-                .insts()
-                .filter(|&it| matches!(function[it].op, Op::Binary { op, .. } if ops.contains(&op)))
-                .count()
-        })
-    };
-    let (remainders, products) = (counts(&[BinaryOp::SRem, BinaryOp::URem]), counts(&[BinaryOp::Mul]));
-    remainders[1] < remainders[0] && products[1] > products[0]
 }
 
 impl<R: Role> Machine<'_, R> {
@@ -91,17 +77,6 @@ impl<R: Role> Machine<'_, R> {
     ) -> Lanes {
         let t = self.terms;
         match op {
-            &Op::Binary { op: op @ (BinaryOp::SRem | BinaryOp::URem), .. }
-                if self.world.spells_remainders =>
-            {
-                let division = if op == BinaryOp::SRem { BinaryOp::SDiv } else { BinaryOp::UDiv };
-                self.integers(operands, |_, x| {
-                    let [a, b] = [x[0].scalar(), x[1].scalar()];
-                    let multiple = t.binary(BinaryOp::Mul, t.binary(division, a.bits, b.bits), b.bits);
-                    let own = semantics::binary(t, op, flags, a, b);
-                    if t.is_constant(b.bits) { own } else { Scalar { bits: t.sub(a.bits, multiple), ..own } }
-                })
-            }
             Op::Binary { op, .. } => {
                 self.integers(operands, |_, x| semantics::binary(t, *op, flags, x[0].scalar(), x[1].scalar()))
             }

@@ -3,7 +3,7 @@
 //! The normal form puts a constant operand last and a constant offset outermost, so an address reads as a
 //! base plus an offset. Each rewrite names its [`Rule`], under which the gate proves it.
 
-use veriptx_ir::BinaryOp::{self, AShr, Add, And, LShr, Mul, Or, SDiv, SRem, Shl, Sub, Xor};
+use veriptx_ir::BinaryOp::{self, AShr, Add, And, LShr, Mul, Or, SDiv, SRem, Shl, Sub, UDiv, URem, Xor};
 use veriptx_ir::Bits;
 use veriptx_ir::semantics::{Domain, Sign, overflow_by_widening};
 
@@ -28,7 +28,7 @@ macro_rules! rules {
 
 rules! {
     Commute SameOperands Complements Rejoin FoldBinary Identity Absorb SubtractConstant DivideByPowerOfTwo
-    JoinConstants HoistOffsets Cancel EqualByOffsets UnequalByPieces EqualToTruth NeverLess FoldLess SettledChoice
+    JoinConstants HoistOffsets Cancel Remainder EqualByOffsets UnequalByPieces EqualToTruth NeverLess FoldLess SettledChoice
     ChoiceOfTruths NegatedChoice ExtractAll FoldResize ExtractTwice ExtractBelowSign ExtractFromPieces JoinPieces
     FoldOverflow NoOverflow CompareSums Bounds
 }
@@ -93,7 +93,8 @@ impl Terms {
                     pairings.into_iter().find(|&(x, c, y, not_c)| x == y && self.are_complements(c, not_c));
                 found.map(|(common, ..)| (Rejoin, common))
             }
-            Add | Sub => self.normalise_sum(op, a, b),
+            Sub => self.remainder(a, b).map(|it| (Remainder, it)).or_else(|| self.normalise_sum(op, a, b)),
+            Add => self.normalise_sum(op, a, b),
             _ => None,
         }
     }
@@ -128,6 +129,15 @@ impl Terms {
             }
             _ => None,
         }
+    }
+
+    /// `a - multiple` as a remainder, if `multiple` is `a / d * d` for a variable `d`.
+    fn remainder(&self, a: Term, multiple: Term) -> Option<Term> {
+        let [x, y] = self.operands_of(Mul, multiple).filter(|it| !self.is_constant(it[1]))?;
+        let mut forms = [(UDiv, URem), (SDiv, SRem)].into_iter().flat_map(|ops| [(ops, x, y), (ops, y, x)]);
+        let ((_, op), _, divisor) =
+            forms.find(|&((division, _), q, d)| self.operands_of(division, q) == Some([a, d]))?;
+        Some(self.binary(op, a, divisor))
     }
 
     fn normalise_sum(&self, op: BinaryOp, a: Term, b: Term) -> Rewritten {

@@ -163,6 +163,7 @@ pub fn is_discardable(module: &Module, name: &Symbol) -> bool {
     // The host finds kernels, and the variables that it fills, by name.
     match (module.functions.get(name), module.globals.get(name)) {
         (Some(it), _) => it.verbatim.is_none() && (!it.has_body() || (may_go(it.linkage) && !it.is_kernel())),
+        (_, Some(it)) if name.starts_with("llvm.") => it.initializer.is_none(),
         (_, Some(it)) => it.initializer.is_none() || (may_go(it.linkage) && !it.externally_initialized),
         _ => false,
     }
