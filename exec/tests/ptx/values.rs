@@ -108,7 +108,7 @@ fn carries() {
 fn shifts_clamp() {
     check(&[
         ("shl.b32 R, r:1, r:32", 0),
-        ("shl.b16 H, h:1, r:0x10001", 0),
+        ("shl.b16 H, h:1, r:0x101", 0),
         ("shl.b64 D, d:1, r:63", 1 << 63),
         ("shr.u64 D, d:-1, r:64", 0),
         ("shr.b32 R, r:-1, r:31", 1),

@@ -100,10 +100,11 @@ impl Terms {
 
     /// Where `space` starts among generic addresses. Casts keep alignment, so that is a round number.
     pub fn window(&self, space: AddrSpace) -> Term {
-        const ALIGN_BITS: u32 = 16;
+        // ptxas counts the addresses of parameters from the first, wherever that is.
+        let zeros = if space == AddrSpace::PARAM { 4 } else { 16 };
         match space {
             AddrSpace::GENERIC => self.int(64, 0),
-            _ => self.concat(self.apply(Name::Window(space), 64 - ALIGN_BITS, &[]), self.int(ALIGN_BITS, 0)),
+            _ => self.concat(self.apply(Name::Window(space), 64 - zeros, &[]), self.int(zeros, 0)),
         }
     }
 

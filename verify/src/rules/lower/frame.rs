@@ -139,7 +139,12 @@ impl Frame {
             if !is_short || object.align > MAX_PARAM_BYTES {
                 return address(object);
             }
-            t.to_generic(aligned(t, |width| t.unknown(width), 32, object.align), space)
+            // It is the generic address that is aligned, and the window may be less so.
+            let zeros = aligned(t, |width| t.unknown(width), 32, object.align);
+            let window = t.extract(t.window(space), 0, 32);
+            let skew = t.and(t.sub(t.int(32, 0), window), t.int(32, object.align - 1));
+            let is_skewed = space == AddrSpace::PARAM && object.align > 16;
+            t.to_generic(if is_skewed { t.add(zeros, skew) } else { zeros }, space)
         };
         this.target.extend(arrays.iter().map(|&array| (array.value, address_in(AddrSpace::LOCAL, array))));
 

@@ -18,6 +18,8 @@ pub struct Origin {
     pub is_unchanging: bool,
     /// Nor is it freed, as what a load with `!invariant.load` has read may be.
     pub is_lasting: bool,
+    /// It may be computed from a pointer into the stack.
+    pub has_stack_source: bool,
     object: Option<Object>,
 }
 
@@ -34,7 +36,13 @@ enum Object {
 
 impl Origin {
     pub fn within(space: AddrSpace) -> Self {
-        Self { space, is_unchanging: false, is_lasting: false, object: None }
+        Self {
+            space,
+            is_unchanging: false,
+            is_lasting: false,
+            has_stack_source: space == AddrSpace::LOCAL,
+            object: None,
+        }
     }
 
     /// Whether an access here, and one that may be a write there, are sure to be of other bytes if no event parts them.
@@ -112,7 +120,13 @@ impl Subject<'_> {
                         let is_defined = global.initializer.is_some() && !global.linkage.is_replaceable();
                         let object = is_defined.then_some(Object::Variable(position));
                         let (space, is_unchanging) = (home(global.space), global.constant);
-                        Origin { space, is_unchanging, is_lasting: is_unchanging, object }
+                        Origin {
+                            space,
+                            is_unchanging,
+                            is_lasting: is_unchanging,
+                            object,
+                            ..Origin::within(space)
+                        }
                     }
                     None => Origin::within(declared),
                 }
@@ -127,6 +141,7 @@ impl Subject<'_> {
                     is_unchanging,
                     is_lasting: is_unchanging,
                     object: Some(if has("noalias") { Object::Own(value) } else { Object::Given }),
+                    ..Origin::within(declared)
                 }
             }
             Value::Inst(inst) if matches!(function[inst].op, Op::Alloca { .. }) => match self.frame.is_reused
@@ -164,6 +179,7 @@ impl Origins {
                 origin.space = if origin.space == old.space { old.space } else { AddrSpace::GENERIC };
                 origin.is_unchanging &= old.is_unchanging;
                 origin.is_lasting &= old.is_lasting;
+                origin.has_stack_source |= old.has_stack_source;
                 origin.object = origin.object.filter(|&it| Some(it) == old.object);
             }
             origin.space = declared(value).filter(|&it| it != AddrSpace::GENERIC).unwrap_or(origin.space);

@@ -13,6 +13,8 @@ use super::headers::{self, is_linked_alike};
 /// Initializers are compared byte by byte.
 const MAX_IMAGE: u64 = 1 << 28;
 const MAX_ALIASES: usize = 16;
+/// From `sm_90` on, the first shared variable comes just after these, whatever its `.align`.
+const RESERVED_SHARED_BYTES: u64 = 1024;
 
 pub struct Symbols {
     /// One to one.
@@ -275,6 +277,9 @@ impl Symbols {
         }
         if new.placement.align < Some(align.unwrap_or_else(|| layout.align(ty))) {
             return Err("is less aligned");
+        }
+        if new.space == AddrSpace::SHARED && new.placement.align > Some(RESERVED_SHARED_BYTES) {
+            return Err("is aligned to more than ptxas aligns shared memory");
         }
         // Another module's definition has only the alignment that the IR gives. Dynamic shared memory has no definition.
         let is_settled_here = (is_defined && linkage.is_exact()) || old.is_dynamic_shared();

@@ -12,7 +12,8 @@ use crate::rules::lower::origins::Origin;
 use crate::term::Term;
 use crate::verdict::Outcome;
 
-/// A window starts at a multiple of this, so an address is as aligned in its space as it is among the generic ones.
+/// A window starts at a multiple of this, so an address is as aligned in its space as it is among the generic ones. That
+/// of parameters is aligned to 16 bytes, which is all that an access to one needs.
 const WINDOW_ALIGN: u64 = 1 << 16;
 
 impl Tracer<'_> {
@@ -194,6 +195,12 @@ impl Tracer<'_> {
         let manner = if access.volatile { Manner::Volatile } else { Manner::Plain };
         match (&data.op, stored) {
             (op, stored) if access.atomic.is_some() && !(self.is_source() && place.origin.is_private()) => {
+                if self.is_source()
+                    && place.origin.has_stack_source
+                    && place.origin.space == AddrSpace::GENERIC
+                {
+                    return unmodelled("an atomic access that may or may not be to the stack");
+                }
                 self.atomic(op, place, ty, stored)
             }
             (Op::Load { .. }, _) => Ok(self.load(place, ty, manner)),
