@@ -115,6 +115,10 @@ impl<'b, 't> Body<'b, 't> {
         let mut data = self.instruction()?;
         let span = self.reader.span_from(start);
         data.metadata = self.reader.instruction_attachments()?;
+        // LLVM accepts it anywhere, and gives it a meaning only there.
+        if !matches!(data.op, Op::Load { .. }) {
+            data.metadata.remove(&["noundef"]);
+        }
         data.line = line;
         data.records = std::mem::take(&mut self.records);
 
