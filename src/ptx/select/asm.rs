@@ -4,7 +4,7 @@ use veriptx_ir::intrinsics::{self, Intrinsic, Kind, template};
 use veriptx_ir::{Call, Callee, Function, InlineAsm, Type};
 
 use super::Selector;
-use crate::ptx::code::{Class, Operand, Sign};
+use crate::ptx::code::{Class, Operand, Sign, Style};
 use crate::ptx::error::{Result, unsupported};
 use crate::ptx::lower::Lanes;
 
@@ -58,6 +58,16 @@ fn rename_own(template: &str) -> String {
     renamed
 }
 
+/// Whether the first statement to name an output may be skipped. ptxas miscompiles a register that is set on some paths only.
+fn may_stay_unset(template: &str, output: usize) -> bool {
+    let names = |statement: &&str| {
+        let number =
+            |it: &str| it.trim_start_matches('{').split(|c: char| !c.is_ascii_digit()).next()?.parse().ok();
+        statement.split('$').skip(1).any(|it| number(it) == Some(output))
+    };
+    template.contains("bra") || template.split(';').find(names).is_some_and(|it| it.contains('@'))
+}
+
 fn register_class(constraint: &str) -> Result<Class> {
     match template::register_width(constraint) {
         Some(width) => Ok(Class::fitting(width)),
@@ -75,6 +85,14 @@ impl Selector<'_> {
             return unsupported("inline asm whose constraints do not match its type");
         }
         let mut operands: Vec<_> = classes.iter().map(|&class| self.code.register(class)).collect();
+        let is_plain = self.code.style == Style::Plain;
+        for (_, &output) in
+            operands.iter().enumerate().filter(|it| is_plain || may_stay_unset(&asm.text, it.0))
+        {
+            if output.class() != Class::B128 {
+                self.code.assign(output, Operand::immediate(output.class(), 0));
+            }
+        }
         for (constraint, &arg) in inputs.into_iter().zip(&call.args) {
             let (shape, lanes) = (self.shape_of(arg), self.lanes(arg)?);
             let tied = constraint.parse().ok().filter(|&output: &usize| output < classes.len());

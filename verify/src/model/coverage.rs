@@ -137,10 +137,12 @@ fn unmodelled_inst(
 /// A call whose own attributes do not say how its arguments are passed.
 fn unmodelled_passing(module: &Module, data: &InstData) -> Option<&'static str> {
     let call = data.op.as_call()?;
-    let is_unstated = |index| {
-        call.attributes.param(index).typed("byval").is_none()
-            && ModuleEffects::param_attributes(module, call, index).any(|it| it.typed("byval").is_some())
+    let differs = |index| {
+        let own = call.attributes.param(index).typed("byval").map(|it| module.layout.alloc_size(it));
+        let mut all = ModuleEffects::param_attributes(module, call, index);
+        index < call.signature.params.len()
+            && all.any(|it| it.typed("byval").map(|it| module.layout.alloc_size(it)) != own)
     };
-    let found = (0..call.args.len()).any(is_unstated).then_some("a call that lacks its callee's `byval`");
+    let found = (0..call.args.len()).any(differs).then_some("a call that differs from its callee in `byval`");
     found.or(data.metadata.get("callalign").map(|_| "`!callalign`"))
 }

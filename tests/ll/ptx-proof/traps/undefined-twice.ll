@@ -1,6 +1,6 @@
 ; run: against-ptx
 ; One frozen `undef` cannot be two registers that were never set.
-; check: it is not proved that what is stored is what
+; check: set on some paths only
 
 define ptx_kernel void @k(ptr addrspace(1) %a, i64 %b) {
 entry:

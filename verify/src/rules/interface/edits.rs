@@ -193,12 +193,18 @@ fn check_dropped_param(module: &Module, function: &Function, index: usize) -> Ch
         list.function.iter().any(|it| matches!(it, Attribute::Other(name, _) if **name == *"allocsize"))
     };
     let is_free = |caller: &Function| {
-        caller.insts().filter_map(|inst| caller[inst].op.as_call()).all(|call| {
-            let is_ours = call.callee.name() == Some(&function.name);
-            let is_plain = call.signature == function.signature && !counts_params(&call.attributes);
-            (is_plain || !is_ours)
-                && (call.tail != Some("musttail") || !(is_ours || caller.name == function.name))
-        })
+        caller.insts().filter_map(|inst| Some((&caller[inst], caller[inst].op.as_call()?))).all(
+            |(data, call)| {
+                let is_ours = call.callee.name() == Some(&function.name);
+                let is_plain = || {
+                    call.signature == function.signature
+                        && !counts_params(&call.attributes)
+                        && data.metadata.get("callalign").is_none()
+                };
+                (!is_ours || is_plain())
+                    && (call.tail != Some("musttail") || !(is_ours || caller.name == function.name))
+            },
+        )
     };
     ensure(
         !counts_params(&function.attributes) && module.definitions().all(is_free),

@@ -16,6 +16,7 @@ mod origins;
 mod polynomials;
 mod prover;
 mod trace;
+mod unset;
 
 use std::borrow::Cow;
 
@@ -166,6 +167,11 @@ impl<'m> Lowering<'m> {
         let in_target = target.attributes.function.text(ptx::marks::UNMODELLED);
         if let Some(construct) = unmodelled_values(&self.source, source).or(in_target) {
             return Err(Failure::unknown(format!("there is no model of {construct}")));
+        }
+        if let Some(line) = unset::first_computation(target) {
+            return Err(Failure::unknown(format!(
+                "line {line} of the PTX computes with a register that is set on some paths only"
+            )));
         }
 
         let key = || {

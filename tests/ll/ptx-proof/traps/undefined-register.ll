@@ -1,6 +1,6 @@
-; run: miscompile
-; The `undef` of a phi is whatever its register holds.
-; miscompile: not proved: %r2, %r0, 3 => %r2, %r0, 5
+; run: against-ptx
+; ptxas need not give the two uses of the unset register one value.
+; check: set on some paths only
 
 define ptx_kernel void @k(ptr addrspace(1) %a, i64 %b) {
 entry:
