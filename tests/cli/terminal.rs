@@ -11,21 +11,18 @@ const VERIPTX: &str = env!("CARGO_BIN_EXE_veriptx");
 /// Right, and z3 does not finish.
 const ENDLESS: &str = "
 define i128 @src(i128 %x, i128 %y) {
-  %q = udiv i128 %x, %y
-  %m = mul i128 %q, %y
-  %r = sub i128 %x, %m
-  %s = mul i128 %r, %r
-  %t = xor i128 %s, %x
-  %u = urem i128 %t, 15
-  %v = urem i128 %u, 5
-  ret i128 %v
+  %both = and i128 %x, %y
+  %either = or i128 %x, %y
+  %only_x = xor i128 %x, %both
+  %only_y = xor i128 %y, %both
+  %first = mul i128 %both, %either
+  %second = mul i128 %only_x, %only_y
+  %product = add i128 %first, %second
+  ret i128 %product
 }
 define i128 @tgt(i128 %x, i128 %y) {
-  %r = urem i128 %x, %y
-  %s = mul i128 %r, %r
-  %t = xor i128 %s, %x
-  %v = urem i128 %t, 5
-  ret i128 %v
+  %product = mul i128 %x, %y
+  ret i128 %product
 }";
 const SLOW_CHECK: &str = "check in.ll --solver-budget=4000000000 --timeout=1";
 

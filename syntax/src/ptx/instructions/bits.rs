@@ -107,7 +107,9 @@ pub fn shift(body: &mut Body, i: &mut Instruction) -> Result<()> {
         _ => BinaryOp::LShr,
     };
     if let (16, [_, _, Operand::Literal(count)]) = (ty.width, i.operands) {
-        ensure!(count.encode(U32)?.active_bits() <= 16, "ptxas keeps only 16 bits of this count");
+        let count = count.encode(U32)?;
+        let is_alike = count.active_bits() <= 16 || count.resize(16).active_bits() > 4;
+        ensure!(is_alike, "ptxas keeps only 16 bits of this count");
     }
     body.compute(i, [ty, U32], |b, [x, count]| clamped(b, op, x, count))
 }

@@ -3,12 +3,17 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use veriptx_ir::{CastOp, Constant, Function, Inst, Op, Value};
+use veriptx_ir::analysis::underlying_object;
+use veriptx_ir::{AddrSpace, CastOp, Constant, Function, Inst, Op, Value};
 
 /// The line of an instruction of the PTX that computes with one.
 pub(super) fn first_computation(function: &Function) -> Option<u32> {
     let is_unset = |it: &&Value| function.as_constant(**it).is_some_and(Constant::has_undef);
     let is_join = |&it: &Inst| matches!(function[it].op, Op::Phi { .. } | Op::Select { .. });
+    let is_on_stack = |pointer| {
+        function.type_of(pointer).address_space() == Some(AddrSpace::LOCAL)
+            || matches!(function.definition(underlying_object(function, pointer)), Some(Op::Alloca { .. }))
+    };
     let joins = function.insts().filter(is_join);
     let mut pending = Vec::from_iter(joins.filter(|&it| function[it].op.operands().iter().any(is_unset)));
     let mut users = FxHashMap::<Value, SmallVec<[Inst; 2]>>::default();
@@ -22,7 +27,8 @@ pub(super) fn first_computation(function: &Function) -> Option<u32> {
                 Op::Phi { .. } | Op::InsertElement { .. } | Op::Cast { op: CastOp::Bitcast, .. } => {
                     pending.push(user)
                 }
-                Op::Store { pointer, .. } if pointer != value => {}
+                // What goes on the stack may stay in a register.
+                Op::Store { pointer, .. } if pointer != value && !is_on_stack(pointer) => {}
                 Op::Return { .. } => {}
                 // One that ignores its accumulator is still given it.
                 Op::Call(ref call) if call.callee.name().is_some_and(|it| it.contains("wgmma.")) => {}
