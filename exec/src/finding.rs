@@ -84,6 +84,15 @@ pub(super) struct Fault {
     pub message: String,
     /// The number of a thread in the grid, and where it was.
     pub other: Option<(u32, Site)>,
+    /// The lane that it is about, if it is not about all that were running.
+    pub lane: Option<usize>,
+}
+
+pub(super) fn in_lane(lane: usize) -> impl Fn(Box<Fault>) -> Box<Fault> {
+    move |mut fault| {
+        fault.lane = Some(lane);
+        fault
+    }
 }
 
 /// Boxed, since it is on the interpreter's every path.
@@ -92,6 +101,11 @@ pub(super) type Checked<T = ()> = Result<T, Box<Fault>>;
 impl Problem {
     #[cold]
     pub(super) fn fault(self, message: impl Into<String>) -> Box<Fault> {
-        Box::new(Fault { problem: self, message: message.into(), other: None })
+        Box::new(Fault { problem: self, message: message.into(), other: None, lane: None })
+    }
+
+    /// One that another thread has a part in.
+    pub(super) fn fault_with(self, other: Option<(u32, Site)>, message: impl Into<String>) -> Box<Fault> {
+        Box::new(Fault { other, ..*self.fault(message) })
     }
 }

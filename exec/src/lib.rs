@@ -1,6 +1,6 @@
 //! Runs a kernel's whole grid on the CPU, and stops it at the first thing that a GPU would get silently wrong.
 //!
-//! `program` compiles each function to operations on scalars, `thread` interprets one thread of them, and `grid`
+//! `program` compiles each function to operations on scalars, `interpreter` runs a warp through them, and `grid`
 //! is the machine round the threads: memory, scheduling, barriers and the race check. [`replay`] runs
 //! one thread alone, in a world that a script describes.
 
@@ -8,15 +8,23 @@ mod address;
 mod cell;
 mod finding;
 mod grid;
+mod interpreter;
 mod numeric;
 mod program;
+mod register;
 pub mod replay;
-mod thread;
+mod tensor_map;
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use veriptx_ir::Module;
 use veriptx_ir::wellformed::{self, Malformed};
 
 pub use self::finding::{Finding, Location, Problem, ThreadId};
+pub use self::numeric::Format as FloatFormat;
+pub use self::tensor_map::TensorMap;
 
 /// What the host would pass to `cuLaunchKernel`.
 #[derive(Clone, Debug)]
@@ -28,11 +36,41 @@ pub struct Launch {
     /// The size of `extern` shared memory.
     pub shared_bytes: u64,
     pub arguments: Vec<Argument>,
+    /// The blocks in a cluster. By default as the kernel requires, or else one.
+    pub cluster: Option<[u32; 3]>,
+    /// What [`Launch::place`] was given.
+    pub memory: Vec<Buffer>,
+}
+
+/// Global memory at an address that the caller knows, so that any argument may point anywhere in it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Buffer {
+    /// For messages.
+    pub name: String,
+    pub bytes: Vec<u8>,
+    /// How far past a multiple of 256 it starts, as a slice of an allocation does.
+    pub misalignment: u8,
+    pub is_writable: bool,
 }
 
 impl Launch {
     pub fn new(kernel: impl Into<String>, grid: [u32; 3], block: [u32; 3], arguments: Vec<Argument>) -> Self {
-        Self { kernel: kernel.into(), grid, block, shared_bytes: 0, arguments }
+        Self {
+            kernel: kernel.into(),
+            grid,
+            block,
+            shared_bytes: 0,
+            arguments,
+            cluster: None,
+            memory: Vec::new(),
+        }
+    }
+
+    /// Puts `buffer` in global memory, and gives its address.
+    pub fn place(&mut self, buffer: Buffer) -> u64 {
+        let address = grid::placed_address(self.memory.len()) + u64::from(buffer.misalignment);
+        self.memory.push(buffer);
+        address
     }
 }
 
@@ -53,11 +91,15 @@ pub struct Options {
     pub check_races: bool,
     /// How many instructions all threads together may run.
     pub max_steps: u64,
+    /// The most cores to use. By default all. The outcome is the same for any number.
+    pub jobs: Option<NonZeroUsize>,
+    /// Once this is set, the run ends with [`Error::Stopped`].
+    pub stop: Option<Arc<AtomicBool>>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { seed: 0, check_races: true, max_steps: 1_000_000_000 }
+        Self { seed: 0, check_races: true, max_steps: 1_000_000_000, jobs: None, stop: None }
     }
 }
 
@@ -67,12 +109,14 @@ impl Default for Options {
 pub struct Outcome {
     /// The launch's arguments, with the buffers as the kernel left them.
     pub arguments: Vec<Argument>,
+    /// The bytes of the launch's `memory`, as the kernel left them.
+    pub memory: Vec<Vec<u8>>,
     /// For each argument, the bits of each byte that are poison or were never initialised. Empty if there are none.
     pub undefined: Vec<Vec<u8>>,
     pub fault: Option<Finding>,
     /// At most one for each instruction.
     pub warnings: Vec<Finding>,
-    /// What `printf` wrote.
+    /// What `printf` wrote, block by block.
     pub printed: String,
     /// The IR instructions that were run.
     pub steps: u64,
@@ -91,6 +135,8 @@ pub enum Error {
     Unsupported(Box<Finding>),
     #[error("{0}")]
     TooLarge(String),
+    #[error("the run was stopped")]
+    Stopped,
 }
 
 pub fn run(module: &Module, launch: &Launch, options: &Options) -> Result<Outcome, Error> {

@@ -155,7 +155,8 @@ impl Function {
         self.launch_bound("nvvm.maxntid").map(threads)
     }
 
-    fn launch_bound(&self, name: &str) -> Option<[u32; 3]> {
+    /// The three sizes in a kernel's attribute of this name.
+    pub fn launch_bound(&self, name: &str) -> Option<[u32; 3]> {
         let sizes = three_axes(&self.attributes.function.numbers(name)?)?;
         (self.is_kernel() && !sizes.contains(&0)).then_some(sizes)
     }

@@ -7,7 +7,7 @@ use super::block::Block;
 use super::clock::Meeting;
 use super::warps::reduce;
 use crate::cell::Cell;
-use crate::finding::{Checked, Fault, Problem};
+use crate::finding::{Checked, Problem};
 use crate::program::{BarrierAction, Reduction, Request};
 
 #[derive(Default)]
@@ -33,55 +33,59 @@ impl<'p> Block<'p> {
         request: &Request,
         action: BarrierAction,
     ) -> Checked {
-        let (member, warp) = (&mut self.members[usize::from(thread)], usize::from(thread / 32));
-        let number = member.number(request, 0, "the barrier's number")?;
-        let barrier = self.barriers.get_mut(number as usize);
-        let barrier = barrier.ok_or_else(|| {
-            Problem::Undefined.fault(format!("there is no barrier {number}: a block has 16"))
-        })?;
-        let count = action.counts.then(|| member.number(request, 1, "the barrier's count")).transpose()?;
+        let (number, warp) =
+            (self.number(thread, request, 0, "the barrier's number")?, usize::from(thread / 32));
+        if number >= 16 {
+            return Err(Problem::Undefined.fault(format!("there is no barrier {number}: a block has 16")));
+        }
+        let count =
+            action.counts.then(|| self.number(thread, request, 1, "the barrier's count")).transpose()?;
+        let predicate = self.arg(thread, request, request.args.len() - 1);
+        if self.barriers.len() <= number as usize {
+            self.barriers.resize_with(number as usize + 1, Barrier::default);
+        }
+        let (barrier, member) = (&mut self.barriers[number as usize], &mut self.members[usize::from(thread)]);
         if let Some(count) = count.filter(|count| count % 32 != 0) {
             return Err(
                 Problem::Undefined.fault(format!("a barrier counts whole warps, and not {count} threads"))
             );
         }
 
-        let me = (thread, member.thread.site());
+        let me = (thread, member.site);
         let (first, first_of_warp) =
             (*barrier.first.get_or_insert(me), *barrier.first_of_warp[warp].get_or_insert(me));
         // With a count, whole warps may take different roles.
         let (other, site) = if action.counts { first_of_warp } else { first };
         if action.aligned && site != me.1 {
-            let message =
-                "threads reach different barrier instructions, which must be one for all of them".into();
-            return Err(Box::new(Fault {
-                problem: Problem::DivergentBarrier,
-                message,
-                other: Some((self.position(device, other).0, site)),
-            }));
+            let message = "threads reach different barrier instructions, which must be one for all of them";
+            return Err(
+                Problem::DivergentBarrier.fault_with(Some((self.position(device, other).0, site)), message)
+            );
         }
 
         barrier.expected = count.filter(|&count| count != 0).map(|count| count / 32);
         barrier.partial[warp] |= 1 << (thread % 32);
         if let Some(reduction) = action.reduction {
-            let predicate = member.arg(request, request.args.len() - 1);
             barrier.reduction.get_or_insert((reduction, Vec::new())).1.push(predicate);
         }
         if device.check_races {
-            barrier.meeting.attend(&mut member.private.order);
+            barrier.meeting.attend(&mut member.order);
         }
         if action.waits {
             barrier.waiting.push(thread)
         } else {
             self.resume(thread, [])
         }
-        self.open_if_complete(number as usize, thread / 32);
         Ok(())
     }
 
-    /// Looks at a barrier again, after a thread of `warp` has arrived or ended.
-    pub fn open_if_complete(&mut self, number: usize, warp: u16) {
-        let (barrier, warp) = (&mut self.barriers[number], usize::from(warp));
+    /// Looks at the barriers again, after threads of `warp` have arrived or ended.
+    pub fn open_complete_barriers(&mut self, warp: usize) {
+        (0..self.barriers.len()).for_each(|number| self.open_if_complete(number, warp));
+    }
+
+    fn open_if_complete(&mut self, number: usize, warp: usize) {
+        let barrier = &mut self.barriers[number];
         if barrier.first.is_none() {
             return;
         }
@@ -119,7 +123,7 @@ impl<'p> Block<'p> {
         clock.join(self.ended.clock());
         let result = done.reduction.map(|(reduction, predicates)| reduce(reduction, predicates));
         for thread in released {
-            self.member_mut(thread).private.order.clock = clock.clone();
+            self.member_mut(thread).order.clock = clock.clone();
             self.resume(thread, result);
         }
     }

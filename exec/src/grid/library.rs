@@ -4,21 +4,19 @@ use sprintf::{Printf, vsprintf};
 
 use super::Device;
 use super::block::Block;
-use super::host::ThreadHost;
+use super::host::{WarpHost, clusters_meet};
 use super::memory::Label;
 use crate::cell::Cell;
 use crate::finding::{Checked, Fault, Problem};
+use crate::interpreter::{Access, Host};
 use crate::program::Request;
-use crate::thread::{Access, Host};
 
-/// Output past this is dropped, as the driver drops what does not fit its buffer.
-const MAX_PRINTED: usize = 64 << 20;
 /// The size of the driver's heap, by default.
 const MAX_ALLOCATION: u64 = 8 << 20;
 
-impl ThreadHost<'_, '_> {
+impl WarpHost<'_, '_> {
     fn read_number(&mut self, like: Access, address: u64, len: u32) -> Checked<u64> {
-        let cell = self.read(Access { address, len: len.into(), ..like })?.cell(0, 8 * len);
+        let cell = self.read(0, Access { address, len: len.into(), ..like })?.cell(0, 8 * len);
         Ok(cell.bits & !cell.undef)
     }
 
@@ -75,8 +73,7 @@ impl ThreadHost<'_, '_> {
 impl<'p> Block<'p> {
     /// Gives the number of arguments that were read.
     pub fn print(&mut self, device: &mut Device<'p>, thread: u16, request: &Request) -> Checked<u64> {
-        let (like, mut next) =
-            (self.member(thread).access(request, 0, 1, 1)?, self.member(thread).arg(request, 1).bits);
+        let (like, mut next) = (self.access(thread, request, 0, 1, 1)?, self.arg(thread, request, 1).bits);
         let mut host = self.host(device, thread);
         let format = host.read_string(like, like.address)?;
         let (mut rest, mut text, mut count) = (format.as_str(), String::new(), 0);
@@ -90,9 +87,7 @@ impl<'p> Block<'p> {
             count += u64::from(spec != "%%");
             rest = &rest[start + spec.len()..];
         }
-        if device.printed.len() < MAX_PRINTED {
-            device.printed.extend([text.as_str(), rest]);
-        }
+        device.notes.print(self.member(thread).order.epoch.block, &(text + rest));
         Ok(count)
     }
 
@@ -102,9 +97,11 @@ impl<'p> Block<'p> {
         thread: u16,
         request: &Request,
     ) -> Checked<Box<Fault>> {
-        let member = self.member(thread);
-        let (condition, file, line) =
-            (member.access(request, 0, 1, 1)?, member.access(request, 1, 1, 1)?, member.arg(request, 2).bits);
+        let (condition, file, line) = (
+            self.access(thread, request, 0, 1, 1)?,
+            self.access(thread, request, 1, 1, 1)?,
+            self.arg(thread, request, 2).bits,
+        );
         let mut host = self.host(device, thread);
         let (condition, file) =
             (host.read_string(condition, condition.address)?, host.read_string(file, file.address)?);
@@ -113,7 +110,10 @@ impl<'p> Block<'p> {
 
     /// Gives null if there is no room.
     pub fn malloc(&mut self, device: &mut Device<'p>, thread: u16, request: &Request) -> Checked<u64> {
-        let size = self.member(thread).number(request, 0, "the size")?;
+        if device.is_apart {
+            return Err(clusters_meet());
+        }
+        let size = self.number(thread, request, 0, "the size")?;
         let Some(object) =
             (size <= MAX_ALLOCATION).then(|| device.global.allocate(Label::Heap, size, 16)).flatten()
         else {
@@ -124,7 +124,7 @@ impl<'p> Block<'p> {
     }
 
     pub fn free(&mut self, device: &mut Device<'p>, thread: u16, request: &Request) -> Checked {
-        let address = self.member(thread).access(request, 0, 0, 1)?.address;
+        let address = self.access(thread, request, 0, 0, 1)?.address;
         match device.global.near(address) {
             _ if address == 0 => {}
             Some(object)

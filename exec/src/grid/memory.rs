@@ -7,11 +7,22 @@ use std::ops::Range;
 
 use veriptx_ir::AddrSpace;
 
+use super::footprint::Footprint;
 use super::races::History;
-use crate::address::window;
+use crate::address::{space_of, window};
 use crate::cell::Cell;
 use crate::finding::Site;
-use crate::thread::{Bytes, View};
+use crate::interpreter::{Bytes, View};
+
+const GLOBAL_START: u64 = 1 << 40;
+const GLOBAL_SLOT_BITS: u32 = 36;
+/// A `wgmma` descriptor keeps no more than this of a shared address.
+const SHARED_PERIOD: u64 = 1 << 18;
+
+/// Where one of the first objects in global memory starts, each of which has one slot.
+pub(crate) fn placed_address(index: usize) -> u64 {
+    GLOBAL_START + ((index as u64) << GLOBAL_SLOT_BITS) + (1 << (GLOBAL_SLOT_BITS - 2))
+}
 
 #[derive(Clone)]
 pub(super) enum Label {
@@ -31,6 +42,7 @@ pub(super) struct Object {
     pub is_writable: bool,
     pub is_alive: bool,
     pub history: History,
+    pub footprint: Footprint,
 }
 
 impl Object {
@@ -45,13 +57,8 @@ impl Object {
     }
 
     #[inline]
-    pub fn view(&self, span: Range<usize>) -> View<'_> {
-        View { data: &self.bytes.data[span.clone()], undef: self.bytes.undef.get(span).unwrap_or(&[]) }
-    }
-
-    #[inline]
     pub fn store(&mut self, span: Range<usize>, new: View<'_>) {
-        if self.bytes.undef.is_empty() && new.undef.iter().any(|&mask| mask != 0) {
+        if self.bytes.undef.is_empty() && !new.is_defined() {
             self.bytes.undef.resize(self.bytes.data.len(), 0);
         }
         match self.bytes.undef.get_mut(span.clone()) {
@@ -59,7 +66,11 @@ impl Object {
             Some(masks) => masks.copy_from_slice(new.undef),
             None => {}
         }
-        self.bytes.data[span].copy_from_slice(new.data);
+        match (&mut self.bytes.data[span], new.data) {
+            // A call of `memcpy` would take longer than all the rest.
+            (old @ [_, _, _, _], &[a, b, c, d]) => old.copy_from_slice(&[a, b, c, d]),
+            (old, new) => old.copy_from_slice(new),
+        }
     }
 
     pub fn fill(&mut self, cell: Cell) {
@@ -85,7 +96,7 @@ impl Region {
         let (start, slot_bits, range_bits, room) = match space {
             AddrSpace::LOCAL => (window(space), 14, 32, 512 << 10),
             AddrSpace::SHARED | AddrSpace::CONSTANT => (window(space), 19, 32, 16 << 20),
-            _ => (1 << 40, 36, 60, 4 << 30),
+            _ => (GLOBAL_START, GLOBAL_SLOT_BITS, 60, 4 << 30),
         };
         Self {
             start,
@@ -97,12 +108,30 @@ impl Region {
         }
     }
 
+    /// Keeps its addresses within so many bits.
+    pub fn confine(&mut self, bits: u32) {
+        self.max_slots = 1 << (bits - self.slot_bits);
+    }
+
     /// A new object of zeros, if there is room.
     pub fn allocate(&mut self, label: Label, size: u64, align: u64) -> Option<&mut Object> {
+        // The low bits of shared addresses are as if the objects were packed.
+        let packed = self.objects.last().map_or(0, |last| (last.base + last.len()).next_multiple_of(128));
+        let is_shared = self.start == window(AddrSpace::SHARED);
+        self.allocate_at(
+            label,
+            size,
+            align,
+            if is_shared { SHARED_PERIOD / 2 + packed % SHARED_PERIOD } else { 0 },
+        )
+    }
+
+    /// The same, `offset` bytes further into its slot.
+    pub fn allocate_at(&mut self, label: Label, size: u64, align: u64, offset: u64) -> Option<&mut Object> {
         let room = self.room.checked_sub(size)?;
         let (margin, first) = (1u64 << (self.slot_bits - 2), self.slots.len() as u64);
-        let base =
-            (self.start + (first << self.slot_bits) + margin).checked_next_multiple_of(align.max(1))?;
+        let base = (self.start + (first << self.slot_bits) + margin + offset)
+            .checked_next_multiple_of(align.max(1))?;
         let slots = Some(((base - self.start + size + margin) >> self.slot_bits) + 1)
             .filter(|&slots| slots <= self.max_slots)?;
         self.room = room;
@@ -114,7 +143,8 @@ impl Region {
             bytes,
             is_writable: true,
             is_alive: true,
-            history: History::default(),
+            history: History::new(space_of(base)),
+            footprint: Footprint::default(),
         });
         self.objects.last_mut()
     }
@@ -135,6 +165,20 @@ impl Region {
         self.number_at(address).map(|number| &mut self.objects[number])
     }
 
+    /// The address in an object of shared memory that has these low bits.
+    pub fn with_low_bits(&self, bits: u64) -> Option<u64> {
+        let mut offsets = self.objects.iter().map(|it| (it, bits.wrapping_sub(it.base) % SHARED_PERIOD));
+        offsets.find(|(object, offset)| *offset < object.len()).map(|(object, offset)| object.base + offset)
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = &Object> {
+        self.objects.iter()
+    }
+
+    pub fn objects_mut(&mut self) -> impl Iterator<Item = &mut Object> {
+        self.objects.iter_mut()
+    }
+
     pub fn object_count(&self) -> usize {
         self.objects.len()
     }
@@ -149,7 +193,7 @@ impl Region {
     /// Frees an object's bytes, and keeps its addresses from being used again.
     pub fn retire(&mut self, address: u64) {
         if let Some(object) = self.near_mut(address) {
-            (object.is_alive, object.history) = (false, History::default());
+            (object.is_alive, object.history) = (false, History::new(AddrSpace::GLOBAL));
             self.room += std::mem::take(&mut object.bytes).data.len() as u64;
         }
     }

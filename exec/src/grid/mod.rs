@@ -1,112 +1,88 @@
 //! The machine round the threads.
 //!
-//! Blocks start in order, and as many are resident as fit. Any thread that is not waiting may run next, chosen
-//! by the seed, so a kernel can rely on no order that CUDA does not promise.
+//! A warp runs its lanes together, and the seed picks the warp of a cluster that runs next, so a kernel can rely on no order
+//! between warps that CUDA does not promise. Most blocks are clusters of their own, and have nothing to do with each other.
+//! So the clusters are first run apart, on all cores. Only if they turn out to meet, or one faults, are they run interleaved.
+//! A cluster has a schedule of its own, so it does the same either way.
 
+mod apart;
 mod asynchronous;
 mod barriers;
 mod block;
+mod bulk;
 mod clock;
+mod cluster;
+mod footprint;
 mod host;
 mod library;
+mod mbarriers;
 mod memory;
+mod notes;
 mod races;
 mod setup;
 mod shadow;
+mod shape;
+mod warpgroups;
 mod warps;
 
-use veriptx_ir::{Module, OrderedMap};
+use std::sync::atomic::Ordering::Relaxed;
 
-use self::block::{Blamed, Block};
-use self::clock::{Epoch, Order};
+use veriptx_ir::{Module, OrderedSet, Symbol};
+
+use self::block::Blamed;
+use self::cluster::{Cluster, Common};
 use self::memory::Region;
+pub(crate) use self::memory::placed_address;
+use self::notes::Notes;
 use self::races::Watched;
 use self::setup::Image;
+use self::shape::Shape;
 use super::cell::Cell;
 use super::finding::{Fault, Site};
+use super::interpreter::Turn;
 use super::program::{Code, Program};
-use super::thread::Bytes;
-use super::{Error, Finding, Launch, Options, Outcome, Problem, ThreadId};
+use super::register::Register;
+use super::{Argument, Error, Finding, Launch, Options, Outcome, Problem};
 
-/// Blocks are started while fewer threads than this are resident.
+/// Interleaved clusters are started while fewer threads than this are resident.
 const RESIDENT_THREADS: u32 = 8192;
-/// The most instructions that a thread runs in one turn, as a power of two.
-const LONGEST_TURN: u32 = 11;
-const MAX_WARNINGS: usize = 100;
 
-#[derive(Clone, Copy)]
-struct Shape {
-    grid: [u32; 3],
-    block: [u32; 3],
-}
-
-impl Shape {
-    fn block_threads(&self) -> u32 {
-        self.block.iter().product()
-    }
-
-    /// The number of a thread in the whole grid.
-    fn number(&self, epoch: Epoch) -> u32 {
-        epoch.block * self.block_threads() + u32::from(epoch.thread)
-    }
-
-    fn id(&self, number: u32) -> ThreadId {
-        let split = |index: u32, [x, y, _]: [u32; 3]| [index % x, index / x % y, index / x / y];
-        ThreadId {
-            block: split(number / self.block_threads(), self.grid),
-            thread: split(number % self.block_threads(), self.block),
-        }
-    }
-}
-
-/// The first of each kind at each instruction.
-#[derive(Default)]
-struct Warnings(OrderedMap<(Problem, Site), Warning>);
-
-struct Warning {
-    by: Epoch,
-    message: String,
-    other: Option<(Epoch, Site)>,
-}
-
-impl Warnings {
-    fn add(
-        &mut self,
-        problem: Problem,
-        by: Epoch,
-        site: Site,
-        other: Option<(Epoch, Site)>,
-        message: impl FnOnce() -> String,
-    ) {
-        if self.0.len() < MAX_WARNINGS {
-            self.0.entry((problem, site)).or_insert_with(|| Warning { by, message: message(), other });
-        }
-    }
-}
-
-/// What all blocks share.
-struct Device<'p> {
-    program: &'p Program<'p>,
+/// A launch that is ready to run. Nothing changes it.
+struct Plan<'p> {
+    program: Program<'p>,
+    kernel: usize,
+    /// All that the kernel can reach.
+    symbols: OrderedSet<&'p Symbol>,
+    launch: &'p Launch,
+    options: &'p Options,
     shape: Shape,
+}
+
+/// What all the clusters that one core runs share.
+struct Device<'p> {
+    plan: &'p Plan<'p>,
+    code: &'p Code,
+    arguments: Vec<Cell>,
+    /// The address of each argument that is a buffer.
+    buffers: Vec<Option<u64>>,
     global: Region,
     constant: Region,
-    shared_bytes: u64,
+    /// What each block starts with.
+    shared: Region,
     reserved_shared: u64,
+    /// Of the resident clusters, by place.
+    commons: Vec<Common>,
+    /// Whether each cluster runs as if there were no other, which it must then bear out.
+    is_apart: bool,
     check_races: bool,
     watched: Watched,
     steps: u64,
-    printed: String,
-    warnings: Warnings,
+    notes: Notes,
+    /// The registers of warps that have ended.
+    spare: Vec<Vec<Register<32>>>,
 }
 
-/// What the machine keeps for one thread, besides its registers.
-struct Private {
-    local: Region,
-    order: Order,
-    copies: asynchronous::Copies,
-}
-
-impl Device<'_> {
+impl Plan<'_> {
     fn finding(&self, thread: u32, site: Site, fault: Fault) -> Finding {
         let locate = |(thread, site)| self.program.locate(self.shape.id(thread), site);
         Finding {
@@ -116,111 +92,111 @@ impl Device<'_> {
             other: fault.other.map(locate),
         }
     }
+
+    fn is_stopped(&self) -> bool {
+        self.options.stop.as_ref().is_some_and(|stop| stop.load(Relaxed))
+    }
+}
+
+impl<'p> Device<'p> {
+    /// `image` saves making another.
+    fn new(
+        plan: &'p Plan<'p>,
+        image: Option<Image>,
+        watched: Watched,
+        is_apart: bool,
+    ) -> Result<Self, Error> {
+        let module = plan.program.module;
+        let mut image =
+            image.map_or_else(|| Image::new(module, &plan.symbols, plan.launch, &plan.shape), Ok)?;
+        let code = plan.program.functions[plan.kernel].as_ref().expect("a function with a body is compiled");
+        let (arguments, buffers) = image.pass(module, &module.functions[plan.kernel], code, plan.launch)?;
+        let Image { global, constant, shared, reserved_shared, .. } = image;
+        let (commons, steps, notes, spare) = Default::default();
+        Ok(Self {
+            plan,
+            code,
+            arguments,
+            buffers,
+            global,
+            constant,
+            shared,
+            reserved_shared,
+            commons,
+            is_apart,
+            check_races: plan.options.check_races,
+            watched,
+            steps,
+            notes,
+            spare,
+        })
+    }
+
+    /// Clusters start in order, and as many are resident as fit. Any of them may run next.
+    fn interleave(&mut self) -> Result<(), Blamed> {
+        let (shape, mut random) = (self.plan.shape, fastrand::Rng::with_seed(self.plan.options.seed));
+        // Each thread has a frame of its own, so a kernel with a huge one gets fewer.
+        let by_memory = (1 << 26) / (self.code.registers.len() as u32).max(1);
+        let places = RESIDENT_THREADS.min(by_memory) / (shape.block_threads() * shape.cluster_blocks());
+        let (mut unstarted, mut turn) = (0..shape.clusters(), Turn::default());
+        let first = unstarted.by_ref().take(places.max(1) as usize).enumerate();
+        let mut resident: Vec<_> = first.map(|(place, number)| Cluster::new(self, place, number)).collect();
+        while !resident.is_empty() && !self.plan.is_stopped() {
+            let index = random.usize(..resident.len());
+            if resident[index].take_turn(self, &mut turn)? {
+                let place = resident.swap_remove(index).finish(self);
+                resident.extend(unstarted.next().map(|number| Cluster::new(self, place, number)));
+            }
+        }
+        Ok(())
+    }
+
+    fn outcome(mut self, fault: Option<Blamed>) -> Result<Outcome, Error> {
+        let (plan, launch) = (self.plan, self.plan.launch);
+        let fault = fault.map(|Blamed { thread, site, fault }| plan.finding(thread, site, *fault));
+        if let Some(finding) = fault.clone().filter(|finding| finding.problem == Problem::Unsupported) {
+            return Err(Error::Unsupported(Box::new(finding)));
+        }
+        let mut take = |address| self.global.near_mut(address).map(|it| std::mem::take(&mut it.bytes));
+        let (arguments, undefined) = (launch.arguments.iter().zip(&self.buffers))
+            .map(|(argument, address)| match address.and_then(&mut take) {
+                Some(it) => {
+                    (Argument { name: argument.name.clone(), bytes: it.data, is_buffer: true }, it.undef)
+                }
+                None => (argument.clone(), Vec::new()),
+            })
+            .unzip();
+        let memory =
+            (0..launch.memory.len()).filter_map(|index| Some(take(placed_address(index))?.data)).collect();
+        let (warnings, printed) = self.notes.finish(plan);
+        Ok(Outcome { arguments, memory, undefined, fault, warnings, printed, steps: self.steps })
+    }
 }
 
 pub(super) fn run(module: &Module, launch: &Launch, options: &Options) -> Result<Outcome, Error> {
-    let (outcome, watched) = run_watching(module, launch, options, Watched::default())?;
-    if outcome.fault.is_some() || !watched.has_grown {
-        return Ok(outcome);
-    }
-    drop(outcome);
-    // The seed gives the same run, so no other page can be wanted.
-    Ok(run_watching(module, launch, options, watched)?.0)
-}
+    let kernel = setup::find_kernel(module, launch)?;
+    let shape = Shape::new(&module.functions[kernel], launch)?;
+    let symbols = setup::reachable(module, &module.functions[kernel].name);
+    let image = Image::new(module, &symbols, launch, &shape)?;
+    let bodies =
+        module.functions.values().map(|it| (it.has_body() && symbols.contains(&it.name)).then_some(it));
+    let program = Program::new(module, bodies, &|name| image.addresses.get(name).copied(), None);
+    let plan = Plan { program, kernel, symbols, launch, options, shape };
 
-fn run_watching(
-    module: &Module,
-    launch: &Launch,
-    options: &Options,
-    watched: Watched,
-) -> Result<(Outcome, Watched), Error> {
-    let number = setup::find_kernel(module, launch)?;
-    let kernel = &module.functions[number];
-    let shape = setup::shape(kernel, launch)?;
-    let mut image = Image::new(module, launch)?;
-    let program = Program::new(module, &|name| image.addresses.get(name).copied());
-    let code = program.functions[number].as_ref().expect("a function with a body is compiled");
-    let (registers, buffers) = image.pass(module, kernel, code, launch)?;
-
-    let Image { global, constant, shared, reserved_shared, .. } = image;
-    let (steps, printed, warnings) = Default::default();
-    let (shared_bytes, check_races) = (launch.shared_bytes, options.check_races);
-    let mut device = Device {
-        program: &program,
-        shape,
-        global,
-        constant,
-        shared_bytes,
-        reserved_shared,
-        check_races,
-        watched,
-        steps,
-        printed,
-        warnings,
-    };
-    let fault = schedule(&mut device, code, &registers, &shared, options).err();
-    let fault = fault.map(|Blamed { thread, site, fault }| device.finding(thread, site, *fault));
-    if let Some(finding) = fault.clone().filter(|finding| finding.problem == Problem::Unsupported) {
-        return Err(Error::Unsupported(Box::new(finding)));
-    }
-
-    let warnings = std::mem::take(&mut device.warnings.0).into_iter().map(
-        |((problem, site), Warning { by, message, other })| {
-            let other = other.map(|(epoch, site)| (shape.number(epoch), site));
-            device.finding(shape.number(by), site, Fault { problem, message, other })
-        },
-    );
-    let warnings = warnings.collect();
-    let (mut arguments, mut undefined) = (launch.arguments.clone(), vec![Vec::new(); launch.arguments.len()]);
-    for (index, address) in buffers.into_iter().enumerate() {
-        if let Some(object) = address.and_then(|address| device.global.near_mut(address)) {
-            Bytes { data: arguments[index].bytes, undef: undefined[index] } =
-                std::mem::take(&mut object.bytes);
-        }
-    }
-    let Device { printed, steps, watched, .. } = device;
-    Ok((Outcome { arguments, undefined, fault, warnings, printed, steps }, watched))
-}
-
-fn schedule<'p>(
-    device: &mut Device<'p>,
-    code: &'p Code,
-    registers: &[Cell],
-    shared: &Region,
-    options: &Options,
-) -> Result<(), Blamed> {
-    let (mut random, mut scratch) = (fastrand::Rng::with_seed(options.seed), Bytes::default());
-    let (threads, mut unstarted) = (device.shape.block_threads(), 0..device.shape.grid.iter().product());
-    // Each thread has a frame of its own, so a kernel with a huge one gets fewer blocks.
-    let by_memory = (1 << 26) / (registers.len() as u32).max(1);
-    let places = (RESIDENT_THREADS.min(by_memory) / threads).max(1).min(unstarted.end);
-    let mut resident: Vec<Option<Block<'p>>> = (0..places).map(|_| None).collect();
-    let mut vacant: Vec<usize> = (0..resident.len()).rev().collect();
-    let mut runnable: Vec<(usize, u16)> = Vec::new();
+    let (mut image, mut watched, mut is_apart) = (Some(image), Watched::default(), shape.clusters() > 1);
     loop {
-        while let Some(&place) = vacant.last()
-            && let Some(number) = unstarted.next()
-        {
-            vacant.pop();
-            resident[place] = Some(Block::new(number, threads, code, registers, shared.clone()));
-            runnable.extend((0..threads as u16).map(|thread| (place, thread)));
-        }
-        if runnable.is_empty() {
-            return resident.iter().flatten().next().map_or(Ok(()), |block| Err(block.deadlock(device)));
-        }
-        let (place, thread) = runnable.swap_remove(random.usize(..runnable.len()));
-        let block = resident[place].as_mut().expect("a runnable thread is resident");
-        if device.steps >= options.max_steps {
-            let fault = Problem::StepLimit
-                .fault(format!("the kernel is still running after {} instructions", options.max_steps));
-            return Err(block.blame_next(device, thread, fault));
-        }
-        let turn = 1 << random.u32(..=LONGEST_TURN).max(random.u32(..=LONGEST_TURN));
-        block.run(device, thread, &mut scratch, device.steps.saturating_add(turn))?;
-        runnable.extend(block.woken.drain(..).map(|thread| (place, thread)));
-        if block.is_done() {
-            resident[place] = None;
-            vacant.push(place);
+        let mut device = Device::new(&plan, image.take(), watched, is_apart)?;
+        let (is_whole, fault) = match is_apart {
+            true => (apart::run(&mut device), None),
+            false => (true, device.interleave().err()),
+        };
+        watched = std::mem::take(&mut device.watched);
+        if plan.is_stopped() {
+            return Err(Error::Stopped);
+        } else if !is_whole {
+            (watched, is_apart) = (Watched::default(), false);
+        } else if fault.is_some() || !std::mem::take(&mut watched.has_grown) {
+            return device.outcome(fault);
         }
     }
 }

@@ -1,14 +1,16 @@
 //! Checks a launch against its kernel, and lays out memory for it.
 
 use rustc_hash::FxHashMap;
-use veriptx_ir::intrinsics::Register;
-use veriptx_ir::{AddrSpace, Constant, ConstantKind, Function, Linkage, Module, Symbol, Type};
+use veriptx_ir::analysis::Mentions;
+use veriptx_ir::{
+    AddrSpace, Constant, ConstantKind, Function, Global, Linkage, Module, OrderedSet, Symbol, Type,
+};
 
-use super::Shape;
 use super::memory::{Label, Object, Region};
+use super::shape::{PEER_SHIFT, Shape};
 use crate::cell::Cell;
+use crate::interpreter::View;
 use crate::program::{Addresses, Code, constant_bytes};
-use crate::thread::View;
 use crate::{Error, Launch};
 
 /// CUDA gives at least this to the start of any allocation.
@@ -43,35 +45,14 @@ pub(super) fn find_kernel(module: &Module, launch: &Launch) -> Result<usize, Err
     }
 }
 
-pub(super) fn shape(kernel: &Function, launch: &Launch) -> Result<Shape, Error> {
-    for (field, sizes, register) in
-        [("grid", launch.grid, Register::Nctaid as fn(u8) -> _), ("block", launch.block, Register::Ntid)]
-    {
-        for (axis, size) in (0..).zip(sizes) {
-            let (least, most) = register(axis).bounds().unwrap_or_default();
-            if !(least..=most).contains(&size.into()) {
-                return Err(misfit(
-                    format!("{field}[{axis}]"),
-                    format!("{size} is not between {least} and {most}"),
-                ));
-            }
-        }
+/// The symbols that `kernel` names, and those that they name in turn.
+pub(super) fn reachable<'m>(module: &'m Module, kernel: &'m Symbol) -> OrderedSet<&'m Symbol> {
+    let (mentions, mut found, mut next) = (Mentions::new(module), OrderedSet::from_iter([kernel]), 0);
+    while let Some(&name) = found.get_index(next) {
+        found.extend(mentions.within(name));
+        next += 1;
     }
-    let count = |sizes: &[u32]| sizes.iter().fold(1u64, |count, &size| count.saturating_mul(size.into()));
-    let (threads, most) = (count(&launch.block), kernel.max_threads().unwrap_or(1024).min(1024));
-    if threads > most {
-        return Err(misfit(
-            "block",
-            format!("{threads} threads are more than the {most} that this kernel allows"),
-        ));
-    }
-    if let Some(required) = kernel.required_block().filter(|required| *required != launch.block) {
-        return Err(misfit("block", format!("this kernel requires {required:?}")));
-    }
-    if count(&launch.grid).saturating_mul(threads) > u32::MAX.into() {
-        return Err(misfit("grid", "there are 2^32 threads or more"));
-    }
-    Ok(Shape { grid: launch.grid, block: launch.block })
+    found
 }
 
 /// Memory as a launch finds it.
@@ -86,10 +67,12 @@ pub(super) struct Image {
 
 /// Where each dynamic shared array starts in the memory that they share. Like ptxas, this puts each at the first
 /// address after the static variables that is aligned for it, so arrays of two alignments may be apart.
-fn dynamic_shared_starts(module: &Module) -> FxHashMap<&veriptx_ir::Symbol, u64> {
+fn dynamic_shared_starts<'m>(
+    module: &Module,
+    variables: impl Iterator<Item = &'m Global> + Clone,
+) -> FxHashMap<&'m Symbol, u64> {
     const LEAST_ALIGN: u64 = 16;
-    let (layout, shared) =
-        (&module.layout, module.globals.values().filter(|it| it.space == AddrSpace::SHARED));
+    let (layout, shared) = (&module.layout, variables.filter(|it| it.space == AddrSpace::SHARED));
     let aligned = |end: u64, align: u64| end.checked_next_multiple_of(align).unwrap_or(u64::MAX);
     let end = shared.clone().filter(|it| !it.is_dynamic_shared()).fold(0, |end, it| {
         let align = it.placement.align.unwrap_or_else(|| layout.align(&it.ty));
@@ -109,9 +92,26 @@ fn dynamic_shared_starts(module: &Module) -> FxHashMap<&veriptx_ir::Symbol, u64>
 }
 
 impl Image {
-    pub fn new(module: &Module, launch: &Launch) -> Result<Self, Error> {
-        let [global, constant, mut shared] =
+    /// It holds only the variables among `symbols`.
+    pub fn new(
+        module: &Module,
+        symbols: &OrderedSet<&Symbol>,
+        launch: &Launch,
+        shape: &Shape,
+    ) -> Result<Self, Error> {
+        let [mut global, constant, mut shared] =
             [AddrSpace::GLOBAL, AddrSpace::CONSTANT, AddrSpace::SHARED].map(Region::new);
+        for buffer in &launch.memory {
+            let (label, len) = (Label::Named(format!("`{}`", buffer.name)), buffer.bytes.len() as u64);
+            let object = global.allocate_at(label, len, 1, buffer.misalignment.into());
+            let object = object.ok_or_else(|| Error::TooLarge("the buffers take more than 4 GiB".into()))?;
+            object.bytes.data.copy_from_slice(&buffer.bytes);
+            object.is_writable = buffer.is_writable;
+        }
+        if shape.cluster_blocks() > 1 {
+            shared.confine(PEER_SHIFT);
+        }
+        let variables = || module.globals.values().filter(|global| symbols.contains(&global.name));
         let mut unnamed = |label: &str, size| {
             let object = shared
                 .allocate(Label::Named(label.into()), size, 1024)
@@ -120,13 +120,11 @@ impl Image {
             Ok::<_, Error>(object.base)
         };
         let reserved_shared = unnamed("reserved shared memory", RESERVED_SHARED_BYTES)?;
-        let starts = dynamic_shared_starts(module);
+        let starts = dynamic_shared_starts(module, variables());
         let last_start = starts.values().copied().max().unwrap_or(0);
         let dynamic = unnamed("dynamic shared memory", launch.shared_bytes.saturating_add(last_start))?;
         let mut image = Self { global, constant, shared, reserved_shared, addresses: FxHashMap::default() };
 
-        // The arrays named `llvm.*` are notes to the linker.
-        let variables = || module.globals.values().filter(|global| !global.name.starts_with("llvm."));
         for global in variables() {
             let size = module.layout.alloc_size(&global.ty);
             let align = global.placement.align.unwrap_or_else(|| module.layout.align(&global.ty));
@@ -194,8 +192,9 @@ impl Image {
                 format!("the kernel takes {} arguments, not {}", params.len(), launch.arguments.len()),
             ));
         }
-        let (mut registers, mut slots, mut addresses) =
-            (code.registers.clone(), &code.params[..], Vec::new());
+        let mut registers =
+            code.registers[..code.params.last().map_or(0, |last| last.registers().end)].to_vec();
+        let (mut slots, mut addresses) = (&code.params[..], Vec::new());
         for (index, (ty, argument)) in params.iter().zip(&launch.arguments).enumerate() {
             let misfit = |message: String| misfit(format!("args[{index}]"), message);
             let byval = kernel.attributes.param(index).typed("byval");
@@ -230,9 +229,9 @@ impl Image {
                 ty,
                 own.ok_or_else(|| misfit("the parameter is too large".into()))?,
             );
-            View { data: &bytes, undef: &[] }.unpack(&lanes, &mut registers);
+            View { data: &bytes, undef: &[] }.unpack(&lanes, &mut registers, 0);
         }
-        Ok((registers, addresses))
+        Ok((registers.iter().map(|it| it.get(0)).collect(), addresses))
     }
 }
 
@@ -258,7 +257,7 @@ fn initialise(
             });
         }
         ConstantKind::Bytes(bytes) => bytes.to_vec(),
-        _ => constant_bytes(module, addresses, constant)?.data,
+        _ => constant_bytes(module, addresses, constant)?,
     };
     object.bytes.data[offset as usize..][..data.len()].copy_from_slice(&data);
     Ok(())

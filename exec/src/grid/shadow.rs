@@ -5,7 +5,7 @@
 use std::iter::repeat_n;
 use std::ops::Range;
 
-use super::clock::{Epoch, Order};
+use super::clock::{Epoch, Order, Reach};
 use crate::finding::Site;
 
 pub(super) const PAGE: usize = 256;
@@ -19,14 +19,13 @@ pub(super) struct Stamp {
     number: u32,
     thread: u16,
     pub site: Site,
-    /// For an atomic access, whether its scope is wider than a block.
-    pub atomic: Option<bool>,
+    pub atomic: Option<Reach>,
     /// For a write, the bytes of the granule that it left as they were.
     pub idle: u8,
 }
 
 impl Stamp {
-    pub fn new(Epoch { block, thread, number }: Epoch, site: Site, atomic: Option<bool>) -> Self {
+    pub fn new(Epoch { block, thread, number }: Epoch, site: Site, atomic: Option<Reach>) -> Self {
         Self { block, number, thread, site, atomic, idle: 0 }
     }
 
@@ -37,9 +36,8 @@ impl Stamp {
     /// Whether this access, the latest of `order`, races with `earlier` if one of them writes.
     #[inline]
     pub fn conflicts(self, order: &Order, earlier: Self) -> bool {
-        let are_atomic =
-            self.atomic.zip(earlier.atomic).is_some_and(|(a, b)| (a && b) || self.block == earlier.block);
-        !are_atomic && !order.follows(earlier.epoch())
+        let reaches = |reach| order.group(reach, self.block) == order.group(reach, earlier.block);
+        !order.follows(earlier.epoch()) && !self.atomic.min(earlier.atomic).is_some_and(reaches)
     }
 
     /// Whether every later write that races with the read `earlier` races with this access too.

@@ -13,14 +13,15 @@ mod wide;
 
 use veriptx_ir::{Flags, Type};
 
+pub use self::ieee::Format;
 pub(super) use self::llvm::{atomic, instruction, intrinsic};
-pub(super) use self::matrix::matrix;
-pub(super) use self::ptx::primitive;
+pub(super) use self::matrix::{Tile, WarpgroupProduct, matrix};
+pub(super) use self::ptx::{primitive, reduction};
 pub(super) use self::wide::{from_shifted, to_shifted};
 use super::cell::Cell;
 
 /// An operation on scalars of up to 64 bits, floats as their encodings. `None` is poison.
-pub(super) type Scalar = Box<dyn Fn(&[u64]) -> Option<u64> + Send + Sync>;
+pub(super) type Scalar = Box<dyn scalar::Function>;
 
 /// The types and modes of one lane of an LLVM operation.
 #[derive(Clone, Copy)]
@@ -40,9 +41,13 @@ type Fragments = [Vec<Cell>; 32];
 pub(super) enum Matrix {
     /// From each lane's arguments to each lane's results.
     Multiply(Box<dyn Fn(&Fragments) -> Fragments + Send + Sync>),
+    Warpgroup(Box<WarpgroupProduct>),
     /// `ldmatrix`, `stmatrix`, `wmma.load` or `wmma.store`. The first argument is the address, and the next
     /// `stored` are the data. The function gives the pieces that a lane moves, from the stride if there is one.
-    Transfer { stored: usize, pieces: Box<dyn Fn(u32, Option<u64>) -> Vec<Piece> + Send + Sync> },
+    Transfer {
+        stored: usize,
+        pieces: Box<dyn Fn(u32, Option<u64>) -> Vec<Piece> + Send + Sync>,
+    },
 }
 
 /// Some bytes that one lane moves between memory and one of its fragment's registers.

@@ -6,6 +6,24 @@ use smallvec::SmallVec;
 use super::Scalar;
 use super::ieee::Format;
 use crate::cell::low_bits;
+use crate::register::tabulate;
+
+/// The arithmetic of one lane, with a loop over a warp's that is compiled for it.
+pub trait Function: Fn(&[u64]) -> Option<u64> + Send + Sync {
+    /// Gives the lanes whose result is poison.
+    fn in_lanes(&self, args: &[&[u64]], lanes: u32, results: &mut [u64]) -> u32;
+}
+
+impl<F: Fn(&[u64]) -> Option<u64> + Send + Sync> Function for F {
+    fn in_lanes(&self, args: &[&[u64]], lanes: u32, results: &mut [u64]) -> u32 {
+        match *args {
+            [a] => tabulate(lanes, results, |lane| self(&[a[lane]])),
+            [a, b] => tabulate(lanes, results, |lane| self(&[a[lane], b[lane]])),
+            [a, b, c] => tabulate(lanes, results, |lane| self(&[a[lane], b[lane], c[lane]])),
+            _ => tabulate(lanes, results, |lane| self(&Vec::from_iter(args.iter().map(|it| it[lane])))),
+        }
+    }
+}
 
 pub fn unary(f: impl Fn(u64) -> u64 + Send + Sync + 'static) -> Scalar {
     Box::new(move |args| args.first().map(|&a| f(a)))

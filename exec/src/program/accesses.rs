@@ -1,7 +1,6 @@
 //! Compiles the instructions that touch memory.
 //!
-//! A thread is never preempted between two operations that are not jumps, so an atomic update is just a load,
-//! some arithmetic and a store.
+//! An atomic update is a load, some arithmetic and a store, which one lane at a time runs.
 
 use smallvec::SmallVec;
 use veriptx_ir::{
@@ -58,6 +57,10 @@ impl Compiler<'_> {
             let space = function.type_of(pointer).address_space().unwrap_or_default();
             Manner { space, align: access.align, atomic: access.atomic.or(volatile), is_update }
         };
+        let start = self.code.operations.len();
+        if matches!(op, Op::AtomicRmw { .. } | Op::CmpXchg { .. }) {
+            self.emit(Operation::Serial { len: 0 });
+        }
         match *op {
             Op::Alloca { ref element, count, align } => {
                 let (size, count) = (self.module.layout.alloc_size(element), self.register(count)?);
@@ -135,6 +138,9 @@ impl Compiler<'_> {
                 self.emit(Operation::Store(self.transfer(address, manner, &Type::I64, &[next])));
             }
             _ => return Err(format!("`{}`", op.opcode())),
+        }
+        if let [Operation::Serial { len }, update @ ..] = &mut self.code.operations[start..] {
+            *len = update.len() as u32;
         }
         if op.access().is_some_and(|(_, access)| !access.is_plain()) {
             self.emit(Operation::Yield);

@@ -2,6 +2,7 @@
 
 use veriptx_ir::Atomicity;
 
+use super::BulkAction;
 use crate::numeric::{self, Matrix};
 
 pub(crate) enum Action {
@@ -12,6 +13,10 @@ pub(crate) enum Action {
     Fence(Atomicity),
     Mbarrier(MbarrierAction),
     Copy(CopyAction),
+    Bulk(BulkAction),
+    /// `tensormap.cp_fenceproxy`.
+    CopyTensorMap,
+    Cluster(ClusterAction),
     /// Only lets other threads run.
     Pause,
     Exit,
@@ -76,8 +81,28 @@ pub(crate) enum MbarrierAction {
     CompleteBytes,
     Test {
         by_parity: bool,
+        /// Whether it gives up only when nothing else can happen.
+        waits: bool,
     },
     PendingCount,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum ClusterAction {
+    Arrive,
+    Wait,
+    /// `mapa`.
+    Map,
+    /// `getctarank`.
+    Rank,
+}
+
+/// Each kind of asynchronous work has groups of its own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Queue {
+    Copies,
+    Bulk,
+    Products,
 }
 
 #[derive(Clone, Copy)]
@@ -86,8 +111,8 @@ pub(crate) enum CopyAction {
     Start {
         limited: bool,
     },
-    Commit,
-    WaitGroups,
+    Commit(Queue),
+    WaitGroups(Queue),
     WaitAll,
     Arrive {
         counts: bool,
@@ -120,7 +145,17 @@ impl Action {
             })
         };
         let (warp, mbarrier) = (|action| Some(Self::Warp(action)), |action| Some(Self::Mbarrier(action)));
+        let queue = match words[0] {
+            "wgmma" => Queue::Products,
+            _ if has("bulk") => Queue::Bulk,
+            _ => Queue::Copies,
+        };
         match (&words[..], args) {
+            (["barrier", "cluster", "arrive", ..], 0) => Some(Self::Cluster(ClusterAction::Arrive)),
+            (["barrier", "cluster", "wait", ..], 0) => Some(Self::Cluster(ClusterAction::Wait)),
+            (["mapa", ..], 2) => Some(Self::Cluster(ClusterAction::Map)),
+            (["getctarank", ..], 1) => Some(Self::Cluster(ClusterAction::Rank)),
+            (["tensormap", "cp_fenceproxy", ..], 3) => Some(Self::CopyTensorMap),
             (["bar", "warp", "sync"], 1) => warp(WarpAction::Sync),
             (["bar" | "barrier", ..], 1..=3) if !has("cluster") => {
                 let reduction = if has("red") { Some(reduction()?) } else { None };
@@ -147,10 +182,12 @@ impl Action {
             (["match", ..], 2) => warp(if has("any") { WarpAction::MatchAny } else { WarpAction::MatchAll }),
             (["elect", ..], 1) => warp(WarpAction::Elect),
             (["activemask", ..], 0) => Some(Self::ActiveMask),
-            // There is one grid and no other proxy, so these have nothing to order.
+            // There is one grid, and all proxies see one memory, so these have nothing to order.
             (
                 ["nanosleep" | "setmaxnreg" | "griddepcontrol" | "prefetch" | "prefetchu", ..]
-                | ["fence", "proxy" | "mbarrier_init", ..],
+                | ["fence", "proxy" | "mbarrier_init", ..]
+                | ["wgmma", "fence", ..]
+                | ["cp", "async", "bulk", "prefetch", ..],
                 _,
             ) => Some(Self::Pause),
             (["mbarrier", "init", ..], 2) => mbarrier(MbarrierAction::Init),
@@ -164,18 +201,19 @@ impl Action {
             (["mbarrier", "expect_tx", ..], 2) => mbarrier(MbarrierAction::ExpectBytes),
             (["mbarrier", "complete_tx", ..], 2) => mbarrier(MbarrierAction::CompleteBytes),
             (["mbarrier", "test_wait" | "try_wait", ..], 2..=3) => {
-                mbarrier(MbarrierAction::Test { by_parity: has("parity") })
+                mbarrier(MbarrierAction::Test { by_parity: has("parity"), waits: has("try_wait") })
             }
             (["mbarrier", "pending_count", ..], 1) => mbarrier(MbarrierAction::PendingCount),
             (["cp", "async", "ca" | "cg", ..], 3..=5) => {
                 Some(Self::Copy(CopyAction::Start { limited: args - usize::from(has("L2::cache_hint")) > 3 }))
             }
-            (["cp", "async", "commit_group"], 0) => Some(Self::Copy(CopyAction::Commit)),
-            (["cp", "async", "wait_group"], 1) => Some(Self::Copy(CopyAction::WaitGroups)),
+            (["cp" | "wgmma", ..], 0) if has("commit_group") => Some(Self::Copy(CopyAction::Commit(queue))),
+            (["cp" | "wgmma", ..], 1) if has("wait_group") => Some(Self::Copy(CopyAction::WaitGroups(queue))),
             (["cp", "async", "wait_all"], 0) => Some(Self::Copy(CopyAction::WaitAll)),
             (["cp", "async", "mbarrier", "arrive", ..], 1) => {
                 Some(Self::Copy(CopyAction::Arrive { counts: has("noinc") }))
             }
+            (["cp" | "st" | "tensormap", ..], _) => BulkAction::decode(&words, args).map(Self::Bulk),
             _ => numeric::matrix(mnemonic, args, results).map(Self::Matrix),
         }
     }

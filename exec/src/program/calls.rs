@@ -5,7 +5,7 @@ use veriptx_ir::{AddrSpace, BinaryOp, Bits, Call, Callee, CastOp, Flags, FloatOp
 
 use super::compile::{Compiled, Compiler, registers};
 use super::values::{Operands, lane};
-use super::{Action, Bulk, IntegerKind, Manner, Operation, Request, Slot, Special};
+use super::{Action, Bulk, ClusterRegister, IntegerKind, Manner, Operation, Request, Slot, Special};
 use crate::address::{space_of, window};
 use crate::numeric;
 
@@ -205,7 +205,12 @@ impl Compiler<'_> {
             }
             (Kind::Expect, _) => self.copy(to, &args[0].1),
             (Kind::Assume, _) => self.emit(Operation::Assume(args[0].1[0].first)),
-            (Kind::Annotation, _) | (_, "sideeffect" | "va_end" | "stacksave" | "stackrestore") => {}
+            (Kind::Annotation, _) | (_, "sideeffect" | "va_end" | "stacksave" | "stackrestore") => {
+                for &to in to {
+                    let zero = self.literal(&Bits::zero(to.width));
+                    self.copy(&[to], &[zero]);
+                }
+            }
             (Kind::LifetimeStart | Kind::LifetimeEnd, _) if call.args[0].as_inst().is_none() => {}
             (Kind::LifetimeStart | Kind::LifetimeEnd, _) => {
                 let (pointer, Manner { space, .. }) = pointer(self, 0)?;
@@ -228,9 +233,8 @@ impl Compiler<'_> {
             (_, "nvvm.exit") => self.request(Action::Exit, &[], &[])?,
             (_, "trap" | "debugtrap") => self.request(Action::Trap, &[], &[])?,
             (_, "readcyclecounter" | "readsteadycounter") => self.special("clock64", to)?,
-            (_, "nvvm.is_explicit_cluster" | "is.constant") => {
-                self.emit(Operation::Special { which: Special::Fixed(0), to: to[0] })
-            }
+            (_, "nvvm.is_explicit_cluster") => self.special("is_explicit_cluster", to)?,
+            (_, "is.constant") => self.emit(Operation::Special { which: Special::Fixed(0), to: to[0] }),
             (_, "objectsize") => {
                 // The size is unknown, which is 0 or -1 as the second argument asks.
                 let wants_least = self.function.as_int(call.args[1]).is_some_and(Bits::is_one);
@@ -344,9 +348,10 @@ fn conversion(row: &Intrinsic) -> Option<numeric::Scalar> {
     numeric::primitive(mnemonic, 1, 1)?.pop()
 }
 
-/// The registers that the intrinsic table knows nothing of. Each block is a cluster of its own, on one multiprocessor.
+/// The registers that the intrinsic table knows nothing of. There is one multiprocessor.
 fn special_register(name: &str) -> Option<Special> {
     let axis = || name.strip_suffix(['x', 'y', 'z']).map(|_| name.as_bytes()[name.len() - 1] - b'x');
+    let along = |register| Some(Special::Cluster(register, Some(axis()?)));
     Some(match name {
         "lanemask.lt" => Special::LaneMask([true, false, false]),
         "lanemask.le" => Special::LaneMask([true, true, false]),
@@ -357,17 +362,19 @@ fn special_register(name: &str) -> Option<Special> {
         "nwarpid" => Special::Fixed(64),
         "dynamic.smem.size" => Special::DynamicSharedSize,
         "clock" | "clock64" | "globaltimer" | "globaltimer.lo" => Special::Clock,
-        "smid" | "cluster.ctarank" | "clock.hi" | "globaltimer.hi" => Special::Fixed(0),
-        "nsmid" | "gridid" | "cluster.nctarank" => Special::Fixed(1),
+        "cluster.ctarank" => Special::Cluster(ClusterRegister::Rank, None),
+        "cluster.nctarank" => Special::Cluster(ClusterRegister::Size, None),
+        "is.explicit.cluster" => Special::Cluster(ClusterRegister::IsExplicit, None),
+        "smid" | "clock.hi" | "globaltimer.hi" => Special::Fixed(0),
+        "nsmid" | "gridid" => Special::Fixed(1),
         "reserved.smem.offset.begin" | "reserved.smem.offset.0" | "reserved.smem.offset.1" => {
             Special::ReservedShared
         }
-        _ if name.starts_with("envreg") || name.starts_with("pm") || name.starts_with("cluster.ctaid.") => {
-            Special::Fixed(0)
-        }
-        _ if name.starts_with("cluster.nctaid.") => Special::Fixed(1),
-        _ if name.starts_with("clusterid.") => Special::Bounded(Register::Ctaid(axis()?)),
-        _ if name.starts_with("nclusterid.") => Special::Bounded(Register::Nctaid(axis()?)),
+        _ if name.starts_with("envreg") || name.starts_with("pm") => Special::Fixed(0),
+        _ if name.starts_with("cluster.ctaid.") => along(ClusterRegister::Rank)?,
+        _ if name.starts_with("cluster.nctaid.") => along(ClusterRegister::Size)?,
+        _ if name.starts_with("clusterid.") => along(ClusterRegister::Index)?,
+        _ if name.starts_with("nclusterid.") => along(ClusterRegister::Count)?,
         _ => return None,
     })
 }

@@ -1,10 +1,11 @@
 //! The compiler's registers, constants and control flow.
 
 use cranelift_entity::SecondaryMap;
-use veriptx_ir::analysis::Cfg;
+use rustc_hash::FxHashSet;
+use veriptx_ir::analysis::{Cfg, Cycles, Visit};
 use veriptx_ir::intrinsics::IntegerOp;
 use veriptx_ir::{
-    Bits, Block, Constant, ConstantKind, Flags, Function, Inst, Module, Op, Symbol, Type, Value,
+    Bits, Block, CastOp, Constant, ConstantKind, Flags, Function, Inst, Module, Op, Symbol, Type, Value,
 };
 
 use super::{Addresses, Code, Integer, IntegerKind, Moment, Operation, Slot, Watch, Watcher};
@@ -27,14 +28,16 @@ pub(super) struct Compiler<'a> {
     site: Site,
     /// The hidden last parameter of a variadic function, which points to the extra arguments.
     pub extra_arguments: Option<Slot>,
+    /// Whether someone may change a value, which must then have registers of its own.
+    is_watched: bool,
     /// The jumps to patch once their targets have an address.
     pending_jumps: Vec<(usize, Block)>,
 }
 
 impl<'a> Compiler<'a> {
     pub fn new(module: &'a Module, function: &'a Function, addresses: Addresses<'a>) -> Self {
-        let (code, site, extra_arguments, pending_jumps) = Default::default();
-        Self { module, function, addresses, code, site, extra_arguments, pending_jumps }
+        let (code, site, extra_arguments, is_watched, pending_jumps) = Default::default();
+        Self { module, function, addresses, code, site, extra_arguments, is_watched, pending_jumps }
     }
 
     pub fn compile(
@@ -44,8 +47,13 @@ impl<'a> Compiler<'a> {
         watcher: Option<Watcher<'_>>,
     ) -> Code {
         let function = self.function;
+        self.is_watched = watcher.is_some();
         let mut starts: SecondaryMap<Block, u32> = SecondaryMap::new();
-        for (index, &block) in Cfg::new(function).reverse_postorder().iter().enumerate() {
+        // A loop comes before its exits, so lanes that leave it early wait for the rest.
+        let cycles = Cycles::new(&Cfg::new(function));
+        let blocks =
+            cycles.walk().iter().filter_map(|&it| if let Visit::Block(it) = it { Some(it) } else { None });
+        for (index, block) in blocks.enumerate() {
             starts[block] = self.here();
             for (position, &inst) in function[block].insts.iter().enumerate() {
                 self.site = sites.len() as Site;
@@ -77,13 +85,14 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn emit(&mut self, operation: Operation) {
+        self.code.allocates |= matches!(operation, Operation::Allocate { .. });
         self.code.operations.push(operation);
         self.code.sites.push(self.site);
     }
 
     pub fn temporary(&mut self, width: u32) -> Slot {
         let slot = Slot { first: self.code.registers.len() as u32, width };
-        self.code.registers.resize(slot.registers().end, Cell::default());
+        self.code.registers.resize_with(slot.registers().end, Default::default);
         slot
     }
 
@@ -104,7 +113,8 @@ impl<'a> Compiler<'a> {
 
     fn fill(&mut self, slot: Slot, cell: impl Fn(u32, u32) -> Cell) {
         for (index, register) in (0..).zip(slot.registers()) {
-            self.code.registers[register] = cell(64 * index, (slot.width - 64 * index).min(64));
+            self.code.registers[register].set(0, cell(64 * index, (slot.width - 64 * index).min(64)));
+            self.code.constants.push(register as u32);
         }
     }
 
@@ -154,11 +164,12 @@ impl<'a> Compiler<'a> {
                 self.operation(&expr.op, expr.flags, &constant.ty, &args, &slots)?;
                 self.code.sites.truncate(start);
                 for operation in self.code.operations.split_off(start) {
-                    compute(&operation, &mut self.code.registers, |_, _| Some(0..=u64::MAX))
+                    compute(&operation, &mut self.code.registers, 1, &|_, _, _| Some(0..=u64::MAX))
                         .map_err(|fault| fault.message)?;
                 }
+                self.code.constants.extend(registers(&slots));
             }
-            _ => {}
+            _ => self.code.constants.extend(registers(&slots)),
         }
         Ok(slots)
     }
@@ -243,7 +254,11 @@ impl<'a> Compiler<'a> {
 
     fn instruction(&mut self, block: Block, inst: Inst) -> Compiled {
         let function = self.function;
-        let (data, to) = (&function[inst], self.value(inst.into())?);
+        let data = &function[inst];
+        if !self.is_watched && self.rename(inst)? {
+            return Ok(());
+        }
+        let to = self.value(inst.into())?;
         let steps = function[block].insts.len() as u32;
         match &data.op {
             Op::Phi { .. } => {}
@@ -286,6 +301,44 @@ impl<'a> Compiler<'a> {
         Ok(())
     }
 
+    /// If `inst` only moves lanes about, gives it the registers that they are in already.
+    fn rename(&mut self, inst: Inst) -> Compiled<bool> {
+        let (function, ty) = (self.function, &self.function[inst].ty);
+        let member =
+            |aggregate: &Type, path| aggregate.member_at(path).map_or(0, |(_, first)| first as usize);
+        let position = |index, vector| {
+            let index = function.as_int(index)?.to_count();
+            (u64::from(index) < function.type_of(vector).lane_count()).then_some(index as usize)
+        };
+        // The lanes of `whole` from `start` on are taken out, or are replaced by those of `part`.
+        let (whole, start, part) = match function[inst].op {
+            Op::Cast { op: CastOp::Bitcast, value }
+                if function.type_of(value).lane_count() == ty.lane_count() =>
+            {
+                (value, Some(0), None)
+            }
+            Op::ExtractValue { aggregate, ref path } => {
+                (aggregate, Some(member(function.type_of(aggregate), path)), None)
+            }
+            Op::InsertValue { aggregate, member: part, ref path } => {
+                (aggregate, Some(member(ty, path)), Some(part))
+            }
+            Op::ExtractElement { vector, index } => (vector, position(index, vector), None),
+            Op::InsertElement { vector, element, index } => (vector, position(index, vector), Some(element)),
+            _ => return Ok(false),
+        };
+        let Some(start) = start.filter(|_| !self.code.values.contains_key(&inst.into())) else {
+            return Ok(false);
+        };
+        let mut slots = self.value(whole)?;
+        match part.map(|part| self.value(part)).transpose()? {
+            Some(part) => slots[start..][..part.len()].copy_from_slice(&part),
+            None => slots = slots[start..][..ty.lane_count() as usize].into(),
+        }
+        self.code.values.insert(inst.into(), slots);
+        Ok(true)
+    }
+
     /// Emits the moves of an edge's phis and its jump, and gives their address.
     fn edge(&mut self, from: Block, to: Block, steps: u32) -> Compiled<u32> {
         let (function, start) = (self.function, self.here());
@@ -293,16 +346,16 @@ impl<'a> Compiler<'a> {
         for phi in function.phis(to) {
             let Op::Phi { incoming } = &function[phi].op else { continue };
             let Some(&(_, value)) = incoming.iter().find(|edge| edge.0 == from) else { continue };
-            let mut slots = self.value(value)?;
-            // The phis of a block change all at once, so one that is read must be saved first.
-            if matches!(function.definition(value), Some(Op::Phi { .. })) {
-                let saved = self.temporaries(&function[phi].ty)?;
-                self.copy(&saved, &slots);
-                slots = saved;
-            }
-            moves.push((self.value(phi.into())?, slots));
+            let sides = registers(&self.value(phi.into())?).into_iter().zip(registers(&self.value(value)?));
+            moves.extend(sides.filter(|(to, from)| to != from));
         }
-        moves.iter().for_each(|(to, from)| self.copy(to, from));
+        // The phis of a block change all at once, so one that is read must be saved first.
+        let written: FxHashSet<u32> = moves.iter().map(|it| it.0).collect();
+        for (_, from) in moves.iter_mut().filter(|it| written.contains(&it.1)) {
+            let saved = self.temporary(64).first;
+            self.emit(Operation::Move { to: saved, from: std::mem::replace(from, saved) });
+        }
+        moves.into_iter().for_each(|(to, from)| self.emit(Operation::Move { to, from }));
         self.pending_jumps.push((self.code.operations.len(), to));
         self.emit(Operation::Jump { to: 0, steps });
         Ok(start)

@@ -1,72 +1,224 @@
 //! The operations that only read and write registers.
+//!
+//! The lanes whose operands are defined and narrow are computed together, by a loop that is made for the operation.
+//! Any other lane goes through the same meaning, on words that know their uninitialised bits.
 
+use std::cell::Cell as Latest;
 use std::ops::RangeInclusive;
 
 use smallvec::SmallVec;
-use veriptx_ir::intrinsics::IntegerOp;
 use veriptx_ir::semantics::{self, Scalar};
-use veriptx_ir::{AddrSpace, Flags};
+use veriptx_ir::{AddrSpace, BinaryOp, CastOp, Flags, GepStep, IntPredicate};
 
 use super::domains::{Concrete, Narrow, Shadowed};
+use crate::address::{space_of, window};
 use crate::cell::{Cell, low_bits};
-use crate::finding::{Checked, Problem};
+use crate::finding::{Checked, Problem, in_lane};
 use crate::program::{Integer, IntegerKind, Operation, Slot};
+use crate::register::{Register, copy, each, tabulate};
 
-/// Runs `operation` if it is one of those. `bounds` gives the addresses that are in or just past the object
-/// at an address.
+/// For a lane, the addresses that are in or just past the object at an address.
+type Bounds<'a> = &'a dyn Fn(usize, AddrSpace, u64) -> Option<RangeInclusive<u64>>;
+
+/// Runs `operation` in `lanes`, if it is one of those.
 #[inline]
-pub(crate) fn compute(
+pub(crate) fn compute<const N: usize>(
     operation: &Operation,
-    registers: &mut [Cell],
-    bounds: impl Fn(AddrSpace, u64) -> Option<RangeInclusive<u64>>,
+    registers: &mut [Register<N>],
+    lanes: u32,
+    bounds: Bounds<'_>,
 ) -> Checked {
     match operation {
-        &Operation::Move { to, from } => registers[to as usize] = registers[from as usize],
-        Operation::Integer(op)
-            if op.is_narrow && op.args.iter().all(|arg| registers[arg.first as usize].is_defined()) =>
-        {
-            integer(&Narrow, op, registers, &bounds)?;
-        }
-        Operation::Integer(op) => shadowed(op, registers, &bounds)?,
+        &Operation::Move { to, from } => copy(registers, to as usize, from as usize, lanes),
+        Operation::Integer(op) => integer(op, registers, lanes, bounds)?,
         Operation::Scalar { function, to, args } => {
-            let cells = || args.iter().map(|&arg| registers[arg as usize]);
-            registers[to.first as usize] = if cells().all(Cell::is_defined) {
-                let bits: SmallVec<[u64; 4]> = cells().map(|cell| cell.bits).collect();
-                function(&bits).map_or(Cell::POISON, |bits| Cell::defined(bits & low_bits(to.width)))
-            } else if cells().any(Cell::is_poison) {
-                Cell::POISON
-            } else {
-                Cell::uninitialised(to.width)
-            };
+            let operands = || args.iter().map(|&arg| &registers[arg as usize]);
+            let tainted = lanes & operands().fold(0, |all, it| all | it.tainted);
+            let (columns, mut bits): (SmallVec<[_; 4]>, _) =
+                (operands().map(|it| &it.bits[..]).collect(), [0; N]);
+            let poison = each(tainted)
+                .filter(|&lane| operands().any(|it| it.get(lane).is_poison()))
+                .fold(function.in_lanes(&columns, lanes & !tainted, &mut bits), |all, lane| all | 1 << lane);
+            drop(columns);
+            let result = &mut registers[to.first as usize];
+            result.assign(lanes, &bits.map(|bits| bits & low_bits(to.width)));
+            result.fill(tainted, Cell::uninitialised(to.width));
+            result.fill(poison, Cell::POISON);
         }
         Operation::Freeze(slot) => {
-            registers[slot.registers()]
-                .iter_mut()
-                .for_each(|cell| *cell = Cell::defined(cell.bits & !cell.undef));
+            for register in &mut registers[slot.registers()] {
+                for lane in each(lanes & register.tainted) {
+                    let Cell { bits, undef } = register.get(lane);
+                    register.set(lane, Cell::defined(bits & !undef));
+                }
+            }
         }
-        Operation::Gather { to, from, start } => gather(registers, *to, from, *start),
+        Operation::Gather { to, from, start } => gather(registers, lanes, *to, from, *start),
         _ => {}
     }
     Ok(())
 }
 
-#[inline(never)]
-fn shadowed(
+fn integer<const N: usize>(
     op: &Integer,
-    registers: &mut [Cell],
-    bounds: &dyn Fn(AddrSpace, u64) -> Option<RangeInclusive<u64>>,
+    registers: &mut [Register<N>],
+    lanes: u32,
+    bounds: Bounds<'_>,
 ) -> Checked {
-    integer(&Shadowed::default(), op, registers, &bounds)
+    let register = |index: usize| op.args[index].first as usize;
+    let tainted = op.args.iter().fold(0, |all, arg| all | registers[arg.first as usize].tainted);
+    let alone = match op.kind {
+        _ if !op.is_narrow => lanes,
+        // The arm that is not chosen is often undefined, in PTX.
+        IntegerKind::Select if op.to.first != op.args[0].first => {
+            let condition = &registers[register(0)];
+            let (decided, truths) = (lanes & !condition.tainted, condition.truths());
+            copy(registers, op.to.first as usize, register(1), decided & truths);
+            copy(registers, op.to.first as usize, register(2), decided & !truths);
+            lanes & !decided
+        }
+        _ => match together(op, registers, lanes & !tainted, bounds) {
+            true => lanes & tainted,
+            false => lanes,
+        },
+    };
+    for lane in each(alone) {
+        match op.is_narrow && tainted >> lane & 1 == 0 {
+            true => one(&Narrow, op, registers, lane, bounds),
+            false => one(&Shadowed::default(), op, registers, lane, bounds),
+        }
+        .map_err(in_lane(lane))?;
+    }
+    Ok(())
+}
+
+/// Evaluates `$body` with `$name` a constant, for each of the listed values that `$value` may have.
+macro_rules! specialised {
+    ($name:ident = $value:expr, [$($case:expr),*], $body:expr, $otherwise:expr) => {
+        match $value {
+            $(it if it == $case => { let $name = $case; $body })*
+            _ => $otherwise,
+        }
+    };
+}
+
+/// Computes the common operations on defined lanes. `false` if `op` is not one.
+#[inline(always)]
+fn together<const N: usize>(
+    op: &Integer,
+    registers: &mut [Register<N>],
+    lanes: u32,
+    bounds: Bounds<'_>,
+) -> bool {
+    use {BinaryOp::*, IntPredicate::*};
+    let (d, flags, mut bits) = (&Narrow, op.flags, [0; N]);
+    let [(a, width), (b, b_width)] =
+        [op.args[0], op.args[op.args.len() - 1]].map(|it| (&registers[it.first as usize].bits, it.width));
+    macro_rules! table {
+        (|$lane:ident| $value:expr) => {
+            tabulate(
+                lanes,
+                &mut bits,
+                #[inline(always)]
+                |$lane| {
+                    let $lane = $lane % N;
+                    Narrow::bits($value)
+                },
+            )
+        };
+    }
+    let arg = Narrow::scalar;
+    let poison = match op.kind {
+        IntegerKind::Binary(op) => specialised!(
+            op = op,
+            [Add, Sub, Mul, And, Or, Xor, Shl, LShr, AShr],
+            specialised!(
+                width = width,
+                [32, 64],
+                specialised!(
+                    flags = flags,
+                    [Flags::NONE],
+                    table!(|it| semantics::binary(d, op, flags, arg(width, a[it]), arg(width, b[it]))),
+                    table!(|it| semantics::binary(d, op, flags, arg(width, a[it]), arg(width, b[it])))
+                ),
+                table!(|it| semantics::binary(d, op, flags, arg(width, a[it]), arg(width, b[it])))
+            ),
+            return false
+        ),
+        IntegerKind::Compare(predicate) => specialised!(
+            predicate = predicate,
+            [Eq, Ne, Ult, Ule, Ugt, Uge, Slt, Sle, Sgt, Sge],
+            table!(|it| semantics::compare(d, predicate, flags, arg(width, a[it]), arg(width, b[it]))),
+            return false
+        ),
+        IntegerKind::Cast(cast) => specialised!(
+            flags = flags,
+            [Flags::NONE],
+            match cast {
+                CastOp::SExt =>
+                    table!(|it| semantics::int_cast(d, CastOp::SExt, flags, arg(width, a[it]), op.to.width)),
+                _ => table!(|it| semantics::int_cast(d, CastOp::ZExt, flags, arg(width, a[it]), op.to.width)),
+            },
+            table!(|it| semantics::int_cast(d, cast, flags, arg(width, a[it]), op.to.width))
+        ),
+        IntegerKind::Gep(ref steps, space) => {
+            let &[GepStep::Scaled(size)] = &steps[..] else { return false };
+            // The lanes mostly point into one object. Each has a stack of its own, though.
+            let latest = Latest::new((1, 0));
+            let object = |lane, base: u64| {
+                let (start, end) = latest.get();
+                if (start..=end).contains(&base) {
+                    return Some(start..=end);
+                }
+                let is_common = space_of(base.wrapping_add(window(space))) != AddrSpace::LOCAL;
+                bounds(lane, space, base)
+                    .inspect(|it| latest.set(if is_common { it.clone().into_inner() } else { (1, 0) }))
+            };
+            specialised!(
+                width = width,
+                [64, 32],
+                table!(|it| {
+                    let index = [(GepStep::Scaled(size), arg(b_width, b[it]))];
+                    advance(d, flags, arg(width, a[it]), index, |base| object(it, base))
+                }),
+                return false
+            )
+        }
+        _ => return false,
+    };
+    let result = &mut registers[op.to.first as usize];
+    result.assign(lanes, &bits);
+    result.fill(poison, Cell::POISON);
+    true
 }
 
 #[inline(always)]
-fn integer<D: Concrete>(
+fn advance<D: Concrete>(
+    d: &D,
+    flags: Flags,
+    base: Scalar<D::Word>,
+    indices: impl IntoIterator<Item = (GepStep, Scalar<D::Word>)>,
+    object_at: impl Fn(u64) -> Option<RangeInclusive<u64>>,
+) -> Scalar<D::Word> {
+    let object = d.known(base.bits).filter(|_| flags.contains(Flags::INBOUNDS)).map(object_at);
+    // An address that is not defined is no more wrong for being out of bounds.
+    let is_in = |address| match &object {
+        Some(Some(object)) => d.known(address).is_none_or(|it| object.contains(&it)),
+        Some(None) => false,
+        None => true,
+    };
+    semantics::advance(d, flags, base, indices, |address| d.truth(is_in(address)))
+}
+
+#[inline(never)]
+fn one<D: Concrete, const N: usize>(
     d: &D,
     Integer { kind, flags, to, args, .. }: &Integer,
-    registers: &mut [Cell],
-    bounds: &impl Fn(AddrSpace, u64) -> Option<RangeInclusive<u64>>,
+    registers: &mut [Register<N>],
+    lane: usize,
+    bounds: Bounds<'_>,
 ) -> Checked {
-    let arg = |index: usize| d.get(registers, args[index]);
+    let arg = |index: usize| d.get(registers, lane, args[index]);
     let result = match *kind {
         IntegerKind::Binary(op) => {
             if op.is_division() && d.known(semantics::division_is_undefined(d, op, arg(0), arg(1))) == Some(1)
@@ -81,59 +233,52 @@ fn integer<D: Concrete>(
         IntegerKind::Cast(op) => semantics::int_cast(d, op, *flags, arg(0), to.width),
         IntegerKind::Select => semantics::select(d, arg(0), arg(1), arg(2)),
         IntegerKind::Intrinsic(op) => {
-            intrinsic(d, op, *to, args, registers);
-            return Ok(());
+            let args: SmallVec<[_; 3]> = (0..args.len()).map(arg).collect();
+            let (value, overflow) = semantics::integer_intrinsic(d, op, &args);
+            if let Some(bits) = overflow {
+                d.put(
+                    registers,
+                    lane,
+                    Slot { first: to.registers().end as u32, width: 1 },
+                    Scalar { bits, ..value },
+                );
+            }
+            value
         }
         IntegerKind::Atomic(op) => {
             let bits = semantics::atomic_update(d, op, arg(0).bits, arg(1).bits).unwrap_or(arg(1).bits);
             Scalar { bits, poison: d.or(arg(0).poison, arg(1).poison) }
         }
         IntegerKind::Gep(ref steps, space) => {
-            let base = arg(0);
-            let object = flags
-                .contains(Flags::INBOUNDS)
-                .then(|| d.known(base.bits).map(|base| bounds(space, base)))
-                .flatten();
-            // An address that is not defined is no more wrong for being out of bounds.
-            let is_out = |address| {
-                Some(
-                    !object
-                        .as_ref()?
-                        .as_ref()
-                        .is_some_and(|object| d.known(address).is_none_or(|it| object.contains(&it))),
-                )
-            };
             let indices = steps.iter().enumerate().map(|(index, &step)| (step, arg(index + 1)));
-            semantics::advance(d, *flags, base, indices, |address| d.truth(is_out(address) != Some(true)))
+            advance(d, *flags, arg(0), indices, |base| bounds(lane, space, base))
         }
     };
-    d.put(registers, *to, result);
+    d.put(registers, lane, *to, result);
     Ok(())
 }
 
-#[inline(never)]
-fn intrinsic<D: Concrete>(d: &D, op: IntegerOp, to: Slot, args: &[Slot], registers: &mut [Cell]) {
-    let args: SmallVec<[_; 3]> = args.iter().map(|&arg| d.get(registers, arg)).collect();
-    let (value, overflow) = semantics::integer_intrinsic(d, op, &args);
-    d.put(registers, to, value);
-    if let Some(bits) = overflow {
-        d.put(registers, Slot { first: to.registers().end as u32, width: 1 }, Scalar { bits, ..value });
-    }
-}
-
-fn gather(registers: &mut [Cell], to: Slot, from: &[Slot], start: u32) {
-    let is_poison = from.iter().any(|slot| registers[slot.first as usize].is_poison());
+fn gather<const N: usize>(registers: &mut [Register<N>], lanes: u32, to: Slot, from: &[Slot], start: u32) {
+    let sources = || from.iter().flat_map(|slot| &registers[slot.registers()]);
+    let tainted = lanes & sources().fold(0, |all, it| all | it.tainted);
+    let poison = each(tainted)
+        .filter(|&lane| sources().any(|it| it.get(lane).is_poison()))
+        .fold(0, |all, it| all | 1 << it);
     for (low, register) in (0..).step_by(64).zip(to.registers()) {
-        let (width, mut cell, mut filled) = ((to.width - low).min(64), Cell::default(), 0);
+        let (width, mut bits, mut undef, mut filled) = ((to.width - low).min(64), [0; N], [0; N], 0);
         while filled < width {
             let position = start + low + filled;
-            let (lane, bit) = (from[(position / from[0].width) as usize], position % from[0].width);
-            let taken = (width - filled).min(lane.width - bit).min(64 - bit % 64);
-            let source = registers[(lane.first + bit / 64) as usize];
-            cell.bits |= (source.bits >> (bit % 64) & low_bits(taken)) << filled;
-            cell.undef |= (source.undef >> (bit % 64) & low_bits(taken)) << filled;
+            let (part, bit) = (from[(position / from[0].width) as usize], position % from[0].width);
+            let taken = (width - filled).min(part.width - bit).min(64 - bit % 64);
+            let source = &registers[(part.first + bit / 64) as usize];
+            let moved = |word: u64| (word >> (bit % 64) & low_bits(taken)) << filled;
+            bits.iter_mut().zip(source.bits).for_each(|(bits, word)| *bits |= moved(word));
+            each(tainted).for_each(|lane| undef[lane] |= moved(source.get(lane).undef));
             filled += taken;
         }
-        registers[register] = if is_poison { Cell::POISON } else { cell };
+        let register = &mut registers[register];
+        register.assign(lanes, &bits);
+        each(tainted).for_each(|lane| register.set(lane, Cell { bits: bits[lane], undef: undef[lane] }));
+        register.fill(poison, Cell::POISON);
     }
 }

@@ -2,15 +2,23 @@
 
 use std::cell::RefCell;
 
+use smallvec::SmallVec;
 use veriptx_ir::semantics::{Domain, Scalar, Sign};
 use veriptx_ir::{BinaryOp, Bits};
 
 use crate::cell::{Cell, low_bits};
 use crate::program::Slot;
+use crate::register::Register;
 
 pub(super) trait Concrete: Domain {
-    fn get(&self, registers: &[Cell], slot: Slot) -> Scalar<Self::Word>;
-    fn put(&self, registers: &mut [Cell], slot: Slot, value: Scalar<Self::Word>);
+    fn get<const N: usize>(&self, registers: &[Register<N>], lane: usize, slot: Slot) -> Scalar<Self::Word>;
+    fn put<const N: usize>(
+        &self,
+        registers: &mut [Register<N>],
+        lane: usize,
+        slot: Slot,
+        value: Scalar<Self::Word>,
+    );
     /// The low 64 bits, if the word is defined.
     fn known(&self, word: Self::Word) -> Option<u64>;
 }
@@ -24,32 +32,45 @@ pub(super) struct Word {
 }
 
 impl Word {
-    #[inline]
+    #[inline(always)]
     fn new(width: u32, value: u64) -> Self {
         Self { value: value & low_bits(width), width }
     }
 
-    #[inline]
+    #[inline(always)]
     fn read(self, sign: Sign) -> i128 {
         let spare = 64 - self.width;
         if sign == Sign::Signed { ((self.value << spare) as i64 >> spare).into() } else { self.value.into() }
     }
 }
 
+impl Narrow {
+    #[inline(always)]
+    pub fn scalar(width: u32, value: u64) -> Scalar<Word> {
+        Scalar { bits: Word { value, width }, poison: Word { value: 0, width: 1 } }
+    }
+
+    /// `None` is poison.
+    #[inline(always)]
+    pub fn bits(scalar: Scalar<Word>) -> Option<u64> {
+        (scalar.poison.value == 0).then_some(scalar.bits.value)
+    }
+}
+
 impl Domain for Narrow {
     type Word = Word;
 
-    #[inline]
+    #[inline(always)]
     fn constant(&self, value: Bits) -> Word {
         Word::new(value.width(), value.to_u64().unwrap_or(0))
     }
 
-    #[inline]
+    #[inline(always)]
     fn int(&self, width: u32, value: u64) -> Word {
         Word::new(width, value)
     }
 
-    #[inline]
+    #[inline(always)]
     fn width(&self, word: Word) -> u32 {
         word.width
     }
@@ -66,47 +87,50 @@ impl Domain for Narrow {
             BinaryOp::Xor => x ^ y,
             BinaryOp::Shl => x.unbounded_shl(y.min(64) as u32),
             BinaryOp::LShr => x.unbounded_shr(y.min(64) as u32),
+            BinaryOp::AShr => (a.read(Sign::Signed) as i64 >> y.min(63)) as u64,
+            BinaryOp::UDiv if y != 0 => x / y,
+            BinaryOp::URem if y != 0 => x % y,
             _ => return by_bits(op, a, b),
         };
         Word::new(a.width, value)
     }
 
-    #[inline]
+    #[inline(always)]
     fn not(&self, word: Word) -> Word {
         Word::new(word.width, !word.value)
     }
 
-    #[inline]
+    #[inline(always)]
     fn eq(&self, a: Word, b: Word) -> Word {
         self.truth(a.value == b.value)
     }
 
-    #[inline]
+    #[inline(always)]
     fn less(&self, sign: Sign, a: Word, b: Word) -> Word {
         self.truth(a.read(sign) < b.read(sign))
     }
 
-    #[inline]
+    #[inline(always)]
     fn ite(&self, condition: Word, then: Word, otherwise: Word) -> Word {
         if condition.value != 0 { then } else { otherwise }
     }
 
-    #[inline]
+    #[inline(always)]
     fn extract(&self, word: Word, low: u32, width: u32) -> Word {
         Word::new(width, word.value >> low)
     }
 
-    #[inline]
+    #[inline(always)]
     fn concat(&self, high: Word, low: Word) -> Word {
         Word { value: high.value << low.width | low.value, width: high.width + low.width }
     }
 
-    #[inline]
+    #[inline(always)]
     fn sign_extend(&self, word: Word, width: u32) -> Word {
         Word::new(width, word.read(Sign::Signed) as u64)
     }
 
-    #[inline]
+    #[inline(always)]
     fn overflows(&self, op: BinaryOp, sign: Sign, a: Word, b: Word) -> Word {
         let (x, y) = (a.read(sign), b.read(sign));
         let exact = match op {
@@ -125,21 +149,23 @@ fn by_bits(op: BinaryOp, a: Word, b: Word) -> Word {
 }
 
 impl Concrete for Narrow {
-    #[inline]
-    fn get(&self, registers: &[Cell], slot: Slot) -> Scalar<Word> {
-        Scalar {
-            bits: Word { value: registers[slot.first as usize].bits, width: slot.width },
-            poison: self.truth(false),
-        }
+    #[inline(always)]
+    fn get<const N: usize>(&self, registers: &[Register<N>], lane: usize, slot: Slot) -> Scalar<Word> {
+        Self::scalar(slot.width, registers[slot.first as usize].bits[lane])
     }
 
-    #[inline]
-    fn put(&self, registers: &mut [Cell], slot: Slot, value: Scalar<Word>) {
-        registers[slot.first as usize] =
-            if value.poison.value != 0 { Cell::POISON } else { Cell::defined(value.bits.value) };
+    #[inline(always)]
+    fn put<const N: usize>(
+        &self,
+        registers: &mut [Register<N>],
+        lane: usize,
+        slot: Slot,
+        value: Scalar<Word>,
+    ) {
+        registers[slot.first as usize].set(lane, Self::bits(value).map_or(Cell::POISON, Cell::defined));
     }
 
-    #[inline]
+    #[inline(always)]
     fn known(&self, word: Word) -> Option<u64> {
         Some(word.value)
     }
@@ -240,12 +266,12 @@ impl Domain for Shadowed {
 }
 
 impl Concrete for Shadowed {
-    fn get(&self, registers: &[Cell], slot: Slot) -> Scalar<usize> {
-        let cells = &registers[slot.registers()];
+    fn get<const N: usize>(&self, registers: &[Register<N>], lane: usize, slot: Slot) -> Scalar<usize> {
+        let cells: SmallVec<[Cell; 2]> = registers[slot.registers()].iter().map(|it| it.get(lane)).collect();
         if cells[0].is_poison() {
             return Scalar { bits: self.int(slot.width, 0), poison: self.truth(true) };
         }
-        let join = |part: fn(&Cell) -> u64| match cells {
+        let join = |part: fn(&Cell) -> u64| match &cells[..] {
             [only] => Bits::new(slot.width, part(only)),
             _ => Bits::from_le_bytes(
                 slot.width,
@@ -255,15 +281,24 @@ impl Concrete for Shadowed {
         Scalar { bits: self.word(join(|cell| cell.bits), join(|cell| cell.undef)), poison: self.truth(false) }
     }
 
-    fn put(&self, registers: &mut [Cell], slot: Slot, value: Scalar<usize>) {
+    fn put<const N: usize>(
+        &self,
+        registers: &mut [Register<N>],
+        lane: usize,
+        slot: Slot,
+        value: Scalar<usize>,
+    ) {
         let (mut bits, mut undef) = self.parts(value.bits);
         // What is poison only for some values of an uninitialised operand counts as uninitialised.
         if self.known(value.poison).is_none() {
             (bits, undef) = (Bits::zero(slot.width), Bits::ones(slot.width));
         }
-        for (low, cell) in (0..).step_by(64).zip(&mut registers[slot.registers()]) {
+        for (low, word) in (0..).step_by(64).zip(&mut registers[slot.registers()]) {
             let [bits, undef] = [&bits, &undef].map(|part| part.extract(low, 64).to_u64().unwrap_or(0));
-            *cell = if self.known(value.poison) == Some(1) { Cell::POISON } else { Cell { bits, undef } };
+            word.set(
+                lane,
+                if self.known(value.poison) == Some(1) { Cell::POISON } else { Cell { bits, undef } },
+            );
         }
     }
 

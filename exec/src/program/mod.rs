@@ -5,6 +5,7 @@
 
 mod accesses;
 mod actions;
+mod bulk;
 mod calls;
 mod compile;
 mod compute;
@@ -25,12 +26,13 @@ pub(crate) use self::compute::compute;
 
 pub(super) use self::accesses::lay_out;
 pub(super) use self::actions::{
-    Action, BarrierAction, CopyAction, MbarrierAction, Reduction, Shuffle, WarpAction,
+    Action, BarrierAction, ClusterAction, CopyAction, MbarrierAction, Queue, Reduction, Shuffle, WarpAction,
 };
+pub(super) use self::bulk::{BulkAction, BulkCopy};
 use self::compile::Compiler;
-use super::cell::Cell;
 use super::finding::{Location, Site, ThreadId};
 use super::numeric::Scalar;
+use super::register;
 
 /// One lane: `width` bits, in as many registers as it takes from `first` on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,12 +112,25 @@ pub(super) enum Special {
     /// The lanes below this one, this one, and those above: whichever are wanted.
     LaneMask([bool; 3]),
     WarpId,
+    /// Along an axis, or over all three.
+    Cluster(ClusterRegister, Option<u8>),
     DynamicSharedSize,
     /// Where the shared memory that the system keeps for itself starts.
     ReservedShared,
     /// Counts instructions.
     Clock,
     Fixed(u64),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum ClusterRegister {
+    /// Of the cluster in the grid.
+    Index,
+    Count,
+    /// Of the block in its cluster.
+    Rank,
+    Size,
+    IsExplicit,
 }
 
 /// Something that needs more of the machine than memory.
@@ -195,6 +210,10 @@ pub(super) enum Operation {
         starts: bool,
     },
     Request(Box<Request>),
+    /// Each lane in turn runs the next `len` operations, which make up an atomic update.
+    Serial {
+        len: u32,
+    },
     /// Lets other threads run, as this one may be waiting for them.
     Yield,
     /// Only in a program that is watched.
@@ -229,9 +248,21 @@ pub(super) struct Code {
     pub operations: Vec<Operation>,
     pub sites: Vec<Site>,
     /// The registers of a new frame, with the constants in place. The parameters come first.
-    pub registers: Vec<Cell>,
+    pub registers: Vec<register::Register<1>>,
+    /// The registers that hold those. Any other is written before it is read.
+    constants: Vec<u32>,
     pub params: Vec<Slot>,
     pub values: FxHashMap<Value, Vec<Slot>>,
+    /// Whether it puts anything on the stack.
+    pub allocates: bool,
+}
+
+impl Code {
+    pub fn load_constants<const N: usize>(&self, frame: &mut [register::Register<N>], lanes: u32) {
+        self.constants
+            .iter()
+            .for_each(|&it| frame[it as usize].fill(lanes, self.registers[it as usize].get(0)));
+    }
 }
 
 pub(super) struct Program<'m> {
@@ -245,13 +276,8 @@ pub(super) struct Program<'m> {
 pub(super) type Addresses<'a> = &'a dyn Fn(&Symbol) -> Option<u64>;
 
 impl<'m> Program<'m> {
-    pub fn new(module: &'m Module, addresses: Addresses<'_>) -> Self {
-        let bodies = module.functions.values().map(|function| function.has_body().then_some(function));
-        Self::of_bodies(module, bodies, addresses, None)
-    }
-
     /// Compiles `bodies` in place of the module's functions.
-    pub fn of_bodies<'f>(
+    pub fn new<'f>(
         module: &'m Module,
         bodies: impl Iterator<Item = Option<&'f Function>>,
         addresses: Addresses<'_>,
@@ -296,22 +322,18 @@ impl<'m> Program<'m> {
     }
 }
 
-/// The bytes of a scalar or vector constant, and which of their bits are undefined.
+/// The bytes of a scalar or vector constant.
 pub(super) fn constant_bytes(
     module: &Module,
     addresses: Addresses<'_>,
     constant: &Constant,
-) -> Result<super::thread::Bytes, String> {
+) -> Result<Vec<u8>, String> {
     let signature =
         veriptx_ir::Signature { result: veriptx_ir::Type::Void, params: Vec::new(), variadic: false };
     let nowhere = Function::new("".into(), signature.into());
     let mut compiler = Compiler::new(module, &nowhere, addresses);
     let slots = compiler.constant(constant)?;
-    let mut bytes = super::thread::Bytes::default();
-    bytes.pack(
-        module.layout.store_size(&constant.ty),
-        &lay_out(&module.layout, &constant.ty, &slots),
-        &compiler.code.registers,
-    );
-    Ok(bytes)
+    let (len, parts) =
+        (module.layout.store_size(&constant.ty), lay_out(&module.layout, &constant.ty, &slots));
+    Ok(super::interpreter::Bytes::default().pack(len, &parts, &compiler.code.registers, 0).data.into())
 }

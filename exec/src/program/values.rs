@@ -76,8 +76,9 @@ impl Compiler<'_> {
                 Op::Gep { ref element, .. } => {
                     let lanes = lane(args, index);
                     // Only a struct's indices are looked at, and those are constants.
-                    let constants =
-                        lanes[1..].iter().map(|index| Some(self.code.registers[index.first as usize].bits));
+                    let constants = lanes[1..]
+                        .iter()
+                        .map(|index| Some(self.code.registers[index.first as usize].bits[0]));
                     let steps = self.module.layout.gep_steps(element, constants).ok_or("these indices")?;
                     self.integer(
                         IntegerKind::Gep(steps.into(), ty.address_space().unwrap_or_default()),

@@ -244,7 +244,7 @@ impl<'a> Machine<'a> {
             {
                 let Some(address) = address.filter(|_| len <= MAX_BYVAL_BYTES) else { return abandon() };
                 let manner = crate::program::Manner::plain(veriptx_ir::AddrSpace::GENERIC, 1);
-                let access = crate::thread::Access { address, len, manner, site: self.thread.site() };
+                let access = crate::interpreter::Access { address, len, manner, site: self.thread.site() };
                 let bytes = self.memory.touch(access, Use::Read)?;
                 operands.extend(bytes.map(|address| self.memory.byte(address, self.memory.time)));
                 continue;

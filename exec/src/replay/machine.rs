@@ -9,8 +9,8 @@ use veriptx_ir::{BinaryOp, Block, CastOp, Function, Inst, Module, Op, Value};
 use super::memory::Memory;
 use super::{Body, Cell, Choice, Ending, Event, Object, Place, Replayer, Script, Trace, callees, freedom};
 use crate::finding::{Checked, Problem, Site};
+use crate::interpreter::{Access, Interpreter, Stop, Turn, decisive};
 use crate::program::{Manner, Moment, Watch};
-use crate::thread::{Access, Bytes, Stop, Thread, decisive};
 
 const MAX_CALL_DEPTH: usize = 64;
 /// Two replays are compared in time that may grow with the square of this.
@@ -59,7 +59,7 @@ struct State {
 pub(super) struct Machine<'a> {
     pub replayer: &'a Replayer<'a>,
     pub script: &'a Script,
-    pub thread: Thread<'a>,
+    pub thread: Interpreter<'a, 1>,
     pub memory: Memory<'a>,
     pub events: Vec<Event<'a>>,
     /// How often each event has happened, by name.
@@ -88,13 +88,12 @@ pub(super) struct Machine<'a> {
 impl<'a> Machine<'a> {
     pub fn run(replayer: &'a Replayer<'a>, script: &'a Script, widens: bool) -> Trace<'a> {
         let code = replayer.program.functions[replayer.root].as_ref().expect("the root has a body");
-        let mut registers = code.registers.clone();
-        let params = code.params.iter().flat_map(|slot| slot.registers());
-        params.zip(&script.arguments).for_each(|(register, &cell)| registers[register] = cell);
+        let mut arguments = script.arguments.clone();
+        arguments.resize(code.params.last().map_or(0, |last| last.registers().end), Cell::default());
         let mut machine = Self {
             replayer,
             script,
-            thread: Thread::new(code, registers),
+            thread: Interpreter::new(code, 1, &arguments, Vec::new()),
             memory: Memory::new(replayer, script),
             events: Vec::new(),
             occurrences: FxHashMap::default(),
@@ -132,10 +131,10 @@ impl<'a> Machine<'a> {
     }
 
     fn drive(&mut self) -> Checked<Ending> {
-        let mut scratch = Bytes::default();
+        let mut turn = Turn { limit: u64::MAX, ..Turn::default() };
         loop {
             let events = self.events.len();
-            match self.thread.run(&self.replayer.program, &mut self.memory, &mut scratch, &mut 0, u64::MAX)? {
+            match self.thread.run(&self.replayer.program, &mut self.memory, &mut turn, 1)? {
                 Stop::Notifies(moment) => self.step_in(moment)?,
                 Stop::Yielded => {}
                 _ => return abandon(),
@@ -233,12 +232,16 @@ impl<'a> Machine<'a> {
     fn look_for_repetition(&mut self, site: Site) {
         let (calls, memory, events) = (self.calls, self.memory.version, self.events.len());
         let state = State { site, calls, memory, events, choices: self.choices + self.fixed_choices };
-        let registers = self.thread.frame().1;
+        let registers = self.thread.frame().1.iter().map(|it| it.get(0));
         self.back_edges += 1;
-        if self.landmark.as_ref().is_some_and(|it| it.0 == state && it.1 == registers) {
+        if self
+            .landmark
+            .as_ref()
+            .is_some_and(|it| it.0 == state && registers.clone().eq(it.1.iter().copied()))
+        {
             self.ending = Some(Ending::Loops);
         } else if self.back_edges.is_power_of_two() {
-            self.landmark = Some((state, registers.to_vec()));
+            self.landmark = Some((state, registers.collect()));
         }
     }
 
@@ -290,20 +293,20 @@ impl<'a> Machine<'a> {
     pub fn get(&mut self, value: Value) -> Vec<Cell> {
         let (code, registers) = self.thread.frame();
         let slots = code.values.get(&value).into_iter().flatten();
-        slots.flat_map(|slot| &registers[slot.registers()]).copied().collect()
+        slots.flat_map(|slot| &registers[slot.registers()]).map(|it| it.get(0)).collect()
     }
 
     /// Changes each cell of `value`, given its width.
     pub fn update(&mut self, value: Value, mut change: impl FnMut(Cell, u32) -> Cell) {
         let (code, registers) = self.thread.frame();
         for slot in code.values.get(&value).into_iter().flatten() {
-            let cells = &mut registers[slot.registers()];
-            for (low, cell) in (0..).step_by(64).zip(&mut *cells) {
+            let words = &mut registers[slot.registers()];
+            for (low, word) in (0..).step_by(64).zip(&mut *words) {
                 let width = (slot.width - low).min(64);
-                *cell = freedom::narrowed(change(*cell, width), width);
+                word.set(0, freedom::narrowed(change(word.get(0), width), width));
             }
-            if cells.contains(&Cell::POISON) {
-                cells.fill(Cell::POISON);
+            if words.iter().any(|word| word.get(0) == Cell::POISON) {
+                words.iter_mut().for_each(|word| word.set(0, Cell::POISON));
             }
         }
     }

@@ -12,8 +12,8 @@ use super::machine::abandon;
 use super::script::FIRST_STACK_SLOT;
 use super::{BadAccess, Cell, Object, Replayer, Role, Script, Touch, Use, freedom};
 use crate::finding::{Checked, Problem, Site};
+use crate::interpreter::{Access, Bytes, Host, View};
 use crate::program::{Manner, Special};
-use crate::thread::{Access, Bytes, Host, View};
 
 /// A longer access is followed only if it is a `memset`.
 const MAX_COPY: u64 = 1 << 14;
@@ -41,6 +41,8 @@ pub(super) struct Memory<'a> {
     /// Every alloca so far, by slot, with whether it is alive. A slot is never used twice.
     stack: BTreeMap<u64, (Object, bool)>,
     frames: Vec<u64>,
+    /// How many of those there were at each call that allocates.
+    depths: Vec<usize>,
     /// Each value that a byte was given, with the time.
     written: FxHashMap<u64, SmallVec<[(u64, Cell); 1]>>,
     layers: FxHashMap<u64, Vec<Layer>>,
@@ -68,6 +70,7 @@ impl<'a> Memory<'a> {
             script,
             stack,
             frames,
+            depths: Vec::new(),
             written,
             layers,
             buffer,
@@ -214,8 +217,8 @@ impl<'a> Memory<'a> {
 }
 
 impl Host for Memory<'_> {
-    fn read(&mut self, access: Access) -> Checked<View<'_>> {
-        self.probe(access)?;
+    fn read(&mut self, _: usize, access: Access) -> Checked<View<'_>> {
+        self.probe(0, access)?;
         let bytes = self.touch(access, Use::Read)?;
         self.buffer.fill(0, Cell::default());
         for address in bytes {
@@ -227,12 +230,12 @@ impl Host for Memory<'_> {
         Ok(self.buffer.view())
     }
 
-    fn probe(&mut self, access: Access) -> Checked {
+    fn probe(&mut self, _: usize, access: Access) -> Checked {
         if access.len > MAX_COPY { abandon() } else { Ok(()) }
     }
 
-    fn write(&mut self, access: Access, bytes: View<'_>) -> Checked {
-        self.probe(access)?;
+    fn write(&mut self, _: usize, access: Access, bytes: View<'_>) -> Checked {
+        self.probe(0, access)?;
         let range = self.touch(access, Use::Write)?;
         let is_visible =
             self.script.objects.get(&Object::slot_of(range.start)).is_some_and(|it| !it.is_exclusive);
@@ -243,14 +246,14 @@ impl Host for Memory<'_> {
         Ok(())
     }
 
-    fn bounds(&self, space: AddrSpace, address: u64) -> Option<RangeInclusive<u64>> {
+    fn bounds(&self, _: usize, space: AddrSpace, address: u64) -> Option<RangeInclusive<u64>> {
         let generic = Object::generic(space, address);
         let (extent, window) = (&self.object(generic)?.extent, generic.wrapping_sub(address));
         Some(extent.start.wrapping_sub(window)..=extent.end.wrapping_sub(window))
     }
 
     /// An alloca's address comes from its name, so that it is the same in two versions of a function.
-    fn allocate(&mut self, size: u64, align: u64, site: Site) -> Checked<u64> {
+    fn allocate(&mut self, _: usize, size: u64, align: u64, site: Site) -> Checked<u64> {
         let place = self.replayer.place(site);
         let is_alloca = matches!(place.data().op, veriptx_ir::Op::Alloca { .. });
         let name = place.data().name.as_deref().filter(|_| is_alloca);
@@ -268,15 +271,16 @@ impl Host for Memory<'_> {
         self.steps += 4 + self.stack.len() as u64 + place.function.insts().count() as u64 / 16;
         self.frames.push(base);
         self.stack.insert(object.slot(), (object, false));
-        self.set_alive(base, is_alive);
+        self.set_alive(0, base, is_alive);
         Ok(base)
     }
 
-    fn stack_depth(&self) -> usize {
-        self.frames.len()
+    fn push_frame(&mut self, _: usize) {
+        self.depths.push(self.frames.len());
     }
 
-    fn unwind_stack(&mut self, depth: usize) {
+    fn pop_frame(&mut self, _: usize) {
+        let depth = self.depths.pop().unwrap_or(0);
         for base in self.frames.split_off(depth.min(self.frames.len())) {
             self.stack
                 .entry(Object::slot_of(base))
@@ -284,14 +288,14 @@ impl Host for Memory<'_> {
         }
     }
 
-    fn set_alive(&mut self, address: u64, alive: bool) {
+    fn set_alive(&mut self, _: usize, address: u64, alive: bool) {
         let Some((object, is_alive)) = self.stack.get_mut(&Object::slot_of(address)) else { return };
         *is_alive = alive;
         let extent = object.extent.clone();
         self.cover(extent, if alive { self.uninitialised() } else { Content::Byte(Cell::POISON) });
     }
 
-    fn special(&self, which: Special) -> u64 {
+    fn special(&self, _: usize, which: Special) -> u64 {
         let script = self.script;
         u64::from(match which {
             Special::Bounded(Register::Tid(axis)) => script.thread_index()[usize::from(axis)],

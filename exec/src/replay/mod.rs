@@ -78,7 +78,7 @@ impl<'m> Replayer<'m> {
             Some((module.functions.get_index_of(&function.name)?, body))
         };
         let bodies: FxHashMap<_, _> = reachable(module, function).into_iter().filter_map(body).collect();
-        let mut program = Program::of_bodies(
+        let mut program = Program::new(
             module,
             (0..module.functions.len()).map(|number| Some(bodies.get(&number)?.function)),
             &|name| variables.address_of(name),
@@ -86,7 +86,7 @@ impl<'m> Replayer<'m> {
         );
         if role == Role::Target {
             let constants = program.functions.iter_mut().flatten().flat_map(|code| &mut code.registers);
-            constants.for_each(|cell| *cell = freedom::chosen(*cell));
+            constants.for_each(|it| it.set(0, freedom::chosen(it.get(0))));
         }
         Some(Self { module, role, program, bodies, root, effects: ModuleEffects::new(&Module::default()) })
     }

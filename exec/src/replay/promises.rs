@@ -7,8 +7,8 @@ use super::freedom::{INFINITE, NAN, SUBNORMAL, ZERO, is_class, is_open};
 use super::machine::{Machine, abandon};
 use super::{Cell, Object, Place, Use};
 use crate::finding::{Checked, Problem};
+use crate::interpreter::Access;
 use crate::program::Manner;
-use crate::thread::Access;
 
 fn is_in_range(bits: u64, low: &Bits, high: &Bits) -> bool {
     Bits::new(low.width(), bits).sub(low).ult(&high.sub(low))

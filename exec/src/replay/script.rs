@@ -169,7 +169,7 @@ impl Variables {
                 is_open |=
                     matches!(it.kind, veriptx_ir::ConstantKind::Undef | veriptx_ir::ConstantKind::Poison)
             });
-            this.by_name[&global.name].initializers[side] = Some((!is_open).then_some(bytes.data)?.into());
+            this.by_name[&global.name].initializers[side] = Some((!is_open).then_some(bytes)?.into());
         }
         Some(this)
     }

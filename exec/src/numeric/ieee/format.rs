@@ -146,7 +146,7 @@ impl Format {
             _ if self.class(bits) == Class::Infinite => f64::INFINITY,
             _ => {
                 let (exponent, significand) = self.decompose(bits);
-                libm::scalbn(significand as f64, exponent)
+                significand as f64 * f64::from_bits(((exponent + 1023) as u64) << 52)
             }
         };
         if self.is_negative(bits) { -magnitude } else { magnitude }
@@ -157,8 +157,26 @@ impl Format {
             _ if value.is_nan() => self.nan(),
             (Self::Double, _) => value.to_bits(),
             (Self::Single, NEAREST) => (value as f32).to_bits().into(),
+            (Self::Half | Self::BFloat, NEAREST) => self.nearest(value),
             _ => soft::narrow(self, value, round),
         }
+    }
+
+    /// The nearest to `value`.
+    pub fn encode(self, value: f64) -> u64 {
+        self.narrow(value, NEAREST)
+    }
+
+    /// The nearest to a number, in a format with an infinity and no padding.
+    fn nearest(self, value: f64) -> u64 {
+        let point = self.fraction_width();
+        let least = 1 - (self.one() >> point) as i64;
+        let exponent = ((value.abs().to_bits() >> 52) as i64 - 1023).clamp(least, 2 - least);
+        // Doubles this large are one last bit of the result apart, so the host's addition does the rounding.
+        let offset = f64::from_bits(((exponent + 1023 + 52 - i64::from(point)) as u64) << 52);
+        let significand = (value.abs() + offset).to_bits() - offset.to_bits();
+        let magnitude = (((exponent - least) as u64) << point) + significand;
+        magnitude.min(self.exponent_bits()) | if value.is_sign_negative() { self.sign_bit() } else { 0 }
     }
 
     pub fn round_integer(self, value: i128, round: Round) -> u64 {

@@ -1,6 +1,6 @@
 //! IEEE 754 arithmetic on encodings, with the same bits on every host.
 //!
-//! `soft` defines each rounded operation. The host does those that round `float` and `double` to nearest,
+//! `soft` defines each rounded operation. The host does the common ones that round to nearest,
 //! because it gives the same bits but for NaNs, and every NaN that we compute is [`Format::nan`].
 
 mod format;
@@ -53,7 +53,32 @@ pub fn arithmetic(op: Arithmetic, format: Format, round: Round) -> Scalar {
     match (format, round) {
         (Format::Single, NEAREST) => on_host!(op, f32, Format::Single, libm::fmodf, libm::fmaf),
         (Format::Double, NEAREST) => on_host!(op, f64, Format::Double, libm::fmod, libm::fma),
+        (Format::Half | Format::BFloat, NEAREST) => in_double(op, format),
         _ => soft::arithmetic(op, format, round),
+    }
+}
+
+/// A double has over twice the bits of `format`, so rounding to it first changes no result of these.
+fn in_double(op: Arithmetic, format: Format) -> Scalar {
+    let (read, write) = (move |bits| format.widen(bits), move |value| format.narrow(value, NEAREST));
+    match op {
+        Arithmetic::Add => binary(move |a, b| write(read(a) + read(b))),
+        Arithmetic::Sub => binary(move |a, b| write(read(a) - read(b))),
+        Arithmetic::Mul => binary(move |a, b| write(read(a) * read(b))),
+        Arithmetic::Fma => ternary(move |a, b, c| write(sticky_sum(read(a) * read(b), read(c)))),
+        _ => soft::arithmetic(op, format, NEAREST),
+    }
+}
+
+/// The sum, with its last bit set if it is not exact. It then rounds to a narrower format as the exact sum would.
+fn sticky_sum(a: f64, b: f64) -> f64 {
+    let sum = a + b;
+    let error = (a - (sum - (sum - a))) + (b - (sum - a));
+    match error {
+        _ if sum.to_bits() & 1 == 1 => sum,
+        _ if error > 0.0 => sum.next_up(),
+        _ if error < 0.0 => sum.next_down(),
+        _ => sum,
     }
 }
 

@@ -53,7 +53,7 @@ proptest! {
 
     #[test]
     fn the_host_agrees_with_software(bits in [patterns(), patterns(), patterns()]) {
-        for format in [Format::Single, Format::Double] {
+        for format in [Format::Half, Format::BFloat, Format::Single, Format::Double] {
             let args = operands(format, bits);
             for op in [Add, Sub, Mul, Div, Rem, Fma, Sqrt] {
                 let (host, soft) = (arithmetic(op, format, NEAREST), soft::arithmetic(op, format, NEAREST));

@@ -1,11 +1,13 @@
-//! The matrix instructions of a warp: `mma`, `wmma`, `ldmatrix` and `stmatrix`.
+//! The matrix instructions of a warp: `mma`, `wmma`, `ldmatrix` and `stmatrix`, and of four: `wgmma`.
 
 mod fragment;
 mod multiply;
 #[cfg(test)]
 mod tests;
 mod transfer;
+mod warpgroup;
 
+pub use self::warpgroup::{Tile, WarpgroupProduct};
 use super::Matrix;
 use super::mnemonic::Modifiers;
 
@@ -30,16 +32,24 @@ pub fn matrix(mnemonic: &str, arguments: usize, results: usize) -> Option<Matrix
         "mma" => multiply::decode(false, &mut modifiers, counts),
         "wmma" if modifiers.flag("mma") => multiply::decode(true, &mut modifiers, counts),
         "wmma" => transfer::tile(&mut modifiers, counts),
+        "wgmma" if modifiers.flag("mma_async") => {
+            warpgroup::decode(&mut modifiers, counts).map(|it| Matrix::Warpgroup(Box::new(it)))
+        }
         _ => None,
     };
     matrix.filter(|_| modifiers.is_empty())
 }
 
 impl Shape {
-    fn parse(word: &str) -> Option<Self> {
+    fn of_any_size(word: &str) -> Option<Self> {
         let (m, rest) = word.strip_prefix('m')?.split_once('n')?;
         let (n, k) = rest.split_once('k')?;
-        let shape = Self { m: m.parse().ok()?, n: n.parse().ok()?, k: k.parse().ok()? };
+        Some(Self { m: m.parse().ok()?, n: n.parse().ok()?, k: k.parse().ok()? })
+    }
+
+    /// One that a warp can hold.
+    fn parse(word: &str) -> Option<Self> {
+        let shape = Self::of_any_size(word)?;
         let sides = [shape.m, shape.n].iter().all(|side| matches!(side, 8 | 16 | 32));
         (sides && shape.k.is_power_of_two() && shape.k <= 256).then_some(shape)
     }

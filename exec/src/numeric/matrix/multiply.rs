@@ -13,6 +13,9 @@ const S32: Integer = Integer { width: 32, signed: true };
 
 type IntegerProduct = fn(i128, i128) -> i128;
 
+/// From A, B transposed, C and `k` to D. Each is given row by row, and may be several matrices that are stacked.
+pub type Product = Box<dyn Fn(&[Cell], &[Cell], &[Cell], usize) -> Vec<Cell> + Send + Sync>;
+
 struct Operands {
     a: Fragment,
     b: Fragment,
@@ -21,14 +24,23 @@ struct Operands {
 }
 
 pub fn decode(is_wmma: bool, modifiers: &mut Modifiers<'_>, counts: (usize, usize)) -> Option<Matrix> {
-    let operands = Operands::decode(is_wmma, modifiers)?;
-    let Operands { a, b, c, d } = &operands;
+    let Operands { a, b, c, d } = Operands::decode(is_wmma, modifiers)?;
     if counts != (a.registers + b.registers + c.registers, d.registers)
         || a.number.width() != b.number.width()
     {
         return None;
     }
-    match [a.number, b.number, c.number, d.number] {
+    let product = product([a.number, b.number, c.number, d.number], modifiers)?;
+    Some(Matrix::Multiply(Box::new(move |lanes: &Fragments| {
+        let addends = c.gather(lanes, a.registers + b.registers);
+        let result = product(&a.gather(lanes, 0), &b.gather(lanes, a.registers), &addends, a.columns);
+        d.scatter(|row, column| result[row * d.columns + column])
+    })))
+}
+
+/// For the types of A, B, C and D.
+pub fn product(numbers: [Number; 4], modifiers: &mut Modifiers<'_>) -> Option<Product> {
+    match numbers {
         [Number::Integer(a), Number::Integer(b), Number::Integer(S32), Number::Integer(S32)]
             if a.width <= 8 =>
         {
@@ -39,15 +51,16 @@ pub fn decode(is_wmma: bool, modifiers: &mut Modifiers<'_>, counts: (usize, usiz
                 false => |a, b| a * b,
             };
             let finish = if modifiers.flag("satfinite") { Integer::saturate } else { Integer::wrap };
-            Some(operands.multiply([a, b], Integer::decode, move |row, column, c| {
+            Some(multiply([a, b], 32, Integer::decode, move |row, column, c| {
                 Some(finish(S32, zip(row, column).fold(S32.decode(c), |sum, (&a, &b)| sum + product(a, b))))
             }))
         }
-        numbers if numbers == [Number::Float(Format::Double); 4] => {
+        _ if numbers == [Number::Float(Format::Double); 4] => {
             let fma =
                 ieee::arithmetic(Arithmetic::Fma, Format::Double, modifiers.rounding().unwrap_or(NEAREST));
-            Some(operands.multiply(
+            Some(multiply(
                 [(), ()],
+                64,
                 |(), bits| bits,
                 move |row, column, c| zip(row, column).try_fold(c, |sum, (&a, &b)| fma(&[a, b, sum])),
             ))
@@ -56,7 +69,7 @@ pub fn decode(is_wmma: bool, modifiers: &mut Modifiers<'_>, counts: (usize, usiz
         [Number::Float(a), Number::Float(b), Number::Float(from), Number::Float(to)]
             if a != Format::Double =>
         {
-            Some(operands.multiply([a, b], Format::widen, move |row, column, c| {
+            Some(multiply([a, b], to.width(), Format::widen, move |row, column, c| {
                 Some(to.narrow(zip(row, column).fold(from.widen(c), |sum, (a, b)| sum + a * b), NEAREST))
             }))
         }
@@ -94,38 +107,40 @@ impl Operands {
             d: Fragment::accumulator(d, m, n)?,
         })
     }
+}
 
-    /// `read` decodes the elements of A and B, given their `types`. `dot` makes an element of D from a row of
-    /// A, a column of B and an element of C.
-    fn multiply<Ty: Copy + Send + Sync + 'static, T: 'static>(
-        self,
-        types: [Ty; 2],
-        read: fn(Ty, u64) -> T,
-        dot: impl Fn(&[T], &[T], u64) -> Option<u64> + Send + Sync + 'static,
-    ) -> Matrix {
-        let Self { a, b, c, d } = self;
-        Matrix::Multiply(Box::new(move |lanes: &Fragments| {
-            let lines = |fragment: &Fragment, first, ty| -> Vec<(Vec<T>, Definedness)> {
-                let line =
-                    |cells: &[Cell]| (cells.iter().map(|cell| read(ty, cell.bits)).collect(), worst(cells));
-                fragment.gather(lanes, first).chunks(fragment.columns).map(line).collect()
+/// `read` decodes the elements of A and B, given their `types`. `dot` makes an element of D, of `width` bits, from a row of
+/// A, a column of B and an element of C.
+fn multiply<Ty: Copy + Send + Sync + 'static, T: 'static>(
+    types: [Ty; 2],
+    width: u32,
+    read: fn(Ty, u64) -> T,
+    dot: impl Fn(&[T], &[T], u64) -> Option<u64> + Send + Sync + 'static,
+) -> Product {
+    Box::new(move |a, b, addends, k| {
+        let [(a, rows), (b, columns)] = [(a, types[0]), (b, types[1])].map(|(cells, ty)| {
+            (
+                Vec::from_iter(cells.iter().map(|cell| read(ty, cell.bits))),
+                Vec::from_iter(cells.chunks(k).map(worst)),
+            )
+        });
+        let n = addends.len() / rows.len();
+        let (rows_per_product, mut result) =
+            (addends.len() / columns.len(), Vec::with_capacity(addends.len()));
+        for (i, (row, addends)) in zip(a.chunks(k), addends.chunks(n)).enumerate() {
+            let first = i / rows_per_product * n;
+            let element = |((column, &state), &addend): ((&[T], &Definedness), &Cell)| match rows[i]
+                .max(state)
+                .max(worst(&[addend]))
+            {
+                Definedness::Defined => dot(row, column, addend.bits).map_or(Cell::POISON, Cell::defined),
+                Definedness::Uninitialised => Cell::uninitialised(width),
+                Definedness::Poison => Cell::POISON,
             };
-            let (rows, columns) = (lines(&a, 0, types[0]), lines(&b, a.registers, types[1]));
-            let addends = c.gather(lanes, a.registers + b.registers);
-            let rows_per_product = rows.len() * d.columns / columns.len();
-            d.scatter(|i, j| {
-                let (row, column) = (&rows[i], &columns[i / rows_per_product * d.columns + j]);
-                let addend = addends[i * d.columns + j];
-                match row.1.max(column.1).max(worst(&[addend])) {
-                    Definedness::Defined => {
-                        dot(&row.0, &column.0, addend.bits).map_or(Cell::POISON, Cell::defined)
-                    }
-                    Definedness::Uninitialised => Cell::uninitialised(d.number.width()),
-                    Definedness::Poison => Cell::POISON,
-                }
-            })
-        }))
-    }
+            result.extend(zip(zip(b[first * k..].chunks(k), &columns[first..]), addends).map(element));
+        }
+        result
+    })
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -8,9 +8,9 @@ mod microscaling;
 mod tests;
 
 use super::Scalar;
-use super::ieee::Format;
+use super::ieee::{Format, Number};
 use super::mnemonic::Modifiers;
-use super::scalar::after;
+use super::scalar::{after, binary};
 
 /// How many arguments an instruction takes, and a function of them for each result.
 type Decoded = (usize, Vec<Scalar>);
@@ -26,6 +26,26 @@ pub fn primitive(mnemonic: &str, arguments: usize, results: usize) -> Option<Vec
         _ => arithmetic::decode(opcode, &mut modifiers),
     }?;
     (modifiers.is_empty() && arity == arguments && functions.len() == results).then_some(functions)
+}
+
+/// What `cp.reduce` makes of the old element and the new, and the bytes in one.
+pub fn reduction(op: &str, ty: &str) -> Option<(u64, Scalar)> {
+    let mnemonic = format!("{op}.{}", if ty == "tf32" { "f32" } else { ty });
+    let number = Modifiers::split(&mnemonic)?.1.number()?;
+    let less = move |a, b| number.compare(a, b).is_some_and(|it| it.is_lt());
+    let function = match (number, op) {
+        (Number::Float(_), _) => primitive(&mnemonic, 2, 1)?.pop()?,
+        (_, "add") => binary(u64::wrapping_add),
+        (_, "min") => binary(move |a, b| if less(a, b) { a } else { b }),
+        (_, "max") => binary(move |a, b| if less(a, b) { b } else { a }),
+        (_, "and") => binary(|a, b| a & b),
+        (_, "or") => binary(|a, b| a | b),
+        (_, "xor") => binary(|a, b| a ^ b),
+        (_, "inc") => binary(|a, b| if a >= b { 0 } else { a + 1 }),
+        (_, "dec") => binary(|a, b| if a == 0 || a > b { b } else { a - 1 }),
+        _ => return None,
+    };
+    Some((u64::from(number.width() / 8), function))
 }
 
 /// Applies `.sat` and `.relu` to a result.

@@ -270,6 +270,9 @@ impl<'m> Body<'m> {
         if instruction.opcode == "bra" {
             return self.branch(instruction, guard);
         }
+        if !self.is_for_proof() && instructions::is_asynchronous(instruction) {
+            return self.guarded(guard, |body| instructions::asynchronous(body, instruction));
+        }
         if let Some(meaning) = instructions::computation(instruction) {
             self.guard = guard;
             let outcome = meaning(self, instruction);

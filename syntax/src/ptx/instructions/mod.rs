@@ -14,6 +14,7 @@ mod primitives;
 use veriptx_ir::Value;
 use veriptx_ir::print::quote;
 
+pub use self::primitives::{asynchronous, is_asynchronous};
 use super::Result;
 use super::body::Body;
 use super::builder::Builder;

@@ -105,6 +105,16 @@ const FORMS: &[Form] = &[
     form("brkpt", "", "", "="),
 ];
 
+/// The instructions that a proof matches by their text, and that are read only to be run: each by how it starts.
+const ASYNCHRONOUS: &[&str] = &[
+    "wgmma.",
+    "cp.async.bulk.",
+    "cp.reduce.async.bulk.",
+    "st.async.",
+    "tensormap.",
+    "fence.proxy.tensormap::generic.",
+];
+
 /// The registers in the largest fragment.
 const LONGEST_FRAGMENT: usize = 8;
 
@@ -186,6 +196,41 @@ pub fn translate(body: &mut Body, i: &mut Instruction) -> Result<()> {
         (_, &[only]) => body.write(&i.operands[0], only),
         _ => pair(&i.operands[0]).into_iter().zip(results).try_for_each(|(to, value)| body.write(to, value)),
     }
+}
+
+pub fn is_asynchronous(i: &Instruction) -> bool {
+    ASYNCHRONOUS.iter().any(|start| i.mnemonic.starts_with(start))
+        || (i.opcode == "prefetch" && i.mentions("tensormap"))
+}
+
+/// Passes every operand, a register at its own width. Only the accumulators of `wgmma` are written.
+pub fn asynchronous(body: &mut Body, i: &mut Instruction) -> Result<()> {
+    // An `mbarrier` comes third, and is in the state space of the destination.
+    let (mut args, mut spaces) = (Vec::new(), i.modifiers.iter().copied().filter_map(state_space).cycle());
+    let mut pending = Vec::from_iter(i.operands.iter().rev());
+    while let Some(operand) = pending.pop() {
+        match operand {
+            Operand::Address(..) => {
+                args.push(body.address(operand, spaces.next().unwrap_or(AddrSpace::GENERIC))?)
+            }
+            Operand::Coordinates(parts) => {
+                let [Operand::Name(map), coordinates @ ..] = &parts[..] else { return Err(i.unknown()) };
+                spaces.next();
+                args.push(body.address(&Operand::Address(Some(map), 0), AddrSpace::GENERIC)?);
+                pending.extend(coordinates.iter().rev());
+            }
+            Operand::Vector(parts) => pending.extend(parts.iter().rev()),
+            _ => {
+                let width = body.register_width(operand).unwrap_or(64);
+                args.push(body.read(operand, Scalar::bits(width))?);
+            }
+        }
+    }
+    let accumulators = i.operands.first().filter(|_| i.mentions("mma_async"));
+    let (ty, count) = (Scalar::bits(32), accumulators.map_or(0, |it| body.lane_count(it)));
+    let results = call(body, i.mnemonic, &vec![ty; count], &args)?;
+    i.modifiers.clear();
+    accumulators.map_or(Ok(()), |it| body.write_lanes(it, ty, &results))
 }
 
 fn fragment_len(body: &mut Body, operand: &Operand, element: Scalar) -> Result<usize> {
