@@ -73,7 +73,8 @@ pub mod ir {
         //! Runs a kernel's whole grid on the CPU, and stops at its first fault.
 
         pub use veriptx_exec::{
-            Argument, Buffer, Error, Finding, Launch, Location, Options, Outcome, Problem, TensorMap, ThreadId, run,
+            Argument, Buffer, Error, Finding, Launch, Location, Options, Outcome, Problem, TensorMap,
+            ThreadId, run,
         };
     }
 }

@@ -1,23 +1,27 @@
 //! The types of a launch file's numbers, between JSON and bytes.
 
 use serde_json::Value;
+use veriptx_exec::FloatFormat;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Element {
     Int { bytes: usize, signed: bool },
-    F32,
-    F64,
+    Float(FloatFormat),
 }
 
-pub(super) const NAMES: &str = "i8, u8, i16, u16, i32, u32, i64, u64, f32 or f64";
+pub(super) const NAMES: &str = "i8, u8, i16, u16, i32, u32, i64, u64, e4m3, e5m2, f16, bf16, f32 or f64";
 
 impl Element {
     pub const BYTE: Self = Self::Int { bytes: 1, signed: false };
 
     pub fn named(name: &str) -> Option<Self> {
         Some(match name.split_at_checked(1)? {
-            ("f", "32") => Self::F32,
-            ("f", "64") => Self::F64,
+            ("e", "4m3") => Self::Float(FloatFormat::E4M3),
+            ("e", "5m2") => Self::Float(FloatFormat::E5M2),
+            ("b", "f16") => Self::Float(FloatFormat::BFloat),
+            ("f", "16") => Self::Float(FloatFormat::Half),
+            ("f", "32") => Self::Float(FloatFormat::Single),
+            ("f", "64") => Self::Float(FloatFormat::Double),
             (sign @ ("i" | "u"), bits @ ("8" | "16" | "32" | "64")) => {
                 Self::Int { bytes: bits.parse::<usize>().ok()? / 8, signed: sign == "i" }
             }
@@ -28,9 +32,12 @@ impl Element {
     pub fn size(self) -> usize {
         match self {
             Self::Int { bytes, .. } => bytes,
-            Self::F32 => 4,
-            Self::F64 => 8,
+            Self::Float(format) => format.width() as usize / 8,
         }
+    }
+
+    pub fn is_foreign_to_numpy(self) -> bool {
+        matches!(self, Self::Float(FloatFormat::E4M3 | FloatFormat::E5M2 | FloatFormat::BFloat))
     }
 
     /// Appends the bytes of `value`, or says what it should have been.
@@ -41,11 +48,13 @@ impl Element {
             value.as_f64().or(named).ok_or("a number, \"NaN\", \"Infinity\" or \"-Infinity\"")
         };
         match self {
-            Self::F64 => to.extend(float()?.to_le_bytes()),
-            Self::F32 if float()?.is_finite() && !(float()? as f32).is_finite() => {
-                return Err("a number that fits in f32".into());
+            Self::Float(format) => {
+                let (number, bits) = (float()?, format.encode(float()?));
+                if !number.is_nan() && !format.widen(bits).is_finite() && format.widen(bits) != number {
+                    return Err(format!("a number that fits in {}", self.float_name()));
+                }
+                to.extend(&bits.to_le_bytes()[..self.size()]);
             }
-            Self::F32 => to.extend((float()? as f32).to_le_bytes()),
             Self::Int { bytes, signed } => {
                 let least = if signed { -1i128 << (8 * bytes - 1) } else { 0 };
                 let most = least + (1 << (8 * bytes)) - 1;
@@ -68,6 +77,10 @@ impl Element {
         Ok(())
     }
 
+    fn float_name(self) -> &'static str {
+        NAMES.split([' ', ',']).find(|name| Self::named(name) == Some(self)).unwrap_or_default()
+    }
+
     /// The bits of one element.
     fn word(bytes: &[u8]) -> u64 {
         bytes.iter().rev().fold(0, |high, &byte| high << 8 | u64::from(byte))
@@ -76,12 +89,11 @@ impl Element {
     fn float(self, bytes: &[u8]) -> Option<f64> {
         match self {
             Self::Int { .. } => None,
-            Self::F32 => Some(f32::from_bits(Self::word(bytes) as u32).into()),
-            Self::F64 => Some(f64::from_bits(Self::word(bytes))),
+            Self::Float(format) => Some(format.widen(Self::word(bytes))),
         }
     }
 
-    /// One element as JSON. A float has the fewest digits that read back to it.
+    /// One element as JSON. A float has the fewest digits that read back to it as an `f32` or an `f64`.
     pub fn show(self, bytes: &[u8]) -> String {
         let (word, spare) = (Self::word(bytes), 64 - 8 * self.size());
         match (self, self.float(bytes)) {
@@ -91,7 +103,7 @@ impl Element {
             (_, Some(number)) if number.is_infinite() => {
                 if number < 0.0 { "\"-Infinity\"" } else { "\"Infinity\"" }.into()
             }
-            (Self::F32, Some(number)) => format!("{:?}", number as f32),
+            (_, Some(number)) if self.size() < 8 => format!("{:?}", number as f32),
             (_, Some(number)) => format!("{number:?}"),
         }
     }

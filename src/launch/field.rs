@@ -1,5 +1,7 @@
 //! A JSON value that knows its path, so that every complaint names its field.
 
+use std::path::Path;
+
 use serde_json::Value;
 
 use super::Error;
@@ -84,6 +86,15 @@ impl<'j> Field<'j> {
         let mut bytes = Vec::new();
         element.encode(self.value, &mut bytes).map_err(|wanted| self.expected(&wanted))?;
         Ok(bytes)
+    }
+
+    /// A list of numbers, or the name of a `.npy` file in `folder` that holds no more than `room` bytes of them.
+    pub fn contents(&self, element: Element, folder: &Path, room: usize) -> Result<Vec<u8>, Error> {
+        match self.value.as_str().filter(|name| name.ends_with(".npy")) {
+            Some(name) => super::npy::read(&folder.join(name), element, room)
+                .map_err(|why| self.error(format!("cannot use {name}: {why}"))),
+            None => self.numbers(element),
+        }
     }
 
     pub fn numbers(&self, element: Element) -> Result<Vec<u8>, Error> {

@@ -14,8 +14,10 @@
 
 mod element;
 mod field;
+mod npy;
 
 use std::borrow::Cow;
+use std::path::Path;
 
 use serde_json::Value;
 use veriptx_exec::{Argument, Launch, Outcome};
@@ -27,6 +29,7 @@ use self::field::Field;
 pub const SCHEMA: u32 = 1;
 /// Of all buffers together.
 const MAX_BYTES: usize = 2 << 30;
+const TOO_LARGE: &str = "the buffers would take more than 2 GiB";
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -61,7 +64,13 @@ pub struct Difference {
 }
 
 impl LaunchFile {
+    /// The `.npy` files that it names are looked for from the current folder.
     pub fn parse(text: &str) -> Result<Self, Error> {
+        Self::parse_in(text, Path::new(""))
+    }
+
+    /// The same, for a file in `folder`.
+    pub fn parse_in(text: &str, folder: &Path) -> Result<Self, Error> {
         let json: Value = serde_json::from_str(&quote_non_finite(text)).map_err(|error| Error::Syntax {
             message: format!("this is not JSON: {error}"),
             line: error.line() as u32,
@@ -70,14 +79,25 @@ impl LaunchFile {
         if let Some(schema) = root.optional("schema").filter(|schema| *schema.value != SCHEMA) {
             return Err(schema.expected(&format!("version {SCHEMA}, the newest that this veriptx reads")));
         }
-        root.only(&["schema", "kernel", "grid", "block", "shared_bytes", "args", "expect", "rtol"])?;
+        root.only(&[
+            "schema",
+            "kernel",
+            "grid",
+            "block",
+            "cluster",
+            "shared_bytes",
+            "args",
+            "expect",
+            "rtol",
+        ])?;
 
         let (grid, block) = (dimensions(&root.required("grid")?)?, dimensions(&root.required("block")?)?);
         let mut launch = Launch::new(root.required("kernel")?.text()?, grid, block, Vec::new());
         launch.shared_bytes = root.optional("shared_bytes").map_or(Ok(0), |field| field.count())?.into();
+        launch.cluster = root.optional("cluster").map(|field| dimensions(&field)).transpose()?;
         let (mut elements, mut room) = (Vec::new(), MAX_BYTES);
         for field in root.optional("args").map_or(Ok(Vec::new()), |args| args.items())? {
-            let (argument, element) = argument(&field, &mut room)?;
+            let (argument, element) = argument(&field, folder, &mut room)?;
             if argument.is_buffer
                 && launch.arguments.iter().any(|other| other.is_buffer && other.name == argument.name)
             {
@@ -96,16 +116,16 @@ impl LaunchFile {
                 .ok_or_else(|| field.expected("a number that is not negative"))
         })?;
         let mut file = Self { launch, elements, expected: None, tolerance };
-        file.expected = root.optional("expect").map(|field| file.expectations(&field)).transpose()?;
+        file.expected = root.optional("expect").map(|field| file.expectations(&field, folder)).transpose()?;
         Ok(file)
     }
 
-    fn expectations(&self, field: &Field<'_>) -> Result<Vec<Option<Vec<u8>>>, Error> {
+    fn expectations(&self, field: &Field<'_>, folder: &Path) -> Result<Vec<Option<Vec<u8>>>, Error> {
         let mut expected = vec![None; self.elements.len()];
         for (name, values) in field.entries()? {
             let buffer = self.buffers(&self.launch.arguments).find(|(_, buffer, _)| buffer.name == name);
             let (index, buffer, element) = buffer.ok_or_else(|| values.error("no buffer has this name"))?;
-            let bytes = values.numbers(element)?;
+            let bytes = values.contents(element, folder, MAX_BYTES)?;
             if bytes.len() != buffer.bytes.len() {
                 return Err(
                     values.expected(&format!("the buffer's {} values", buffer.bytes.len() / element.size()))
@@ -175,7 +195,11 @@ fn dimensions(field: &Field<'_>) -> Result<[u32; 3], Error> {
     Ok(sizes)
 }
 
-fn argument(field: &Field<'_>, room: &mut usize) -> Result<(Argument, Option<Element>), Error> {
+fn argument(
+    field: &Field<'_>,
+    folder: &Path,
+    room: &mut usize,
+) -> Result<(Argument, Option<Element>), Error> {
     let element =
         |field: Field<'_>| Element::named(field.text()?).ok_or_else(|| field.expected(element::NAMES));
     field.only(&["name", "buffer", "data", "len", "scalar", "value", "bytes"])?;
@@ -188,10 +212,10 @@ fn argument(field: &Field<'_>, room: &mut usize) -> Result<(Argument, Option<Ele
             .map(|len| len.count().map(|len| (len as usize).saturating_mul(element.size())))
             .transpose()?;
         let bytes = match (field.optional("data"), size) {
-            (Some(data), _) => data.numbers(element)?,
+            (Some(data), _) => data.contents(element, folder, *room)?,
             (None, Some(size)) if size <= *room => vec![0; size],
             (None, Some(_)) => {
-                return Err(field.required("len")?.error("the buffers would take more than 2 GiB"));
+                return Err(field.required("len")?.error(TOO_LARGE));
             }
             (None, None) => return Err(field.error("a buffer needs `data` or `len`")),
         };

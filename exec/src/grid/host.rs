@@ -7,7 +7,7 @@ use veriptx_ir::intrinsics::Register;
 
 use super::Device;
 use super::block::Member;
-use super::memory::{Label, Object, Region};
+use super::memory::{Label, Object, PARAMETERS, Region};
 use super::races::Race;
 use crate::address::{name_of, space_of, window};
 use crate::cell::Cell;
@@ -111,6 +111,7 @@ impl WarpHost<'_, '_> {
             }
             AddrSpace::LOCAL => &mut member.local,
             AddrSpace::CONSTANT => &mut device.constant,
+            _ if PARAMETERS.contains(&address) => &mut device.parameters,
             _ => &mut device.global,
         };
         let is_in_space = space == access.manner.space || space.may_overlap(access.manner.space);
@@ -207,6 +208,7 @@ impl Host for WarpHost<'_, '_> {
             AddrSpace::SHARED => (&self.device.shared, self.device.plan.shape.owner(self.rank, generic).1),
             AddrSpace::LOCAL => (&self.members[lane].local, generic),
             AddrSpace::CONSTANT => (&self.device.constant, generic),
+            _ if PARAMETERS.contains(&generic) => (&self.device.parameters, generic),
             _ => (&self.device.global, generic),
         };
         let object = region.near(own)?;

@@ -14,6 +14,8 @@ use crate::cell::Cell;
 use crate::finding::Site;
 use crate::interpreter::{Bytes, View};
 
+/// The generic addresses of a kernel's parameters. PTX may keep one in 32 bits.
+pub(super) const PARAMETERS: Range<u64> = 3 << 30..1 << 32;
 const GLOBAL_START: u64 = 1 << 40;
 const GLOBAL_SLOT_BITS: u32 = 36;
 /// A `wgmma` descriptor keeps no more than this of a shared address.
@@ -96,6 +98,7 @@ impl Region {
         let (start, slot_bits, range_bits, room) = match space {
             AddrSpace::LOCAL => (window(space), 14, 32, 512 << 10),
             AddrSpace::SHARED | AddrSpace::CONSTANT => (window(space), 19, 32, 16 << 20),
+            AddrSpace::PARAM => (PARAMETERS.start, 18, 30, 16 << 20),
             _ => (GLOBAL_START, GLOBAL_SLOT_BITS, 60, 4 << 30),
         };
         Self {

@@ -67,6 +67,7 @@ struct Device<'p> {
     buffers: Vec<Option<u64>>,
     global: Region,
     constant: Region,
+    parameters: Region,
     /// What each block starts with.
     shared: Region,
     reserved_shared: u64,
@@ -111,7 +112,7 @@ impl<'p> Device<'p> {
             image.map_or_else(|| Image::new(module, &plan.symbols, plan.launch, &plan.shape), Ok)?;
         let code = plan.program.functions[plan.kernel].as_ref().expect("a function with a body is compiled");
         let (arguments, buffers) = image.pass(module, &module.functions[plan.kernel], code, plan.launch)?;
-        let Image { global, constant, shared, reserved_shared, .. } = image;
+        let Image { global, constant, parameters, shared, reserved_shared, .. } = image;
         let (commons, steps, notes, spare) = Default::default();
         Ok(Self {
             plan,
@@ -120,6 +121,7 @@ impl<'p> Device<'p> {
             buffers,
             global,
             constant,
+            parameters,
             shared,
             reserved_shared,
             commons,

@@ -82,9 +82,9 @@ impl Order {
 /// A bit for each of the `size` bytes from `offset` on that a write leaves as they are.
 #[inline]
 fn idle_bytes([old, new]: [View<'_>; 2], offset: usize, size: usize) -> u8 {
-    let mask = |view: View<'_>, at: usize| view.undef.get(at).copied().unwrap_or(0);
-    let is_idle = |at: usize| old.data[at] == new.data[at] && mask(old, at) == mask(new, at);
-    (0..size).fold(0, |idle, byte| idle | u8::from(is_idle(offset + byte)) << byte)
+    let cells = [old, new].map(|view| view.raw(offset, size));
+    let differing = (cells[0].bits ^ cells[1].bits | cells[0].undef ^ cells[1].undef).to_le_bytes();
+    differing.iter().rev().fold(0, |idle, &byte| idle << 1 | u8::from(byte == 0)) & u8::MAX >> (8 - size)
 }
 
 impl History {
@@ -168,7 +168,7 @@ impl History {
                     page.note_read(granule, stamp, order);
                     continue;
                 };
-                if let Some(read) = page.reads(granule).find(|&read| stamp.conflicts(order, read)) {
+                if let Some(read) = page.racing_read(granule, stamp, order) {
                     note(read, false, idle == all);
                 }
                 // After a racing write of the same value, a reader may still see what was there before both.

@@ -59,6 +59,7 @@ pub(super) fn reachable<'m>(module: &'m Module, kernel: &'m Symbol) -> OrderedSe
 pub(super) struct Image {
     pub global: Region,
     pub constant: Region,
+    pub parameters: Region,
     /// What each block starts with.
     pub shared: Region,
     pub reserved_shared: u64,
@@ -99,8 +100,8 @@ impl Image {
         launch: &Launch,
         shape: &Shape,
     ) -> Result<Self, Error> {
-        let [mut global, constant, mut shared] =
-            [AddrSpace::GLOBAL, AddrSpace::CONSTANT, AddrSpace::SHARED].map(Region::new);
+        let [mut global, constant, parameters, mut shared] =
+            [AddrSpace::GLOBAL, AddrSpace::CONSTANT, AddrSpace::PARAM, AddrSpace::SHARED].map(Region::new);
         for buffer in &launch.memory {
             let (label, len) = (Label::Named(format!("`{}`", buffer.name)), buffer.bytes.len() as u64);
             let object = global.allocate_at(label, len, 1, buffer.misalignment.into());
@@ -123,7 +124,8 @@ impl Image {
         let starts = dynamic_shared_starts(module, variables());
         let last_start = starts.values().copied().max().unwrap_or(0);
         let dynamic = unnamed("dynamic shared memory", launch.shared_bytes.saturating_add(last_start))?;
-        let mut image = Self { global, constant, shared, reserved_shared, addresses: FxHashMap::default() };
+        let mut image =
+            Self { global, constant, parameters, shared, reserved_shared, addresses: FxHashMap::default() };
 
         for global in variables() {
             let size = module.layout.alloc_size(&global.ty);
@@ -213,12 +215,17 @@ impl Image {
             let mut bytes = argument.bytes.clone();
             addresses.push(None);
             if argument.is_buffer || byval.is_some() {
-                let object = self.global.allocate(
+                let region = if byval.is_some() && !argument.is_buffer {
+                    &mut self.parameters
+                } else {
+                    &mut self.global
+                };
+                let object = region.allocate(
                     Label::Named(format!("`{}`", argument.name)),
                     bytes.len() as u64,
                     BUFFER_ALIGN,
                 );
-                let object = object.ok_or_else(|| misfit("global memory is full".into()))?;
+                let object = object.ok_or_else(|| misfit("there is no room for it".into()))?;
                 (object.bytes.data, object.is_writable) = (bytes, argument.is_buffer);
                 addresses[index] = argument.is_buffer.then_some(object.base);
                 bytes = object.base.to_le_bytes().into();

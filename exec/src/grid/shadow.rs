@@ -103,8 +103,13 @@ impl Page {
     }
 
     #[inline]
-    pub fn reads(&self, granule: usize) -> impl Iterator<Item = Stamp> {
-        self.reads.get(granule).into_iter().chain(self.more_reads.get(granule).into_iter().flatten()).copied()
+    pub fn racing_read(&self, granule: usize, write: Stamp, order: &Order) -> Option<Stamp> {
+        let races = |read: &&Stamp| write.conflicts(order, **read);
+        self.reads
+            .get(granule)
+            .filter(races)
+            .or_else(|| self.more_reads.get(granule)?.iter().find(races))
+            .copied()
     }
 
     #[inline]

@@ -39,14 +39,28 @@ impl View<'_> {
     /// `width` is at most 64.
     #[inline(always)]
     pub fn cell(self, start: u64, width: u32) -> Cell {
-        let undef = if self.undef.is_empty() { 0 } else { bits_at(self.undef, start, width) };
-        let cell = Cell { bits: bits_at(self.data, start, width), undef };
+        let cell = self.bits(start, width);
         if cell.is_poison() { Cell::POISON } else { cell }
+    }
+
+    /// Up to eight bytes, with poison in just those that have it.
+    #[inline(always)]
+    pub fn raw(self, offset: usize, len: usize) -> Cell {
+        self.bits(8 * offset as u64, 8 * len as u32)
+    }
+
+    #[inline(always)]
+    fn bits(self, start: u64, width: u32) -> Cell {
+        let undef = if self.undef.is_empty() { 0 } else { bits_at(self.undef, start, width) };
+        Cell { bits: bits_at(self.data, start, width), undef }
     }
 
     #[inline]
     pub fn is_defined(self) -> bool {
-        self.undef.iter().all(|&mask| mask == 0)
+        match *self.undef {
+            [] | [0, 0] | [0, 0, 0, 0] => true,
+            _ => self.undef.iter().fold(0, |all, mask| all | mask) == 0,
+        }
     }
 
     /// Sets `lane` of the registers of each part of a value.

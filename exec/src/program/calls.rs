@@ -1,7 +1,7 @@
 //! Compiles parameters, calls and intrinsics.
 
 use veriptx_ir::intrinsics::{IntegerOp, Intrinsic, Kind, Register};
-use veriptx_ir::{AddrSpace, BinaryOp, Bits, Call, Callee, CastOp, Flags, FloatOp, Op, Type};
+use veriptx_ir::{AddrSpace, BinaryOp, Bits, Call, Callee, CastOp, Flags, FloatOp, Inst, Op, Type};
 
 use super::compile::{Compiled, Compiler, registers};
 use super::values::{Operands, lane};
@@ -22,8 +22,16 @@ impl Compiler<'_> {
         for (index, param) in function.params().enumerate() {
             let attributes = function.attributes.param(index);
             // All threads share a kernel's `grid_constant` parameters, and its `.param` space.
-            let is_shared =
-                attributes.text("nvvm.grid_constant").is_some() || self.space(param) != AddrSpace::GENERIC;
+            // PTX reaches that space by a generic address, which it may cut to 32 bits.
+            let is_cut = |inst: Inst| {
+                matches!(function[inst].op, Op::Cast { op: CastOp::PtrToInt, value } if value == param)
+                    && function[inst].ty == Type::I32
+            };
+            let is_shared = attributes.text("nvvm.grid_constant").is_some()
+                || self.space(param) != AddrSpace::GENERIC
+                || (attributes.typed("byval").is_some()
+                    && function.is_kernel()
+                    && function.insts().any(is_cut));
             if let Some(ty) = attributes.typed("byval").filter(|_| !is_shared) {
                 let (pointer, layout) = (self.value(param)?[0], &self.module.layout);
                 let copy = self.allocate(

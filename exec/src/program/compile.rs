@@ -29,15 +29,17 @@ pub(super) struct Compiler<'a> {
     /// The hidden last parameter of a variadic function, which points to the extra arguments.
     pub extra_arguments: Option<Slot>,
     /// Whether someone may change a value, which must then have registers of its own.
-    is_watched: bool,
+    pub is_watched: bool,
+    /// The first registers of the literals that are zero.
+    pub zeros: FxHashSet<u32>,
     /// The jumps to patch once their targets have an address.
     pending_jumps: Vec<(usize, Block)>,
 }
 
 impl<'a> Compiler<'a> {
     pub fn new(module: &'a Module, function: &'a Function, addresses: Addresses<'a>) -> Self {
-        let (code, site, extra_arguments, is_watched, pending_jumps) = Default::default();
-        Self { module, function, addresses, code, site, extra_arguments, is_watched, pending_jumps }
+        let (code, site, extra_arguments, is_watched, zeros, pending_jumps) = Default::default();
+        Self { module, function, addresses, code, site, extra_arguments, is_watched, zeros, pending_jumps }
     }
 
     pub fn compile(
@@ -121,6 +123,7 @@ impl<'a> Compiler<'a> {
     pub fn literal(&mut self, bits: &Bits) -> Slot {
         let slot = self.temporary(bits.width());
         self.fill(slot, |low, width| Cell::defined(bits.extract(low, width).to_u64().unwrap_or(0)));
+        self.zeros.extend(bits.is_zero().then_some(slot.first));
         slot
     }
 

@@ -3,7 +3,6 @@
 //! The lanes whose operands are defined and narrow are computed together, by a loop that is made for the operation.
 //! Any other lane goes through the same meaning, on words that know their uninitialised bits.
 
-use std::cell::Cell as Latest;
 use std::ops::RangeInclusive;
 
 use smallvec::SmallVec;
@@ -19,6 +18,9 @@ use crate::register::{Register, copy, each, tabulate};
 
 /// For a lane, the addresses that are in or just past the object at an address.
 type Bounds<'a> = &'a dyn Fn(usize, AddrSpace, u64) -> Option<RangeInclusive<u64>>;
+
+/// No product of two numbers below this overflows.
+const SMALL: u64 = 1 << 31;
 
 /// Runs `operation` in `lanes`, if it is one of those.
 #[inline]
@@ -77,7 +79,13 @@ fn integer<const N: usize>(
             copy(registers, op.to.first as usize, register(2), decided & !truths);
             lanes & !decided
         }
-        _ => match together(op, registers, lanes & !tainted, bounds) {
+        IntegerKind::Gep(ref steps, space) => match steps[..] {
+            [GepStep::Scaled(size @ ..SMALL)] => {
+                lanes & !step(op, (size, space), registers, lanes & !tainted, bounds)
+            }
+            _ => lanes,
+        },
+        _ => match together(op, registers, lanes & !tainted) {
             true => lanes & tainted,
             false => lanes,
         },
@@ -104,15 +112,10 @@ macro_rules! specialised {
 
 /// Computes the common operations on defined lanes. `false` if `op` is not one.
 #[inline(always)]
-fn together<const N: usize>(
-    op: &Integer,
-    registers: &mut [Register<N>],
-    lanes: u32,
-    bounds: Bounds<'_>,
-) -> bool {
+fn together<const N: usize>(op: &Integer, registers: &mut [Register<N>], lanes: u32) -> bool {
     use {BinaryOp::*, IntPredicate::*};
     let (d, flags, mut bits) = (&Narrow, op.flags, [0; N]);
-    let [(a, width), (b, b_width)] =
+    let [(a, width), (b, _)] =
         [op.args[0], op.args[op.args.len() - 1]].map(|it| (&registers[it.first as usize].bits, it.width));
     macro_rules! table {
         (|$lane:ident| $value:expr) => {
@@ -137,7 +140,7 @@ fn together<const N: usize>(
                 [32, 64],
                 specialised!(
                     flags = flags,
-                    [Flags::NONE],
+                    [Flags::NONE, Flags::NSW, Flags::NUW | Flags::NSW],
                     table!(|it| semantics::binary(d, op, flags, arg(width, a[it]), arg(width, b[it]))),
                     table!(|it| semantics::binary(d, op, flags, arg(width, a[it]), arg(width, b[it])))
                 ),
@@ -161,29 +164,6 @@ fn together<const N: usize>(
             },
             table!(|it| semantics::int_cast(d, cast, flags, arg(width, a[it]), op.to.width))
         ),
-        IntegerKind::Gep(ref steps, space) => {
-            let &[GepStep::Scaled(size)] = &steps[..] else { return false };
-            // The lanes mostly point into one object. Each has a stack of its own, though.
-            let latest = Latest::new((1, 0));
-            let object = |lane, base: u64| {
-                let (start, end) = latest.get();
-                if (start..=end).contains(&base) {
-                    return Some(start..=end);
-                }
-                let is_common = space_of(base.wrapping_add(window(space))) != AddrSpace::LOCAL;
-                bounds(lane, space, base)
-                    .inspect(|it| latest.set(if is_common { it.clone().into_inner() } else { (1, 0) }))
-            };
-            specialised!(
-                width = width,
-                [64, 32],
-                table!(|it| {
-                    let index = [(GepStep::Scaled(size), arg(b_width, b[it]))];
-                    advance(d, flags, arg(width, a[it]), index, |base| object(it, base))
-                }),
-                return false
-            )
-        }
         _ => return false,
     };
     let result = &mut registers[op.to.first as usize];
@@ -192,22 +172,39 @@ fn together<const N: usize>(
     true
 }
 
-#[inline(always)]
-fn advance<D: Concrete>(
-    d: &D,
-    flags: Flags,
-    base: Scalar<D::Word>,
-    indices: impl IntoIterator<Item = (GepStep, Scalar<D::Word>)>,
-    object_at: impl Fn(u64) -> Option<RangeInclusive<u64>>,
-) -> Scalar<D::Word> {
-    let object = d.known(base.bits).filter(|_| flags.contains(Flags::INBOUNDS)).map(object_at);
-    // An address that is not defined is no more wrong for being out of bounds.
-    let is_in = |address| match &object {
-        Some(Some(object)) => d.known(address).is_none_or(|it| object.contains(&it)),
-        Some(None) => false,
-        None => true,
+/// Computes a `getelementptr` of one index in the lanes where no flag can make it poison, and gives those.
+fn step<const N: usize>(
+    op: &Integer,
+    (size, space): (u64, AddrSpace),
+    registers: &mut [Register<N>],
+    lanes: u32,
+    bounds: Bounds<'_>,
+) -> u32 {
+    let [bases, indices] = [0, 1].map(|it| &registers[op.args[it].first as usize].bits);
+    let spare = 64 - op.args[1].width;
+    let index = |lane: usize| (indices[lane % N] << spare) as i64 >> spare;
+    let address = |lane: usize| bases[lane % N].wrapping_add((index(lane) as u64).wrapping_mul(size));
+    let stays = |lane: usize, object: &RangeInclusive<u64>| {
+        let least = if op.flags.contains(Flags::NUW) { 0 } else { -(SMALL as i64) };
+        (least..SMALL as i64).contains(&index(lane))
+            & object.contains(&bases[lane % N])
+            & object.contains(&address(lane))
     };
-    semantics::advance(d, flags, base, indices, |address| d.truth(is_in(address)))
+    let (mut bits, first) = ([0; N], lanes.trailing_zeros() as usize % N);
+    let object = |lane: usize| bounds(lane, space, bases[lane]);
+    let others = if op.flags.is_empty() {
+        tabulate(lanes, &mut bits, |lane| Some(address(lane) & low_bits(op.to.width)))
+    } else if op.to.width < 64 {
+        lanes
+    } else if space_of(bases[first].wrapping_add(window(space))) == AddrSpace::LOCAL {
+        // Each lane has a stack of its own.
+        tabulate(lanes, &mut bits, |lane| stays(lane, &object(lane)?).then(|| address(lane)))
+    } else {
+        object(first)
+            .map_or(lanes, |object| tabulate(lanes, &mut bits, |it| stays(it, &object).then(|| address(it))))
+    };
+    registers[op.to.first as usize].assign(lanes & !others, &bits);
+    lanes & !others
 }
 
 #[inline(never)]
@@ -251,7 +248,15 @@ fn one<D: Concrete, const N: usize>(
         }
         IntegerKind::Gep(ref steps, space) => {
             let indices = steps.iter().enumerate().map(|(index, &step)| (step, arg(index + 1)));
-            advance(d, *flags, arg(0), indices, |base| bounds(lane, space, base))
+            let base = d.known(arg(0).bits).filter(|_| flags.contains(Flags::INBOUNDS));
+            let object = base.map(|base| bounds(lane, space, base));
+            // An address that is not defined is no more wrong for being out of bounds.
+            let is_in = |address| match &object {
+                Some(Some(object)) => d.known(address).is_none_or(|it| object.contains(&it)),
+                Some(None) => false,
+                None => true,
+            };
+            semantics::advance(d, *flags, arg(0), indices, |address| d.truth(is_in(address)))
         }
     };
     d.put(registers, lane, *to, result);

@@ -101,6 +101,15 @@ impl Domain for Narrow {
     }
 
     #[inline(always)]
+    fn any(&self, truths: impl IntoIterator<Item = Word>) -> Word {
+        let mut value = 0;
+        for truth in truths {
+            value |= truth.value;
+        }
+        Word { value, width: 1 }
+    }
+
+    #[inline(always)]
     fn eq(&self, a: Word, b: Word) -> Word {
         self.truth(a.value == b.value)
     }

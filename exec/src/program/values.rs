@@ -1,6 +1,6 @@
 //! Compiles the instructions that only compute a value.
 
-use veriptx_ir::{BinaryOp, Bits, CastOp, Flags, IntPredicate, Op, Type};
+use veriptx_ir::{AddrSpace, BinaryOp, Bits, CastOp, Flags, GepStep, IntPredicate, Op, Type};
 
 use super::compile::{Compiled, Compiler};
 use super::{IntegerKind, Operation, Slot};
@@ -80,12 +80,7 @@ impl Compiler<'_> {
                         .iter()
                         .map(|index| Some(self.code.registers[index.first as usize].bits[0]));
                     let steps = self.module.layout.gep_steps(element, constants).ok_or("these indices")?;
-                    self.integer(
-                        IntegerKind::Gep(steps.into(), ty.address_space().unwrap_or_default()),
-                        flags,
-                        slot,
-                        &lanes,
-                    );
+                    self.advance(&steps, ty.address_space().unwrap_or_default(), flags, slot, &lanes);
                 }
                 Op::Freeze { .. } => {
                     self.copy(&[slot], &[first[index]]);
@@ -134,6 +129,31 @@ impl Compiler<'_> {
             }
         }
         Ok(())
+    }
+
+    /// A `getelementptr`, from the pointer and the indices. One index at a time is quicker, and differs only in
+    /// overlooking a sum of offsets that wraps, which `inbounds` rules out.
+    fn advance(&mut self, steps: &[GepStep], space: AddrSpace, flags: Flags, to: Slot, args: &[Slot]) {
+        if self.is_watched || steps.is_empty() || !(flags.is_empty() || flags.contains(Flags::INBOUNDS)) {
+            return self.integer(IntegerKind::Gep(steps.into(), space), flags, to, args);
+        }
+        let mut base = args[0];
+        for (position, (&step, &index)) in (1..).zip(steps.iter().zip(&args[1..])) {
+            let (size, index) = match step {
+                GepStep::Scaled(size) => (size, index),
+                GepStep::Field(offset) => (1, self.literal(&Bits::new(64, offset))),
+            };
+            let next = if position == steps.len() { to } else { self.temporary(to.width) };
+            if next == to || !self.zeros.contains(&index.first) {
+                self.integer(
+                    IntegerKind::Gep([GepStep::Scaled(size)].into(), space),
+                    flags,
+                    next,
+                    &[base, index],
+                );
+                base = next;
+            }
+        }
     }
 
     /// Compiles `extractelement` or `insertelement` at a constant index to moves, if it is one of those.

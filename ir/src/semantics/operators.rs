@@ -5,9 +5,10 @@ use super::{Domain, Scalar, Sign};
 use crate::{AtomicOp, BinaryOp, Bits, CastOp, Flags, GepStep, IntPredicate};
 
 /// The kinds of wrapping that `flags` turn into poison.
+#[inline(always)]
 fn forbidden_wraps(flags: Flags) -> impl Iterator<Item = Sign> + Clone {
-    let signed = flags.intersects(Flags::NSW | Flags::NUSW | Flags::INBOUNDS).then_some(Signed);
-    signed.into_iter().chain(flags.contains(Flags::NUW).then_some(Unsigned))
+    let signed = flags.intersects(Flags::NSW | Flags::NUSW | Flags::INBOUNDS);
+    [Signed, Unsigned][usize::from(!signed)..1 + usize::from(flags.contains(Flags::NUW))].iter().copied()
 }
 
 fn truncation_loses<D: Domain>(d: &D, sign: Sign, word: D::Word, width: u32) -> D::Word {
@@ -15,7 +16,7 @@ fn truncation_loses<D: Domain>(d: &D, sign: Sign, word: D::Word, width: u32) -> 
 }
 
 /// A division's result counts only where [`division_is_undefined`] is false.
-#[inline]
+#[inline(always)]
 pub fn binary<D: Domain>(
     d: &D,
     op: BinaryOp,
@@ -60,7 +61,7 @@ pub fn division_is_undefined<D: Domain>(
     d.or(by_zero, d.and(is_least, d.is_zero(d.not(b.bits))))
 }
 
-#[inline]
+#[inline(always)]
 pub fn compare<D: Domain>(
     d: &D,
     predicate: IntPredicate,
@@ -86,7 +87,7 @@ pub fn compare<D: Domain>(
 }
 
 /// `trunc`, `zext` or `sext`. Any other cast resizes as unsigned, as those between pointers and integers do.
-#[inline]
+#[inline(always)]
 pub fn int_cast<D: Domain>(
     d: &D,
     op: CastOp,

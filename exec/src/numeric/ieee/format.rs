@@ -130,6 +130,7 @@ impl Format {
     }
 
     /// The exponent of the last bit of a finite value, and the integer which that scales to its magnitude.
+    #[inline(always)]
     pub(super) fn decompose(self, bits: u64) -> (i32, u64) {
         let point = self.fraction_width();
         let (biased, fraction) = (self.abs(bits) >> point, self.abs(bits) & low_bits(point));
@@ -137,17 +138,30 @@ impl Format {
         (exponent, fraction | u64::from(biased != 0) << point)
     }
 
+    /// Of a finite value.
+    #[inline(always)]
+    fn magnitude(self, bits: u64) -> f64 {
+        let (exponent, significand) = self.decompose(bits);
+        significand as i64 as f64 * f64::from_bits(((exponent + 1023) as u64) << 52)
+    }
+
     /// The value itself, since a double holds all the others.
+    #[inline]
     pub fn widen(self, bits: u64) -> f64 {
+        // The most common of those that take work gets a copy with its sizes filled in.
+        if self == Self::Half { Self::Half.value(bits) } else { self.value(bits) }
+    }
+
+    #[inline(always)]
+    fn value(self, bits: u64) -> f64 {
         let magnitude = match self {
             Self::Double => return f64::from_bits(bits),
             Self::Single => return f32::from_bits(bits as u32).into(),
+            Self::BFloat => return f32::from_bits((bits as u32) << 16).into(),
+            _ if self.abs(bits) < self.exponent_bits() => self.magnitude(bits),
             _ if self.class(bits) == Class::Nan => f64::NAN,
             _ if self.class(bits) == Class::Infinite => f64::INFINITY,
-            _ => {
-                let (exponent, significand) = self.decompose(bits);
-                significand as f64 * f64::from_bits(((exponent + 1023) as u64) << 52)
-            }
+            _ => self.magnitude(bits),
         };
         if self.is_negative(bits) { -magnitude } else { magnitude }
     }

@@ -85,10 +85,10 @@ impl Fragment {
 
     pub fn elements(&self, lane: usize) -> impl DoubleEndedIterator<Item = Element> {
         let (packed, width) = (per_register(self.number), self.number.width());
-        let places = self.places.chunks(self.registers * packed).nth(lane).unwrap_or_default();
+        let places = &self.places[lane * self.registers * packed..][..self.registers * packed];
         places.iter().enumerate().map(move |(index, &(row, column))| Element {
-            register: index / packed,
-            shift: (index % packed) as u32 * width,
+            register: index >> packed.trailing_zeros(),
+            shift: (index & (packed - 1)) as u32 * width,
             row,
             column,
         })

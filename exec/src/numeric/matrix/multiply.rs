@@ -114,7 +114,7 @@ impl Operands {
 fn multiply<Ty: Copy + Send + Sync + 'static, T: 'static>(
     types: [Ty; 2],
     width: u32,
-    read: fn(Ty, u64) -> T,
+    read: impl Fn(Ty, u64) -> T + Send + Sync + 'static,
     dot: impl Fn(&[T], &[T], u64) -> Option<u64> + Send + Sync + 'static,
 ) -> Product {
     Box::new(move |a, b, addends, k| {

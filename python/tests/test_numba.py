@@ -1,0 +1,67 @@
+import math
+
+import numpy as np
+import pytest
+from numba import cuda, float32
+
+import veriptx
+import veriptx.numba
+from veriptx.numba import run
+
+
+@cuda.jit
+def reverse(values, waits):
+    tile, i = cuda.shared.array(64, float32), cuda.threadIdx.x
+    tile[i] = values[cuda.grid(1)]
+    if waits:
+        cuda.syncthreads()
+    values[cuda.grid(1)] = tile[63 - i]
+
+
+@cuda.jit(device=True)
+def wave(x, shift):
+    return math.sin(x + shift.imag)
+
+
+@cuda.jit
+def total(matrix, options, result):
+    row, column = cuda.grid(2)
+    if row < matrix.shape[0] and column < matrix.shape[1]:
+        cuda.atomic.add(result, row, options[0] * wave(matrix[row, column], options[1]))
+
+
+def test_shared_memory():
+    values = np.arange(128, dtype=np.float32)
+    run(reverse, 2, 64, values, True)
+    np.testing.assert_array_equal(values, np.arange(128).reshape(2, 64)[:, ::-1].ravel())
+
+
+@pytest.mark.filterwarnings("ignore::veriptx.KernelWarning")
+def test_a_race_names_both_lines():
+    with pytest.raises(veriptx.KernelFault) as raised:
+        run(reverse, 2, 64, np.arange(128, dtype=np.float32), False)
+    assert raised.value.finding.problem == "data_race"
+    assert "tile[i] = values" in str(raised.value) and "= tile[63 - i]" in str(raised.value)
+
+
+def test_views_tuples_and_maths():
+    matrix, result = np.random.default_rng(0).random((40, 30)).T[::2], np.zeros(15)
+    run(total, (1, 3), (16, 16), matrix, (3, 0.5j), result)
+    np.testing.assert_allclose(result, 3 * np.sin(matrix + 0.5).sum(1))
+
+
+def test_the_hook_decides_whose_ptx_it_is():
+    def compiled():
+        return cuda.compile_ptx(reverse.py_func, "void(float32[::1], boolean)", cc=(8, 0))[0]
+
+    with veriptx.numba.enable():
+        ours = compiled()
+    values = np.arange(64, dtype=np.float32)
+    veriptx.run(ours, 1, 64, None, None, 64, 4, values, 64, 4, True)
+    assert "veriptx" in ours.splitlines()[0] and values[0] == 63
+    assert "NVVM" in compiled()
+    starved = {"solver_budget": 1, "no_normaliser": True}
+    with veriptx.numba.enable(**starved), pytest.raises(veriptx.NotProved):
+        compiled()
+    with veriptx.numba.enable(fallback=True, **starved), pytest.warns(veriptx.UnprovedWarning):
+        assert "NVVM" in compiled()

@@ -1,0 +1,36 @@
+"""What the hooks into Triton and Numba have in common."""
+
+import warnings
+from collections.abc import Callable
+from typing import TypeVar
+
+from ._errors import Error, UnprovedWarning
+
+Code = TypeVar("Code")
+
+
+class Switch:
+    """A hook that is in place, until `disable` is called or the `with` block ends."""
+
+    def __init__(self, disable: Callable[[], None]) -> None:
+        self.disable = disable
+
+    def __enter__(self) -> "Switch":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.disable()
+
+
+def not_proved(error: Error, fallback: bool) -> None:
+    if not fallback:
+        raise error
+    warnings.warn(f"this kernel's code is not proved: {error}", UnprovedWarning, stacklevel=2)
+
+
+def proved_or(ours: Callable[[], Code], theirs: Callable[[], Code], fallback: bool) -> Code:
+    try:
+        return ours()
+    except Error as error:
+        not_proved(error, fallback)
+        return theirs()
