@@ -73,7 +73,7 @@ case ${1:-} in
   test)
     command -v opt-22 >/dev/null || echo "x: LLVM 22 is not installed, so it will not check our output" >&2
     use_ptxas
-    cd "$root" && cargo test --workspace --exclude veriptx-fuzz --locked "${@:2}"
+    cd "$root" && cargo test --workspace --exclude veriptx-fuzz --exclude veriptx-python --locked "${@:2}"
     # With no arguments, cargo has built the examples too.
     (($# > 1)) || for example in examples/*.rs; do "$target/debug/${example%.rs}" >/dev/null; done
     ;;

@@ -2,10 +2,9 @@ import math
 
 import numpy as np
 import pytest
-from numba import cuda, float32
-
 import veriptx
 import veriptx.numba
+from numba import cuda, float32
 from veriptx.numba import run
 
 
@@ -27,7 +26,23 @@ def wave(x, shift):
 def total(matrix, options, result):
     row, column = cuda.grid(2)
     if row < matrix.shape[0] and column < matrix.shape[1]:
+        # Numba leaves this one to a helper of its own.
+        cuda.atomic.max(result, row, -1.0)
         cuda.atomic.add(result, row, options[0] * wave(matrix[row, column], options[1]))
+
+
+@cuda.jit
+def halves(values, factor, most):
+    i = cuda.grid(1)
+    values[i] = values[i] * factor
+    cuda.atomic.max(most, 0, float32(values[i]))
+
+
+def test_what_numba_links_in():
+    values, most = np.arange(32, dtype=np.float16), np.zeros(1, np.float32)
+    run(halves, 1, 32, values, np.float16(2), most)
+    np.testing.assert_array_equal(values, 2 * np.arange(32))
+    assert most[0] == 62
 
 
 def test_shared_memory():

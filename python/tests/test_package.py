@@ -10,7 +10,6 @@ from pathlib import Path
 import ml_dtypes
 import numpy as np
 import pytest
-
 import veriptx
 
 COMMAND = Path(sys.executable).with_name("veriptx")
@@ -117,7 +116,7 @@ def test_ctrl_c_stops_the_command():
     threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         veriptx.compile("input.ll")
-    assert subprocess.run(["pgrep", "-P", str(os.getpid())]).returncode == 1
+    assert subprocess.run(["pgrep", "-P", str(os.getpid())], check=False).returncode == 1
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,9 @@ import numpy as np
 import pytest
 import triton
 import triton.language as tl
-from triton.tools.tensor_descriptor import TensorDescriptor
-
 import veriptx
 import veriptx.triton
+from triton.tools.tensor_descriptor import TensorDescriptor
 from veriptx.triton import Tensor, run
 
 BF16, E4M3 = ml_dtypes.bfloat16, ml_dtypes.float8_e4m3fn

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import TypeVar
 
 from ._errors import Error, UnprovedWarning
@@ -9,14 +10,11 @@ from ._errors import Error, UnprovedWarning
 Code = TypeVar("Code")
 
 
-class Switch:
+class Switch(AbstractContextManager["Switch"]):
     """A hook that is in place, until `disable` is called or the `with` block ends."""
 
     def __init__(self, disable: Callable[[], None]) -> None:
         self.disable = disable
-
-    def __enter__(self) -> "Switch":
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.disable()

@@ -44,9 +44,14 @@ def read(text: str | bytes) -> Program:
         raise InputError(error) from None
 
 
-def linked(source: Source, *more: Source, **options: Any) -> Program:
+def linked(*sources: Source, libraries: Sequence[Source] = (), arch: str | None = None) -> Program:
     """The program as it stands, but with all that it calls."""
-    return read(compile(source, *more, emit="ll", passes="", **options).text)
+    # IR stays as it is unless there is something to link, if only an empty module.
+    program = read(compile(*sources, emit="ll", passes="", link=libraries or ["\n"], arch=arch).text)
+    # Only PTX gets libdevice unasked.
+    return (
+        read(compile(*sources, level=0, link=libraries, arch=arch).text) if program.needs_linking else program
+    )
 
 
 def load(source: Source) -> Program:

@@ -1,6 +1,7 @@
 """Runs Numba's CUDA kernels with no GPU, and has Numba compile through veriptx."""
 
 import functools
+import re
 import struct
 from collections.abc import Iterator
 from types import SimpleNamespace
@@ -14,15 +15,16 @@ from numba.cuda.codegen import CUDACodeLibrary
 
 # No public function gives the IR of a kernel without a GPU.
 from numba.cuda.compiler import _compile_pyfunc_with_fixup
-from numba.cuda.cudadrv import nvvm
 from numba.cuda.core.compiler_lock import global_compiler_lock
+from numba.cuda.cudadrv import nvrtc, nvvm
+from numba.cuda.cudadrv.linkable_code import LinkableCode
 from numba.cuda.typing.typeof import typeof
 
 from ._errors import InputError, NotProved
 from ._hooks import Switch, proved_or
 from ._native import Program
 from ._prove import compile
-from ._run import MAX_STEPS, Outcome, Settings, Sizes, launch, linked
+from ._run import MAX_STEPS, Outcome, Settings, Sizes, launch, linked, read
 
 __all__ = ["enable", "run"]
 
@@ -33,8 +35,32 @@ def _libdevice() -> str:
     return str(llvmlite.binding.parse_bitcode(nvvm.LibDevice().get()))
 
 
-def _libraries(modules: list[str]) -> dict[str, list[str]]:
-    return {"link": [_libdevice()] if any("__nv_" in it for it in modules) else []}
+def _libraries(modules: list[str]) -> list[str]:
+    return [_libdevice()] if any("__nv_" in it for it in modules) else []
+
+
+class _Nvrtc:
+    """Stands in for `cuda.core.Program`, which wants a driver before it writes PTX."""
+
+    def __init__(self, source: str, code_type: str, options: Any) -> None:
+        self.source, self.options = source, options.as_bytes("nvrtc")
+
+    def compile(self, *_: object, **__: object) -> str:
+        from cuda.bindings import nvrtc as api
+
+        _, program = api.nvrtcCreateProgram(self.source.encode(), b"linked.cu", 0, [], [])
+        (failed,) = api.nvrtcCompileProgram(program, len(self.options), self.options)
+        size, get = (
+            (api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog)
+            if failed
+            else (api.nvrtcGetPTXSize, api.nvrtcGetPTX)
+        )
+        text = bytearray(size(program)[1])
+        get(program, text)
+        api.nvrtcDestroyProgram(program)
+        if failed:
+            raise InputError(text[:-1].decode())
+        return text[:-1].decode()
 
 
 @functools.lru_cache(maxsize=32)
@@ -53,7 +79,18 @@ def _program(kernel: Any, signature: tuple[Any, ...], arch: str) -> Program:
             cc=capability,
             abi="numba",
         )
-    return linked(*library.llvm_strs, arch=arch, **_libraries(library.llvm_strs))
+    modules = library.llvm_strs
+    if not library._linking_files:
+        return linked(*modules, arch=arch, libraries=_libraries(modules))
+    # Numba writes some operations in CUDA C++, such as all on float16. Only PTX can be joined to those.
+    parts = [compile(*modules, level=0, arch=arch, link=_libraries(modules)).text]
+    for code in map(LinkableCode.from_path_or_obj, library._linking_files):
+        if code.kind != "cu":
+            raise InputError(f"the kernel links {code.name}, and only CUDA C++ can be run with it")
+        with mock.patch.object(nvrtc, "Program", _Nvrtc):
+            ptx = nvrtc.compile(code.data, code.name, capability)[0]
+        parts.append(re.sub(r"(?m)^\.(version|target|address_size)\b.*", "", ptx))
+    return read("\n".join(parts))
 
 
 def _for_numba(value: Any) -> Any:
@@ -130,7 +167,7 @@ def enable(*, fallback: bool = False, **options: Any) -> Switch:
             if "gen-lto" in settings:
                 raise NotProved("LTO-IR is asked for, and veriptx writes only PTX")
             modules, arch = [ir] if isinstance(ir, str) else ir, settings["arch"].replace("compute", "sm")
-            return compile(*modules, **{"arch": arch} | _libraries(modules) | options).text.encode()
+            return compile(*modules, link=_libraries(modules), **({"arch": arch} | options)).text.encode()
 
         return proved_or(ours, lambda: theirs(ir, **settings), fallback)
 

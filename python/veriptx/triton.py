@@ -28,7 +28,7 @@ from ._run import MAX_STEPS, Outcome, Settings, launch, read, sizes
 __all__ = ["Tensor", "enable", "run"]
 
 #: The types of a tensor map's elements, as Triton numbers them.
-_ELEMENTS = "u8 u16 u32 s32 u64 s64 f16 f32 f32 f64 bf16 tf32 tf32".split()
+_ELEMENTS = ["u8", "u16", "u32", "s32", "u64", "s64", "f16", "f32", "f32", "f64", "bf16", "tf32", "tf32"]
 
 
 @dataclass(frozen=True)
@@ -231,14 +231,15 @@ def enable(
             return whole, hashlib.sha256(whole.encode()).hexdigest()
         if earlier:
             earlier(backend, stages, settings, *more)
-        common = {"arch": sm_arch_from_capability(backend.target.arch)}
+        common: dict[str, Any] = {"arch": sm_arch_from_capability(backend.target.arch)}
         common["fp_contract"] = "fast" if settings.enable_fp_fusion else "on"
         version = "{}.{}".format(*divmod(get_ptx_version_from_options(settings, backend.target.arch), 10))
+        common |= ({"ptx_version": version} if mode == "compile" else {}) | options
         theirs = stages["ptx"]
 
         def compiled(ir: str, metadata: dict[str, Any]) -> str:
             def ours() -> str:
-                ptx = compile(ir, **common | {"ptx_version": version} | options).text
+                ptx = compile(ir, **common).text
                 (metadata["name"],) = re.findall(r"\.entry\s+([\w$]+)", ptx)
                 return ptx
 
@@ -247,7 +248,7 @@ def enable(
         def audited(ir: str, metadata: dict[str, Any]) -> str:
             ptx: str = theirs(ir, metadata)
             try:
-                report = check(ir, ptx, **common | options)
+                report = check(ir, ptx, **common)
                 verdict, why = report.verdict, report.text
             except InputError as error:
                 verdict, why = "unknown", str(error)
