@@ -53,6 +53,10 @@ impl<const N: usize> Register<N> {
     pub fn fill(&mut self, lanes: u32, cell: Cell) {
         match cell.is_defined() {
             true => self.assign(lanes, &[cell.bits; N]),
+            false if lanes == Self::ALL => {
+                (self.bits, self.tainted) = ([cell.bits; N], lanes);
+                **self.undef.get_or_insert_with(|| Box::new([0; N])) = [cell.undef; N];
+            }
             false => each(lanes).for_each(|lane| self.set(lane, cell)),
         }
     }
@@ -78,7 +82,14 @@ impl<const N: usize> Register<N> {
 pub(crate) fn copy<const N: usize>(registers: &mut [Register<N>], to: usize, from: usize, lanes: u32) {
     let Ok([to, from]) = registers.get_disjoint_mut([to, from]) else { return };
     to.assign(lanes, &from.bits);
-    each(lanes & from.tainted).for_each(|lane| to.set(lane, from.get(lane)));
+    match lanes & from.tainted {
+        0 => {}
+        tainted if lanes == Register::<N>::ALL => {
+            to.tainted = tainted;
+            to.undef.clone_from(&from.undef);
+        }
+        tainted => each(tainted).for_each(|lane| to.set(lane, from.get(lane))),
+    }
 }
 
 /// Sets each of `lanes` of `results` to what `value` gives, and returns those for which that is `None`, or poison.

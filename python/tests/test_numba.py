@@ -45,6 +45,19 @@ def test_what_numba_links_in():
     assert most[0] == 62
 
 
+@cuda.jit
+def past_the_end(out):
+    scratch = cuda.local.array(4, float32)
+    scratch[4] = 1
+    out[0] = 2
+
+
+def test_an_overrun_that_no_one_reads_is_found():
+    with pytest.raises(veriptx.KernelFault) as raised:
+        run(past_the_end, 1, 1, np.zeros(1))
+    assert raised.value.finding.problem == "out_of_bounds"
+
+
 def test_shared_memory():
     values = np.arange(128, dtype=np.float32)
     run(reverse, 2, 64, values, True)

@@ -44,10 +44,12 @@ def read(text: str | bytes) -> Program:
         raise InputError(error) from None
 
 
-def linked(*sources: Source, libraries: Sequence[Source] = (), arch: str | None = None) -> Program:
-    """The program as it stands, but with all that it calls."""
+def linked(
+    *sources: Source, libraries: Sequence[Source] = (), arch: str | None = None, passes: str = ""
+) -> Program:
+    """The program as `passes` leave it, with all that it calls."""
     # IR stays as it is unless there is something to link, if only an empty module.
-    program = read(compile(*sources, emit="ll", passes="", link=libraries or ["\n"], arch=arch).text)
+    program = read(compile(*sources, emit="ll", passes=passes, link=libraries or ["\n"], arch=arch).text)
     # Only PTX gets libdevice unasked.
     return (
         read(compile(*sources, level=0, link=libraries, arch=arch).text) if program.needs_linking else program

@@ -81,7 +81,8 @@ def _program(kernel: Any, signature: tuple[Any, ...], arch: str) -> Program:
         )
     modules = library.llvm_strs
     if not library._linking_files:
-        return linked(*modules, arch=arch, libraries=_libraries(modules))
+        # Numba passes each shape and index through the stack, which would be most of the work.
+        return linked(*modules, passes="sroa", arch=arch, libraries=_libraries(modules))
     # Numba writes some operations in CUDA C++, such as all on float16. Only PTX can be joined to those.
     parts = [compile(*modules, level=0, arch=arch, link=_libraries(modules)).text]
     for code in map(LinkableCode.from_path_or_obj, library._linking_files):

@@ -1,7 +1,7 @@
 //! The compiler's registers, constants and control flow.
 
 use cranelift_entity::SecondaryMap;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::analysis::{Cfg, Cycles, Visit};
 use veriptx_ir::intrinsics::IntegerOp;
 use veriptx_ir::{
@@ -32,14 +32,27 @@ pub(super) struct Compiler<'a> {
     pub is_watched: bool,
     /// The first registers of the literals that are zero.
     pub zeros: FxHashSet<u32>,
+    /// The allocas that are kept in registers.
+    pub variables: FxHashMap<Value, &'a Type>,
     /// The jumps to patch once their targets have an address.
     pending_jumps: Vec<(usize, Block)>,
 }
 
 impl<'a> Compiler<'a> {
     pub fn new(module: &'a Module, function: &'a Function, addresses: Addresses<'a>) -> Self {
-        let (code, site, extra_arguments, is_watched, zeros, pending_jumps) = Default::default();
-        Self { module, function, addresses, code, site, extra_arguments, is_watched, zeros, pending_jumps }
+        let (code, site, extra_arguments, is_watched, zeros, variables, pending_jumps) = Default::default();
+        Self {
+            module,
+            function,
+            addresses,
+            code,
+            site,
+            extra_arguments,
+            is_watched,
+            zeros,
+            variables,
+            pending_jumps,
+        }
     }
 
     pub fn compile(
@@ -50,6 +63,9 @@ impl<'a> Compiler<'a> {
     ) -> Code {
         let function = self.function;
         self.is_watched = watcher.is_some();
+        if !self.is_watched {
+            self.variables = super::variables::variables(function);
+        }
         let mut starts: SecondaryMap<Block, u32> = SecondaryMap::new();
         // A loop comes before its exits, so lanes that leave it early wait for the rest.
         let cycles = Cycles::new(&Cfg::new(function));
@@ -258,7 +274,7 @@ impl<'a> Compiler<'a> {
     fn instruction(&mut self, block: Block, inst: Inst) -> Compiled {
         let function = self.function;
         let data = &function[inst];
-        if !self.is_watched && self.rename(inst)? {
+        if !self.is_watched && (self.use_variable(inst)? || self.rename(inst)?) {
             return Ok(());
         }
         let to = self.value(inst.into())?;

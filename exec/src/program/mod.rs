@@ -11,6 +11,7 @@ mod compile;
 mod compute;
 mod domains;
 mod values;
+mod variables;
 mod wide;
 
 use rustc_hash::FxHashMap;
