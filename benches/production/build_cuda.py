@@ -2,7 +2,7 @@
 
     build_cuda.py --cache DIR --cuda DIR --list cuda.json [UNIT]...
 
-Each unit becomes CACHE/UNIT/raw.ll, by the clang recipe of docs/recipes.md. A unit whose recipe has not changed is
+Each unit becomes CACHE/UNIT/raw.ll, by the clang step of examples/cuda/build. A unit whose recipe has not changed is
 kept. Nothing is installed or built: of an sdist, pip only asks the build back end for its metadata.
 
 The list holds `stubs`, small headers that stand in for libraries only host code uses, and `units`. Each unit has a

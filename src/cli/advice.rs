@@ -17,7 +17,7 @@ pub fn on_text(name: &str, text: &str) -> Option<&'static str> {
         )
     } else if has_extension(&["py"]) || count(&["import ", "@cuda.jit", "@triton.jit"]) > 0 {
         Some(
-            "this looks like Python. Have Numba or Triton write the kernel's LLVM IR, as docs/recipes.md shows",
+            "this looks like Python. Have Numba or Triton write the kernel's LLVM IR, as docs/compile.md shows",
         )
     } else if count(&["tt.func", "llvm.func", "func.func"]) > 0 {
         Some("this looks like MLIR. Of Triton's stages, give the one named `llir`")

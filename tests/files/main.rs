@@ -1,5 +1,5 @@
 //! Runs every `.ll` file under `tests/ll`, `proofs/pairs` and `proofs/passes` through the `veriptx` command.
-//! `docs/testing.md` lists the directives.
+//! `docs/internals/testing.md` lists the directives.
 
 mod certificates;
 mod launches;

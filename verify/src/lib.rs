@@ -5,7 +5,7 @@
 //!
 //! This crate is trusted. Where a proof needs a choice, it asks a [`Tactic`], and checks the answer. By itself it only
 //! drops promises, renumbers instructions, and makes the edits of a module that it has checked. `docs/proved.md` says what
-//! a proof means, and `docs/architecture.md` how one goes.
+//! a proof means, and `docs/internals/architecture.md` how one goes.
 
 pub mod certificate;
 pub mod comparison;

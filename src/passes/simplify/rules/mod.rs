@@ -1,6 +1,6 @@
 //! Rules as data. The `.rules` files here are read once, and both the e-graph and the prover use the result.
 //!
-//! `docs/simplify.md` describes their language.
+//! `docs/internals/simplify.md` describes their language.
 
 mod example;
 mod parse;
