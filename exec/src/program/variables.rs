@@ -28,7 +28,7 @@ pub(super) fn variables(function: &Function) -> FxHashMap<Value, &Type> {
             op if matches!(op.intrinsic(), Some(Kind::LifetimeStart | Kind::LifetimeEnd)) => continue,
             op => op.operands().to_vec(),
         };
-        others.into_iter().for_each(|value| drop(all.remove(value)));
+        others.into_iter().for_each(|value| _ = all.remove(value));
     }
     all.into_iter().map(|(pointer, (ty, _))| (pointer, ty)).collect()
 }
