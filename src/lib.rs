@@ -33,6 +33,7 @@
 pub mod analysis;
 pub mod audit;
 pub mod check;
+mod cuda;
 mod fuzz;
 mod gate;
 pub mod launch;
@@ -100,6 +101,10 @@ pub mod generate {
 /// For the `veriptx` command, the fuzz targets and the tests. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
+    pub mod cuda {
+        pub use crate::cuda::*;
+    }
+
     pub mod fuzz {
         pub use crate::fuzz::*;
     }
@@ -109,7 +114,7 @@ pub mod internal {
     }
 
     pub mod llvm {
-        pub use crate::llvm::{input, names};
+        pub use crate::llvm::{find, input, names};
     }
 
     pub mod ptx {

@@ -13,7 +13,7 @@ pub fn on_text(name: &str, text: &str) -> Option<&'static str> {
         || count(&["#include", "__global__", "extern \"C\""]) > 0
     {
         Some(
-            "this looks like CUDA source. Make IR of it first: clang++ --cuda-device-only --cuda-gpu-arch=sm_80 -O2 -S -emit-llvm FILE.cu",
+            "this looks like CUDA source, which opt, check, run and audit take from a file whose name ends in .cu",
         )
     } else if has_extension(&["py"]) || count(&["import ", "@cuda.jit", "@triton.jit"]) > 0 {
         Some(

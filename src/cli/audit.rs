@@ -18,7 +18,7 @@ use super::outputs::Outputs;
 use super::progress::Bar;
 use super::solver::{CacheArguments, SolverArguments};
 use super::target::TargetArguments;
-use super::{Atomics, Diagnostic, Status, check, files, terminal};
+use super::{Atomics, Diagnostic, Status, check, cuda, files, terminal};
 
 const LLVM: &str = "LLVM";
 /// More threads would only hold more modules in memory.
@@ -96,14 +96,14 @@ pub struct Arguments {
 
 impl Arguments {
     fn is_cuda(&self) -> bool {
-        ["cu", "cuh"].iter().any(|it| files::has_extension(&self.kernel, it))
+        cuda::is_source(&self.kernel)
     }
 
     fn audit(&self) -> Audit {
         let mut audit = Audit::default();
         (audit.level, audit.passes, audit.runs_llc) = (self.level, self.passes.clone(), !self.no_llc);
         (audit.arch, audit.contracts_fast) = (self.reading.arch.given(), self.reading.contracts_fast());
-        if self.atomics.map_or(self.is_cuda(), |it| it == Atomics::Cuda) {
+        if Atomics::are_cuda(self.atomics, &self.kernel) {
             audit.atomics = verify::Atomics::Cuda;
         }
         audit.keeps_going = self.keep_going;

@@ -4,10 +4,12 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use veriptx::check;
+use veriptx::pipeline::Level;
 use veriptx::report::FunctionVerdict;
 use veriptx::report::html::{self, Pane};
 use veriptx::verify;
 
+use super::cuda::{self, ClangArguments};
 use super::files;
 use super::input::Input;
 use super::outputs::Outputs;
@@ -20,15 +22,16 @@ use super::{Atomics, Diagnostic, Status, terminal};
 #[command(after_help = "Examples:
   veriptx check before.ll after.ll --report verdicts.html
   veriptx check pair.ll                  one file that defines @src and @tgt
-  veriptx check kernel.ll kernel.ptx     any compiler's PTX")]
+  veriptx check kernel.ll kernel.ptx     any compiler's PTX
+  veriptx check old.cu new.cu -I include")]
 pub struct Arguments {
-    /// The original IR. Alone, it must define @src and @tgt
+    /// The original IR or CUDA C++. Alone, it must define @src and @tgt
     source: PathBuf,
-    /// The transformed IR or PTX, whose functions are paired with the source's by name
+    /// The transformed IR, CUDA C++ or PTX, whose functions are paired with the source's by name
     target: Option<PathBuf>,
-    /// What an `atomicrmw` or a `cmpxchg` that is seq_cst with no scope means, against PTX
-    #[arg(long, value_name = "MEANING", default_value = "llvm")]
-    atomics: Atomics,
+    /// What an `atomicrmw` or a `cmpxchg` that is seq_cst with no scope means, against PTX [default: cuda for a .cu file, else llvm]
+    #[arg(long, value_name = "MEANING")]
+    atomics: Option<Atomics>,
     #[command(flatten)]
     reading: TargetArguments,
     /// Write each function's verdict and counterexample as JSON, or as a page if FILE ends in .html
@@ -41,6 +44,21 @@ pub struct Arguments {
     solver: SolverArguments,
     #[command(flatten)]
     cache: CacheArguments,
+    #[command(flatten)]
+    clang: ClangArguments,
+}
+
+impl Arguments {
+    /// The source and the target. CUDA C++ is compiled for the GPU that the PTX is for.
+    fn read(&self) -> Result<(Input, Option<Input>), Diagnostic> {
+        self.clang.check_use(self.target.iter().chain([&self.source]))?;
+        let read = |path: &Path, arch| self.clang.reader(Level::default(), arch).with_lines().read(path);
+        let (arch, is_cuda) = (self.reading.arch.given(), cuda::is_source(&self.source));
+        let plain = (!is_cuda).then(|| Input::read(&self.source)).transpose()?;
+        let target = self.target.as_deref().map(|path| read(path, arch)).transpose()?;
+        let of_ptx = || veriptx_syntax::ptx::target(&target.as_ref()?.text)?.parse().ok();
+        Ok((plain.map_or_else(|| read(&self.source, arch.or_else(of_ptx)), Ok)?, target))
+    }
 }
 
 pub fn describe(FunctionVerdict { name, verdict, reason, counterexample, .. }: &FunctionVerdict) -> String {
@@ -63,12 +81,11 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     }
     let outputs = Outputs::check(arguments.report.as_deref().into_iter().chain([Path::new("-")]))?;
     outputs.spare(arguments.target.iter().chain([&arguments.source]))?;
-    let input = Input::read(&arguments.source)?;
+    let (input, target) = arguments.read()?;
     let mut source = input.parse_ir()?;
-    let target = arguments.target.as_deref().map(Input::read).transpose()?;
     super::start_threads(arguments.jobs, source.functions.len())?;
     let solver = arguments.cache.solver(&arguments.solver);
-    let is_cuda = arguments.atomics == Atomics::Cuda;
+    let is_cuda = Atomics::are_cuda(arguments.atomics, &arguments.source);
     let atomics = if is_cuda { verify::Atomics::Cuda } else { verify::Atomics::AsWritten };
     let mut target_ir = target.as_ref().filter(|it| !it.is_ptx()).map(Input::parse_ir).transpose()?;
     let ptx = target.as_ref().filter(|it| it.is_ptx()).map(|it| &*it.text);

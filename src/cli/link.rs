@@ -6,6 +6,7 @@ use veriptx::ir::{Module, text};
 use veriptx::link::{self, Reflection};
 use veriptx::ptx::Arch;
 
+use super::cuda::Reader;
 use super::input::Input;
 use super::outputs::Outputs;
 use super::{Diagnostic, bitcode, files};
@@ -41,13 +42,14 @@ impl LinkArguments {
         arch: Arch,
         is_for_ptx: bool,
         outputs: &Outputs<'_>,
+        reader: &Reader<'_>,
     ) -> Result<(), Diagnostic> {
         if self.link.is_empty() && others.is_empty() && !is_for_ptx {
             return Ok(());
         }
         let reflection = Reflection::new(module, arch);
         reflection.resolve(module);
-        link_files(module, [others, &self.link], &reflection)?;
+        link_files(module, [others, &self.link], &reflection, reader)?;
         link::define_numba_helpers(module);
         let Some(first) = link::libdevice_calls(module).first().map(ToString::to_string) else {
             return Ok(());
@@ -62,7 +64,7 @@ impl LinkArguments {
         let part = bitcode::extract(&path, &link::libdevice_calls(module)).ok();
         let part = part.and_then(|text| text::parse(str::from_utf8(&text).ok()?).ok());
         // With no llvm-link, or one that is too old, all of it is read.
-        let library = part.map_or_else(|| read(&path), Ok);
+        let library = part.map_or_else(|| Input::read(&path)?.parse_ir(), Ok);
         library
             .and_then(|mut library| {
                 link::inherit_float_modes(module, &mut library);
@@ -76,12 +78,13 @@ fn link_files(
     module: &mut Module,
     [parts, libraries]: [&[PathBuf]; 2],
     reflection: &Reflection,
+    reader: &Reader<'_>,
 ) -> Result<(), Diagnostic> {
     let paths = [parts, libraries].concat();
     if paths.is_empty() {
         return Ok(());
     }
-    let libraries = paths.iter().map(|path| read(path)).collect::<Result<_, _>>()?;
+    let libraries = paths.iter().map(|path| read(path, reader)).collect::<Result<_, _>>()?;
     join(module, libraries, &paths, parts.len(), reflection)
 }
 
@@ -98,9 +101,9 @@ fn join(
     })
 }
 
-fn read(path: &Path) -> Result<Module, Diagnostic> {
+fn read(path: &Path, reader: &Reader<'_>) -> Result<Module, Diagnostic> {
     match files::is_stdio(path) {
         true => Err(Diagnostic::error("only the first input can be standard input")),
-        false => Input::read(path)?.parse_ir(),
+        false => reader.read(path)?.parse_ir(),
     }
 }

@@ -3,11 +3,14 @@
 mod advice;
 mod audit;
 mod bitcode;
+mod cc;
 mod check;
+mod cuda;
 mod diagnostic;
 mod evidence;
 mod files;
 mod input;
+mod kernel_name;
 mod link;
 mod manual;
 mod opt;
@@ -20,6 +23,7 @@ mod reduce;
 mod run;
 mod signals;
 mod solver;
+mod source_lines;
 mod summary;
 mod target;
 mod terminal;
@@ -43,6 +47,7 @@ static VERSION: LazyLock<String> =
     version = VERSION.as_str(),
     after_help = "Examples:
   veriptx opt kernel.ll -O3 -o kernel.ptx
+  veriptx cc -O3 -c kernel.cu
   veriptx check before.ll after.ll
   veriptx audit kernel.cu
   veriptx run kernel.ptx --launch launch.json
@@ -56,13 +61,15 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Optimize LLVM IR, prove each rewrite, and write IR or PTX.
+    /// Optimize LLVM IR or CUDA C++, prove each rewrite, and write IR or PTX.
     Opt(Box<opt::Arguments>),
+    /// Compile as clang++ does, but with device code that veriptx has optimized and proved.
+    Cc(cc::Arguments),
     /// Prove that one version of some IR refines another, or find a counterexample.
-    Check(check::Arguments),
+    Check(Box<check::Arguments>),
     /// Check every step that LLVM's opt and llc take on a kernel, and name the pass that is wrong.
     Audit(Box<audit::Arguments>),
-    /// Run a kernel on the CPU, from IR or PTX, and stop at its first fault.
+    /// Run a kernel on the CPU, from CUDA C++, IR or PTX, and stop at its first fault.
     Run(run::Arguments),
     /// Check that a folder of proofs, pairs and kernels keeps the verdicts and costs of its baseline.
     Prove(prove::Arguments),
@@ -104,6 +111,13 @@ enum Atomics {
     Cuda,
 }
 
+impl Atomics {
+    /// Unless a meaning is `given`, it is that of the language of `input`.
+    fn are_cuda(given: Option<Self>, input: &std::path::Path) -> bool {
+        given.map_or(cuda::is_source(input), |it| it == Self::Cuda)
+    }
+}
+
 /// Starts the threads that share `tasks` tasks: one for each core, unless `jobs` says otherwise.
 fn start_threads(jobs: Option<NonZeroUsize>, tasks: usize) -> Result<(), Diagnostic> {
     let count = jobs.map_or(0, |jobs| jobs.get().min(tasks.max(1)));
@@ -130,6 +144,10 @@ fn arguments() -> Arguments {
 pub fn main() -> ExitCode {
     let result = match arguments().command {
         Command::Opt(arguments) => opt::run(&arguments),
+        Command::Cc(arguments) => match cc::run(&arguments) {
+            Ok(status) => return ExitCode::from(status),
+            Err(error) => Err(error),
+        },
         Command::Check(arguments) => check::run(&arguments),
         Command::Audit(arguments) => audit::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),

@@ -12,6 +12,7 @@ use veriptx::report::Report;
 use veriptx::report::html::{self, Pane};
 use veriptx::verify::{Solver, Validated, Verdict};
 
+use super::cuda::{self, ClangArguments};
 use super::files;
 use super::input::Input;
 use super::link::LinkArguments;
@@ -26,14 +27,18 @@ use super::{Atomics, Diagnostic, Status, diagnostic, summary, times};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   veriptx opt kernel.ll -O3 --arch=sm_86 -o kernel.ptx
+  veriptx opt kernel.cu -I include -o kernel.ptx -- -std=c++20
   veriptx opt kernel.ll --passes=dse,bdce --remarks -o out.ll
   veriptx opt a.ll b.bc --cache .veriptx --report proof.html -o both.ptx")]
 pub struct Arguments {
-    /// LLVM IR, as text or bitcode, or - for standard input
+    /// CUDA C++, LLVM IR as text or bitcode, or - for standard input
     #[arg(required_unless_present = "print_pipeline", default_value = "-", hide_default_value = true)]
     input: PathBuf,
     /// More modules of the program. Their kernels join the first, with all that is used
     more: Vec<PathBuf>,
+    /// What messages call the input
+    #[arg(long, hide = true)]
+    name: Option<String>,
     /// Where to write, or - for standard output
     #[arg(short, long, default_value = "-")]
     output: PathBuf,
@@ -65,9 +70,9 @@ pub struct Arguments {
     target: TargetArguments,
     #[command(flatten)]
     ptx: PtxArguments,
-    /// How PTX treats an `atomicrmw` or a `cmpxchg` that is seq_cst with no scope
-    #[arg(long, value_name = "MEANING", default_value = "llvm")]
-    atomics: Atomics,
+    /// How PTX treats an `atomicrmw` or a `cmpxchg` that is seq_cst with no scope [default: cuda for a .cu file, else llvm]
+    #[arg(long, value_name = "MEANING")]
+    atomics: Option<Atomics>,
     #[command(flatten)]
     libraries: LinkArguments,
     /// A fact about every launch, which the proofs may use: block=X,Y,Z, grid=X,Y,Z or arg-align=BYTES
@@ -105,6 +110,8 @@ pub struct Arguments {
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
+    clang: ClangArguments,
+    #[command(flatten)]
     pass_options: PassOptions,
 }
 
@@ -133,7 +140,7 @@ impl Arguments {
         bar: &Bar,
     ) -> Result<Option<String>, Diagnostic> {
         let mut options = self.ptx.options(arch);
-        options.cuda_atomics = self.atomics == Atomics::Cuda;
+        options.cuda_atomics = Atomics::are_cuda(self.atomics, &self.input);
         options.allow_unproved = self.allow_unproved_ptx;
         let emit = || ptx::emit_proved_with_listener(module, &options, solver, report, |it| bar.hear(it));
         match bar.during("writing and proving PTX", emit) {
@@ -172,6 +179,8 @@ impl Arguments {
         let libdevice = self.libraries.libdevice(is_for_ptx);
         outputs.spare(&libdevice).ok()?;
         let others = self.more.iter().chain(self.libraries.paths()).chain(&libdevice);
+        // The key has only the bytes of these, and not those of their headers.
+        others.clone().all(|it| !cuda::is_source(it)).then_some(())?;
         let formats = format!("{is_for_ptx} {:?}", self.report.as_deref().map(files::is_page));
         Key::new(input, &others.map(PathBuf::as_path).collect::<Vec<&Path>>(), &formats)
     }
@@ -191,7 +200,8 @@ impl Arguments {
     fn load(&self, input: &Input, outputs: &Outputs<'_>) -> Result<(Module, ptx::Arch), Diagnostic> {
         let mut module = input.parse_ir()?;
         let arch = self.target.arch.of(&module)?;
-        self.libraries.link(&mut module, &self.more, arch, self.format() == Format::Ptx, outputs)?;
+        let reader = self.clang.reader(self.level, Some(arch));
+        self.libraries.link(&mut module, &self.more, arch, self.format() == Format::Ptx, outputs, &reader)?;
         self.target.contract(&mut module);
         Ok((module, arch))
     }
@@ -277,12 +287,16 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
         return Ok(Status::Done);
     }
     let outputs = Outputs::check(arguments.report.as_deref().into_iter().chain([&*arguments.output]))?;
-    outputs.spare(arguments.more.iter().chain([&arguments.input]).chain(arguments.libraries.paths()))?;
+    let inputs = || arguments.more.iter().chain([&arguments.input]).chain(arguments.libraries.paths());
+    outputs.spare(inputs())?;
+    arguments.clang.check_use(inputs())?;
     let solver = pipeline.solver();
     if !arguments.no_validate && solver.options().cache.is_none() {
         solver.warm_up();
     }
-    let input = Input::read(&arguments.input)?;
+    let mut input =
+        arguments.clang.reader(arguments.level, arguments.target.arch.given()).read(&arguments.input)?;
+    input.name = arguments.name.clone().unwrap_or(input.name);
     let key = arguments.key(&input, solver, &outputs);
     if let Some(build) = key.as_ref().and_then(|key| key.find(solver)) {
         return arguments.repeat(&input, &build).map(|()| Status::Done);

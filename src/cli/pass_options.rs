@@ -23,8 +23,9 @@ fn each_option<T>(describe: impl Fn(&PassOption<'_>) -> T) -> Vec<T> {
 pub fn respell(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let names = [each_option(|option| option.name), ONE_DASH.to_vec()].concat();
     let (mut are_options, mut follows_mllvm) = (true, false);
-    let respelled = arguments.filter_map(|argument| {
-        are_options &= argument != "--";
+    let respelled = arguments.enumerate().filter_map(|(index, argument)| {
+        // What follows `cc` is clang's.
+        are_options &= argument != "--" && !(index == 1 && argument == "cc");
         let Some(word) = argument.to_str().filter(|_| are_options) else { return Some(argument) };
         let is_mllvm = matches!(word, "-mllvm" | "--mllvm");
         let joined = word.strip_prefix("-mllvm=").or(word.strip_prefix("--mllvm="));

@@ -2,19 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use veriptx::ir::exec::{self, Finding, Options};
+use veriptx::ir::exec::{self, Finding, Location, Options};
+use veriptx::pipeline::Level;
 
+use super::cuda::{self, ClangArguments};
 use super::diagnostic::tell;
 use super::files;
 use super::input::Input;
 use super::outputs::Outputs;
 use super::target::ArchArgument;
-use super::{Diagnostic, Status};
+use super::{Diagnostic, Status, kernel_name, source_lines};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example: veriptx run examples/particles.ll --launch examples/particles.json")]
 pub struct Arguments {
-    /// LLVM IR or PTX, or - for standard input
+    /// CUDA C++, LLVM IR or PTX, or - for standard input
     input: PathBuf,
     /// The kernel, grid and arguments, as JSON
     #[arg(long, value_name = "FILE")]
@@ -30,13 +32,23 @@ pub struct Arguments {
     /// Stop after this many instructions, over all threads
     #[arg(long, value_name = "N", default_value_t = Options::default().max_steps)]
     max_steps: u64,
+    #[command(flatten)]
+    clang: ClangArguments,
 }
 
 /// Prints `diagnostic` at the finding's instruction, and then the other party's.
-fn print(input: &Input, diagnostic: Diagnostic, finding: &Finding) {
-    input.locate(diagnostic.with_note(format!("in {}", finding.at)), finding.at.line).print();
+fn print(input: &Input, is_cuda: bool, diagnostic: Diagnostic, finding: &Finding) {
+    let locate = |diagnostic, at: &Location| match is_cuda.then(|| source_lines::find(at)).flatten() {
+        Some((source, line)) => source.locate(diagnostic, Some(line)),
+        None => input.locate(diagnostic, at.line),
+    };
+    let describe = |at: &Location| match kernel_name::demangle(&at.function).filter(|_| is_cuda) {
+        Some(name) => at.to_string().replacen(&format!("@{}", at.function), &name, 1),
+        None => at.to_string(),
+    };
+    locate(diagnostic.with_note(format!("in {}", describe(&finding.at))), &finding.at).print();
     if let Some(other) = &finding.other {
-        input.locate(Diagnostic::note(format!("the other is {other}")), other.line).print();
+        locate(Diagnostic::note(format!("the other is {}", describe(other))), other).print();
     }
 }
 
@@ -45,10 +57,19 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
         return Err(Diagnostic::error("the program and the launch cannot both be standard input"));
     }
     Outputs::check([Path::new("-")])?.spare([&arguments.input, &arguments.launch])?;
-    let (input, json) = (Input::read(&arguments.input)?, Input::read(&arguments.launch)?);
+    arguments.clang.check_use([&arguments.input])?;
+    let reader = arguments.clang.reader(Level::default(), arguments.arch.given()).with_lines();
+    let (input, json) = (reader.read(&arguments.input)?, Input::read(&arguments.launch)?);
     let mut module = input.parse_ir_or_ptx()?;
     arguments.arch.complete(&mut module)?;
-    let file = json.parse_launch()?;
+    let mut file = json.parse_launch()?;
+    file.launch.kernel = kernel_name::resolve(&module, &file.launch.kernel)
+        .map_err(|error| Diagnostic::error(format!("{}: {error}", json.name)))?;
+    let is_cuda = cuda::is_source(&arguments.input);
+    if is_cuda {
+        module = source_lines::blame_callers(module)?;
+    }
+    let print = |diagnostic, finding: &Finding| print(&input, is_cuda, diagnostic, finding);
     let mut options = Options::default();
     (options.seed, options.check_races, options.max_steps) =
         (arguments.seed, !arguments.no_race_check, arguments.max_steps);
@@ -56,7 +77,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     let outcome = match exec::run(&module, &file.launch, &options) {
         Ok(outcome) => outcome,
         Err(exec::Error::Unsupported(finding)) => {
-            print(&input, Diagnostic::error(&finding.message), &finding);
+            print(Diagnostic::error(&finding.message), &finding);
             return Ok(Status::BadInput);
         }
         Err(error @ exec::Error::Launch { .. }) => {
@@ -68,9 +89,9 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     if !outcome.printed.is_empty() {
         tell(outcome.printed.strip_suffix('\n').unwrap_or(&outcome.printed));
     }
-    outcome.warnings.iter().for_each(|warning| print(&input, Diagnostic::warning(&warning.message), warning));
+    outcome.warnings.iter().for_each(|warning| print(Diagnostic::warning(&warning.message), warning));
     if let Some(fault) = &outcome.fault {
-        print(&input, Diagnostic::error(&fault.message), fault);
+        print(Diagnostic::error(&fault.message), fault);
         return Ok(Status::Refuted);
     }
     files::write(Path::new("-"), &(file.show_buffers(&outcome) + "\n"))?;

@@ -24,6 +24,11 @@ static STATE: LazyLock<State> = LazyLock::new(|| {
     state
 });
 
+/// Whether a signal waits for [`put_off`] to end.
+pub fn is_pending() -> bool {
+    STATE.pending.load(SeqCst) != 0
+}
+
 /// A signal that comes during `work` takes effect after it.
 pub fn put_off<T>(work: impl FnOnce() -> T) -> T {
     STATE.may_end.store(false, SeqCst);

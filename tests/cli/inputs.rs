@@ -92,7 +92,7 @@ fn input_of_another_kind_gets_advice() {
     let for_the_host = "target triple = \"x86_64-pc-linux-gnu\"\ndefine void @f() {\n  ret void\n}";
     let twice = EXAMPLE.repeat(2);
     for (input, advice) in [
-        (&include_bytes!("../../examples/particles.cu")[..], "clang++ --cuda-device-only"),
+        (&include_bytes!("../../examples/particles.cu")[..], "ends in .cu"),
         (include_bytes!("../../examples/numba/export.py"), "Numba or Triton"),
         (b"module {\n  tt.func public @k() {", "`llir`"),
         (b".version 8.0\n.target sm_80\n", "veriptx check KERNEL.ll KERNEL.ptx"),
