@@ -4,7 +4,8 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use veriptx::check;
-use veriptx::pipeline::Level;
+use veriptx::ir::Module;
+use veriptx::pipeline::{Level, Pipeline};
 use veriptx::report::FunctionVerdict;
 use veriptx::report::html::{self, Pane};
 use veriptx::verify;
@@ -29,6 +30,9 @@ pub struct Arguments {
     source: PathBuf,
     /// The transformed IR, CUDA C++ or PTX, whose functions are paired with the source's by name
     target: Option<PathBuf>,
+    /// The level at which CUDA C++ is optimized, with proofs, before it is compared
+    #[arg(short = 'O', value_name = "LEVEL", default_value = "2", help_heading = cuda::HEADING)]
+    level: Level,
     /// What an `atomicrmw` or a `cmpxchg` that is seq_cst with no scope means, against PTX [default: cuda for a .cu file, else llvm]
     #[arg(long, value_name = "MEANING")]
     atomics: Option<Atomics>,
@@ -52,12 +56,33 @@ impl Arguments {
     /// The source and the target. CUDA C++ is compiled for the GPU that the PTX is for.
     fn read(&self) -> Result<(Input, Option<Input>), Diagnostic> {
         self.clang.check_use(self.target.iter().chain([&self.source]))?;
-        let read = |path: &Path, arch| self.clang.reader(Level::default(), arch).with_lines().read(path);
+        let read = |path: &Path, arch| self.clang.reader(self.level, arch).with_lines().read(path);
         let (arch, is_cuda) = (self.reading.arch.given(), cuda::is_source(&self.source));
         let plain = (!is_cuda).then(|| Input::read(&self.source)).transpose()?;
         let target = self.target.as_deref().map(|path| read(path, arch)).transpose()?;
         let of_ptx = || veriptx_syntax::ptx::target(&target.as_ref()?.text)?.parse().ok();
         Ok((plain.map_or_else(|| read(&self.source, arch.or_else(of_ptx)), Ok)?, target))
+    }
+
+    /// Replaces CUDA C++ by what `opt` makes of it. As clang writes it, it is too far from any other version to compare.
+    fn optimize(
+        &self,
+        path: &Path,
+        input: &mut Input,
+        module: &mut Module,
+        pipeline: &Pipeline,
+    ) -> Result<(), Diagnostic> {
+        let optimized = Bar::new(false).during("optimizing", || pipeline.run(module.clone()));
+        let text = optimized.map_err(Diagnostic::error)?.0.to_string();
+        *input = Input { name: format!("{} (as IR after -{})", path.display(), self.level), text };
+        *module = input.parse_ir()?;
+        Diagnostic::note(format!(
+            "{} is judged as `veriptx opt -{}` compiles it",
+            path.display(),
+            self.level
+        ))
+        .print();
+        Ok(())
     }
 }
 
@@ -81,20 +106,32 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     }
     let outputs = Outputs::check(arguments.report.as_deref().into_iter().chain([Path::new("-")]))?;
     outputs.spare(arguments.target.iter().chain([&arguments.source]))?;
-    let (input, target) = arguments.read()?;
+    let (mut input, mut target) = arguments.read()?;
     let mut source = input.parse_ir()?;
     super::start_threads(arguments.jobs, source.functions.len())?;
-    let solver = arguments.cache.solver(&arguments.solver);
+    let pipeline =
+        Pipeline::for_level(arguments.level).with_solver(arguments.cache.solver(&arguments.solver));
+    let solver = pipeline.solver();
     let is_cuda = Atomics::are_cuda(arguments.atomics, &arguments.source);
     let atomics = if is_cuda { verify::Atomics::Cuda } else { verify::Atomics::AsWritten };
     let mut target_ir = target.as_ref().filter(|it| !it.is_ptx()).map(Input::parse_ir).transpose()?;
     let ptx = target.as_ref().filter(|it| it.is_ptx()).map(|it| &*it.text);
     let mut assumptions = arguments.reading.align(&mut source, target_ir.as_mut(), ptx)?;
     assumptions.extend(is_cuda.then(|| "atomics=cuda".into()));
+    if cuda::is_source(&arguments.source) {
+        arguments.optimize(&arguments.source, &mut input, &mut source, &pipeline)?;
+        assumptions.push(format!("source=after-{}", arguments.level));
+    }
+    if let (Some(path), Some(input), Some(module)) = (&arguments.target, &mut target, &mut target_ir)
+        && cuda::is_source(path)
+    {
+        arguments.optimize(path, input, module, &pipeline)?;
+        assumptions.push(format!("target=after-{}", arguments.level));
+    }
     let judge = || match (&target_ir, &target) {
-        (Some(target), _) => check::modules(&source, target, &solver),
-        (None, Some(target)) => check::ptx(&source, &target.text, atomics, &solver),
-        (None, None) => check::pair(&source, &solver),
+        (Some(target), _) => check::modules(&source, target, solver),
+        (None, Some(target)) => check::ptx(&source, &target.text, atomics, solver),
+        (None, None) => check::pair(&source, solver),
     };
     let mut report = Bar::new(false).during("checking", judge).map_err(|error| match (error, &target) {
         (check::Error::Ptx(error), Some(target)) => target.explain(error),

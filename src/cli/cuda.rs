@@ -12,7 +12,7 @@ use super::diagnostic::tell;
 use super::input::Input;
 use super::{Diagnostic, files};
 
-const HEADING: &str = "CUDA C++";
+pub const HEADING: &str = "CUDA C++";
 
 pub fn is_source(path: &Path) -> bool {
     ["cu", "cuh"].iter().any(|it| files::has_extension(path, it))
@@ -24,6 +24,24 @@ pub fn find_clang() -> Result<PathBuf, Diagnostic> {
 
 pub fn cannot_run(program: &Path, why: std::io::Error) -> Diagnostic {
     Diagnostic::error(format!("cannot run {}: {why}", program.display()))
+}
+
+/// Lets libdevice approximate square roots and quotients, as `-ffast-math` asks. clang's `ir` does not say so, since
+/// LLVM takes that for granted.
+pub fn with_fast_math(ir: &str) -> String {
+    const FLAGS: &str = "\n!llvm.module.flags = !{";
+    let numbers =
+        ir.lines().filter_map(|line| line.strip_prefix('!')?.split_once(' ')?.0.parse::<u32>().ok());
+    let mut next = numbers.max().map_or(0, u64::from);
+    let mut text = ir.to_owned();
+    for name in ["nvvm-reflect-prec-sqrt", "nvvm-reflect-prec-div"] {
+        if !ir.contains(name) {
+            next += 1;
+            text = text.replacen(FLAGS, &format!("{FLAGS}!{next}, "), 1);
+            text += &format!("!{next} = !{{i32 4, !\"{name}\", i32 0}}\n");
+        }
+    }
+    text
 }
 
 #[derive(clap::Args)]
@@ -99,6 +117,9 @@ impl Reader<'_> {
                 if cuda::lacks_toolkit(&said) { format!(": {}", cuda::NO_TOOLKIT) } else { String::new() };
             return Err(Diagnostic::error(format!("{} cannot compile {name}{why}", clang.display())));
         }
-        Ok(Input { name: format!("{name} (as IR)"), text: String::from_utf8_lossy(&done.stdout).into() })
+        let ir = String::from_utf8_lossy(&done.stdout);
+        let mode = self.arguments.iter().rfind(|&it| it == "-ffast-math" || it == "-fno-fast-math");
+        let text = if mode.is_some_and(|it| it == "-ffast-math") { with_fast_math(&ir) } else { ir.into() };
+        Ok(Input { name: format!("{name} (as IR)"), text })
     }
 }

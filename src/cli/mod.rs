@@ -130,7 +130,7 @@ fn start_threads(jobs: Option<NonZeroUsize>, tasks: usize) -> Result<(), Diagnos
 
 /// Exits if they are wrong, or ask for help.
 fn arguments() -> Arguments {
-    Arguments::try_parse_from(pass_options::respell(std::env::args_os())).unwrap_or_else(|error| {
+    Arguments::try_parse_from(pass_options::respell(cc::command_line())).unwrap_or_else(|error| {
         // clap quotes an argument as it is, and a pattern may have matched a file of any name.
         let is_plain = |word: &str| terminal::lines(word) == word;
         if error.use_stderr() && !std::env::args_os().all(|word| is_plain(&word.to_string_lossy())) {

@@ -2,6 +2,8 @@
 
 mod audit;
 mod cache;
+mod cc;
+mod cuda;
 mod inputs;
 mod outputs;
 mod page;

@@ -1,15 +1,16 @@
 //! Takes over the jobs that generate device code. A plan that would get any by another way is refused.
 
 use std::ffi::{OsStr, OsString};
-use std::fs::File;
+use std::fs;
 use std::path::Path;
 
+use veriptx::internal::llvm;
 use veriptx::pipeline::Level;
 use veriptx::ptx::Arch;
 
 use super::job::{Job, Runner};
 use super::options::Options;
-use crate::cli::Diagnostic;
+use crate::cli::{Diagnostic, cuda};
 
 /// What the compiler can be told to do that generates no code.
 const HARMLESS: [&str; 6] = ["-E", "-Eonly", "-fsyntax-only", "-emit-pch", "-analyze", "-ast-dump"];
@@ -136,10 +137,12 @@ impl<'a> Unit<'a> {
         if let failure @ 1.. = runner.run(&self.front_end(&ir), None)? {
             return Ok(failure);
         }
+        let ir = fs::read_to_string(ir).map_err(no_ir)?;
+        let ir = if self.job.has("-ffast-math") { cuda::with_fast_math(&ir) } else { ir };
         let program = std::env::current_exe().unwrap_or_else(|_| env!("CARGO_BIN_NAME").into());
         let opt = Job { program, arguments: options.for_unit(self, runner.is_verbose) };
         // On standard input it has the same name in every run, as the cache needs.
-        let status = runner.run(&opt, Some(File::open(ir).map_err(no_ir)?))?;
+        let status = runner.run(&opt, Some(llvm::input(ir.as_bytes()).map_err(no_ir)?))?;
         if status != 0 {
             Diagnostic::note(format!("{} is not compiled for {}", self.source.display(), self.arch)).print();
         }

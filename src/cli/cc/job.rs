@@ -1,7 +1,6 @@
 //! One program of a build, and how it is run.
 
-use std::ffi::OsStr;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -9,6 +8,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::Duration;
 use std::{fmt, thread};
 
+use super::link;
 use crate::cli::cuda::cannot_run;
 use crate::cli::diagnostic::tell;
 use crate::cli::{Diagnostic, signals};
@@ -85,11 +85,10 @@ impl Runner<'_> {
             .args(&job.arguments)
             .args((self.has_colour && job.is_compiler()).then_some("-fcolor-diagnostics"));
         command.env("TMPDIR", self.scratch).stdin(input.map_or_else(Stdio::inherit, Stdio::from));
+        command.envs(link::search_path(job).map(|path| ("PATH", path)));
         let status = command.spawn().and_then(wait).map_err(|error| match error.kind() {
-            ErrorKind::NotFound if job.program.ends_with("clang-linker-wrapper") => {
-                cannot_run(&job.program, error)
-                    .with_note("it is part of clang, which Debian and Ubuntu pack as clang-tools".into())
-            }
+            ErrorKind::NotFound if link::is_device_link(job) => cannot_run(&job.program, error)
+                .with_note("it is part of clang, which Debian and Ubuntu pack as clang-tools".into()),
             _ => cannot_run(&job.program, error),
         })?;
         let code = status.code().and_then(|it| u8::try_from(it).ok());

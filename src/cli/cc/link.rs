@@ -1,7 +1,8 @@
-//! Keeps the linker from generating device code, which it does for objects that hold it as bitcode.
+//! The job that links device code. It must generate none, which it would for objects that hold it as bitcode.
 
-use std::fs;
+use std::ffi::OsString;
 use std::path::Path;
+use std::{env, fs};
 
 use super::device::{ON_LTO, refuse};
 use super::job::Job;
@@ -13,6 +14,13 @@ const BITCODE: [u8; 2] = 2u16.to_le_bytes();
 
 pub fn is_device_link(job: &Job) -> bool {
     job.program.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"clang-linker-wrapper"))
+}
+
+/// The `PATH` that `job` needs. clang looks for nvlink only there, though it knows the toolkit.
+pub fn search_path(job: &Job) -> Option<OsString> {
+    let toolkit = job.flags().filter_map(|it| it.strip_prefix("--cuda-path=")).next_back();
+    let tools = Path::new(toolkit.filter(|_| is_device_link(job))?).join("bin");
+    env::join_paths(env::split_paths(&env::var_os("PATH")?).chain([tools])).ok()
 }
 
 fn is_bitcode_container(bytes: &[u8]) -> bool {

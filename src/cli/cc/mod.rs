@@ -29,6 +29,7 @@ use super::{Diagnostic, diagnostic, signals};
     override_usage = "veriptx cc [-Xveriptx OPTION]... [CLANG] [CLANG ARGUMENTS]...",
     after_help = "-Xveriptx OPTION gives an option to `veriptx opt`, as does each word of VERIPTX_FLAGS.
 In one, {source} and {arch} stand for the file and the GPU that are being compiled.
+A link to veriptx that is named veriptx-cc is this command, for tools that want one word.
 
 Examples:
   veriptx cc -O3 --offload-arch=sm_80,sm_90 -c kernel.cu -Xveriptx --cache=.veriptx
@@ -49,8 +50,16 @@ pub struct Arguments {
 
 enum Outcome {
     Exited(u8),
-    /// There is no device code to generate, so clang does it all, with these arguments before the user's.
-    LeftToClang(Vec<OsString>),
+    /// There is no device code to generate, so clang does it all.
+    LeftToClang(Box<Command>),
+}
+
+/// The process's command line, with `cc` put in if it was started as `veriptx-cc`.
+pub fn command_line() -> impl Iterator<Item = OsString> {
+    let mut words = std::env::args_os();
+    let program = words.next();
+    let is_cc = program.as_ref().is_some_and(|it| Path::new(it).ends_with("veriptx-cc"));
+    program.into_iter().chain(is_cc.then(|| "cc".into())).chain(words)
 }
 
 /// Gives the exit status.
@@ -64,10 +73,7 @@ pub fn run(arguments: &Arguments) -> Result<u8, Diagnostic> {
     });
     match outcome? {
         Outcome::Exited(status) => Ok(status),
-        Outcome::LeftToClang(defaults) => Err(cannot_run(
-            &line.clang,
-            Command::new(&line.clang).args(defaults).args(&line.arguments).exec(),
-        )),
+        Outcome::LeftToClang(mut clang) => Err(cannot_run(&line.clang, clang.exec())),
     }
 }
 
@@ -85,18 +91,20 @@ fn build(line: &CommandLine, scratch: &Path) -> Result<Outcome, Diagnostic> {
         plan = Plan::ask(line, &defaults, scratch)?;
     }
     if let Some(status) = plan.failure {
-        plan.print_messages(line.has("-v"));
+        plan.print_messages();
         return Ok(Outcome::Exited(status));
     }
     let steps = device::steps(&plan.jobs)?;
     plan.jobs.iter().try_for_each(link::check)?;
     if line.has("-###") || steps.iter().all(|it| matches!(it, Step::AsPlanned(_))) {
         let needs_toolkit = plan.jobs.iter().any(|it| it.is_cuda() || link::is_device_link(it));
-        return Ok(Outcome::LeftToClang(if needs_toolkit { defaults } else { Vec::new() }));
+        let mut clang = Command::new(&line.clang);
+        clang.args(if needs_toolkit { defaults } else { Vec::new() }).args(&line.arguments);
+        clang.envs(plan.jobs.iter().find_map(link::search_path).map(|path| ("PATH", path)));
+        return Ok(Outcome::LeftToClang(clang.into()));
     }
     line.options.check_reports(steps.iter().filter_map(Step::unit))?;
-    let is_verbose = line.has("-v");
-    plan.print_messages(is_verbose);
+    plan.print_messages();
 
     // Only the driver writes an entry of a compilation database, and not while it plans.
     let writes_entry = line.arguments.iter().any(|it| it.as_encoded_bytes().starts_with(b"-MJ"));
@@ -104,12 +112,10 @@ fn build(line: &CommandLine, scratch: &Path) -> Result<Outcome, Diagnostic> {
         let quiet = ["-fdriver-only", "-w"].map(OsString::from).to_vec();
         Job { program: line.clang.clone(), arguments: [quiet, defaults, line.arguments.clone()].concat() }
     });
-    let has_colour = diagnostic::has_colour()
-        && !line
-            .arguments
-            .iter()
-            .any(|it| it.to_string_lossy().starts_with("-f") && it.to_string_lossy().contains("color"));
-    let runner = job::Runner { scratch, is_verbose, has_colour };
+    let is_on_colour = |word: &str| word.starts_with("-f") && word.contains("color");
+    let has_colour =
+        diagnostic::has_colour() && !line.arguments.iter().any(|it| is_on_colour(&it.to_string_lossy()));
+    let runner = job::Runner { scratch, is_verbose: plan.is_verbose(), has_colour };
     for step in entry.iter().map(Step::AsPlanned).chain(steps) {
         let status = match step {
             Step::AsPlanned(job) => runner.run(job, None)?,

@@ -91,8 +91,14 @@ impl Plan {
         self.jobs.iter().any(|job| job.is_cuda() && is_default(job))
     }
 
+    /// Whether `-v` is for the driver, and not a word that it hands on, as in `-Xcuda-ptxas -v`.
+    pub fn is_verbose(&self) -> bool {
+        self.jobs.iter().any(|it| it.is_compiler() && it.has("-v"))
+    }
+
     /// Prints the driver's warnings and errors.
-    pub fn print_messages(&self, is_verbose: bool) {
+    pub fn print_messages(&self) {
+        let is_verbose = self.is_verbose();
         let is_banner = |line: &str| line.contains(VERSION) || BANNER.iter().any(|it| line.starts_with(it));
         self.messages.iter().filter(|it| is_verbose || !is_banner(it)).for_each(|it| tell(it));
         if self.messages.iter().any(|it| cuda::lacks_toolkit(it)) {
