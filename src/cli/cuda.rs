@@ -10,7 +10,7 @@ use veriptx::ptx::Arch;
 
 use super::diagnostic::tell;
 use super::input::Input;
-use super::{Diagnostic, files};
+use super::{Diagnostic, clang_ir, files};
 
 pub const HEADING: &str = "CUDA C++";
 
@@ -24,24 +24,6 @@ pub fn find_clang() -> Result<PathBuf, Diagnostic> {
 
 pub fn cannot_run(program: &Path, why: std::io::Error) -> Diagnostic {
     Diagnostic::error(format!("cannot run {}: {why}", program.display()))
-}
-
-/// Lets libdevice approximate square roots and quotients, as `-ffast-math` asks. clang's `ir` does not say so, since
-/// LLVM takes that for granted.
-pub fn with_fast_math(ir: &str) -> String {
-    const FLAGS: &str = "\n!llvm.module.flags = !{";
-    let numbers =
-        ir.lines().filter_map(|line| line.strip_prefix('!')?.split_once(' ')?.0.parse::<u32>().ok());
-    let mut next = numbers.max().map_or(0, u64::from);
-    let mut text = ir.to_owned();
-    for name in ["nvvm-reflect-prec-sqrt", "nvvm-reflect-prec-div"] {
-        if !ir.contains(name) {
-            next += 1;
-            text = text.replacen(FLAGS, &format!("{FLAGS}!{next}, "), 1);
-            text += &format!("!{next} = !{{i32 4, !\"{name}\", i32 0}}\n");
-        }
-    }
-    text
 }
 
 #[derive(clap::Args)]
@@ -119,7 +101,7 @@ impl Reader<'_> {
         }
         let ir = String::from_utf8_lossy(&done.stdout);
         let mode = self.arguments.iter().rfind(|&it| it == "-ffast-math" || it == "-fno-fast-math");
-        let text = if mode.is_some_and(|it| it == "-ffast-math") { with_fast_math(&ir) } else { ir.into() };
+        let text = clang_ir::prepare(&ir, mode.is_some_and(|it| it == "-ffast-math"));
         Ok(Input { name: format!("{name} (as IR)"), text })
     }
 }

@@ -5,6 +5,7 @@ mod audit;
 mod bitcode;
 mod cc;
 mod check;
+mod clang_ir;
 mod cuda;
 mod diagnostic;
 mod evidence;

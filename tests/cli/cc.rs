@@ -85,6 +85,23 @@ fn flags_keep_their_meaning() {
 }
 
 #[test]
+fn a_debug_build_assembles_with_line_numbers() {
+    let Some(folder) = Folder::of(KERNEL) else { return };
+    assert_eq!(stderr(&folder.cc(&format!("{DEVICE} -g -c k.cu -o k.cubin"), 0)), "");
+    assert!(String::from_utf8_lossy(&fs::read(folder.path("k.cubin")).unwrap()).contains(".debug_line"));
+}
+
+#[test]
+fn virtual_functions_are_compiled() {
+    let kernel = r#"struct Shape { __device__ virtual int sides() { return 4; } };
+__device__ char text[] = " inrange()";
+__global__ void k(Shape *out) { Shape shape; __builtin_memcpy((void *)out, (void *)&shape, sizeof shape); }"#;
+    let Some(folder) = Folder::of(kernel) else { return };
+    let ptx = folder.ptx("-O2");
+    assert!(ptx.contains("_ZN5Shape5sidesEv") && ptx.contains("text[11]"), "{ptx}");
+}
+
+#[test]
 fn each_arch_is_compiled_and_reported() {
     let Some(folder) = Folder::of("__global__ void k(int *p) { *p = __CUDA_ARCH__; }") else { return };
     let line = format!("{DEVICE} -O2 -S k.cu --offload-arch=sm_80,sm_90 -MD -MF k.d -MJ k.entry");

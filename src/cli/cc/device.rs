@@ -10,7 +10,7 @@ use veriptx::ptx::Arch;
 
 use super::job::{Job, Runner};
 use super::options::Options;
-use crate::cli::{Diagnostic, cuda};
+use crate::cli::{Diagnostic, clang_ir};
 
 /// What the compiler can be told to do that generates no code.
 const HARMLESS: [&str; 6] = ["-E", "-Eonly", "-fsyntax-only", "-emit-pch", "-analyze", "-ast-dump"];
@@ -57,6 +57,15 @@ pub fn steps(jobs: &[Job]) -> Result<Vec<Step<'_>>, Diagnostic> {
         true => Ok(steps),
         false => Err(refuse("this would assemble PTX that veriptx did not write", "give the CUDA source")),
     }
+}
+
+/// For `-g -O0`, clang has ptxas look for debug sections. Our PTX has only line numbers, so it is asked for those.
+pub fn with_line_info(job: &Job) -> Job {
+    let mut job = job.clone();
+    if let Some(at) = job.arguments.windows(2).position(|it| it == ["-g", "--dont-merge-basicblocks"]) {
+        job.arguments.splice(at..=at, ["-O0".into(), "-lineinfo".into()]);
+    }
+    job
 }
 
 fn is_for_device(job: &Job) -> bool {
@@ -138,7 +147,7 @@ impl<'a> Unit<'a> {
             return Ok(failure);
         }
         let ir = fs::read_to_string(ir).map_err(no_ir)?;
-        let ir = if self.job.has("-ffast-math") { cuda::with_fast_math(&ir) } else { ir };
+        let ir = clang_ir::prepare(&ir, self.job.has("-ffast-math"));
         let program = std::env::current_exe().unwrap_or_else(|_| env!("CARGO_BIN_NAME").into());
         let opt = Job { program, arguments: options.for_unit(self, runner.is_verbose) };
         // On standard input it has the same name in every run, as the cache needs.

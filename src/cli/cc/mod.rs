@@ -118,7 +118,7 @@ fn build(line: &CommandLine, scratch: &Path) -> Result<Outcome, Diagnostic> {
     let runner = job::Runner { scratch, is_verbose: plan.is_verbose(), has_colour };
     for step in entry.iter().map(Step::AsPlanned).chain(steps) {
         let status = match step {
-            Step::AsPlanned(job) => runner.run(job, None)?,
+            Step::AsPlanned(job) => runner.run(&device::with_line_info(job), None)?,
             Step::Proved(unit) => unit.compile(&line.options, &runner)?,
         };
         if status != 0 {
