@@ -167,7 +167,13 @@ fn device_code_is_never_written_without_a_proof() {
         assert!(said.contains(message), "{flags}: {said}");
         assert_eq!(folder.read("out"), "old");
     }
-    assert!(stderr(&folder.cc("./nvcc -c k.cu", 2)).contains("is not clang"));
+    for (arguments, message) in [
+        ("./nvcc -c k.cu", "is not clang"),
+        ("clang++-22 -fopenmp --offload-arch=sm_80 -nogpulib -c -x c++ k.cu", "OpenMP offloading"),
+        ("clang++-22 --target=nvptx64-nvidia-cuda -march=sm_80 -c -x assembler k.cu", "did not write"),
+    ] {
+        assert!(stderr(&folder.cc(arguments, 2)).contains(message), "{arguments}");
+    }
 }
 
 #[test]

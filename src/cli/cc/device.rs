@@ -80,7 +80,9 @@ fn step<'a>(job: &'a Job, all: &[Job]) -> Result<Step<'a>, Diagnostic> {
     }
     let source = job.value("-main-file-name").unwrap_or("the input".as_ref());
     let (name, output) = (source.display(), job.value("-o"));
-    if job.value("-triple") != Some("nvptx64-nvidia-cuda".as_ref()) || !job.has("-fcuda-is-device") {
+    // OpenMP's runtime for the device is bitcode, which the linker would compile.
+    let is_cuda = job.has("-fcuda-is-device") && !job.flags().any(|it| it.starts_with("-fopenmp-is-"));
+    if !is_cuda || job.value("-triple") != Some("nvptx64-nvidia-cuda".as_ref()) {
         let what = format!("{name} is not compiled as CUDA for nvptx64");
         return Err(refuse(what, "OpenMP offloading, HIP, SPIR-V and 32-bit code need clang++ itself"));
     }
