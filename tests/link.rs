@@ -236,6 +236,36 @@ fn reflection_removes_what_the_architecture_rules_out() {
     }
 }
 
+#[test]
+fn roots_are_approximate_only_if_every_call_allows_it() {
+    let answer = |flags: [&str; 2], more: &str| {
+        let mut module = text::parse(&format!(
+            r#"@question = private constant [17 x i8] c"__CUDA_PREC_SQRT\00"
+            declare i32 @__nvvm_reflect(ptr)
+            define internal float @__nv_sqrtf(float %x) {{
+              %precise = call i32 @__nvvm_reflect(ptr @question)
+              %shown = bitcast i32 %precise to float
+              ret float %shown
+            }}
+            define float @f(float %x) {{
+              %y = call {} float @__nv_sqrtf(float %x)
+              %z = call {} float @__nv_sqrtf(float %y)
+              ret float %z
+            }}
+            {more}"#,
+            flags[0], flags[1]
+        ))
+        .unwrap();
+        Reflection::of_program(&module, "sm_80".parse().unwrap()).resolve(&mut module);
+        ["i32 0 to", "i32 1 to"].iter().position(|it| module.to_string().contains(it)).unwrap()
+    };
+    assert_eq!(answer(["fast", "afn"], ""), 0);
+    assert_eq!(answer(["fast", "nnan"], ""), 1);
+    assert_eq!(answer(["fast", "fast"], "@table = global ptr @__nv_sqrtf"), 1);
+    let asked = "!llvm.module.flags = !{!0}\n!0 = !{i32 4, !\"nvvm-reflect-prec-sqrt\", i32 1}";
+    assert_eq!(answer(["fast", "fast"], asked), 1);
+}
+
 /// `./x test` puts the wheel's ptxas on `PATH`, and libdevice is beside it.
 #[test]
 fn libdevice_is_found_linked_and_proved() {

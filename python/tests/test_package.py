@@ -55,6 +55,19 @@ def test_check_and_audit_give_verdicts():
     assert [(it.name, it.verdict) for it in audit.items] == [("DSEPass", "proved")]
 
 
+def test_cuda_runs_by_its_cpp_name():
+    Path("fill.cu").write_text(
+        "namespace a {\n__global__ void fill(int *to) {\n  to[3 * threadIdx.x] = VALUE;\n}\n}\n"
+    )
+    to, options = np.zeros(4, np.int32), {"kernel": "fill", "clang_args": ["-DVALUE=7"]}
+    veriptx.run("fill.cu", 1, 2, to, **options)
+    assert to.tolist() == [7, 0, 0, 7]
+    with pytest.raises(veriptx.KernelFault, match="(?s)offset 24 is outside `to`.*fill.cu:3"):
+        veriptx.run("fill.cu", 1, 3, to, **options)
+    veriptx.run(veriptx.compile("fill.cu", clang_args=["-DVALUE=8"]), 1, 1, to, kernel="a::fill")
+    assert to[0] == 8
+
+
 def test_errors_are_typed():
     with pytest.raises(veriptx.InputError, match="frobnicate"):
         veriptx.compile("define void @f() {\n frobnicate\n}")

@@ -15,6 +15,7 @@ from ._errors import Error, InputError, NotProved, Refuted
 
 #: The name of a file, or a string of several lines that holds the program itself.
 Source = str | os.PathLike[str]
+REPORT = "report.json"
 
 
 @dataclass(frozen=True)
@@ -58,30 +59,41 @@ def files(sources: Iterable[Source]) -> Iterator[tuple[Path, list[str]]]:
         yield Path(folder), paths
 
 
+def prepare(source: Source, kernel: str, clang_args: Iterable[str]) -> tuple[str, str]:
+    """The symbol of a kernel that has this name in C++, and the IR that `veriptx run` would run."""
+    launch = json.dumps({"kernel": kernel, "grid": 1, "block": 1})
+    with files([source, launch + "\n"]) as (folder, paths):
+        reply = execute(["run", paths[0], "--prepare", f"--launch={paths[1]}", "--", *clang_args], folder)
+    symbol, _, module = reply.output.partition("\n")
+    return symbol, module
+
+
 def call(
     command: str, sources: list[Source], words: Iterable[str], libraries: Iterable[Source] = ()
 ) -> Reply:
     with files([*sources, *libraries]) as (folder, paths):
-        report = folder / "report.json"
         paths[len(sources) :] = flags({"link": paths[len(sources) :]})
-        with subprocess.Popen(
-            [PROGRAM, command, *paths, f"--report={report}", *words],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            encoding="utf-8",
-            errors="replace",
-        ) as process:
-            try:
-                output, messages = process.communicate()
-            finally:
-                # After Ctrl-C it may still be running.
-                process.terminate()
-        messages = messages.replace(f"{folder}{os.sep}", "").strip()
-        if process.returncode == 2:
-            raise InputError(messages.removeprefix("error: "))
-        if process.returncode not in (0, 1, 3):
-            raise Error(f"veriptx ended with status {process.returncode}\n{messages}")
-        return Reply(
-            process.returncode, output, messages, json.loads(report.read_bytes()) if report.exists() else {}
-        )
+        return execute([command, *paths, f"--report={folder / REPORT}", *words], folder)
+
+
+def execute(words: list[str], folder: Path) -> Reply:
+    with subprocess.Popen(
+        [PROGRAM, *words],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        errors="replace",
+    ) as process:
+        try:
+            output, messages = process.communicate()
+        finally:
+            # After Ctrl-C it may still be running.
+            process.terminate()
+    messages = messages.replace(f"{folder}{os.sep}", "").strip()
+    if process.returncode == 2:
+        raise InputError(messages.removeprefix("error: "))
+    if process.returncode not in (0, 1, 3):
+        raise Error(f"veriptx ended with status {process.returncode}\n{messages}")
+    report = json.loads((folder / REPORT).read_bytes()) if (folder / REPORT).exists() else {}
+    return Reply(process.returncode, output, messages, report)

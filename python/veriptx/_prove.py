@@ -83,6 +83,7 @@ def compile(
     arch: str | None = None,
     emit: Literal["ptx", "ll"] = "ptx",
     link: Sequence[Source] = (),
+    clang_args: Sequence[str] = (),
     **options: Any,
 ) -> Compiled:
     """Optimizes a program, at level 3 unless `level` or `passes` says otherwise, and proves the result.
@@ -91,15 +92,18 @@ def compile(
     """
     words = [] if level is None and "passes" in options else [f"-O{3 if level is None else level}"]
     words += flags({"quiet": True, "emit": emit, "arch": arch, **options})
+    words += ["--", *clang_args]
     reply = call("opt", [source, *more], words, [link] if isinstance(link, str | os.PathLike) else link)
     reply.require_success()
     return Compiled(reply.output, reply.report, reply.messages)
 
 
-def check(source: Source, target: Source | None = None, **options: Any) -> Report:
+def check(
+    source: Source, target: Source | None = None, *, clang_args: Sequence[str] = (), **options: Any
+) -> Report:
     """Whether `target`, which is IR or PTX, does only what `source` may. Alone, `source` defines @src and @tgt."""
     sources = [source] if target is None else [source, target]
-    return _report(call("check", sources, flags(options)), "functions", "name")
+    return _report(call("check", sources, [*flags(options), "--", *clang_args]), "functions", "name")
 
 
 def audit(

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypedDict
 
-from ._command import Source, is_text
+from ._command import Source, is_text, prepare
 from ._errors import InputError, KernelFault, KernelWarning
 from ._findings import Finding, finding
 from ._native import Program
@@ -57,7 +57,7 @@ def linked(
 
 
 def load(source: Source) -> Program:
-    if not is_text(source) and Path(source).suffix in (".cu", ".bc"):
+    if not is_text(source) and Path(source).suffix == ".bc":
         return linked(source)
     try:
         program = read(str(source) if is_text(source) else Path(source).read_bytes())
@@ -126,14 +126,23 @@ def run(
     check_races: bool = True,
     max_steps: int = MAX_STEPS,
     jobs: int | None = None,
+    clang_args: Sequence[str] = (),
 ) -> Outcome:
-    """Runs a kernel of some IR or PTX, and changes the arrays among `arguments` in place.
+    """Runs a kernel of some CUDA C++, IR or PTX, and changes the arrays among `arguments` in place.
 
-    `kernel` may be left out if there is only one. Raises `KernelFault` at the first fault, and then changes nothing.
+    `kernel` may be left out if IR or PTX has only one. Raises `KernelFault` at the first fault, and then changes nothing.
     """
-    ready = load(program.text if isinstance(program, Compiled) else program)
+    source = program.text if isinstance(program, Compiled) else program
+    is_cuda = not is_text(source) and Path(source).suffix in (".cu", ".cuh")
+    if is_cuda and kernel is None:
+        raise InputError("say which `kernel` to run")
+    if is_cuda and kernel:
+        kernel, source = prepare(source, kernel, clang_args)
+    ready = load(source)
     if kernel is None and len(ready.kernels) != 1:
         raise InputError(f"say which `kernel` to run: the program has {', '.join(ready.kernels) or 'none'}")
+    if kernel and kernel not in ready.kernels:
+        kernel = prepare(source, kernel, ())[0]
     settings = Settings(seed=seed, check_races=check_races, max_steps=max_steps, jobs=jobs)
     unnamed = [(None, it) for it in arguments]
     return launch(ready, kernel or ready.kernels[0], unnamed, settings, grid, block, shared_bytes, cluster)

@@ -90,10 +90,14 @@ impl Input {
     }
 
     pub fn parse_launch(&self) -> Result<LaunchFile, Diagnostic> {
-        LaunchFile::parse(&self.text).map_err(|error| match error {
-            launch::Error::Syntax { message, line } => self.locate(Diagnostic::error(message), Some(line)),
-            error => Diagnostic::error(format!("{}: {error}", self.name)),
-        })
+        LaunchFile::parse_in(&self.text, Path::new(&self.name).parent().unwrap_or(Path::new(""))).map_err(
+            |error| match error {
+                launch::Error::Syntax { message, line } => {
+                    self.locate(Diagnostic::error(message), Some(line))
+                }
+                error => Diagnostic::error(format!("{}: {error}", self.name)),
+            },
+        )
     }
 
     pub fn pane(&self) -> Pane<'_> {

@@ -1,5 +1,6 @@
 //! `veriptx run`.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use veriptx::ir::exec::{self, Finding, Location, Options};
@@ -32,6 +33,12 @@ pub struct Arguments {
     /// Stop after this many instructions, over all threads
     #[arg(long, value_name = "N", default_value_t = Options::default().max_steps)]
     max_steps: u64,
+    /// The most cores to use [default: all]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// For the Python package: print the kernel's symbol and the module as they would be run, and stop
+    #[arg(long, hide = true)]
+    prepare: bool,
     #[command(flatten)]
     clang: ClangArguments,
 }
@@ -69,10 +76,14 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     if is_cuda {
         module = source_lines::blame_callers(module)?;
     }
+    if arguments.prepare {
+        return files::write(Path::new("-"), &format!("{}\n{module}", file.launch.kernel))
+            .map(|()| Status::Done);
+    }
     let print = |diagnostic, finding: &Finding| print(&input, is_cuda, diagnostic, finding);
     let mut options = Options::default();
-    (options.seed, options.check_races, options.max_steps) =
-        (arguments.seed, !arguments.no_race_check, arguments.max_steps);
+    (options.seed, options.check_races, options.max_steps, options.jobs) =
+        (arguments.seed, !arguments.no_race_check, arguments.max_steps, arguments.jobs);
 
     let outcome = match exec::run(&module, &file.launch, &options) {
         Ok(outcome) => outcome,

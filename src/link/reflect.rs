@@ -1,9 +1,9 @@
 //! `__nvvm_reflect`, by which a library asks how it is being compiled.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use veriptx_ir::analysis::{Cfg, underlying_global};
+use veriptx_ir::analysis::{Cfg, Mentions, underlying_global};
 use veriptx_ir::{
-    Bits, Block, CastOp, Constant, ConstantKind, Function, Inst, IntPredicate, Module, Op, OrderedMap,
+    Bits, Block, CastOp, Constant, ConstantKind, Flags, Function, Inst, IntPredicate, Module, Op, OrderedMap,
     Symbol, Type, Value,
 };
 
@@ -35,10 +35,32 @@ fn precision_or(module: &Module, precise: u64) -> [u64; 3] {
         .map(|(name, default)| flag(name).unwrap_or(default))
 }
 
+fn allows_approximation(module: &Module) -> bool {
+    let is_libdevice = |name: &str| name.starts_with("__nv_");
+    let own =
+        module.definitions().filter(|it| !is_libdevice(&it.name) && !it.name.starts_with("__internal_"));
+    let mut calls = own
+        .flat_map(|function| function.insts().map(move |inst| &function[inst]))
+        .filter(|it| it.ty.float_kind().is_some())
+        .filter(|it| it.op.as_call().and_then(|call| call.callee.name()).is_some_and(|it| is_libdevice(it)))
+        .peekable();
+    calls.peek().is_some() && calls.all(|it| it.flags.contains(Flags::AFN)) && {
+        let (mentions, mut library) =
+            (Mentions::new(module), module.functions.values().filter(|it| is_libdevice(&it.name)));
+        library.all(|it| mentions.is_only_called(&it.name) && (!it.is_definition() || it.linkage.is_local()))
+    }
+}
+
 impl Reflection {
     /// The precision of floats is set by the flags of `module`, and is otherwise nvcc's default.
     pub fn new(module: &Module, arch: Arch) -> Self {
         Self::with_precision(precision(module), arch)
+    }
+
+    /// The same for a module that nothing but libdevice will join. If it does not say, and every call of libdevice that gives
+    /// a float has `afn`, roots and quotients are approximate, as under nvcc's `--use_fast_math`.
+    pub fn of_program(module: &Module, arch: Arch) -> Self {
+        Self::with_precision(precision_or(module, (!allows_approximation(module)).into()), arch)
     }
 
     /// The answers of LLVM's own pass, which knows no default but 0, and no flag for division.

@@ -257,6 +257,17 @@ fn perform<const N: usize>(
         let address = decisive(registers[pointer as usize].get(lane), "the address")?;
         Checked::Ok(Access { address, len, manner, site })
     };
+    if let operation @ (Operation::Load(transfer) | Operation::Store(transfer)) = &code.operations[at]
+        && let Some(lane) = each(lanes & registers[transfer.pointer as usize].tainted).next()
+        && N > 1
+        && let Some(address) = code.stray_address(at, registers, lane, transfer.pointer)
+    {
+        // "Outside this buffer" says more than "poison". The access fails either way.
+        let access = Access { address, len: transfer.len, manner: transfer.manner, site };
+        let is_load = matches!(operation, Operation::Load(_));
+        if is_load { host.read(lane, access).map(drop) } else { host.probe(lane, access) }
+            .map_err(in_lane(lane))?;
+    }
     match &code.operations[at] {
         &Operation::Assume(condition) => {
             try_each(lanes, |lane| match registers[condition as usize].get(lane) {

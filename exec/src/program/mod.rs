@@ -10,6 +10,7 @@ mod calls;
 mod compile;
 mod compute;
 mod domains;
+mod strays;
 mod values;
 mod variables;
 mod wide;
