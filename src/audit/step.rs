@@ -157,7 +157,9 @@ impl<F: FnMut(&AuditStep)> Collector<F> {
                     let is_wrong = |it: &AuditStep| it.verdict == Verdict::Refuted;
                     self.is_done = is_wrong(&step) && !keeps_going;
                     // Two modules for each step would fill the memory.
-                    step.pair.take_if(|_| step.verdict != Verdict::Refuted || steps.iter().any(is_wrong));
+                    let is_first =
+                        !steps.iter().any(|it| it.pair.is_some() && is_wrong(it) == is_wrong(&step));
+                    step.pair.take_if(|_| !is_first);
                     steps.push(step);
                 }
                 (Err(error), _) => (self.steps, self.is_done) = (Err(error), true),

@@ -231,7 +231,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
 
     let input = inputs.main();
     files::write_report(arguments.report.as_deref(), &report, || {
-        let pair = report.first_wrong().and_then(|it| it.pair.as_ref());
+        let pair = report.first_failure().and_then(|it| it.pair.as_ref());
         let panes = pair.map(|it| it.files().map(|(title, text)| Pane { title, text }));
         let kernel = matches!(inputs, Inputs::Kernel(_)).then(|| input.pane());
         html::of_audit(&report, &input.name, panes.as_ref().map_or(kernel.as_slice(), |it| it))

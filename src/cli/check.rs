@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use veriptx::check;
 use veriptx::report::FunctionVerdict;
-use veriptx::report::html::{self, Pane};
+use veriptx::report::html;
 use veriptx::verify;
 
 use super::files;
@@ -90,9 +90,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Diagnostic> {
     report.assumptions = assumptions;
 
     files::write_report(arguments.report.as_deref(), &report, || {
-        let half = source.functions.get("tgt").map(ToString::to_string).unwrap_or_default();
-        let after = target.as_ref().map_or(Pane { title: "@tgt", text: &half }, Input::pane);
-        let panes = [input.pane(), after];
+        let panes = Vec::from_iter([&input].into_iter().chain(&target).map(Input::pane));
         html::of_check(&report, &report.assumptions, &panes)
     })?;
     if !arguments.report.as_deref().is_some_and(files::is_stdio) {

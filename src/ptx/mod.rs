@@ -127,6 +127,7 @@ pub fn emit_proved_with_listener(
     report.assumptions.extend(options.cuda_atomics.then(|| "atomics=cuda".into()));
     report.add_ptx_verdicts(verdicts);
     report.ptx_reason = proof::fault_in_data(module, &output.text, solver);
+    report.keep_unproved_ptx(&output.text);
     if let Some(reason) = report.ptx_reason.clone().filter(|_| !options.allow_unproved) {
         return Err(error::Problem::Unproved { verdict: Verdict::Unknown, reason }.in_module());
     }

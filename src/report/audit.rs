@@ -58,7 +58,8 @@ pub struct AuditStep {
     pub reason: Option<String>,
     /// Those that the change can affect.
     pub functions: Vec<FunctionVerdict>,
-    /// A listener gets this with each step that is not proved. The report keeps it for the first that is refuted.
+    /// A listener gets this with each step that is not proved. The report keeps it for the first that is refuted,
+    /// and for the first of the others.
     #[serde(skip)]
     pub pair: Option<Pair>,
     #[serde(skip)]
@@ -151,6 +152,11 @@ impl AuditReport {
 
     pub fn first_wrong(&self) -> Option<&AuditStep> {
         self.steps.iter().find(|it| it.verdict == Verdict::Refuted)
+    }
+
+    /// The step whose two sides the page shows: the first that is wrong, or else the first that is not proved.
+    pub fn first_failure(&self) -> Option<&AuditStep> {
+        self.first_wrong().or_else(|| self.steps.iter().find(|it| it.pair.is_some()))
     }
 
     /// JUnit XML, with a test for each step. One that is refuted fails, and one that is not decided is an error.

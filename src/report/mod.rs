@@ -42,6 +42,9 @@ pub struct Report {
     /// Why the PTX is not proved, if the module has only variables.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ptx_reason: Option<String>,
+    /// The PTX, if not all of it is proved. The page shows it, since the reasons name its lines.
+    #[serde(skip)]
+    pub(crate) unproved_ptx: Option<String>,
     /// What `--print-after` and `--opt-bisect-limit` print.
     #[serde(skip)]
     pub log: Vec<String>,
@@ -117,6 +120,7 @@ impl Report {
             functions,
             others: Vec::new(),
             ptx_reason: None,
+            unproved_ptx: None,
             log: Vec::new(),
             times: Vec::new(),
         }
@@ -139,6 +143,12 @@ impl Report {
             function.ptx = Some(judgement.verdict);
             (function.ptx_reason, function.ptx_counterexample) = (judgement.reason, judgement.counterexample);
         }
+    }
+
+    /// Keeps the PTX that the verdicts are on, unless all are `proved`.
+    pub(crate) fn keep_unproved_ptx(&mut self, text: &str) {
+        let is_proved = self.functions.iter().all(|it| it.ptx == Some(Verdict::Proved));
+        self.unproved_ptx = (!is_proved || self.ptx_reason.is_some()).then(|| text.into());
     }
 
     /// Every rewrite, with the function that it is in.
