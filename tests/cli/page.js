@@ -1,26 +1,39 @@
 // Looks at the page that it is appended to, and replaces its own text by what it finds.
-const all = (selector) => [...document.querySelectorAll(selector)];
+const script = document.currentScript;
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const targetOf = (link) => document.getElementById(link.getAttribute("href").slice(1));
-const boxes = all(".panes section").map((pane) => pane.getBoundingClientRect());
-const row = document.getElementById("rewrite-0");
+const lines = all(".rows > [id]");
+const ids = all("[id]").map((element) => element.id);
+const isFolded = (element) => element.closest("details:not([open])") != null;
+
+const found = {
+  deadLinks: all("a").filter((link) => !targetOf(link)).map((link) => link.href),
+  repeatedIds: ids.length - new Set(ids).size,
+  foreign: all("img, link, iframe, script, [src], [onerror]").filter((it) => it != script).map((it) => it.tagName),
+  sections: all("h2").map((heading) => heading.textContent),
+  passes: all(".pass > summary > span").map((name) => name.textContent),
+  changed: all("del, ins").map((line) => line.id),
+  marked: all("mark").map((mark) => mark.textContent),
+  folded: lines.filter(isFolded).map((line) => line.id),
+  failures: all("article h3").map((heading) => heading.textContent),
+  text: ["header", "main"].map((it) => document.querySelector(it).textContent).join(""),
+};
 
 function follow(link) {
   link.click();
-  const target = document.querySelector(":target");
-  const box = target.getBoundingClientRect();
-  const isVisible = target.contains(document.elementFromPoint(box.left + 5, box.top + 5));
-  return { text: target.textContent, isVisible };
+  const line = targetOf(link);
+  const box = line.getBoundingClientRect();
+  const isLevel = (other) => other != line && other.getBoundingClientRect().top == box.top;
+  return {
+    id: line.id,
+    text: line.textContent.trim(),
+    isVisible: line.contains(document.elementFromPoint(box.left + 5, box.top + 5)),
+    beside: all("[id]", line.parentElement).find(isLevel)?.id,
+    linksBack: all(".note a", line.parentElement).some((back) => targetOf(back).contains(link)),
+  };
 }
 
-document.currentScript.textContent = JSON.stringify({
-  deadLinks: all("a").filter((link) => !targetOf(link)).map((link) => link.href),
-  foreign: all("img, link, iframe, script, [src], [onerror]")
-    .filter((element) => element != document.currentScript)
-    .map((element) => element.tagName),
-  sideBySide: boxes.every((box, i) => box.top == boxes[0].top && box.height > 100 && box.right <= innerWidth && (i == 0 || box.left > boxes[i - 1].left)),
-  panes: all(".panes h2").map((heading) => heading.textContent),
-  row: row?.innerText,
-  followed: all("#rewrite-0 a").map(follow),
-  counterexample: document.querySelector("main pre")?.textContent,
-  text: document.body.innerText,
-});
+found.followed = all(".quote a").map(follow);
+found.rewrites = all(".uses p + p a").map(follow);
+found.overflows = document.documentElement.scrollWidth > innerWidth;
+script.textContent = JSON.stringify(found).replaceAll("<", "\\u003c");
