@@ -34,6 +34,7 @@ use self::claims::Claims;
 pub use self::operand::{Class, List, Operand, low_mask};
 pub use self::print::{Body, line_count};
 use self::slots::Local;
+pub use self::slots::declared_array;
 pub use self::vectors::WIDEST_ACCESS;
 use super::Arch;
 

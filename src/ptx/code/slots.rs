@@ -55,6 +55,12 @@ impl Display for Local {
     }
 }
 
+/// The name of the array in memory that `line` declares.
+pub fn declared_array(line: &str) -> Option<&str> {
+    let (name, _) = line.strip_prefix("\t.local ")?.rsplit_once(' ')?.1.split_once('[')?;
+    name.starts_with(PREFIX).then_some(name)
+}
+
 fn bits_of(bytes: &Range<u64>) -> u32 {
     8 * (bytes.end - bytes.start) as u32
 }

@@ -3,6 +3,7 @@
 mod header;
 mod initializer;
 mod references;
+mod unwritten;
 mod variables;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -117,7 +118,9 @@ pub fn emit(module: &Module, options: &Options, plain: &FxHashSet<Symbol>) -> Re
         certificates.insert(name.clone(), Certificate { first_line, ..body.certificate });
     }
     text += &aliases;
-    Ok(Certified { output: Output { text, warnings }, certificates })
+    let mut ptx = Certified { output: Output { text, warnings }, certificates };
+    unwritten::secure_arrays(&mut ptx);
+    Ok(ptx)
 }
 
 fn check_target(module: &Module) -> Result<()> {

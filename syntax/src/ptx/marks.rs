@@ -2,6 +2,8 @@
 
 /// Metadata on an `alloca` that is an array in `.param`.
 pub const PARAM_ARRAY: &str = "ptx.param";
+/// Metadata on an `alloca` that is an array in `.local`, unless the entry fills it or makes ptxas keep it in memory.
+pub const LOOSE: &str = "ptx.loose";
 /// Metadata on a load whose address is promised to be the same in the whole warp.
 pub const UNIFORM: &str = "ptx.uniform";
 /// Metadata on a load: a bit for each byte that `.pragma "used_bytes_mask"` leaves out.

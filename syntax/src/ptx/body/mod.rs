@@ -316,10 +316,9 @@ impl<'m> Body<'m> {
             (Some(space), ..) if is_global => object(self.declare_global(variable)?, space),
             (Some(space), ..) => {
                 let array = self.allocate(variables::bytes(size), align, Some(name));
-                if let Some(inst) =
-                    array.as_inst().filter(|_| space == AddrSpace::PARAM && self.is_to_be_proved())
-                {
-                    let mark = (marks::PARAM_ARRAY.into(), Metadata::Inline(debug::tuple([]).into()));
+                if let Some(inst) = array.as_inst().filter(|_| self.is_to_be_proved()) {
+                    let kind = if space == AddrSpace::PARAM { marks::PARAM_ARRAY } else { marks::LOOSE };
+                    let mark = (kind.into(), Metadata::Inline(debug::tuple([]).into()));
                     self.code.function_mut()[inst].metadata.0.push(mark);
                 }
                 object(array, space)

@@ -135,6 +135,7 @@ pub fn load(body: &mut Body, i: &mut Instruction) -> Result<()> {
 }
 
 pub fn store(body: &mut Body, i: &mut Instruction) -> Result<()> {
+    let may_fill = matches!(i.modifiers[..], ["local", "wb", "b32"] | ["local", "wb", "v2" | "v4", "b32"]);
     let shape = Shape::new(body, i, MOVED)?;
     i.require(shape.space != AddrSpace::CONSTANT)?;
     let (access, [address, from]) = (shape.access(body, i, "release")?, i.operands()?);
@@ -143,6 +144,9 @@ pub fn store(body: &mut Body, i: &mut Instruction) -> Result<()> {
         body.check_lanes(from, shape.ty)?;
     }
     let lanes = body.read_lanes(from, shape.ty, shape.len as usize)?;
+    if may_fill && body.fill_array(address, &lanes, (shape.width() / 8).into()).is_some() {
+        return Ok(());
+    }
     body.note_param_store(address, (shape.width() / 8).into());
     if let Some((register, low)) = shape.scalar_param(body, address)? {
         let (mut value, width) = (body.code.join(&lanes), body.registers.width(register));
@@ -253,6 +257,9 @@ pub fn fence(body: &mut Body, i: &mut Instruction) -> Result<()> {
 
 /// `prefetch` and `prefetchu` do nothing, and what `createpolicy` gives is opaque. A proof matches that by its text.
 pub fn cache_hint(body: &mut Body, i: &mut Instruction) -> Result<()> {
+    if let ("prefetch", ["local", "L1"], [address]) = (i.opcode, &i.modifiers[..], i.operands) {
+        body.pin_array(address);
+    }
     let known = "global local L1 L2 fractional range b64";
     i.modifiers.retain(|word| !is_cache_hint(word) && !is_among(word, known));
     match (i.opcode, i.operands) {

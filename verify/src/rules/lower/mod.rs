@@ -17,6 +17,7 @@ mod polynomials;
 mod prover;
 mod trace;
 mod unset;
+mod unwritten;
 
 use std::borrow::Cow;
 
@@ -34,6 +35,7 @@ use self::origins::{Origins, Subject};
 pub use self::prover::Equation;
 use self::trace::Signs;
 pub use self::trace::{Access, Action, Carried, Definition, Trace, Traced, World};
+pub use self::unset::arrays_read_unwritten;
 use crate::certificate::lowering::Certificate;
 use crate::model::unmodelled_values;
 use crate::rules::interface;
@@ -168,10 +170,8 @@ impl<'m> Lowering<'m> {
         if let Some(construct) = unmodelled_values(&self.source, source).or(in_target) {
             return Err(Failure::unknown(format!("there is no model of {construct}")));
         }
-        if let Some(line) = unset::first_computation(target) {
-            return Err(Failure::unknown(format!(
-                "line {line} of the PTX computes with a register that is set on some paths only"
-            )));
+        if let Some(fault) = unset::fault(&self.target.layout, source, target) {
+            return Err(Failure::unknown(fault));
         }
 
         let key = || {

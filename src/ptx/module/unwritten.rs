@@ -1,0 +1,94 @@
+//! Arrays that a load may find unwritten. If ptxas turned one into registers as it is, it would drop masks.
+//!
+//! One that ptxas is likely to turn into registers starts as zeros, which then cost nothing. Any other gets a `prefetch`,
+//! which keeps it in memory.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use veriptx_ir::{AddrSpace, Function, Inst, Module, Op, Type, Value};
+use veriptx_syntax::ptx;
+use veriptx_verify::rules::lower::arrays_read_unwritten;
+
+use super::Certified;
+use crate::ptx::code::declared_array;
+
+/// A larger array would not fit in registers.
+const MAX_ZEROED_BYTES: u64 = 512;
+
+/// Adds those lines after the declarations. The proof's own analysis finds the arrays, so that the two agree.
+pub fn secure_arrays(ptx: &mut Certified) {
+    let text = &ptx.output.text;
+    let has_arrays = text.lines().any(|it| declared_array(it).is_some());
+    let Some(Ok(module)) = has_arrays.then(|| ptx::parse_for_proof(text)) else { return };
+    let wanted = FxHashMap::from_iter(module.definitions().flat_map(|it| remedies(&module, it)));
+    let (mut secured, mut added) = (String::new(), Vec::new());
+    for (line, number) in text.split_inclusive('\n').zip(1..) {
+        secured += line;
+        let Some((zeroed, name)) = wanted.get(&number).zip(declared_array(line)) else { continue };
+        for instruction in zeroed.map_or(vec![format!("prefetch.local.L1 [{name}];")], |it| zeros(name, it)) {
+            secured += &format!("\t{instruction}\n");
+            added.push(number);
+        }
+    }
+    ptx.output.text = secured;
+    // A body's claims all come after its declarations, so they move by its own new lines too.
+    let mut certificates = Vec::from_iter(ptx.certificates.values_mut());
+    certificates.sort_by_key(|it| it.first_line);
+    let mut end = u32::MAX;
+    for certificate in certificates.into_iter().rev() {
+        let shift = added.partition_point(|&it| it < end) as u32;
+        end = certificate.first_line;
+        certificate.first_line += shift;
+    }
+}
+
+/// The line that declares each such array, and its size if it is to start as zeros.
+fn remedies(module: &Module, function: &Function) -> Vec<(u32, Option<u64>)> {
+    let arrays = arrays_read_unwritten(&module.layout, function);
+    let may_vanish = !arrays.is_empty() && may_be_promoted(function);
+    let remedy = |array: Inst| {
+        let Op::Alloca { element, .. } = &function[array].op else { return None };
+        let size = module.layout.alloc_size(element);
+        (may_vanish && size <= MAX_ZEROED_BYTES && size.is_multiple_of(4)).then_some(size)
+    };
+    arrays.into_iter().map(|it| (function[it].line, remedy(it))).collect()
+}
+
+/// Whether local memory is accessed only by words, at addresses that unrolling could make constant. ptxas keeps all of a
+/// function's arrays in registers, or none.
+fn may_be_promoted(function: &Function) -> bool {
+    let (mut pending, mut seen) = (Vec::new(), FxHashSet::default());
+    for inst in function.insts() {
+        let (pointer, value) = match function[inst].op {
+            Op::Load { pointer, .. } => (pointer, inst.into()),
+            Op::Store { pointer, value, .. } => (pointer, value),
+            _ => continue,
+        };
+        if function.type_of(pointer).address_space() == Some(AddrSpace::LOCAL) {
+            if *function.type_of(value).scalar() != Type::Int(32) {
+                return false;
+            }
+            pending.push(pointer);
+        }
+    }
+    while let Some(value) = pending.pop() {
+        match function.definition(value) {
+            Some(Op::Load { .. } | Op::Call(_)) => return false,
+            Some(op) => pending.extend(op.operands().into_iter().filter(|&&it| seen.insert(it))),
+            None if matches!(value, Value::Param(_)) => return false,
+            None => {}
+        }
+    }
+    true
+}
+
+/// `.wb` is the default, and tells the proof that these are no writes of the IR. An array is aligned for the widest.
+fn zeros(name: &str, size: u64) -> Vec<String> {
+    let (mut lines, mut offset) = (Vec::new(), 0);
+    for (bytes, shape, data) in [(16, ".v4", "{0, 0, 0, 0}"), (8, ".v2", "{0, 0}"), (4, "", "0")] {
+        while offset + bytes <= size {
+            lines.push(format!("st.local.wb{shape}.b32 [{name}+{offset}], {data};"));
+            offset += bytes;
+        }
+    }
+    lines
+}

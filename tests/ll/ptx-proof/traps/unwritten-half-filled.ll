@@ -1,0 +1,22 @@
+; run: against-ptx
+; Only the start of the array is filled.
+; check: bytes of the stack that may be written on some paths only
+
+target triple = "nvptx64-nvidia-cuda"
+
+define ptx_kernel void @k(ptr addrspace(1) %p, ptr addrspace(1) %q, i32 %a, i32 %b) {
+entry:
+  %s = alloca [4 x i16]
+  %g = getelementptr i8, ptr %s, i32 4
+  %c = icmp eq i32 %a, 0
+  br i1 %c, label %set, label %join
+set:
+  %v = load volatile i16, ptr addrspace(1) %q
+  store i16 %v, ptr %g
+  br label %join
+join:
+  %i = load i16, ptr %g
+  %x = zext i16 %i to i32
+  store volatile i32 %x, ptr addrspace(1) %p
+  ret void
+}
