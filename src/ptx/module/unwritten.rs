@@ -13,6 +13,8 @@ use crate::ptx::code::declared_array;
 
 /// A larger array would not fit in registers.
 const MAX_ZEROED_BYTES: u64 = 512;
+/// ptxas often makes selects of a variable index into one so small, and otherwise the zeros are few.
+const MAX_INDEXED_BYTES: u64 = 64;
 
 /// Adds those lines after the declarations. The proof's own analysis finds the arrays, so that the two agree.
 pub fn secure_arrays(ptx: &mut Certified) {
@@ -44,18 +46,18 @@ pub fn secure_arrays(ptx: &mut Certified) {
 /// The line that declares each such array, and its size if it is to start as zeros.
 fn remedies(module: &Module, function: &Function) -> Vec<(u32, Option<u64>)> {
     let arrays = arrays_read_unwritten(&module.layout, function);
-    let may_vanish = !arrays.is_empty() && may_be_promoted(function);
+    let limit = if arrays.is_empty() { 0 } else { largest_promoted(function) };
     let remedy = |array: Inst| {
         let Op::Alloca { element, .. } = &function[array].op else { return None };
         let size = module.layout.alloc_size(element);
-        (may_vanish && size <= MAX_ZEROED_BYTES && size.is_multiple_of(4)).then_some(size)
+        (size <= limit && size.is_multiple_of(4)).then_some(size)
     };
     arrays.into_iter().map(|it| (function[it].line, remedy(it))).collect()
 }
 
-/// Whether local memory is accessed only by words, at addresses that unrolling could make constant. ptxas keeps all of a
-/// function's arrays in registers, or none.
-fn may_be_promoted(function: &Function) -> bool {
+/// The size up to which ptxas is likely to keep the arrays in registers. That takes accesses by words, and for a large
+/// one, addresses that unrolling could make constant.
+fn largest_promoted(function: &Function) -> u64 {
     let (mut pending, mut seen) = (Vec::new(), FxHashSet::default());
     for inst in function.insts() {
         let (pointer, value) = match function[inst].op {
@@ -65,20 +67,20 @@ fn may_be_promoted(function: &Function) -> bool {
         };
         if function.type_of(pointer).address_space() == Some(AddrSpace::LOCAL) {
             if *function.type_of(value).scalar() != Type::Int(32) {
-                return false;
+                return 0;
             }
             pending.push(pointer);
         }
     }
     while let Some(value) = pending.pop() {
         match function.definition(value) {
-            Some(Op::Load { .. } | Op::Call(_)) => return false,
+            Some(Op::Load { .. } | Op::Call(_)) => return MAX_INDEXED_BYTES,
             Some(op) => pending.extend(op.operands().into_iter().filter(|&&it| seen.insert(it))),
-            None if matches!(value, Value::Param(_)) => return false,
+            None if matches!(value, Value::Param(_)) => return MAX_INDEXED_BYTES,
             None => {}
         }
     }
-    true
+    MAX_ZEROED_BYTES
 }
 
 /// `.wb` is the default, and tells the proof that these are no writes of the IR. An array is aligned for the widest.

@@ -54,11 +54,25 @@ done:
   ret void
 }
 
+; ptxas makes selects of the index.
 ; check: .entry indexed
-; check: prefetch.local.L1 [$local0];
+; check: st.local.wb.v2.b32
 define ptx_kernel void @indexed(ptr addrspace(1) %p, ptr addrspace(1) %q, i32 %a, i32 %b) {
 entry:
   %s = alloca [2 x i32]
+  store i32 %a, ptr %s
+  %g = getelementptr i32, ptr %s, i32 %b
+  %i = load i32, ptr %g
+  %x = and i32 %i, 255
+  store i32 %x, ptr addrspace(1) %p
+  ret void
+}
+
+; check: .entry long_indexed
+; check: prefetch.local.L1 [$local0];
+define ptx_kernel void @long_indexed(ptr addrspace(1) %p, ptr addrspace(1) %q, i32 %a, i32 %b) {
+entry:
+  %s = alloca [100 x i32]
   store i32 %a, ptr %s
   %g = getelementptr i32, ptr %s, i32 %b
   %i = load i32, ptr %g
@@ -117,5 +131,51 @@ entry:
   %g = getelementptr i32, ptr %s, i32 %b
   %i = load i32, ptr %g
   store i32 %i, ptr addrspace(1) %p
+  ret void
+}
+
+; The loop writes all of it.
+; check: .entry counted
+; check-not: prefetch
+; check-not: .wb
+; check: ret;
+define ptx_kernel void @counted(ptr addrspace(1) %p, i32 %b) {
+entry:
+  %s = alloca [6 x i32]
+  br label %loop
+loop:
+  %n = phi i32 [0, %entry], [%next, %loop]
+  %at = getelementptr i32, ptr %s, i32 %n
+  store i32 %n, ptr %at
+  %next = add i32 %n, 1
+  %more = icmp slt i32 %next, 6
+  br i1 %more, label %loop, label %done
+done:
+  %g = getelementptr i32, ptr %s, i32 %b
+  %i = load i32, ptr %g
+  %x = and i32 %i, 255
+  store i32 %x, ptr addrspace(1) %p
+  ret void
+}
+
+; This one does not.
+; check: .entry one_short
+; check: st.local.wb
+define ptx_kernel void @one_short(ptr addrspace(1) %p, i32 %b) {
+entry:
+  %s = alloca [6 x i32]
+  br label %loop
+loop:
+  %n = phi i32 [0, %entry], [%next, %loop]
+  %at = getelementptr i32, ptr %s, i32 %n
+  store i32 %n, ptr %at
+  %next = add i32 %n, 1
+  %more = icmp slt i32 %next, 5
+  br i1 %more, label %loop, label %done
+done:
+  %g = getelementptr i32, ptr %s, i32 %b
+  %i = load i32, ptr %g
+  %x = and i32 %i, 255
+  store i32 %x, ptr addrspace(1) %p
   ret void
 }

@@ -7,6 +7,7 @@
 
 mod alignment;
 mod atomics;
+mod counted;
 mod data;
 mod frame;
 mod knowledge;

@@ -1,5 +1,5 @@
-//! Reads of the stack that may come before a write. ptxas turns a `.local` array into registers if it finds all offsets
-//! constant, which it may do by unrolling or folding. Bytes that some paths do not write are then a partly set register.
+//! Reads of the stack that may come before a write. ptxas may turn any `.local` array into registers, even one with a
+//! variable index. Bytes that some paths do not write are then a partly set register.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -10,6 +10,7 @@ use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{AddrSpace, BinaryOp, Bits, Block, CastOp, DataLayout, Function, Inst, Op, Value};
 use veriptx_syntax::ptx::marks;
 
+use super::counted;
 use super::unset::{Users, loaded_space};
 
 /// A longer sum counts as an unknown offset.
@@ -112,7 +113,12 @@ fn touches(
                 Op::Load { pointer, .. } => touches.push(read(inst, bytes(pointer, inst.into()))),
                 Op::Store { value, .. } if value == address => is_stored = true,
                 Op::Store { value, pointer, .. } => {
-                    touches.extend(bytes(pointer, value).map(|bytes| Touch { inst, bytes, writes: true }))
+                    touches.extend(bytes(pointer, value).map(|bytes| Touch { inst, bytes, writes: true }));
+                    let block = users.place(inst).0;
+                    let filled = counted::filled(layout, function, array, block, inst).unwrap_or_default();
+                    // A read in the loop comes before that is all written.
+                    let inst = *function[block].insts.last().expect("a block has a terminator");
+                    touches.extend(filled.into_iter().map(|bytes| Touch { inst, bytes, writes: true }))
                 }
                 // ptxas inlines no function, so an array that one is given is in memory, as if that wrote all of it.
                 Op::Call(ref call) if !call.callee.name().is_some_and(|it| it.starts_with("llvm.")) => {

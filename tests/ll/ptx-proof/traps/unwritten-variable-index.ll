@@ -1,5 +1,5 @@
 ; run: against-ptx
-; A variable index does not keep the array in memory, since ptxas may find it constant or dead.
+; A variable index does not keep the array in memory: ptxas may find it constant or dead, or make selects of it.
 ; check: bytes of the stack that may be written on some paths only
 
 target triple = "nvptx64-nvidia-cuda"
