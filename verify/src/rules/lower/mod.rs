@@ -7,6 +7,7 @@
 
 mod alignment;
 mod atomics;
+mod counted;
 mod data;
 mod frame;
 mod knowledge;
@@ -17,6 +18,7 @@ mod polynomials;
 mod prover;
 mod trace;
 mod unset;
+mod unwritten;
 
 use std::borrow::Cow;
 
@@ -34,6 +36,7 @@ use self::origins::{Origins, Subject};
 pub use self::prover::Equation;
 use self::trace::Signs;
 pub use self::trace::{Access, Action, Carried, Definition, Trace, Traced, World};
+pub use self::unset::arrays_read_unwritten;
 use crate::certificate::lowering::Certificate;
 use crate::model::unmodelled_values;
 use crate::rules::interface;
@@ -168,10 +171,8 @@ impl<'m> Lowering<'m> {
         if let Some(construct) = unmodelled_values(&self.source, source).or(in_target) {
             return Err(Failure::unknown(format!("there is no model of {construct}")));
         }
-        if let Some(line) = unset::first_computation(target) {
-            return Err(Failure::unknown(format!(
-                "line {line} of the PTX computes with a register that is set on some paths only"
-            )));
+        if let Some(fault) = unset::fault(&self.target.layout, source, target) {
+            return Err(Failure::unknown(fault));
         }
 
         let key = || {
