@@ -35,7 +35,7 @@ fn a_complaint_names_its_field() {
             buffer(r#""buffer": "f32", "data": [1e300]"#),
             "args[0].data[0]: expected a number that fits in f32",
         ),
-        (buffer(r#""buffer": "f16", "len": 1"#), "args[0].buffer: expected i8, u8"),
+        (buffer(r#""buffer": "f128", "len": 1"#), "args[0].buffer: expected i8, u8"),
         (
             buffer(r#""buffer": "u64", "len": 4000000000"#),
             "args[0].len: the buffers would take more than 2 GiB",

@@ -262,6 +262,7 @@ fn roots_are_approximate_only_if_every_call_allows_it() {
     assert_eq!(answer(["fast", "afn"], ""), 0);
     assert_eq!(answer(["fast", "nnan"], ""), 1);
     assert_eq!(answer(["fast", "fast"], "@table = global ptr @__nv_sqrtf"), 1);
+    assert_eq!(answer(["fast", "fast"], "define void @__internal_k() {\n ret void\n}"), 1);
     let asked = "!llvm.module.flags = !{!0}\n!0 = !{i32 4, !\"nvvm-reflect-prec-sqrt\", i32 1}";
     assert_eq!(answer(["fast", "fast"], asked), 1);
 }

@@ -90,6 +90,7 @@ def execute(words: list[str], folder: Path) -> Reply:
         finally:
             # After Ctrl-C it may still be running.
             process.terminate()
+            process.wait()
     messages = messages.replace(f"{folder}{os.sep}", "").strip()
     if process.returncode == 2:
         raise InputError(messages.removeprefix("error: "))

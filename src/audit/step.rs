@@ -85,6 +85,7 @@ fn judge_ptx(audit: &Audit, before: &Snapshot, ptx: &str, solver: &Solver) -> Ju
     if audit.contracts_fast {
         link::allow_contraction(&mut source);
     }
+    link::define_builtin_variables(&mut source);
     Ok(Some((Vec::new(), check::ptx(&source, ptx, audit.atomics, solver)?)))
 }
 

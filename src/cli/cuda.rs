@@ -76,7 +76,8 @@ impl Reader<'_> {
     /// Has the IR say which line of the source each instruction is from.
     pub fn with_lines(mut self) -> Self {
         // Without the second, a path loses the part that it shares with the working directory.
-        self.arguments.splice(..0, ["-gline-tables-only", "-fdebug-compilation-dir=."].map(OsString::from));
+        let flags = ["-gline-tables-only", "-fdebug-compilation-dir=.", "-fno-discard-value-names"];
+        self.arguments.splice(..0, flags.map(OsString::from));
         self
     }
 
@@ -100,8 +101,7 @@ impl Reader<'_> {
             return Err(Diagnostic::error(format!("{} cannot compile {name}{why}", clang.display())));
         }
         let ir = String::from_utf8_lossy(&done.stdout);
-        let mode = self.arguments.iter().rfind(|&it| it == "-ffast-math" || it == "-fno-fast-math");
-        let text = clang_ir::prepare(&ir, mode.is_some_and(|it| it == "-ffast-math"));
+        let text = clang_ir::prepare(&ir);
         Ok(Input { name: format!("{name} (as IR)"), text })
     }
 }

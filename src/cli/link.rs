@@ -52,6 +52,9 @@ impl LinkArguments {
         reflection.resolve(module);
         link_files(module, [others, &self.link], &reflection, reader)?;
         link::define_numba_helpers(module);
+        if is_for_ptx {
+            link::define_builtin_variables(module);
+        }
         let Some(first) = link::libdevice_calls(module).first().map(ToString::to_string) else {
             return Ok(());
         };

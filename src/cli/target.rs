@@ -95,6 +95,9 @@ impl TargetArguments {
             reflection =
                 Some(if is_by_llvm { Reflection::of_llvm } else { Reflection::of_program }(source, arch));
         }
+        if ptx.is_some() {
+            link::define_builtin_variables(source);
+        }
         for module in [source].into_iter().chain(target) {
             reflection.iter().for_each(|it| it.resolve(module));
             self.contract(module);

@@ -12,6 +12,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod builtins;
 mod conflicts;
 mod contraction;
 mod directives;
@@ -24,6 +25,7 @@ mod uses;
 
 use veriptx_ir::{Module, Symbol};
 
+pub use self::builtins::define_builtin_variables;
 pub use self::contraction::allow_contraction;
 pub use self::libdevice::{find_libdevice, libdevice_calls};
 pub use self::modes::inherit_float_modes;

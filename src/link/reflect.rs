@@ -36,18 +36,23 @@ fn precision_or(module: &Module, precise: u64) -> [u64; 3] {
 }
 
 fn allows_approximation(module: &Module) -> bool {
-    let is_libdevice = |name: &str| name.starts_with("__nv_");
-    let own =
-        module.definitions().filter(|it| !is_libdevice(&it.name) && !it.name.starts_with("__internal_"));
+    let is_helper = |name: &str| name.starts_with("__internal_");
+    let is_libdevice = |name: &str| name.starts_with("__nv_") || is_helper(name);
+    let own = module.definitions().filter(|it| !is_libdevice(&it.name));
     let mut calls = own
         .flat_map(|function| function.insts().map(move |inst| &function[inst]))
-        .filter(|it| it.ty.float_kind().is_some())
-        .filter(|it| it.op.as_call().and_then(|call| call.callee.name()).is_some_and(|it| is_libdevice(it)))
+        .filter_map(|it| Some((it, it.op.as_call()?.callee.name().filter(|it| is_libdevice(it))?)))
+        .filter(|(it, name)| it.ty.float_kind().is_some() || is_helper(name))
         .peekable();
-    calls.peek().is_some() && calls.all(|it| it.flags.contains(Flags::AFN)) && {
-        let (mentions, mut library) =
-            (Mentions::new(module), module.functions.values().filter(|it| is_libdevice(&it.name)));
-        library.all(|it| mentions.is_only_called(&it.name) && (!it.is_definition() || it.linkage.is_local()))
+    // Those calls must be the only way into what goes by its names.
+    calls.peek().is_some() && calls.all(|it| it.0.flags.contains(Flags::AFN)) && {
+        let mentions = Mentions::new(module);
+        let is_hidden = |it: &Function| !it.is_definition() || (it.linkage.is_local() && !it.is_kernel());
+        module
+            .functions
+            .values()
+            .filter(|it| is_libdevice(&it.name))
+            .all(|it| mentions.is_only_called(&it.name) && is_hidden(it))
     }
 }
 

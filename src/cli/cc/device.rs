@@ -149,7 +149,7 @@ impl<'a> Unit<'a> {
             return Ok(failure);
         }
         let ir = fs::read_to_string(ir).map_err(no_ir)?;
-        let ir = clang_ir::prepare(&ir, self.job.has("-ffast-math"));
+        let ir = clang_ir::prepare(&ir);
         let program = std::env::current_exe().unwrap_or_else(|_| env!("CARGO_BIN_NAME").into());
         let opt = Job { program, arguments: options.for_unit(self, runner.is_verbose) };
         // On standard input it has the same name in every run, as the cache needs.

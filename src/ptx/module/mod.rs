@@ -119,7 +119,7 @@ pub fn emit(module: &Module, options: &Options, plain: &FxHashSet<Symbol>) -> Re
     }
     text += &aliases;
     let mut ptx = Certified { output: Output { text, warnings }, certificates };
-    unwritten::secure_arrays(&mut ptx);
+    unwritten::secure_arrays(module, &mut ptx);
     Ok(ptx)
 }
 

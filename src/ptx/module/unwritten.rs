@@ -3,6 +3,8 @@
 //! One that ptxas is likely to turn into registers starts as zeros, which then cost nothing. Any other gets a `prefetch`,
 //! which keeps it in memory.
 
+use std::cell::LazyCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use veriptx_ir::{AddrSpace, Function, Inst, Module, Op, Type, Value};
 use veriptx_syntax::ptx;
@@ -17,11 +19,18 @@ const MAX_ZEROED_BYTES: u64 = 512;
 const MAX_INDEXED_BYTES: u64 = 64;
 
 /// Adds those lines after the declarations. The proof's own analysis finds the arrays, so that the two agree.
-pub fn secure_arrays(ptx: &mut Certified) {
+pub fn secure_arrays(source: &Module, ptx: &mut Certified) {
     let text = &ptx.output.text;
     let has_arrays = text.lines().any(|it| declared_array(it).is_some());
     let Some(Ok(module)) = has_arrays.then(|| ptx::parse_for_proof(text)) else { return };
-    let wanted = FxHashMap::from_iter(module.definitions().flat_map(|it| remedies(&module, it)));
+    let (source, certificates) = (LazyCell::new(|| ptx::expand_for_proof(source)), &ptx.certificates);
+    let source_of = |function: &Function| {
+        let line = function.insts().map(|it| function[it].line).max()?;
+        let earlier = certificates.iter().filter(|it| it.1.first_line <= line);
+        source.functions.get(earlier.max_by_key(|it| it.1.first_line)?.0)
+    };
+    let wanted =
+        FxHashMap::from_iter(module.definitions().flat_map(|it| remedies(&module, it, || source_of(it))));
     let (mut secured, mut added) = (String::new(), Vec::new());
     for (line, number) in text.split_inclusive('\n').zip(1..) {
         secured += line;
@@ -44,8 +53,12 @@ pub fn secure_arrays(ptx: &mut Certified) {
 }
 
 /// The line that declares each such array, and its size if it is to start as zeros.
-fn remedies(module: &Module, function: &Function) -> Vec<(u32, Option<u64>)> {
-    let arrays = arrays_read_unwritten(&module.layout, function);
+fn remedies<'s>(
+    module: &Module,
+    function: &Function,
+    source: impl FnOnce() -> Option<&'s Function>,
+) -> Vec<(u32, Option<u64>)> {
+    let arrays = arrays_read_unwritten(&module.layout, function, source);
     let limit = if arrays.is_empty() { 0 } else { largest_promoted(function) };
     let remedy = |array: Inst| {
         let Op::Alloca { element, .. } = &function[array].op else { return None };

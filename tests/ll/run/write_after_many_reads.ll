@@ -1,6 +1,6 @@
 ; run: run
 ; launch: {"kernel": "k", "grid": 1, "block": 64, "args": [{"name": "data", "buffer": "i32", "len": 2}]}
-; fault: races with another thread's read
+; fault: of offset 4 of `data` races with another thread's
 ; The buffer has long been taken for an input when one warp reads a word that the other then writes.
 define ptx_kernel void @k(ptr %data) {
 entry:

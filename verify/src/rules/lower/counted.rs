@@ -33,7 +33,9 @@ impl Iteration<'_> {
         let of = |value| self.evaluate(value, depth + 1);
         match *self.function.definition(value)? {
             Op::Alloca { .. } if value == self.array.into() => Some(Address(0)),
-            Op::Cast { op: CastOp::AddrSpaceCast | CastOp::IntToPtr | CastOp::PtrToInt, value } => of(value),
+            // It adds the start of a window, so a mere number does not come through.
+            Op::Cast { op: CastOp::AddrSpaceCast, value } => of(value).filter(|it| matches!(it, Address(_))),
+            Op::Cast { op: CastOp::IntToPtr | CastOp::PtrToInt, value } => of(value),
             Op::Cast { op: CastOp::ZExt | CastOp::SExt, value } => of(value),
             Op::Binary { op, lhs, rhs } => match (op, of(lhs)?, of(rhs)?) {
                 (BinaryOp::Add, Number(a), Number(b)) => a.checked_add(b).map(Number),

@@ -55,14 +55,19 @@ pub(super) fn loaded_space(function: &Function, inst: Inst) -> Option<AddrSpace>
     }
 }
 
-/// The `.local` arrays whose unwritten bytes stand in the way of a proof of this PTX.
-pub fn arrays_read_unwritten(layout: &DataLayout, function: &Function) -> BTreeSet<Inst> {
+/// The `.local` arrays whose unwritten bytes stand in the way of a proof of this PTX against `source`.
+pub fn arrays_read_unwritten<'s>(
+    layout: &DataLayout,
+    function: &Function,
+    source: impl FnOnce() -> Option<&'s Function>,
+) -> BTreeSet<Inst> {
     if unwritten::loose_arrays(function).next().is_none() {
         return BTreeSet::new();
     }
     let users = Users::new(function);
     let (reads, arrays): (Vec<_>, _) = unwritten::reads(layout, function, &users).into_iter().unzip();
-    if follow(function, &users, reads, false).is_some() { arrays } else { BTreeSet::new() }
+    let is_frozen = !reads.is_empty() && source().is_none_or(shows_frozen_value);
+    if follow(function, &users, reads, is_frozen).is_some() { arrays } else { BTreeSet::new() }
 }
 
 /// What is wrong, if the PTX computes with such a register.
@@ -81,11 +86,11 @@ pub(super) fn fault(layout: &DataLayout, source: &Function, function: &Function)
     if starts.is_empty() && unwritten::loose_arrays(function).next().is_none() {
         return None;
     }
-    let may_add = !shows_frozen_value(source);
+    let is_frozen = shows_frozen_value(source);
     let users = Users::new(function);
     let reads = Vec::from_iter(unwritten::reads(layout, function, &users).into_iter().map(|it| it.0));
-    let line = follow(function, &users, [&starts[..], &reads].concat(), may_add)?;
-    let what = match follow(function, &users, reads, may_add) == Some(line) {
+    let line = follow(function, &users, [&starts[..], &reads].concat(), is_frozen)?;
+    let what = match follow(function, &users, reads, is_frozen) == Some(line) {
         true => "bytes of the stack that may be written",
         false => "a register that is set",
     };
@@ -124,7 +129,7 @@ fn shows_frozen_value(source: &Function) -> bool {
 }
 
 /// The line of an instruction that computes with what those in `pending` give or store.
-fn follow(function: &Function, users: &Users, mut pending: Vec<Inst>, may_add: bool) -> Option<u32> {
+fn follow(function: &Function, users: &Users, mut pending: Vec<Inst>, is_frozen: bool) -> Option<u32> {
     let (cfg, mut seen, mut passed) = (Cfg::new(function), FxHashSet::default(), FxHashSet::default());
     while let Some(inst) = pending.pop() {
         let value = Value::from(inst);
@@ -146,7 +151,9 @@ fn follow(function: &Function, users: &Users, mut pending: Vec<Inst>, may_add: b
                 Op::Phi { .. } | Op::InsertElement { .. } | Op::ExtractElement { .. } => {}
                 Op::Cast { op: CastOp::Bitcast, .. } => {}
                 Op::Binary { op: BinaryOp::Add, lhs, rhs }
-                    if may_add && !(seen.contains(&lhs) && seen.contains(&rhs)) => {}
+                    if !is_frozen && !(seen.contains(&lhs) && seen.contains(&rhs)) => {}
+                // Each use may get other bits, while all uses of a `freeze` agree.
+                Op::Store { .. } | Op::Return { .. } if is_frozen => return Some(function[user].line),
                 Op::Store { pointer, .. } if pointer != value => {}
                 // ptxas inlines no function.
                 Op::Return { .. } => {}
