@@ -5,18 +5,10 @@ use veriptx::ir::exec::{self, Options};
 use veriptx::ir::text::parse;
 use veriptx::launch::LaunchFile;
 
-const PARTICLES: &str = r#"{"kernel": "spawn", "grid": 64, "block": 256, "args": [
-    {"name": "particles", "buffer": "u32", "len": 196608}, {"name": "census", "buffer": "u32", "len": 256},
-    {"name": "tint", "buffer": "i16", "data": [1, 2, 3, 4]},
-    {"name": "speed", "scalar": "f32", "value": 0.5}, {"name": "n", "scalar": "i32", "value": 16384}]}"#;
-const SGEMM: &str = r#"{"kernel": "sgemm", "grid": [4, 4], "block": [16, 16], "args": [
-    {"name": "a", "buffer": "f32", "len": 4096}, {"name": "b", "buffer": "f32", "len": 4096},
-    {"name": "c", "buffer": "f32", "len": 4096}, {"name": "n", "scalar": "i32", "value": 64}]}"#;
-
 fn kernels(criterion: &mut Criterion) {
     let kernels = [
-        ("particles", include_str!("../examples/particles.ll"), PARTICLES),
-        ("sgemm", include_str!("kernels/sgemm.ll"), SGEMM),
+        ("particles", include_str!("../examples/particles.ll"), include_str!("launches/particles.json")),
+        ("sgemm", include_str!("kernels/sgemm.ll"), include_str!("launches/sgemm.json")),
     ];
     for (name, text, launch) in kernels {
         let (module, launch) = (parse(text).unwrap(), LaunchFile::parse(launch).unwrap().launch);

@@ -111,7 +111,7 @@ impl History {
 
     /// Records an access to `span` of the object at `base`, and gives its worst race. A write has a `change`: the old
     /// bytes and the new.
-    #[inline]
+    #[inline(always)]
     pub fn record(
         &mut self,
         order: &mut Order,

@@ -62,6 +62,14 @@ pub(super) struct Page {
     pub has_forgotten: bool,
 }
 
+#[cold]
+fn weed(reads: &mut Vec<Stamp>, latest: Stamp, order: &Order) {
+    reads.retain(|&it| !latest.supersedes(order, it));
+    reads.sort_unstable_by_key(|it| (it.block, it.thread, it.atomic, !it.number));
+    reads.dedup_by_key(|it| (it.block, it.thread, it.atomic));
+    reads.reserve(reads.len().max(1));
+}
+
 impl Page {
     pub fn new(keeps_all: bool) -> Self {
         let (writes, reads, more_reads) = Default::default();
@@ -112,7 +120,7 @@ impl Page {
             .copied()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn note_read(&mut self, granule: usize, read: Stamp, order: &Order) {
         let first = Self::entry(&mut self.reads, self.shift, granule);
         if read.supersedes(order, *first) {
@@ -123,10 +131,7 @@ impl Page {
             let more = Self::entry(&mut self.more_reads, self.shift, granule);
             // Weeding only a full list, and leaving it half empty, keeps the cost of a read small.
             if more.len() == more.capacity() {
-                more.retain(|&it| !read.supersedes(order, it));
-                more.sort_unstable_by_key(|it| (it.block, it.thread, it.atomic, !it.number));
-                more.dedup_by_key(|it| (it.block, it.thread, it.atomic));
-                more.reserve(more.len());
+                weed(more, read, order);
             }
             more.push(read);
         }

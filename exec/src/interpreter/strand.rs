@@ -4,7 +4,7 @@ use super::{Access, Host, Stop, Turn, decisive};
 use crate::address::{FUNCTION_STRIDE, FUNCTIONS, window};
 use crate::cell::{Cell, low_bits};
 use crate::finding::{Checked, Problem, Site, in_lane};
-use crate::program::{Bulk, Call, Code, Manner, Operation, Program, compute};
+use crate::program::{Bulk, Call, Code, Manner, Operation, Program, Transfer, compute};
 use crate::register::{Register, copy, each};
 
 /// Of all of a thread's frames.
@@ -257,17 +257,6 @@ fn perform<const N: usize>(
         let address = decisive(registers[pointer as usize].get(lane), "the address")?;
         Checked::Ok(Access { address, len, manner, site })
     };
-    if let operation @ (Operation::Load(transfer) | Operation::Store(transfer)) = &code.operations[at]
-        && let Some(lane) = each(lanes & registers[transfer.pointer as usize].tainted).next()
-        && N > 1
-        && let Some(address) = code.stray_address(at, registers, lane, transfer.pointer)
-    {
-        // "Outside this buffer" says more than "poison". The access fails either way.
-        let access = Access { address, len: transfer.len, manner: transfer.manner, site };
-        let is_load = matches!(operation, Operation::Load(_));
-        if is_load { host.read(lane, access).map(drop) } else { host.probe(lane, access) }
-            .map_err(in_lane(lane))?;
-    }
     match &code.operations[at] {
         &Operation::Assume(condition) => {
             try_each(lanes, |lane| match registers[condition as usize].get(lane) {
@@ -289,24 +278,34 @@ fn perform<const N: usize>(
             Ok(())
         }),
         Operation::Load(transfer) | Operation::Store(transfer) if transfer.len == 0 => Ok(()),
-        Operation::Load(load) => try_each(
-            lanes,
-            #[inline(always)]
-            |lane| {
-                let access = access(registers, lane, load.pointer, load.manner, load.len)?;
-                host.read(lane, access)?.unpack(&load.lanes, registers, lane);
-                Ok(())
-            },
-        ),
+        Operation::Load(load) => {
+            let like =
+                access_like(code, at, load, registers, lanes, |lane, it| host.read(lane, it).map(drop))?;
+            try_each(
+                lanes,
+                #[inline(always)]
+                |lane| {
+                    let address = registers[load.pointer as usize].bits[lane % N];
+                    host.read(lane, Access { address, ..like })?.unpack(&load.lanes, registers, lane % N);
+                    Ok(())
+                },
+            )
+        }
         Operation::Store(store) => {
             let guard = store.guard.map(|guard| &registers[guard as usize]);
             guard.map_or(Ok(()), |guard| require(guard, lanes, "the comparison"))?;
+            let lanes = lanes & guard.map_or(lanes, Register::truths);
+            let like = access_like(code, at, store, registers, lanes, |lane, it| host.probe(lane, it))?;
             try_each(
-                lanes & guard.map_or(lanes, Register::truths),
+                lanes,
                 #[inline(always)]
                 |lane| {
-                    let access = access(registers, lane, store.pointer, store.manner, store.len)?;
-                    host.write(lane, access, turn.scratch.pack(store.len, &store.lanes, registers, lane))
+                    let address = registers[store.pointer as usize].bits[lane % N];
+                    host.write(
+                        lane,
+                        Access { address, ..like },
+                        turn.scratch.pack(store.len, &store.lanes, registers, lane % N),
+                    )
                 },
             )
         }
@@ -331,6 +330,27 @@ fn perform<const N: usize>(
             compute(operation, registers, lanes, &|lane, space, address| host.bounds(lane, space, address))
         }
     }
+}
+
+/// What the accesses of `lanes` have in common, if all their addresses are defined.
+#[inline(always)]
+fn access_like<const N: usize>(
+    code: &Code,
+    at: usize,
+    transfer: &Transfer,
+    registers: &[Register<N>],
+    lanes: u32,
+    attempt: impl FnOnce(usize, Access) -> Checked,
+) -> Checked<Access> {
+    let like = Access { address: 0, len: transfer.len, manner: transfer.manner, site: code.sites[at] };
+    let pointer = &registers[transfer.pointer as usize];
+    // "Outside this buffer" says more than "poison". A replay needs to know that it is poison, though.
+    if let Some(lane) = each(lanes & pointer.tainted).next().filter(|_| N > 1)
+        && let Some(address) = code.stray_address(at, registers, lane, transfer.pointer)
+    {
+        attempt(lane, Access { address, ..like }).map_err(in_lane(lane))?;
+    }
+    require(pointer, lanes, "the address").map(|()| like)
 }
 
 fn move_bytes(
