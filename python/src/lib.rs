@@ -135,7 +135,7 @@ impl Program {
         options.stop = Some(stop.clone());
         let receiver = Mutex::new(receiver);
         std::thread::scope(|scope| {
-            let work = move || sender.send(veriptx_exec::run(&self.module, launch, &options));
+            let work = move || sender.send(veriptx_exec::run(&self.module, launch, &options)).is_ok();
             std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, work)?;
             loop {
                 match py.detach(|| Some(receiver.lock().ok()?.recv_timeout(SIGNAL_INTERVAL))) {

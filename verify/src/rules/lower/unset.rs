@@ -151,7 +151,7 @@ fn follow(function: &Function, users: &Users, mut pending: Vec<Inst>, is_frozen:
                 Op::Phi { .. } | Op::InsertElement { .. } | Op::ExtractElement { .. } => {}
                 Op::Cast { op: CastOp::Bitcast, .. } => {}
                 Op::Binary { op: BinaryOp::Add, lhs, rhs }
-                    if !is_frozen && !(seen.contains(&lhs) && seen.contains(&rhs)) => {}
+                    if !is_frozen && [lhs, rhs].iter().any(|it| !seen.contains(it)) => {}
                 // Each use may get other bits, while all uses of a `freeze` agree.
                 Op::Store { .. } | Op::Return { .. } if is_frozen => return Some(function[user].line),
                 Op::Store { pointer, .. } if pointer != value => {}
