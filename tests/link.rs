@@ -262,7 +262,15 @@ fn roots_are_approximate_only_if_every_call_allows_it() {
     assert_eq!(answer(["fast", "afn"], ""), 0);
     assert_eq!(answer(["fast", "nnan"], ""), 1);
     assert_eq!(answer(["fast", "fast"], "@table = global ptr @__nv_sqrtf"), 1);
-    assert_eq!(answer(["fast", "fast"], "define void @__internal_k() {\n ret void\n}"), 1);
+    let by_a_helper = |flag: &str| {
+        let helper =
+            "define internal float @__nv_mine() {\n %y = call float @__nv_sqrtf(float 2.0)\n ret float %y\n}";
+        answer(
+            ["fast"; 2],
+            &format!("{helper}\ndefine void @g() {{\n call {flag} float @__nv_mine()\n ret void\n}}"),
+        )
+    };
+    assert_eq!([by_a_helper("afn"), by_a_helper("")], [0, 1]);
     let asked = "!llvm.module.flags = !{!0}\n!0 = !{i32 4, !\"nvvm-reflect-prec-sqrt\", i32 1}";
     assert_eq!(answer(["fast", "fast"], asked), 1);
 }

@@ -35,25 +35,37 @@ fn precision_or(module: &Module, precise: u64) -> [u64; 3] {
         .map(|(name, default)| flag(name).unwrap_or(default))
 }
 
+/// Whether `module` has a call with `afn`, and a question on precision can be reached only through such calls.
 fn allows_approximation(module: &Module) -> bool {
-    let is_helper = |name: &str| name.starts_with("__internal_");
-    let is_libdevice = |name: &str| name.starts_with("__nv_") || is_helper(name);
-    let own = module.definitions().filter(|it| !is_libdevice(&it.name));
-    let mut calls = own
-        .flat_map(|function| function.insts().map(move |inst| &function[inst]))
-        .filter_map(|it| Some((it, it.op.as_call()?.callee.name().filter(|it| is_libdevice(it))?)))
-        .filter(|(it, name)| it.ty.float_kind().is_some() || is_helper(name))
-        .peekable();
-    // Those calls must be the only way into what goes by its names.
-    calls.peek().is_some() && calls.all(|it| it.0.flags.contains(Flags::AFN)) && {
-        let mentions = Mentions::new(module);
-        let is_hidden = |it: &Function| !it.is_definition() || (it.linkage.is_local() && !it.is_kernel());
-        module
-            .functions
-            .values()
-            .filter(|it| is_libdevice(&it.name))
-            .all(|it| mentions.is_only_called(&it.name) && is_hidden(it))
+    fn calls(function: &Function) -> impl Iterator<Item = (Inst, &Symbol, bool)> {
+        function.insts().filter_map(|it| {
+            Some((it, function[it].op.as_call()?.callee.name()?, function[it].flags.contains(Flags::AFN)))
+        })
     }
+    if !module.definitions().flat_map(calls).any(|(.., is_open)| is_open) {
+        return false;
+    }
+    let mentions = Mentions::new(module);
+    let is_entry = |it: &&Function| {
+        !mentions.is_only_called(&it.name)
+            || (it.is_definition() && (it.is_kernel() || !it.linkage.is_local()))
+    };
+    let mut pending = Vec::from_iter(module.functions.values().filter(is_entry));
+    let mut seen = FxHashSet::default();
+    while let Some(function) = pending.pop() {
+        // What is still to come from libdevice may ask, unless it only gives an integer.
+        let is_unlinked = !function.is_definition() && function.name.starts_with("__nv_");
+        if function.verbatim.is_some() || (is_unlinked && function.signature.result.int_width().is_none()) {
+            return false;
+        }
+        for (inst, callee, is_open) in calls(function) {
+            if question(module, function, inst).is_some_and(|(_, text)| text.starts_with(b"__CUDA_PREC_")) {
+                return false;
+            }
+            pending.extend(module.functions.get(callee).filter(|_| !is_open && seen.insert(callee)));
+        }
+    }
+    true
 }
 
 impl Reflection {
@@ -62,8 +74,8 @@ impl Reflection {
         Self::with_precision(precision(module), arch)
     }
 
-    /// The same for a module that nothing but libdevice will join. If it does not say, and every call of libdevice that gives
-    /// a float has `afn`, roots and quotients are approximate, as under nvcc's `--use_fast_math`.
+    /// The same for a module that nothing but libdevice will join. If it does not say, and only calls with `afn` lead to the
+    /// question, roots and quotients are approximate, as under nvcc's `--use_fast_math`.
     pub fn of_program(module: &Module, arch: Arch) -> Self {
         Self::with_precision(precision_or(module, (!allows_approximation(module)).into()), arch)
     }
