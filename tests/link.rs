@@ -271,6 +271,11 @@ fn roots_are_approximate_only_if_every_call_allows_it() {
         )
     };
     assert_eq!([by_a_helper("afn"), by_a_helper("")], [0, 1]);
+    let misdeclared = "declare i32 @__nv_cbrtf(float)\ndefine void @g() {\n call float @__nv_cbrtf(float 2.0)\n ret void\n}";
+    assert_eq!(answer(["fast"; 2], misdeclared), 1);
+    let own = "define internal float @own() {\n %y = call float @__nv_sqrtf(float 2.0)\n ret float %y\n}
+        define void @g() {\n call afn float @own()\n ret void\n}";
+    assert_eq!(answer(["fast"; 2], own), 1);
     let asked = "!llvm.module.flags = !{!0}\n!0 = !{i32 4, !\"nvvm-reflect-prec-sqrt\", i32 1}";
     assert_eq!(answer(["fast", "fast"], asked), 1);
 }

@@ -11,6 +11,13 @@ use super::element::Element;
 /// The bytes of the array in a file, if it holds `element`s and takes no more than `room`.
 pub(super) fn read(path: &Path, element: Element, room: usize) -> Result<Vec<u8>, String> {
     let mut file = BufReader::new(File::open(path).map_err(|error| error.to_string())?);
+    let mut start = Vec::new();
+    file.by_ref().take(32).read_to_end(&mut start).map_err(|error| error.to_string())?;
+    // NumPy saves `e5m2` as a float of one byte, which no reader takes, its own included.
+    if let Some(at) = start.windows(5).position(|it| it == b"'<f1'") {
+        start[at..at + 5].copy_from_slice(b"'|V1'");
+    }
+    let mut file = start.as_slice().chain(file);
     let header = NpyHeader::from_reader(&mut file).map_err(|error| format!("it is no .npy file: {error}"))?;
     let fits = match header.dtype() {
         DType::Plain(ty) if ty.num_bytes() == Some(element.size()) && ty.endianness() != Endianness::Big => {

@@ -35,11 +35,16 @@ fn precision_or(module: &Module, precise: u64) -> [u64; 3] {
         .map(|(name, default)| flag(name).unwrap_or(default))
 }
 
-/// Whether `module` has a call with `afn`, and a question on precision can be reached only through such calls.
+fn is_libdevice(name: &str) -> bool {
+    name.starts_with("__nv_")
+}
+
+/// Whether `module` has a call of libdevice with `afn`, and a question on precision can be reached only through such calls.
 fn allows_approximation(module: &Module) -> bool {
     fn calls(function: &Function) -> impl Iterator<Item = (Inst, &Symbol, bool)> {
         function.insts().filter_map(|it| {
-            Some((it, function[it].op.as_call()?.callee.name()?, function[it].flags.contains(Flags::AFN)))
+            let callee = function[it].op.as_call()?.callee.name()?;
+            Some((it, callee, is_libdevice(callee) && function[it].flags.contains(Flags::AFN)))
         })
     }
     if !module.definitions().flat_map(calls).any(|(.., is_open)| is_open) {
@@ -53,9 +58,8 @@ fn allows_approximation(module: &Module) -> bool {
     let mut pending = Vec::from_iter(module.functions.values().filter(is_entry));
     let mut seen = FxHashSet::default();
     while let Some(function) = pending.pop() {
-        // What is still to come from libdevice may ask, unless it only gives an integer.
-        let is_unlinked = !function.is_definition() && function.name.starts_with("__nv_");
-        if function.verbatim.is_some() || (is_unlinked && function.signature.result.int_width().is_none()) {
+        // What is still to come from libdevice may ask.
+        if function.verbatim.is_some() || (!function.is_definition() && is_libdevice(&function.name)) {
             return false;
         }
         for (inst, callee, is_open) in calls(function) {

@@ -13,6 +13,11 @@ pub fn is_identifier(name: &str) -> bool {
         && !matches!(name, "" | "_" | "$")
 }
 
+/// Whether ptxas may take a function of this name for one of its own routines, such as that for `div.s64`.
+pub fn is_reserved(name: &str) -> bool {
+    name.starts_with("__cuda_")
+}
+
 /// As llc does: `_$_` stands for each character that is not allowed, and a number makes the name unique.
 pub fn rename_locals(module: &Module) -> FxHashMap<&Symbol, Symbol> {
     let variables = module.globals.values().map(|global| (&global.name, global.linkage));
@@ -27,10 +32,12 @@ pub fn rename_locals(module: &Module) -> FxHashMap<&Symbol, Symbol> {
             format!("__unnamed_{unnamed_count}")
         } else if linkage.is_local() && !is_identifier(name) {
             name.replace(|c| !is_identifier_char(c), "_$_")
+        } else if linkage.is_local() && is_reserved(name) && !module.globals.contains_key(name) {
+            name.to_string()
         } else {
             continue;
         };
-        if !is_identifier(&stem) {
+        if !is_identifier(&stem) || (is_reserved(&stem) && !module.globals.contains_key(name)) {
             stem.insert_str(0, "_$_");
         }
         let mut candidate = Symbol::from(stem.as_str());
