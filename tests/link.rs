@@ -276,6 +276,9 @@ fn roots_are_approximate_only_if_every_call_allows_it() {
     let own = "define internal float @own() {\n %y = call float @__nv_sqrtf(float 2.0)\n ret float %y\n}
         define void @g() {\n call afn float @own()\n ret void\n}";
     assert_eq!(answer(["fast"; 2], own), 1);
+    let stores = "define internal float @__nv_mine(ptr %p) {\n %y = call float @__nv_sqrtf(float 2.0)
+        store float %y, ptr %p\n ret float 0.0\n}\ndefine void @g(ptr %p) {\n call afn float @__nv_mine(ptr %p)\n ret void\n}";
+    assert_eq!(answer(["fast"; 2], stores), 1);
     let asked = "!llvm.module.flags = !{!0}\n!0 = !{i32 4, !\"nvvm-reflect-prec-sqrt\", i32 1}";
     assert_eq!(answer(["fast", "fast"], asked), 1);
 }

@@ -1,7 +1,8 @@
 //! `__nvvm_reflect`, by which a library asks how it is being compiled.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use veriptx_ir::analysis::{Cfg, Mentions, underlying_global};
+use veriptx_ir::analysis::{Cfg, Mentions, underlying_global, underlying_object};
+use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{
     Bits, Block, CastOp, Constant, ConstantKind, Flags, Function, Inst, IntPredicate, Module, Op, OrderedMap,
     Symbol, Type, Value,
@@ -39,6 +40,39 @@ fn is_libdevice(name: &str) -> bool {
     name.starts_with("__nv_")
 }
 
+/// Whether a call of `callee` does nothing that shows but give a float. One that is only declared is libdevice's own.
+fn only_computes(module: &Module, callee: &Function) -> bool {
+    let (mut pending, mut seen) = (vec![callee], FxHashSet::default());
+    while let Some(function) = pending.pop() {
+        let is_silent = |inst: Inst| match &function[inst].op {
+            Op::Call(_) if question(module, function, inst).is_some() => true,
+            Op::Call(call) => {
+                match (call.callee.intrinsic(), call.callee.name().and_then(|it| module.functions.get(it))) {
+                    (Some(row), _) => {
+                        matches!(
+                            row.kind,
+                            Kind::Pure | Kind::Integer(_) | Kind::LifetimeStart | Kind::LifetimeEnd
+                        )
+                    }
+                    (None, Some(inner)) if inner.has_body() => {
+                        pending.extend(seen.insert(&inner.name).then_some(inner));
+                        true
+                    }
+                    _ => false,
+                }
+            }
+            Op::Load { access, .. } => access.is_plain(),
+            op => op.access().is_none_or(|(&pointer, _)| {
+                matches!(function.definition(underlying_object(function, pointer)), Some(Op::Alloca { .. }))
+            }),
+        };
+        if function.verbatim.is_some() || !function.insts().all(is_silent) {
+            return false;
+        }
+    }
+    callee.signature.result.float_kind().is_some()
+}
+
 /// Whether `module` has a call of libdevice with `afn`, and a question on precision can be reached only through such calls.
 fn allows_approximation(module: &Module) -> bool {
     fn calls(function: &Function) -> impl Iterator<Item = (Inst, &Symbol, bool)> {
@@ -56,7 +90,7 @@ fn allows_approximation(module: &Module) -> bool {
             || (it.is_definition() && (it.is_kernel() || !it.linkage.is_local()))
     };
     let mut pending = Vec::from_iter(module.functions.values().filter(is_entry));
-    let mut seen = FxHashSet::default();
+    let (mut seen, mut pure) = (FxHashSet::default(), FxHashMap::default());
     while let Some(function) = pending.pop() {
         // What is still to come from libdevice may ask.
         if function.verbatim.is_some() || (!function.is_definition() && is_libdevice(&function.name)) {
@@ -66,7 +100,11 @@ fn allows_approximation(module: &Module) -> bool {
             if question(module, function, inst).is_some_and(|(_, text)| text.starts_with(b"__CUDA_PREC_")) {
                 return false;
             }
-            pending.extend(module.functions.get(callee).filter(|_| !is_open && seen.insert(callee)));
+            // The flag leaves the call's result open, and nothing else.
+            let is_exposed = |it: &&Function| {
+                !(is_open && *pure.entry(callee).or_insert_with(|| only_computes(module, it)))
+            };
+            pending.extend(module.functions.get(callee).filter(is_exposed).filter(|_| seen.insert(callee)));
         }
     }
     true

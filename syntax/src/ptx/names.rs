@@ -13,9 +13,14 @@ pub fn is_identifier(name: &str) -> bool {
         && !matches!(name, "" | "_" | "$")
 }
 
-/// Whether ptxas may take a function of this name for one of its own routines, such as that for `div.s64`.
-pub fn is_reserved(name: &str) -> bool {
-    name.starts_with("__cuda_")
+/// How ptxas starts the names of its own routines, and of the registers of instructions that it expands as macros.
+const RESERVED: &str = "__cuda_";
+
+/// The first word of `text` that ptxas may take for one of those, wherever it stands.
+pub fn reserved_word(text: &str) -> Option<&str> {
+    let mut starts = text.match_indices(RESERVED).map(|it| it.0);
+    let start = starts.find(|&it| !text[..it].ends_with(is_identifier_char))?;
+    text[start..].split(|c| !is_identifier_char(c)).next()
 }
 
 /// As llc does: `_$_` stands for each character that is not allowed, and a number makes the name unique.
@@ -30,14 +35,12 @@ pub fn rename_locals(module: &Module) -> FxHashMap<&Symbol, Symbol> {
         let mut stem = if name.bytes().all(|byte| byte.is_ascii_digit()) {
             unnamed_count += 1;
             format!("__unnamed_{unnamed_count}")
-        } else if linkage.is_local() && !is_identifier(name) {
+        } else if linkage.is_local() && (!is_identifier(name) || name.starts_with(RESERVED)) {
             name.replace(|c| !is_identifier_char(c), "_$_")
-        } else if linkage.is_local() && is_reserved(name) && !module.globals.contains_key(name) {
-            name.to_string()
         } else {
             continue;
         };
-        if !is_identifier(&stem) || (is_reserved(&stem) && !module.globals.contains_key(name)) {
+        if !is_identifier(&stem) || stem.starts_with(RESERVED) {
             stem.insert_str(0, "_$_");
         }
         let mut candidate = Symbol::from(stem.as_str());

@@ -1,6 +1,6 @@
 ; run: against-ptx
 ; ptxas would call the uncalled function for the division.
-; check: for a routine of its own
+; check: for a name of its own
 
 target triple = "nvptx64-nvidia-cuda"
 define ptx_kernel void @k(ptr addrspace(1) %p, ptr addrspace(1) %q, i32 %a, i32 %b)  {

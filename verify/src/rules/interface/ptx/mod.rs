@@ -29,9 +29,8 @@ pub(crate) fn compare([source, target]: [&Module; 2], text: &str, symbols: &Symb
             layout.as_str()
         ));
     }
-    let mut callable = target.definitions().map(|it| &it.name).chain(target.aliases.keys());
-    if let Some(name) = callable.find(|it| ptx::names::is_reserved(it)) {
-        return Err(format!("ptxas may take @{name} for a routine of its own"));
+    if let Some(name) = ptx::names::reserved_word(text) {
+        return Err(format!("ptxas may take `{name}` for a name of its own"));
     }
     let from_asm = defined_by_asm(&asm.join("\n"), text).ok_or("the PTX does not have the `module asm`")?;
     let mut unexplained: FxHashSet<&Symbol> =
