@@ -279,6 +279,9 @@ fn roots_are_approximate_only_if_every_call_allows_it() {
     let stores = "define internal float @__nv_mine(ptr %p) {\n %y = call float @__nv_sqrtf(float 2.0)
         store float %y, ptr %p\n ret float 0.0\n}\ndefine void @g(ptr %p) {\n call afn float @__nv_mine(ptr %p)\n ret void\n}";
     assert_eq!(answer(["fast"; 2], stores), 1);
+    let spins = "define internal float @__nv_mine() {\nentry:\n br label %loop\nloop:\n call float @__nv_sqrtf(float 2.0)
+        br label %loop\n}\ndefine void @g() {\n call afn float @__nv_mine()\n ret void\n}";
+    assert_eq!(answer(["fast"; 2], spins), 1);
     let asked = "!llvm.module.flags = !{!0}\n!0 = !{i32 4, !\"nvvm-reflect-prec-sqrt\", i32 1}";
     assert_eq!(answer(["fast", "fast"], asked), 1);
 }

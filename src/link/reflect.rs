@@ -1,7 +1,7 @@
 //! `__nvvm_reflect`, by which a library asks how it is being compiled.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use veriptx_ir::analysis::{Cfg, Mentions, underlying_global, underlying_object};
+use veriptx_ir::analysis::{Cfg, Cycles, Mentions, underlying_global, underlying_object};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{
     Bits, Block, CastOp, Constant, ConstantKind, Flags, Function, Inst, IntPredicate, Module, Op, OrderedMap,
@@ -40,7 +40,7 @@ fn is_libdevice(name: &str) -> bool {
     name.starts_with("__nv_")
 }
 
-/// Whether a call of `callee` does nothing that shows but give a float. One that is only declared is libdevice's own.
+/// Whether a call of `callee` surely returns, and does nothing that shows but give a float. One that is only declared is libdevice's own.
 fn only_computes(module: &Module, callee: &Function) -> bool {
     let (mut pending, mut seen) = (vec![callee], FxHashSet::default());
     while let Some(function) = pending.pop() {
@@ -55,18 +55,21 @@ fn only_computes(module: &Module, callee: &Function) -> bool {
                         )
                     }
                     (None, Some(inner)) if inner.has_body() => {
-                        pending.extend(seen.insert(&inner.name).then_some(inner));
-                        true
+                        // One that is met twice might be recursive.
+                        pending.push(inner);
+                        seen.insert(&inner.name)
                     }
                     _ => false,
                 }
             }
             Op::Load { access, .. } => access.is_plain(),
+            Op::Fence(_) | Op::Unreachable | Op::VaArg { .. } => false,
             op => op.access().is_none_or(|(&pointer, _)| {
                 matches!(function.definition(underlying_object(function, pointer)), Some(Op::Alloca { .. }))
             }),
         };
-        if function.verbatim.is_some() || !function.insts().all(is_silent) {
+        let may_loop = function.has_body() && !Cycles::new(&Cfg::new(function)).is_empty();
+        if function.verbatim.is_some() || may_loop || !function.insts().all(is_silent) {
             return false;
         }
     }

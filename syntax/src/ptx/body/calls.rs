@@ -113,7 +113,7 @@ impl Body<'_> {
                 }
             }
         };
-        if param.name == "_" { Ok(()) } else { self.scopes.declare(param.name, binding) }
+        if param.name == "_" { Ok(()) } else { self.bind(param.name, binding) }
     }
 
     pub fn ret(&mut self, i: &mut Instruction) -> Result<()> {

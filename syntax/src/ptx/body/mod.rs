@@ -334,8 +334,15 @@ impl<'m> Body<'m> {
             Binding::Range { id, .. } => _ = self.floats.ranges.insert(*id),
             _ => {}
         }
-        self.scopes.declare(name, binding.clone())?;
+        self.bind(name, binding.clone())?;
         Ok(binding)
+    }
+
+    fn bind(&mut self, name: &str, binding: Binding) -> Result<()> {
+        if super::names::may_hide_special(name) {
+            self.doubt("a declaration that hides a special register");
+        }
+        self.scopes.declare(name, binding)
     }
 
     /// Makes a global of a variable that is declared inside the function.
