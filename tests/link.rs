@@ -236,56 +236,6 @@ fn reflection_removes_what_the_architecture_rules_out() {
     }
 }
 
-#[test]
-fn roots_are_approximate_only_if_every_call_allows_it() {
-    let answer = |flags: [&str; 2], more: &str| {
-        let mut module = text::parse(&format!(
-            r#"@question = private constant [17 x i8] c"__CUDA_PREC_SQRT\00"
-            declare i32 @__nvvm_reflect(ptr)
-            define internal float @__nv_sqrtf(float %x) {{
-              %precise = call i32 @__nvvm_reflect(ptr @question)
-              %shown = bitcast i32 %precise to float
-              ret float %shown
-            }}
-            define float @f(float %x) {{
-              %y = call {} float @__nv_sqrtf(float %x)
-              %z = call {} float @__nv_sqrtf(float %y)
-              ret float %z
-            }}
-            {more}"#,
-            flags[0], flags[1]
-        ))
-        .unwrap();
-        Reflection::of_program(&module, "sm_80".parse().unwrap()).resolve(&mut module);
-        ["i32 0 to", "i32 1 to"].iter().position(|it| module.to_string().contains(it)).unwrap()
-    };
-    assert_eq!(answer(["fast", "afn"], ""), 0);
-    assert_eq!(answer(["fast", "nnan"], ""), 1);
-    assert_eq!(answer(["fast", "fast"], "@table = global ptr @__nv_sqrtf"), 1);
-    let by_a_helper = |flag: &str| {
-        let helper =
-            "define internal float @__nv_mine() {\n %y = call float @__nv_sqrtf(float 2.0)\n ret float %y\n}";
-        answer(
-            ["fast"; 2],
-            &format!("{helper}\ndefine void @g() {{\n call {flag} float @__nv_mine()\n ret void\n}}"),
-        )
-    };
-    assert_eq!([by_a_helper("afn"), by_a_helper("")], [0, 1]);
-    let misdeclared = "declare i32 @__nv_cbrtf(float)\ndefine void @g() {\n call float @__nv_cbrtf(float 2.0)\n ret void\n}";
-    assert_eq!(answer(["fast"; 2], misdeclared), 1);
-    let own = "define internal float @own() {\n %y = call float @__nv_sqrtf(float 2.0)\n ret float %y\n}
-        define void @g() {\n call afn float @own()\n ret void\n}";
-    assert_eq!(answer(["fast"; 2], own), 1);
-    let stores = "define internal float @__nv_mine(ptr %p) {\n %y = call float @__nv_sqrtf(float 2.0)
-        store float %y, ptr %p\n ret float 0.0\n}\ndefine void @g(ptr %p) {\n call afn float @__nv_mine(ptr %p)\n ret void\n}";
-    assert_eq!(answer(["fast"; 2], stores), 1);
-    let spins = "define internal float @__nv_mine() {\nentry:\n br label %loop\nloop:\n call float @__nv_sqrtf(float 2.0)
-        br label %loop\n}\ndefine void @g() {\n call afn float @__nv_mine()\n ret void\n}";
-    assert_eq!(answer(["fast"; 2], spins), 1);
-    let asked = "!llvm.module.flags = !{!0}\n!0 = !{i32 4, !\"nvvm-reflect-prec-sqrt\", i32 1}";
-    assert_eq!(answer(["fast", "fast"], asked), 1);
-}
-
 /// `./x test` puts the wheel's ptxas on `PATH`, and libdevice is beside it.
 #[test]
 fn libdevice_is_found_linked_and_proved() {

@@ -47,8 +47,7 @@ impl LinkArguments {
         if self.link.is_empty() && others.is_empty() && !is_for_ptx {
             return Ok(());
         }
-        let is_whole = self.link.is_empty() && others.is_empty();
-        let reflection = if is_whole { Reflection::of_program } else { Reflection::new }(module, arch);
+        let reflection = Reflection::new(module, arch);
         reflection.resolve(module);
         link_files(module, [others, &self.link], &reflection, reader)?;
         link::define_numba_helpers(module);

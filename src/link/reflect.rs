@@ -1,10 +1,9 @@
 //! `__nvvm_reflect`, by which a library asks how it is being compiled.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use veriptx_ir::analysis::{Cfg, Cycles, Mentions, underlying_global, underlying_object};
-use veriptx_ir::intrinsics::Kind;
+use veriptx_ir::analysis::{Cfg, underlying_global};
 use veriptx_ir::{
-    Bits, Block, CastOp, Constant, ConstantKind, Flags, Function, Inst, IntPredicate, Module, Op, OrderedMap,
+    Bits, Block, CastOp, Constant, ConstantKind, Function, Inst, IntPredicate, Module, Op, OrderedMap,
     Symbol, Type, Value,
 };
 
@@ -36,93 +35,10 @@ fn precision_or(module: &Module, precise: u64) -> [u64; 3] {
         .map(|(name, default)| flag(name).unwrap_or(default))
 }
 
-fn is_libdevice(name: &str) -> bool {
-    name.starts_with("__nv_")
-}
-
-/// Whether a call of `callee` surely returns, and does nothing that shows but give a float. One that is only declared is libdevice's own.
-fn only_computes(module: &Module, callee: &Function) -> bool {
-    let (mut pending, mut seen) = (vec![callee], FxHashSet::default());
-    while let Some(function) = pending.pop() {
-        let is_silent = |inst: Inst| match &function[inst].op {
-            Op::Call(_) if question(module, function, inst).is_some() => true,
-            Op::Call(call) => {
-                match (call.callee.intrinsic(), call.callee.name().and_then(|it| module.functions.get(it))) {
-                    (Some(row), _) => {
-                        matches!(
-                            row.kind,
-                            Kind::Pure | Kind::Integer(_) | Kind::LifetimeStart | Kind::LifetimeEnd
-                        )
-                    }
-                    (None, Some(inner)) if inner.has_body() => {
-                        // One that is met twice might be recursive.
-                        pending.push(inner);
-                        seen.insert(&inner.name)
-                    }
-                    _ => false,
-                }
-            }
-            Op::Load { access, .. } => access.is_plain(),
-            Op::Fence(_) | Op::Unreachable | Op::VaArg { .. } => false,
-            op => op.access().is_none_or(|(&pointer, _)| {
-                matches!(function.definition(underlying_object(function, pointer)), Some(Op::Alloca { .. }))
-            }),
-        };
-        let may_loop = function.has_body() && !Cycles::new(&Cfg::new(function)).is_empty();
-        if function.verbatim.is_some() || may_loop || !function.insts().all(is_silent) {
-            return false;
-        }
-    }
-    callee.signature.result.float_kind().is_some()
-}
-
-/// Whether `module` has a call of libdevice with `afn`, and a question on precision can be reached only through such calls.
-fn allows_approximation(module: &Module) -> bool {
-    fn calls(function: &Function) -> impl Iterator<Item = (Inst, &Symbol, bool)> {
-        function.insts().filter_map(|it| {
-            let callee = function[it].op.as_call()?.callee.name()?;
-            Some((it, callee, is_libdevice(callee) && function[it].flags.contains(Flags::AFN)))
-        })
-    }
-    if !module.definitions().flat_map(calls).any(|(.., is_open)| is_open) {
-        return false;
-    }
-    let mentions = Mentions::new(module);
-    let is_entry = |it: &&Function| {
-        !mentions.is_only_called(&it.name)
-            || (it.is_definition() && (it.is_kernel() || !it.linkage.is_local()))
-    };
-    let mut pending = Vec::from_iter(module.functions.values().filter(is_entry));
-    let (mut seen, mut pure) = (FxHashSet::default(), FxHashMap::default());
-    while let Some(function) = pending.pop() {
-        // What is still to come from libdevice may ask.
-        if function.verbatim.is_some() || (!function.is_definition() && is_libdevice(&function.name)) {
-            return false;
-        }
-        for (inst, callee, is_open) in calls(function) {
-            if question(module, function, inst).is_some_and(|(_, text)| text.starts_with(b"__CUDA_PREC_")) {
-                return false;
-            }
-            // The flag leaves the call's result open, and nothing else.
-            let is_exposed = |it: &&Function| {
-                !(is_open && *pure.entry(callee).or_insert_with(|| only_computes(module, it)))
-            };
-            pending.extend(module.functions.get(callee).filter(is_exposed).filter(|_| seen.insert(callee)));
-        }
-    }
-    true
-}
-
 impl Reflection {
     /// The precision of floats is set by the flags of `module`, and is otherwise nvcc's default.
     pub fn new(module: &Module, arch: Arch) -> Self {
         Self::with_precision(precision(module), arch)
-    }
-
-    /// The same for a module that nothing but libdevice will join. If it does not say, and only calls with `afn` lead to the
-    /// question, roots and quotients are approximate, as under nvcc's `--use_fast_math`.
-    pub fn of_program(module: &Module, arch: Arch) -> Self {
-        Self::with_precision(precision_or(module, (!allows_approximation(module)).into()), arch)
     }
 
     /// The answers of LLVM's own pass, which knows no default but 0, and no flag for division.
