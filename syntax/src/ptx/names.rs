@@ -14,7 +14,7 @@ pub fn is_identifier(name: &str) -> bool {
 }
 
 /// How ptxas starts the names of its own routines, and of the registers of instructions that it expands as macros.
-const RESERVED: [&str; 2] = ["__cuda_", "__nv_ptx_builtin_"];
+const RESERVED: [&str; 3] = ["__cuda_", "__nv_ptx_builtin_", "__nv_reservedSMEM_"];
 
 fn is_reserved(name: &str) -> bool {
     RESERVED.iter().any(|it| name.starts_with(it))
