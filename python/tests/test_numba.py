@@ -93,3 +93,17 @@ def test_the_hook_decides_whose_ptx_it_is():
         compiled()
     with veriptx.numba.enable(fallback=True, **starved), pytest.warns(veriptx.UnprovedWarning):
         assert "NVVM" in compiled()
+
+
+def test_the_hook_does_not_pass_linked_code_for_proved():
+    def square(values):
+        values[0] *= values[0]
+
+    def compiled():
+        return cuda.compile_ptx(square, "void(float16[::1])", cc=(8, 0))[0]
+
+    with veriptx.numba.enable(), pytest.raises(veriptx.NotProved, match="Numba links"):
+        compiled()
+    with veriptx.numba.enable(fallback=True), pytest.warns(veriptx.UnprovedWarning, match="Numba links"):
+        assert "veriptx" in compiled().splitlines()[0]
+    assert "NVVM" in compiled()

@@ -21,7 +21,7 @@ from numba.cuda.cudadrv.linkable_code import LinkableCode
 from numba.cuda.typing.typeof import typeof
 
 from ._errors import InputError, NotProved
-from ._hooks import Switch, proved_or
+from ._hooks import Switch, not_proved, proved_or
 from ._native import Program
 from ._prove import compile
 from ._run import MAX_STEPS, Outcome, Settings, Sizes, launch, linked, read
@@ -158,10 +158,11 @@ def run(
 def enable(*, fallback: bool = False, **options: Any) -> Switch:
     """From now on, Numba's PTX is veriptx's, and nothing is optimized again at link time.
 
-    What is not proved raises `NotProved`. With `fallback`, it warns, and NVVM compiles that kernel. `options` are those
-    of `veriptx.compile`.
+    What is not proved raises `NotProved`, and so does code that Numba links in. With `fallback`, it warns, and NVIDIA's
+    compilers take that part. `options` are those of `veriptx.compile`.
     """
     theirs, lto = nvvm.compile_ir, vars(CUDACodeLibrary).get("_lto")
+    their_ptx = CUDACodeLibrary.get_asm_strs
 
     def compile_ir(ir: str | list[str], **settings: Any) -> bytes:
         def ours() -> bytes:
@@ -172,13 +173,20 @@ def enable(*, fallback: bool = False, **options: Any) -> Switch:
 
         return proved_or(ours, lambda: theirs(ir, **settings), fallback)
 
+    def get_asm_strs(library: Any, cc: Any = None) -> Any:
+        names = [LinkableCode.from_path_or_obj(it).name for it in library._linking_files]
+        if names := sorted(names) + ["cudadevrt"] * library.needs_cudadevrt:
+            error = NotProved(f"Numba links {', '.join(names)}, which veriptx does not compile")
+            not_proved(error, fallback)
+        return their_ptx(library, cc)
+
     def disable() -> None:
-        nvvm.compile_ir = theirs
+        nvvm.compile_ir, CUDACodeLibrary.get_asm_strs = theirs, their_ptx
         del CUDACodeLibrary._lto
         if lto:
             CUDACodeLibrary._lto = lto
 
-    nvvm.compile_ir = compile_ir
+    nvvm.compile_ir, CUDACodeLibrary.get_asm_strs = compile_ir, get_asm_strs
     CUDACodeLibrary._lto = property(
         lambda _: False, lambda library, wanted: vars(library).update(_lto=wanted)
     )
