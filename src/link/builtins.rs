@@ -9,7 +9,9 @@ pub fn define_builtin_variables(module: &mut Module) {
         let Type::Struct(record) = &global.ty else { continue };
         let is_clangs =
             record.name.as_ref().is_some_and(|it| **it == format!("struct.__cuda_builtin_{name}_t"));
-        if is_clangs && !record.opaque && global.linkage == Linkage::ExternWeak {
+        // Clang gives an empty struct one byte.
+        let is_empty = !record.opaque && matches!(record.fields[..], [] | [Type::Int(8)]);
+        if is_clangs && is_empty && global.linkage == Linkage::ExternWeak {
             global.linkage = Linkage::Internal;
             global.initializer = Some(Constant { ty: global.ty.clone(), kind: ConstantKind::Zero });
         }
