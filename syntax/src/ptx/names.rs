@@ -7,14 +7,16 @@ fn is_identifier_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '_' | '$')
 }
 
+/// The words at the end are keywords of ptxas.
 pub fn is_identifier(name: &str) -> bool {
     name.chars().all(is_identifier_char)
         && !name.starts_with(|c: char| c.is_ascii_digit())
-        && !matches!(name, "" | "_" | "$")
+        && !matches!(name, "" | "_" | "$" | "WARP_SZ" | "A7" | "function_name" | "inlined_at")
 }
 
 /// How ptxas starts the names of its own routines, and of the registers of instructions that it expands as macros.
-const RESERVED: [&str; 3] = ["__cuda_", "__nv_ptx_builtin_", "__nv_reservedSMEM_"];
+const RESERVED: [&str; 6] =
+    ["__cuda_", "cuda__temp", "__nv_ptx_builtin_", "__nv_reservedSMEM_", "__ptxMacroFuncs", "$__internal_"];
 
 fn is_reserved(name: &str) -> bool {
     RESERVED.iter().any(|it| name.starts_with(it))
@@ -33,13 +35,14 @@ const SPECIAL: &str = "tid ntid laneid warpid nwarpid smid nsmid ctaid nctaid gr
     clusterid nclusterid cluster_ctaid cluster_nctaid cluster_ctarank cluster_nctarank current_graph_exec stackend \
     stackinit_entry atexit_fragment_addr devtool_at_exit_pc";
 
-/// Whether declaring `name`, or a range of registers that starts so, may hide a special register. After an instruction
-/// that it expands as a macro, ptxas means the special one again.
+/// Whether declaring `name`, or a range of registers that starts so, may hide a special register or one of a macro's.
+/// After an instruction that it expands as a macro, ptxas means the special one again.
 pub(super) fn may_hide_special(name: &str) -> bool {
     let Some(name) = name.strip_prefix('%') else { return false };
     let stem = name.split(|c: char| c.is_ascii_digit()).next().unwrap_or(name);
     SPECIAL.split(' ').any(|it| it == stem)
-        || ["lanemask_", "reserved_smem_offset_"].iter().any(|it| stem.starts_with(it))
+        || ["lanemask_", "reserved_smem_offset_", "mbarrier_"].iter().any(|it| stem.starts_with(it))
+        || name.contains("_cuda_")
 }
 
 /// As llc does: `_$_` stands for each character that is not allowed, and a number makes the name unique.

@@ -340,7 +340,7 @@ impl<'m> Body<'m> {
 
     fn bind(&mut self, name: &str, binding: Binding) -> Result<()> {
         if super::names::may_hide_special(name) {
-            self.doubt("a declaration that hides a special register");
+            self.doubt("a declaration that hides a register of ptxas");
         }
         self.scopes.declare(name, binding)
     }

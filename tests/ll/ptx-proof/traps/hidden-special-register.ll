@@ -1,6 +1,6 @@
 ; run: against-ptx
 ; After the division, ptxas reads the lane for `%laneid`.
-; check: hides a special register
+; check: hides a register of ptxas
 
 target triple = "nvptx64-nvidia-cuda"
 define ptx_kernel void @k(ptr addrspace(1) %p,i32 %b,i32 %a){
