@@ -6,6 +6,7 @@ mod tools;
 
 use veriptx::ir::exec::{self, Argument, Launch};
 use veriptx::ir::{self, Module};
+use veriptx::pipeline::Pipeline;
 use veriptx::ptx;
 use veriptx::verify::{Solver, Validated, Verdict};
 
@@ -172,7 +173,7 @@ fn other_arithmetic_on_floats() {
     let of = |ty| {
         let binary =
             ["fadd", "fsub", "fmul", "fdiv"].map(|op| case(ty, ty, format!("%r = {op} {ty} %x, %y")));
-        let classes = [3, 0x60, 0x90, 0x10c, 0x2a5];
+        let classes = [3, 0x3fc, 0x204, 0x1fb, 0x1f8, 0x207, 0x60, 0x90, 0x10c, 0x2a5];
         let classes =
             classes.map(|mask| case(ty, "i1", format!("%r = call i1 @llvm.is.fpclass({ty} %x, i32 {mask})")));
         let calls = [("round", 1), ("canonicalize", 1), ("floor", 1), ("sqrt", 1), ("fabs", 1), ("fma", 3)];
@@ -337,4 +338,42 @@ fn overlapping_moves() {
         case("i32", "i32", body)
     };
     check(&["sm_80"], "", [1, 2, 4, 16].map(moved));
+}
+
+/// The rows of the table of float algebra that give the very same number.
+#[test]
+fn exact_algebra() {
+    let widened = |op: &str, y: &str| {
+        let wide = format!(
+            "%a.wide = fpext float %x to double\n%b.wide = fpext float %y to double\n%wide = {op} double %a.wide, {y}"
+        );
+        match op.starts_with("fcmp") {
+            true => case("float", "i8", format!("{wide}\n%r = zext i1 %wide to i8")),
+            false => case("float", "float", format!("{wide}\n%r = fptrunc double %wide to float")),
+        }
+    };
+    let constants = ["2.0", "-0.125", "0x47D0000000000000", "0x3810000000000000"];
+    let quotients = || {
+        ["float", "double"]
+            .into_iter()
+            .flat_map(|ty| constants.map(|it| case(ty, ty, format!("%r = fdiv {ty} %x, {it}"))))
+    };
+    let ops = ["fadd", "fsub", "fmul", "fdiv", "fcmp olt", "fcmp ueq"];
+    let narrowed = ops.into_iter().flat_map(|op| ["%b.wide", "1.5"].map(|y| widened(op, y)));
+    let identities = [
+        "fmul contract float %x, 1.0",
+        "fdiv contract float %x, 1.0",
+        "fadd contract float -0.0, %x",
+        "fsub contract float %x, 0.0",
+    ];
+    let all =
+        quotients().chain(narrowed).chain(identities.map(|it| case("float", "float", format!("%r = {it}"))));
+    for (attributes, cases) in [("", Vec::from_iter(all)), (FLUSHING, quotients().collect())] {
+        for (number, case) in cases.iter().enumerate() {
+            let source = ir::text::parse(&case.kernel(number, attributes)).unwrap();
+            let (target, report) = Pipeline::parse("simplify-floats").unwrap().run(source.clone()).unwrap();
+            assert!(report.rewrites().map(|it| it.1.applied).eq([true]), "{}", case.body);
+            case.compare(number, [&source, &target], &case.body);
+        }
+    }
 }

@@ -7,16 +7,27 @@ fn is_identifier_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '_' | '$')
 }
 
-/// The words at the end are keywords of ptxas.
+/// The words at the end are keywords of ptxas, or of the calling convention.
 pub fn is_identifier(name: &str) -> bool {
     name.chars().all(is_identifier_char)
         && !name.starts_with(|c: char| c.is_ascii_digit())
-        && !matches!(name, "" | "_" | "$" | "WARP_SZ" | "A7" | "function_name" | "inlined_at")
+        && !matches!(
+            name,
+            "" | "_" | "$" | "WARP_SZ" | "A7" | "function_name" | "inlined_at" | "_param" | "func_retval0"
+        )
 }
 
 /// How ptxas starts the names of its own routines, and of the registers of instructions that it expands as macros.
-const RESERVED: [&str; 6] =
-    ["__cuda_", "cuda__temp", "__nv_ptx_builtin_", "__nv_reservedSMEM_", "__ptxMacroFuncs", "$__internal_"];
+const RESERVED: [&str; 8] = [
+    "__cuda_",
+    "cuda__temp",
+    "__nv_ptx_builtin_",
+    "__nv_reservedSMEM_",
+    "__ptxMacroFuncs",
+    "$__internal_",
+    "__UDT",
+    "__UFT",
+];
 
 fn is_reserved(name: &str) -> bool {
     RESERVED.iter().any(|it| name.starts_with(it))

@@ -75,7 +75,8 @@ pub(super) fn routine(site: &Site, arch: u32) -> Option<String> {
             rounded_once(ty, |mode| format!("@llvm.nvvm.fma.{mode}.f(float %x, float %y, float %z)"))
         ),
         "fcmp" if ty == FloatKind::BFloat => return None,
-        "exp2" | "log2" | "sin" | "cos" => in_wider(site, name, "float")?,
+        "exp2" => in_wider(site, "nvvm.ex2.approx.f32", "float")?,
+        "log2" | "sin" | "cos" => in_wider(site, name, "float")?,
         "fadd" | "fsub" | "fmul" | "fdiv" | "fcmp" | "sqrt" | "floor" | "ceil" | "trunc" | "rint"
         | "nearbyint" | "roundeven" | "minnum" | "maxnum" | "minimumnum" | "maximumnum" => {
             // A denormal `bfloat` is a denormal `float`.
@@ -198,6 +199,15 @@ fn remainder(format: Format) -> String {
 
 /// `llvm.is.fpclass`. Read as unsigned integers, the floats of each class and sign make one range.
 fn classify(format: Format, classes: u64) -> String {
+    // `isnan`, `isinf`, `isfinite` and their opposites are one comparison, which flushing does not change.
+    let predicates =
+        [(0x3, "uno"), (0x3fc, "ord"), (0x204, "oeq"), (0x1fb, "une"), (0x1f8, "one"), (0x207, "ueq")];
+    if let Some((_, predicate)) = predicates.iter().find(|it| it.0 == classes && format.width >= 32) {
+        let ty = format.kind;
+        return format!(
+            "%size = call {ty} @llvm.fabs({ty} %a)\n%r = fcmp {predicate} {ty} %size, +inf\nret i1 %r"
+        );
+    }
     let (int, sign, infinity, normal) =
         (Type::Int(format.width), format.sign(), format.infinity(), 1 << format.fraction);
     let quiet = infinity + normal / 2;
