@@ -200,6 +200,13 @@ impl<'a> Comparison<'a> {
                 });
                 continue;
             }
+            if event.is_none() && writes[0].is_some_and(|write| self.is_forwarded_last(write, address)) {
+                strictness.get_or_insert_with(|| {
+                    "shared memory differs when the kernel returns, and no thread may be left to read it"
+                        .into()
+                });
+                continue;
+            }
             let when = event
                 .map_or("the return".into(), |it| format!("{} on line {}", it.name, it.place.data().line));
             let show =
@@ -214,6 +221,19 @@ impl<'a> Comparison<'a> {
             return Err(Some(Finding::Wrong(Difference { what, source, target, byte: Some(address) })));
         }
         Ok(())
+    }
+
+    /// Whether a kernel's last write to shared memory was read back in the source, and is not in the target.
+    /// Forwarding then leaves a store that every thread may be done with.
+    fn is_forwarded_last(&self, write: &Touch<'a>, address: u64) -> bool {
+        let (source, target) = (&self.source, &self.target);
+        let is_last_read =
+            |run: &Run<'_>, it: &Touch<'_>| it.usage == Use::Read && it.interval == run.events.len();
+        let is_same_object = |it: &Touch<'_>| Object::slot_of(it.bytes.start) == Object::slot_of(address);
+        source.function().is_kernel()
+            && source.object(address).is_some_and(|it| it.is_variable && it.space() == AddrSpace::SHARED)
+            && source.touches_of(address).any(|it| is_last_read(source, it) && it.time > write.time)
+            && !target.touches().iter().any(|it| is_last_read(target, it) && is_same_object(it))
     }
 
     /// Whether the source writes the byte after `event`, before it could have heard from a thread that read it.
