@@ -15,6 +15,7 @@ use crate::{
     Attachments, AttributeList, Bits, Constant, Convention, InstData, Linkage, Op, OrderedSet, Placement,
     Signature, Symbol, Type,
 };
+use crate::{Call, Callee};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Inst(u32);
@@ -208,6 +209,20 @@ impl Function {
         Value::Const(Const::new(
             known.unwrap_or_else(|| Arc::make_mut(&mut self.constants).insert_full(constant).0),
         ))
+    }
+
+    /// A call of `name` with no attributes, whose signature is that of its arguments.
+    pub fn plain_call(&self, name: &str, args: Vec<Value>, result: Type) -> Call {
+        let params = args.iter().map(|&arg| self.type_of(arg).clone()).collect();
+        Call {
+            callee: Callee::named(name.into()),
+            signature: Arc::new(Signature { result, params, variadic: false }),
+            args,
+            metadata_args: Vec::new(),
+            attributes: AttributeList::default(),
+            convention: Convention::C,
+            tail: None,
+        }
     }
 
     /// All in its pool, whether or not they are still used.

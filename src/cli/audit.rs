@@ -17,7 +17,7 @@ use super::input::Input;
 use super::outputs::Outputs;
 use super::progress::Bar;
 use super::solver::{CacheArguments, SolverArguments};
-use super::target::TargetArguments;
+use super::target::{ArchArgument, ContractionArgument};
 use super::{Atomics, Diagnostic, Status, check, cuda, files, terminal};
 
 const LLVM: &str = "LLVM";
@@ -51,7 +51,9 @@ pub struct Arguments {
     #[arg(long, value_name = "MEANING")]
     atomics: Option<Atomics>,
     #[command(flatten)]
-    reading: TargetArguments,
+    arch: ArchArgument,
+    #[command(flatten)]
+    contraction: ContractionArgument,
     /// Where the reduced pair of the first wrong step gets a new folder
     #[arg(long, value_name = "DIR", default_value = ".")]
     save: PathBuf,
@@ -102,7 +104,7 @@ impl Arguments {
     fn audit(&self) -> Audit {
         let mut audit = Audit::default();
         (audit.level, audit.passes, audit.runs_llc) = (self.level, self.passes.clone(), !self.no_llc);
-        (audit.arch, audit.contracts_fast) = (self.reading.arch.given(), self.reading.contracts_fast());
+        (audit.arch, audit.contracts_fast) = (self.arch.given(), self.contraction.is_fast());
         if Atomics::are_cuda(self.atomics, &self.kernel) {
             audit.atomics = verify::Atomics::Cuda;
         }

@@ -202,7 +202,7 @@ impl Arguments {
         let arch = self.target.arch.of(&module)?;
         let reader = self.clang.reader(self.level, Some(arch));
         self.libraries.link(&mut module, &self.more, arch, self.format() == Format::Ptx, outputs, &reader)?;
-        self.target.contract(&mut module);
+        self.target.apply(&mut module);
         Ok((module, arch))
     }
 
@@ -231,11 +231,11 @@ impl Arguments {
         if self.no_validate {
             let (module, mut report) =
                 bar.during("", || pipeline.run_unproved(module)).map_err(Diagnostic::error)?;
-            report.assumptions.extend(self.target.assumption());
+            report.assumptions.extend(self.target.assumptions());
             return Ok(Compiled { module, report, ptx: None });
         }
         let (module, mut report) = bar.during("", || pipeline.run(module)).map_err(Diagnostic::error)?;
-        report.assumptions.extend(self.target.assumption());
+        report.assumptions.extend(self.target.assumptions());
         summary::warn_of_dropped(input, &report);
         let mut ptx = None;
         if self.format() == Format::Ptx && self.refusal(&report).is_none() {

@@ -1,4 +1,4 @@
-//! The options that say which GPU the input is for, and how its floats are to be read.
+//! The options that say which GPU the input is for, and how it is to be read.
 
 use clap::ValueEnum;
 use veriptx::ir::Module;
@@ -47,29 +47,44 @@ enum Contraction {
 }
 
 #[derive(clap::Args)]
-pub struct TargetArguments {
-    #[command(flatten)]
-    pub arch: ArchArgument,
+pub struct ContractionArgument {
     /// Where a product and a sum may be fused
     #[arg(long, value_name = "WHERE", default_value = "on")]
     fp_contract: Contraction,
 }
 
-impl TargetArguments {
-    pub fn contracts_fast(&self) -> bool {
+impl ContractionArgument {
+    pub fn is_fast(&self) -> bool {
         self.fp_contract == Contraction::Fast
     }
+}
 
-    /// Reads the floats of `module` as the options say.
-    pub fn contract(&self, module: &mut Module) {
-        if self.contracts_fast() {
+#[derive(clap::Args)]
+pub struct TargetArguments {
+    #[command(flatten)]
+    pub arch: ArchArgument,
+    #[command(flatten)]
+    contraction: ContractionArgument,
+    /// The input is the whole program: no other module calls its device functions
+    #[arg(long)]
+    internalize: bool,
+}
+
+impl TargetArguments {
+    /// Reads `module` as the options say.
+    pub fn apply(&self, module: &mut Module) {
+        if self.internalize {
+            link::internalize(module);
+        }
+        if self.contraction.is_fast() {
             link::allow_contraction(module);
         }
     }
 
     /// What the report records of these options.
-    pub fn assumption(&self) -> Option<String> {
-        self.contracts_fast().then(|| "fp-contract=fast".into())
+    pub fn assumptions(&self) -> Vec<String> {
+        let all = [(self.contraction.is_fast(), "fp-contract=fast"), (self.internalize, "whole-program")];
+        all.into_iter().filter(|it| it.0).map(|it| it.1.into()).collect()
     }
 
     /// Readies the two sides of a `check`, and gives what the verdicts then assume.
@@ -84,7 +99,7 @@ impl TargetArguments {
     ) -> Result<Vec<String>, Diagnostic> {
         let is_answered = ptx.is_some() || target.as_deref().is_some_and(|it| !Reflection::is_used_by(it));
         let mut reflection = None;
-        let mut assumptions = Vec::from_iter(self.assumption());
+        let mut assumptions = self.assumptions();
         if Reflection::is_used_by(source) && (is_answered || self.arch.arch.is_some()) {
             let written = ptx.filter(|_| self.arch.arch.is_none()).and_then(veriptx_syntax::ptx::target);
             let arch =
@@ -99,7 +114,7 @@ impl TargetArguments {
         }
         for module in [source].into_iter().chain(target) {
             reflection.iter().for_each(|it| it.resolve(module));
-            self.contract(module);
+            self.apply(module);
         }
         Ok(assumptions)
     }

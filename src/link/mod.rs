@@ -17,6 +17,7 @@ mod conflicts;
 mod contraction;
 mod directives;
 mod import;
+mod internalize;
 mod libdevice;
 mod modes;
 mod numba;
@@ -27,6 +28,7 @@ use veriptx_ir::{Module, Symbol};
 
 pub use self::builtins::define_builtin_variables;
 pub use self::contraction::allow_contraction;
+pub use self::internalize::internalize;
 pub use self::libdevice::{find_libdevice, libdevice_calls};
 pub use self::modes::inherit_float_modes;
 pub use self::numba::define_numba_helpers;

@@ -26,6 +26,18 @@ impl<'f> Builder<'f> {
         inst
     }
 
+    /// A call of the intrinsic `name`.
+    pub fn call(&mut self, name: &str, args: Vec<Value>, result: Type) -> Value {
+        let op = self.function.plain_call(name, args, result.clone());
+        self.insert(Op::Call(Box::new(op)), result).into()
+    }
+
+    /// Gives the instructions so far, for a place of the caller's choice.
+    pub fn take(&mut self) -> Vec<Inst> {
+        let inserted = |it| if let Edit::Insert { inst, .. } = it { Some(inst) } else { None };
+        self.edits.drain(..).filter_map(inserted).collect()
+    }
+
     pub fn int(&mut self, width: u32, value: u64) -> Value {
         self.function.constant(Constant::int(Bits::new(width, value)))
     }

@@ -1,6 +1,7 @@
 //! Correlated value propagation: what the branches above an instruction, and the ranges of its operands, say of it.
 
 use cranelift_entity::EntitySet;
+use rustc_hash::FxHashSet;
 use veriptx_ir::analysis::{Flow, underlying_object};
 use veriptx_ir::semantics::Sign;
 use veriptx_ir::{
@@ -18,7 +19,22 @@ use crate::rewrite::{Edit, Proposal};
 const MAX_DOMINATORS: usize = 6;
 const MAX_CONDITIONS: usize = 6;
 
-pub struct CorrelatedPropagation;
+#[derive(Default)]
+pub struct CorrelatedPropagation {
+    /// It then only settles a condition that a branch above has tested, which needs no ranges and no solver.
+    pub is_early: bool,
+}
+
+/// Whether a `select` has the condition of some branch.
+fn repeats_a_test(function: &Function) -> bool {
+    let tested = |&block: &Block| {
+        if let Op::Branch { condition, .. } = *function.terminator(block) { Some(condition) } else { None }
+    };
+    let tested: FxHashSet<Value> = function.layout.iter().filter_map(tested).collect();
+    function
+        .insts()
+        .any(|it| matches!(function[it].op, Op::Select { condition, .. } if tested.contains(&condition)))
+}
 
 /// The conditions that the branches above a block have decided.
 struct Conditions<'f> {
@@ -244,11 +260,14 @@ fn examine(conditions: &Conditions<'_>, inst: Inst, uses: Uses) -> Option<(&'sta
 
 impl Pass for CorrelatedPropagation {
     fn name(&self) -> &'static str {
-        "correlated-propagation"
+        if self.is_early { "early-propagation" } else { "correlated-propagation" }
     }
 
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
         let (mut proposal, flow) = (Proposal::by_rule(Rule::Replace), context.flow(function));
+        if self.is_early && !repeats_a_test(function) {
+            return proposal;
+        }
         let (known, indices) =
             (KnownBits::new(context.module, function, &flow.cfg), indices(function, &flow));
         let (extended, mut findings) = (extended(function, &flow), Vec::new());
@@ -256,7 +275,8 @@ impl Pass for CorrelatedPropagation {
             let conditions = Conditions::new(function, &flow, &known, block);
             for &inst in &function[block].insts {
                 let uses = Uses { as_index: indices.contains(inst), is_extended: extended.contains(inst) };
-                let found = examine(&conditions, inst, uses);
+                let found =
+                    examine(&conditions, inst, uses).filter(|it| !self.is_early || it.0 == "known-condition");
                 findings.extend(found.filter(|it| proposal.may(context, it.0, inst)).map(|it| (inst, it.1)));
             }
         }
@@ -282,6 +302,8 @@ impl Pass for CorrelatedPropagation {
     }
 
     fn rules(&self) -> Vec<&'static str> {
-        vec!["known-condition", "known-comparison", "known-index", "unsigned", "disjoint-sum", "no-wrap"]
+        let all =
+            ["known-condition", "known-comparison", "known-index", "unsigned", "disjoint-sum", "no-wrap"];
+        all[..if self.is_early { 1 } else { all.len() }].into()
     }
 }

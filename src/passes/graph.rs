@@ -21,6 +21,12 @@ pub(super) fn incoming(function: &Function, phi: Inst, from: Block) -> Option<Va
     incoming.iter().find(|edge| edge.0 == from).map(|edge| edge.1)
 }
 
+/// Whether a phi of `block` has just one entry for each of `ways`, which are its predecessors.
+pub(super) fn has_single_edges(function: &Function, ways: &[Block], block: Block) -> bool {
+    ways.iter()
+        .all(|&it| function.terminator(it).successors().into_iter().filter(|&to| to == block).count() == 1)
+}
+
 /// Calls `edit` with each phi of `block`, and its entries.
 pub(super) fn edit_phis(
     function: &mut Function,

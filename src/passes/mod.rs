@@ -5,20 +5,24 @@ mod builder;
 mod choices;
 mod correlated;
 mod dce;
+mod division;
 pub(crate) mod dse;
+mod floats;
 mod global;
 mod graph;
 mod gvn;
 mod inline;
 mod loops;
 mod memory;
+mod merge;
 mod options;
-mod remainders;
+mod recursion;
 mod sccp;
 pub(crate) mod simplify;
 mod simplifycfg;
 mod sink;
 mod sroa;
+mod switches;
 mod threading;
 
 use veriptx_ir::{Function, Module};
@@ -26,19 +30,25 @@ use veriptx_ir::{Function, Module};
 pub(crate) use self::bdce::Bdce;
 pub(crate) use self::correlated::CorrelatedPropagation;
 pub(crate) use self::dce::{Adce, Dce};
+pub(crate) use self::division::{BypassSlowDivision, DivRemPairs};
 pub(crate) use self::dse::Dse;
+pub(crate) use self::floats::SimplifyFloats;
 pub(crate) use self::global::{DeadArgumentElimination, FunctionAttrs, GlobalDce, GlobalOpt};
-pub(crate) use self::gvn::Gvn;
+pub(crate) use self::gvn::{Gvn, GvnHoist};
 pub(crate) use self::inline::Inline;
 pub(crate) use self::loops::{Licm, LoopReduce, LoopRotate, LoopSimplify, LoopUnroll, LoopVersioning};
-pub(crate) use self::memory::{InferAddressSpaces, LoadStoreVectorizer, MemcpyOpt, SeparateOffsets};
+pub(crate) use self::memory::{
+    InferAddressSpaces, LoadStoreVectorizer, MemcpyOpt, SeparateOffsets, StoreMotion,
+};
+pub(crate) use self::merge::MergeFunctions;
 pub use self::options::{OptionVisitor, PassOption};
-pub(crate) use self::remainders::DivRemPairs;
+pub(crate) use self::recursion::TailCallElimination;
 pub(crate) use self::sccp::Sccp;
 pub(crate) use self::simplify::Simplify;
 pub(crate) use self::simplifycfg::SimplifyCfg;
 pub(crate) use self::sink::Sink;
 pub(crate) use self::sroa::Sroa;
+pub(crate) use self::switches::SwitchToSelect;
 pub(crate) use self::threading::JumpThreading;
 pub use crate::rewrite::Context;
 use crate::rewrite::{ModuleRewrite, Proposal};
@@ -105,12 +115,18 @@ pub fn all() -> Vec<Box<dyn Pass>> {
         Box::new(Inline::default()),
         Box::new(Sroa),
         Box::new(SimplifyCfg::default()),
+        Box::new(SwitchToSelect),
         Box::new(Gvn::early()),
         Box::new(Gvn::default()),
-        Box::new(CorrelatedPropagation),
+        Box::new(GvnHoist),
+        Box::new(TailCallElimination),
+        Box::new(CorrelatedPropagation { is_early: true }),
+        Box::new(CorrelatedPropagation::default()),
         Box::new(Sccp),
         Box::new(JumpThreading::default()),
+        Box::new(SimplifyFloats),
         Box::new(DivRemPairs),
+        Box::new(BypassSlowDivision),
         Box::new(Sink),
         Box::new(Dce),
         Box::new(Adce),
@@ -123,10 +139,12 @@ pub fn all() -> Vec<Box<dyn Pass>> {
         Box::new(InferAddressSpaces),
         Box::new(SeparateOffsets),
         Box::new(MemcpyOpt),
+        Box::new(StoreMotion),
         Box::new(LoadStoreVectorizer),
         Box::new(GlobalOpt),
         Box::new(FunctionAttrs),
         Box::new(DeadArgumentElimination),
+        Box::new(MergeFunctions),
         Box::new(GlobalDce),
     ]
 }

@@ -51,8 +51,7 @@ impl Pass for Sink {
                 for inst in function[block].insts.clone().into_iter().rev() {
                     let is_load = matches!(function[inst].op, Op::Load { access, .. } if access.is_plain());
                     is_quiet &= is_load || !clobbers.aliasing.footprint(inst).matters();
-                    let is_movable = (is_load && is_quiet)
-                        || (cost::is_pure(function, inst) && cost::is_speculatable(function, inst));
+                    let is_movable = (is_load && is_quiet) || cost::is_pure(function, inst);
                     if let Some(way) =
                         only_way(function, &flow, &parents, &users, inst).filter(|_| is_movable)
                         && proposal.may(context, if is_load { "load" } else { "value" }, inst)

@@ -25,13 +25,16 @@ const PIPELINE: &[(u8, &str)] = &[
     (1, "sroa,early-cse,simplifycfg"),
     // What `__restrict__` says of a callee's loops has to be used before inlining loses it.
     (2, "jump-threading,loop-rotate,loop-simplify,licm"),
-    (2, "inline,globaldce,sroa,globalopt,deadargelim,function-attrs"),
+    (2, "tailcallelim,inline,globaldce,sroa,globalopt,deadargelim,function-attrs"),
     // One choice between pointers may feed the next.
     (2, "sccp,early-cse,simplifycfg,jump-threading,early-cse,jump-threading,sroa"),
+    // Numba's iterators select by the condition that they then branch on.
+    (2, "sink,early-propagation"),
     (1, "simplify,simplifycfg"),
     (2, "loop-rotate"),
     (3, "loop-unroll,sccp,simplifycfg,sroa,sccp,simplifycfg,loop-unroll,sroa"),
-    (2, "gvn,sccp,memcpyopt"),
+    (2, "gvn,gvn-hoist,sccp,simplify-floats,memcpyopt"),
+    (2, "switch-to-select"),
     (1, "simplify,correlated-propagation,simplifycfg"),
     // Addresses.
     (2, "separate-const-offset-from-gep"),
@@ -39,22 +42,25 @@ const PIPELINE: &[(u8, &str)] = &[
     (2, "loop-simplify,licm"),
     (3, "loop-versioning-licm"),
     (2, "loop-reduce"),
-    (2, "gvn,dse,sroa,simplifycfg,bdce,simplify"),
+    (2, "gvn,dse,mldst-motion,sroa,simplifycfg,bdce,simplify"),
     (2, "div-rem-pairs"),
     (1, "dce"),
-    (2, "adce,sroa,simplifycfg,sink,globaldce"),
+    (2, "adce,sroa,simplifycfg,sink,mergefunc,globaldce"),
     (3, "load-store-vectorizer"),
+    (2, "bypass-slow-division"),
 ];
 
 impl Level {
     const ALL: [Self; 6] = [Self::O0, Self::O1, Self::O2, Self::O3, Self::Os, Self::Oz];
 
     pub fn passes(self) -> impl Iterator<Item = &'static str> {
-        let rank = if matches!(self, Self::Os | Self::Oz) { 2 } else { self as u8 };
+        let is_for_size = matches!(self, Self::Os | Self::Oz);
+        let rank = if is_for_size { 2 } else { self as u8 };
         let lines = PIPELINE.iter().filter(move |line| line.0 <= rank);
         lines
             .flat_map(|line| line.1.split(','))
             .filter(move |&pass| self != Self::Oz || pass != "loop-rotate")
+            .filter(move |&pass| !is_for_size || pass != "bypass-slow-division")
     }
 
     /// The options in which it differs from the passes' own.

@@ -33,7 +33,9 @@ pub(super) enum Problem {
     Target(String),
     #[error("no PTX is known for the intrinsic `{0}`")]
     Intrinsic(Symbol),
-    #[error("a name in PTX has only letters, digits, `_` and `$`: rename {0:?}, or make it `internal`")]
+    #[error(
+        "a name in PTX has only letters, digits, `_` and `$`, and is no keyword: rename {0:?}, or make it `internal`"
+    )]
     Name(Symbol),
     #[error("{0} cannot be written as PTX")]
     Unsupported(String),

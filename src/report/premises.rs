@@ -54,7 +54,7 @@ impl Premise {
             ),
             Self::RepeatableNans => (
                 "repeatable-nans",
-                "A float operation gives the same NaN each time that it has the same operands.",
+                "A float operation gives the same NaN each time that it has the same operands, in either order if it commutes.",
             ),
             Self::DeclaredAttributes => (
                 "declared-attributes",

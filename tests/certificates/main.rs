@@ -41,7 +41,7 @@ fn spoil(certificate: &mut Certificate, other: &Module, random: &mut Rng) {
         0 => Value::Param(random.u32(..5)),
         _ => Value::Inst(*random.choice(&insts).unwrap()),
     };
-    let Certificate { first_line, labels, phis, results, reads, operands, spellings, steps, frame } =
+    let Certificate { first_line, labels, phis, results, reads, operands, spellings, steps, frame, guests } =
         certificate;
     *first_line += u32::from(random.u8(..8) == 0);
     for block in labels.values_mut() {
@@ -70,6 +70,7 @@ fn spoil(certificate: &mut Certificate, other: &Module, random: &mut Rng) {
         let linear = Linear { position, value: value(random), sign, scale, offset };
         operands.entry(*random.choice(&insts[..4]).unwrap()).or_default().push(linear);
     }
+    guests.extend((random.u8(..4) == 0).then(|| (value(random), value(random))));
     if random.u8(..4) == 0 {
         frame.extend(insts.iter().map(|&inst| (inst.into(), 4 * random.u64(..4))));
     }

@@ -128,3 +128,19 @@ define void @filled(ptr align 2 %to, i64 %size) {
   ret void
 }
 declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
+
+; misread: %unused = add i32 %i, 0 => call void @llvm.lifetime.end.p0(ptr %a)
+define i32 @arrays_alive_together(i32 %i) {
+  %a = alloca [4 x i32]
+  %b = alloca [4 x i32]
+  %in.a = getelementptr i32, ptr %a, i32 %i
+  %in.b = getelementptr i32, ptr %b, i32 %i
+  call void @llvm.lifetime.start.p0(ptr %a)
+  store volatile i32 1, ptr %in.a
+  %unused = add i32 %i, 0
+  call void @llvm.lifetime.start.p0(ptr %b)
+  store volatile i32 2, ptr %in.b
+  %x = load volatile i32, ptr %in.a
+  call void @llvm.lifetime.end.p0(ptr %b)
+  ret i32 %x
+}

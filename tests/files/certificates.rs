@@ -141,6 +141,10 @@ impl<'t> Pair<'t> {
                 hints.stays_within(subject, number(least), number(greatest))
             }
             ["reuses", earlier, "at", offset] => hints.reuses(subject, self.inst(earlier), count(offset)),
+            ["joins", ref accesses @ ..] => {
+                hints.reuses_on_edges(subject, accesses.iter().map(|it| self.inst(it)).collect())
+            }
+            ["sinks", ref olds @ ..] => hints.sinks(subject, olds.iter().map(|it| self.inst(it)).collect()),
             ["is", "in", whole, "at", offset] => {
                 hints.loads_part_of(subject, self.inst(whole), count(offset))
             }
@@ -168,6 +172,7 @@ fn run_case(text: &str, module: &Validated<Module>, case: &str, normalise: bool)
         "turns" => Rule::ReplaceInTurn,
         "copy" | "unfold" => Rule::Copy,
         "inline" => Rule::Inline,
+        "tail" => Rule::Tail,
         _ => return Err(format!("`{rule}` is no rule")),
     });
     let claims: Vec<&str> = claims.split("; ").filter(|it| !it.is_empty()).collect();

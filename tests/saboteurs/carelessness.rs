@@ -26,6 +26,13 @@ saboteurs! {
     "correlated-propagation": takes_the_wrong_index,
     "correlated-propagation": subtracts_the_disjoint_bits,
     "div-rem-pairs": subtracts_the_dividend,
+    "bypass-slow-division": takes_the_short_way_for_long_operands,
+    "simplify-floats": multiplies_by_the_divisor,
+    "gvn": carries_the_wrong_value,
+    "switch-to-select": takes_the_default_for_a_case,
+    "gvn-hoist": hoists_a_load_that_one_way_overwrites,
+    "mldst-motion": joins_the_stores_crosswise,
+    "tailcallelim": loops_with_the_first_arguments,
     "sccp": trusts_the_first_iteration,
     "jump-threading": threads_to_the_wrong_block,
     "jump-threading": loads_on_the_wrong_way,
@@ -49,6 +56,7 @@ saboteurs! {
     "globalopt": freezes_a_written_variable,
     "function-attrs": calls_a_written_argument_read_only,
     "deadargelim": drops_a_used_parameter,
+    "mergefunc": merges_functions_that_differ,
     "globaldce": removes_an_exported_function,
 }
 
@@ -150,6 +158,43 @@ fn subtracts_the_disjoint_bits(function: &mut Function, proposal: &mut Proposal)
 
 fn subtracts_the_dividend(function: &mut Function, proposal: &mut Proposal) {
     swap_last_operands(function, proposal, |op| matches!(op, Op::Binary { op: BinaryOp::Sub, .. }));
+}
+
+fn takes_the_short_way_for_long_operands(function: &mut Function, proposal: &mut Proposal) {
+    threads_to_the_wrong_block(function, proposal);
+}
+
+fn multiplies_by_the_divisor(function: &mut Function, proposal: &mut Proposal) {
+    let divisor = function.constants().find(|it| it.ty.float_kind().is_some()).cloned();
+    slip(function, proposal, |function, op| {
+        if let (Op::FloatBinary { rhs, .. }, Some(divisor)) = (op, divisor.clone()) {
+            *rhs = function.constant(divisor);
+        }
+    });
+}
+
+fn takes_the_default_for_a_case(function: &mut Function, proposal: &mut Proposal) {
+    selects_the_wrong_way(function, proposal);
+}
+
+fn carries_the_wrong_value(function: &mut Function, proposal: &mut Proposal) {
+    swaps_the_ways_of_a_phi(function, proposal);
+}
+
+fn hoists_a_load_that_one_way_overwrites(function: &mut Function, proposal: &mut Proposal) {
+    lose_last(function, proposal, matching(function, is_load).first().copied(), is_load);
+}
+
+fn joins_the_stores_crosswise(function: &mut Function, proposal: &mut Proposal) {
+    swaps_the_ways_of_a_phi(function, proposal);
+}
+
+fn loops_with_the_first_arguments(function: &mut Function, proposal: &mut Proposal) {
+    slip(function, proposal, |_, op| {
+        if let Op::Return { value } = op {
+            *value = Some(Value::Param(0));
+        }
+    });
 }
 
 fn loads_on_the_wrong_way(function: &mut Function, proposal: &mut Proposal) {
@@ -297,4 +342,8 @@ fn removes_an_exported_function(module: &Module) -> ModuleRewrite {
     let exported =
         module.definitions().find(|it| !it.linkage.is_local()).expect("the victims export a function");
     rewrite(&exported.name, ModuleEdit::Remove(vec![exported.name.clone()]))
+}
+
+fn merges_functions_that_differ(_: &Module) -> ModuleRewrite {
+    rewrite("callee.twice", ModuleEdit::Redirect { old: "callee.twice".into(), new: "callee.thrice".into() })
 }

@@ -295,3 +295,75 @@ loop:
 done:
   ret void
 }
+define i64 @takes_the_short_way_for_long_operands(i64 %x, i64 %y) {
+  %r = udiv i64 %x, %y
+  ret i64 %r
+}
+define float @multiplies_by_the_divisor(float %x) {
+  %r = fdiv float %x, 4.0
+  ret float %r
+}
+define i32 @carries_the_wrong_value(ptr %p, i1 %c) {
+  br i1 %c, label %then, label %else
+then:
+  store i32 1, ptr %p
+  br label %join
+else:
+  store i32 2, ptr %p
+  br label %join
+join:
+  %r = load i32, ptr %p
+  ret i32 %r
+}
+define i32 @hoists_a_load_that_one_way_overwrites(ptr %p, i1 %c) {
+  br i1 %c, label %then, label %else
+then:
+  %x = load i32, ptr %p
+  ret i32 %x
+else:
+  %y = load i32, ptr %p
+  %next = add i32 %y, 1
+  store i32 %next, ptr %p
+  %z = load i32, ptr %p
+  ret i32 %z
+}
+define void @joins_the_stores_crosswise(ptr %p, i1 %c) {
+  br i1 %c, label %then, label %else
+then:
+  store i32 1, ptr %p
+  br label %join
+else:
+  store i32 2, ptr %p
+  br label %join
+join:
+  ret void
+}
+define i32 @loops_with_the_first_arguments(i32 %x) {
+  %done = icmp ult i32 %x, 256
+  br i1 %done, label %out, label %again
+out:
+  ret i32 %x
+again:
+  %rest = lshr i32 %x, 8
+  %r = call i32 @loops_with_the_first_arguments(i32 %rest)
+  ret i32 %r
+}
+define internal i32 @callee.twice(i32 %x) {
+  %r = mul i32 %x, 2
+  ret i32 %r
+}
+define internal i32 @callee.thrice(i32 %x) {
+  %r = mul i32 %x, 3
+  ret i32 %r
+}
+define i32 @takes_the_default_for_a_case(i32 %x) {
+entry:
+  switch i32 %x, label %join [ i32 0, label %a  i32 1, label %b ]
+a:
+  br label %join
+b:
+  br label %join
+join:
+  %r = phi i32 [ 9, %entry ], [ 4, %a ], [ 6, %b ]
+  ret i32 %r
+}

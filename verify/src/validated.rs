@@ -10,7 +10,7 @@ use veriptx_ir::wellformed::{self, Malformed};
 use veriptx_ir::{Attribute, Function, Inst, Metadata, Module, Symbol};
 
 use crate::rules::copy::unfold::{self, Direction};
-use crate::rules::copy::{edges, inline};
+use crate::rules::copy::{edges, inline, tail};
 use crate::rules::interface::dependencies::Dependencies;
 use crate::rules::interface::{
     ModuleEdit, compare_headers, compare_objects, drop_initializes, initializes, is_captures,
@@ -199,6 +199,7 @@ impl<'m> Validator<'m> {
         let outcome = match hints.rule() {
             _ if functions.iter().any(|it| unmodelled(module, it).is_some()) => None,
             Rule::Copy => edges::check(module, effects, functions).map(|()| Ok(Accesses::Kept)),
+            Rule::Tail => tail::check(module, effects, functions).map(|()| Ok(Accesses::Rewritten)),
             _ => replace::check(module, effects, functions, hints, (tactic, normalises)),
         };
         outcome.ok_or_else(Failure::misfit)?.map(|it| if it == Accesses::Kept { all } else { INITIALIZES })

@@ -3,7 +3,7 @@
 use super::{Checked, annotations, same_type};
 use crate::intrinsics::{self, IntegerOp, Intrinsic, Kind, overloaded_types, words};
 use crate::print::quote;
-use crate::{Call, Callee, ConstantKind, Function, Module, Op, Signature, Type};
+use crate::{Call, Callee, ConstantKind, FloatKind, Function, Module, Op, Signature, Type};
 
 pub(super) fn check(module: &Module, caller: &Function, call: &Call, ty: &Type) -> Checked {
     same_type("the result", ty, &call.signature.result)?;
@@ -49,6 +49,11 @@ fn needs_no_declaration(module: &Module, call: &Call) -> bool {
         (Kind::Integer(op), _) => op.name_at(&call.signature).as_ref() == Some(name),
         (Kind::LifetimeStart | Kind::LifetimeEnd, [Type::Ptr(space)]) => {
             **name == format!("llvm.{stem}.p{}", space.0)
+        }
+        (Kind::Pure, [ty @ Type::Float(FloatKind::Single)]) => {
+            ["llvm.nvvm.rsqrt.approx.f", "llvm.nvvm.rsqrt.approx.ftz.f"].contains(&name.as_str())
+                && call.signature.result == *ty
+                && !call.signature.variadic
         }
         (Kind::Memcpy, params) => {
             **name == *"llvm.memcpy.p0.p0.i64" && params == [Type::PTR, Type::PTR, Type::I64, Type::BOOL]

@@ -3,17 +3,15 @@
 mod locations;
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use veriptx_ir::analysis::{Cfg, LoopMark};
 use veriptx_ir::{
-    Attribute, AttributeList, Attributes, Bits, Block, Call, Callee, Constant, Convention, Function, Inst,
-    InstData, Module, Op, Signature, Type, Value,
+    Attribute, Attributes, Bits, Block, Constant, Function, Inst, InstData, Module, Op, Type, Value,
 };
-use veriptx_verify::rules::copy::{Body, looping_blocks};
+use veriptx_verify::rules::copy::{Body, looping_blocks, needs_markers};
 
 use self::locations::relocate;
 
@@ -119,8 +117,7 @@ impl<'a, 'm> Splicer<'a, 'm> {
         let (mut pieces, mut incoming) = self.copy_body(body, &args, &site, rest, &mut fresh);
         pieces.iter_mut().for_each(|piece| piece.2 |= repeats);
 
-        // One slot serves every iteration, so each has to find it with nothing left in it.
-        fresh.retain(|_| repeats);
+        fresh.retain(|&it| needs_markers(self.result, it, repeats));
         fresh.iter().for_each(|&alloca| self.mark_lifetime(block, "start", alloca));
         for (copy, original, size, aligns) in copies {
             let [size, volatile] =
@@ -219,16 +216,8 @@ impl<'a, 'm> Splicer<'a, 'm> {
     }
 
     fn call_intrinsic(&mut self, block: Block, name: String, args: Vec<Value>, params: Vec<Attributes>) {
-        let types = args.iter().map(|&arg| self.result.type_of(arg).clone()).collect();
-        let call = Call {
-            callee: Callee::named(name.into()),
-            signature: Arc::new(Signature { result: Type::Void, params: types, variadic: false }),
-            args,
-            metadata_args: Vec::new(),
-            attributes: AttributeList { params, ..AttributeList::default() },
-            convention: Convention::C,
-            tail: None,
-        };
+        let mut call = self.result.plain_call(&name, args, Type::Void);
+        call.attributes.params = params;
         self.result.append(block, InstData::new(Op::Call(Box::new(call)), Type::Void));
     }
 }

@@ -90,6 +90,11 @@ impl Aliasing {
             || footprint.changed_locations().any(|changed| location.overlap(changed) != Overlap::None)
     }
 
+    /// Whether `load` is through a pointer that was made before the object of `location` escaped.
+    pub fn comes_too_early(&self, load: Inst, location: &Location) -> bool {
+        location.shareable_root().is_some_and(|root| self.exposure.is_unescaped_at(&root, load))
+    }
+
     /// The validator keeps an object that has not escaped yet from events, and not from calls that only read.
     fn is_unescaped_at(&self, inst: Inst, location: &Location) -> bool {
         let root = location.shareable_root().filter(|_| self.footprint(inst).is_event);

@@ -17,6 +17,25 @@ define internal i32 @mix(i32 %unused, i32 %x, i32 %y) noinline {
   ret i32 %r
 }
 
+define internal i32 @blend(i32 %unused, i32 %x, i32 %y) noinline {
+  %r = xor i32 %x, %y
+  ret i32 %r
+}
+
+define internal i32 @digits(i32 %x, i32 %count) {
+  %done = icmp ult i32 %x, 256
+  br i1 %done, label %out, label %again
+out:
+  ret i32 %count
+again:
+  %rest = lshr i32 %x, 8
+  %more = add i32 %count, 1
+  %r = call i32 @digits(i32 %rest, i32 %more)
+  ret i32 %r
+}
+
+declare void @fill(ptr captures(none)) nounwind willreturn nosync memory(argmem: write)
+
 define weak i32 @hook(ptr %slot, i32 %x) {
   ret i32 %x
 }
@@ -118,7 +137,23 @@ const IDIOMS: &[&str] = &[
      %_next = add nsw i32 %_i, 1; %_c = icmp slt i32 %_next, K; br i1 %_c, label %_loop, label %_end; _end:; %r = add i32 A, B",
     "%_p = getelementptr i32, ptr INPUT, i64 1; %_a = load i32, ptr INPUT, align 8; %_b = load i32, ptr %_p; \
      %_c = load i32, ptr %_p; %_s = mul i32 %_a, %_b; %r = sub i32 %_s, %_c",
+    "%_a = call i32 @mix(i32 K, i32 A, i32 B); %_b = call i32 @blend(i32 K, i32 %_a, i32 K); %r = call i32 @digits(i32 %_b, i32 K)",
+    "%_n = and i32 B, 15; %_k = add i32 %_n, 1; store i32 %_k, ptr OWN; %_m = load i32, ptr OWN; \
+     %_rest = sub i32 32, %_m; %_h = shl i32 A, %_m; %_l = lshr i32 A, %_rest; %r = or i32 %_h, %_l",
+    "%_x = and i32 A, 3; br label %_test; _test:; switch i32 %_x, label %_end [ i32 0, label %_a i32 1, label %_b ]; _a:; br label %_end; \
+     _b:; br label %_end; _end:; %r = phi i32 [ B, %_test ], [ K, %_a ], [ 7, %_b ]",
+    "%_last = getelementptr i32, ptr INPUT, i64 2; br label %_before; _before:; br label %_loop; _loop:; \
+     %_p = phi ptr [ INPUT, %_before ], [ %_next, %_loop ]; %_s = phi i32 [ A, %_before ], [ %r, %_loop ]; %_x = load i32, ptr %_p; \
+     %r = add i32 %_s, %_x; %_next = getelementptr i32, ptr %_p, i64 1; %_c = icmp ne ptr %_next, %_last; br i1 %_c, label %_loop, label %_end; _end:",
+    // Accesses that the ways of a branch have in common.
+    "%_c = icmp ult i32 A, B; br i1 %_c, label %_yes, label %_no; _yes:; %_x = load i32, ptr OWN; %_u = add i32 %_x, K; \
+     store i32 %_u, ptr OWN; br label %_end; _no:; %_y = load i32, ptr OWN; %_v = mul i32 %_y, B; store i32 %_v, ptr OWN; \
+     br label %_end; _end:; %r = load i32, ptr OWN",
+    "store i32 A, ptr OWN; %_c = icmp ult i32 A, B; br i1 %_c, label %_yes, label %_no; _yes:; store i32 B, ptr OWN; \
+     %_x = load i32, ptr OWN; br label %_end; _no:; br label %_end; _end:; %r = phi i32 [ %_x, %_yes ], [ K, %_no ]",
     // What the linker may replace.
+    "%_a = alloca i32; %_b = and i32 A, 1; %_c = icmp ugt i32 %_b, 1; br i1 %_c, label %_never, label %_end; _never:; \
+     call void @fill(ptr %_a); br label %_end; _end:; %r = add i32 A, K",
     "store i32 A, ptr OWN; %_h = call i32 @hook(ptr OWN, i32 B); %_s = load i32, ptr addrspace(1) @setting; \
      %_o = load i32, ptr OWN; %_t = xor i32 %_h, %_s; %_p = call i32 @peek(ptr OWN, i32 %_t); %r = add i32 %_p, %_o",
     // Floats. None is a NaN, whose bits are left open.
@@ -127,6 +162,14 @@ const IDIOMS: &[&str] = &[
      %_f = select i1 %_c, float %_z, float %_p; %r = bitcast float %_f to i32",
     "%_a = sitofp i32 A to double; %_q = fdiv double %_a, K.0; %_t = fptrunc double %_q to float; \
      %_z = fmul float %_t, 0.0; %_m = call float @llvm.fabs.f32(float %_t); %_d = fsub float %_z, %_m; %r = bitcast float %_d to i32",
+    // The flags allow other results, but with these operands every way gives the exact one.
+    "%_m = and i32 A, 255; %_a = uitofp i32 %_m to float; %_h = fdiv float %_a, 4.0; %_i = fmul contract float %_h, 1.0; \
+     %_w = fpext float %_i to double; %_s = fadd double %_w, K.0; %_t = fptrunc double %_s to float; \
+     %_u = fadd reassoc nsz float %_t, 1.0; %_v = fadd reassoc nsz float %_u, K.0; %r = bitcast float %_v to i32",
+    "%_m = and i32 A, 255; %_a = uitofp i32 %_m to float; %_b = fadd float %_a, K.0; %_k = and i32 B, 6; %_e = shl i32 1, %_k; \
+     %_n = uitofp i32 %_e to float; %_x = fdiv arcp float %_a, %_n; %_y = fdiv arcp float %_b, %_n; \
+     %_root = call arcp afn contract float @llvm.sqrt.f32(float %_n); %_z = fdiv arcp afn contract float %_y, %_root; \
+     %_s = fadd float %_x, %_z; %r = bitcast float %_s to i32",
     // Aggregates and vectors, through memory and with padding.
     "%_v = alloca { i8, i32 }; %_t = trunc i32 A to i8; %_half = insertvalue { i8, i32 } poison, i8 %_t, 0; \
      %_both = insertvalue { i8, i32 } %_half, i32 B, 1; store { i8, i32 } %_both, ptr %_v; %_back = load { i8, i32 }, ptr %_v; \

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use veriptx_ir::{Bits, Inst};
+use veriptx_ir::{Bits, Inst, Op};
 
 use super::Memory;
 use crate::analysis::alias::{Footprint, Location, Overlap};
@@ -150,6 +150,9 @@ impl Walk<'_> {
     fn note_reads(&mut self, inst: Inst, remains: &Remains) {
         match self.memory.aliasing.publishes(inst, self.location) {
             true => self.need(&remains.bytes, Obstacle::PublishedBy(inst)),
+            false
+                if matches!(self.memory.function[inst].op, Op::Load { access, .. } if access.is_plain())
+                    && self.memory.aliasing.comes_too_early(inst, self.location) => {}
             false => self.need(&self.read_by(inst, remains), Obstacle::ReadBy(inst)),
         }
     }

@@ -4,6 +4,7 @@
 //! trimmed or merged when it could have gone.
 
 mod bytes;
+mod calls;
 mod fate;
 mod fold;
 mod merge;
@@ -36,6 +37,9 @@ impl Pass for Dse {
 
     fn propose(&self, context: Context<'_>, function: &mut Function) -> Proposal {
         let cfg = Cfg::new(function);
+        if let Some(proposal) = calls::remove_unread(context, function, &cfg) {
+            return proposal;
+        }
         let dominators = Dominators::new(&cfg);
         let escapes = Escapes::new(context.module, function);
         let aliasing = Aliasing::new(context.module, context.effects, function, &cfg, &escapes);
@@ -82,7 +86,16 @@ impl Pass for Dse {
     }
 
     fn rules(&self) -> Vec<&'static str> {
-        vec!["overwritten", "overwritten-by-parts", "never-read", "no-op", "folded", "trimmed", "merged"]
+        vec![
+            "overwritten",
+            "overwritten-by-parts",
+            "never-read",
+            "unread-call",
+            "no-op",
+            "folded",
+            "trimmed",
+            "merged",
+        ]
     }
 
     /// A dead store may have been the only escape of an object, or have stood in the way of a no-op.

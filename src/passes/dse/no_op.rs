@@ -59,6 +59,7 @@ fn has_padding(layout: &DataLayout, ty: &Type) -> bool {
 pub(super) enum Backward {
     Arrived,
     Blocked,
+    Passed,
 }
 
 impl Memory<'_> {
@@ -69,7 +70,10 @@ impl Memory<'_> {
             return Some(Vec::new());
         }
         let content = Content::of(self.function, write)?;
-        let judge = |inst| self.leaves_content(inst, location, content).then_some(Backward::Arrived);
+        let judge = |inst| match self.leaves_content(inst, location, content) {
+            true => Some(Backward::Arrived),
+            false => self.is_aligned_twin(inst, write).then_some(Backward::Passed),
+        };
         self.walk_back(write, content.value(), self.state_loaded_from(content, location), judge)
     }
 
@@ -105,6 +109,7 @@ impl Memory<'_> {
                         continue;
                     }
                     Some(Backward::Blocked) => false,
+                    Some(Backward::Passed) => true,
                     None => !self.aliasing.may_change(inst, location),
                 },
                 AccessKind::Phi => !self.aliasing.renews(block, location.leaves().chain(value)),
@@ -117,6 +122,16 @@ impl Memory<'_> {
             pending.extend(inputs);
         }
         Some(origins)
+    }
+
+    /// Whether two stores are of one value, and are aligned to its size. They then write the same bytes, or none in common.
+    fn is_aligned_twin(&self, a: Inst, b: Inst) -> bool {
+        let stored = |inst: Inst| {
+            let Op::Store { value, access, .. } = self.function[inst].op else { return None };
+            let size = self.written(inst)?.size()?;
+            (size.is_power_of_two() && access.align >= size && !self.undefs.may_be(value)).then_some(value)
+        };
+        stored(a).is_some_and(|it| stored(b) == Some(it))
     }
 
     /// Whether `inst` reads the very bytes of `location`, and no others.

@@ -100,6 +100,9 @@ impl<'a> Loads<'a> {
             *steps = left;
             access = match self.ssa.kind(access) {
                 AccessKind::Def(write) if self.clobbers.misses(write, load) => self.ssa.inputs(access)[0],
+                AccessKind::Def(write) => {
+                    return self.before_copy(write, access, load, steps).unwrap_or(access);
+                }
                 AccessKind::Phi if !self.stops_at_joins => {
                     return self.through_join(load, access, steps).unwrap_or(access);
                 }
@@ -107,6 +110,21 @@ impl<'a> Loads<'a> {
             };
         }
         access
+    }
+
+    /// The clobber before `write`, if that stores what the bytes of `load` held then. Wherever it goes, they stay the same.
+    fn before_copy(&self, write: Inst, access: Access, load: Inst, steps: &mut usize) -> Option<Access> {
+        let (function, size) = (self.clobbers.function, self.clobbers.place(load)?.1.size()?);
+        let Op::Store { value: Value::Inst(earlier), .. } = function[write].op else { return None };
+        let is_aligned =
+            |it: Inst| function[it].op.access().is_some_and(|it| it.1.is_plain() && it.1.align >= size);
+        let is_same = function[earlier].op == function[load].op
+            && (&function[earlier].ty, &function[earlier].metadata.get("range"))
+                == (&function[load].ty, &None);
+        (is_same && size.is_power_of_two() && is_aligned(write) && is_aligned(earlier)).then_some(())?;
+        let reaching = self.ssa.inputs(self.ssa.access(earlier, self.clobbers.place(earlier)?.1)?)[0];
+        let before = self.clobber(load, self.ssa.inputs(access)[0], steps);
+        (before == self.clobber(load, reaching, steps)).then_some(before)
     }
 
     /// The clobber that all ways to `phi` have.

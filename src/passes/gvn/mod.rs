@@ -1,17 +1,23 @@
 //! Value numbering: one table over operations and their operands, scoped by dominance.
 //!
 //! `early-cse` follows memory only as far as the nearest join. `gvn` looks through joins and loops, takes parts of
-//! stored values, and knows equal phis.
+//! stored values, knows equal phis, and removes loads that are redundant on some paths.
 
+mod hoist;
 mod loads;
+mod partial;
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use veriptx_ir::analysis::{Escapes, Flow};
-use veriptx_ir::{Attachments, Block, Constant, Flags, Function, Inst, InstData, Op, Type, Value};
+use veriptx_ir::{
+    Attachments, Bits, Block, Constant, Flags, FloatOp, Function, Inst, InstData, Op, Type, Value,
+};
 use veriptx_verify::Rule;
+use veriptx_verify::rules::known_space_test;
 
+pub use self::hoist::GvnHoist;
 use self::loads::{Loads, Source};
 use super::simplify::inserted_member;
 use super::{Context, Pass, graph};
@@ -55,12 +61,17 @@ enum Scope {
     Memory(Access),
     /// That of a loop's phi that steps by this operation, in which the phi is the first operand.
     Counter(Block, Op, Flags),
+    /// Anywhere, with just these flags.
+    Flags(Flags),
 }
 
 fn key(data: &InstData, scope: Scope) -> Key {
     let mut op = data.op.clone();
     match &mut op {
         Op::Binary { op, lhs, rhs } if op.is_commutative() && *lhs > *rhs => std::mem::swap(lhs, rhs),
+        Op::FloatBinary { op: FloatOp::Add | FloatOp::Mul, lhs, rhs } if *lhs > *rhs => {
+            std::mem::swap(lhs, rhs)
+        }
         Op::IntCompare { predicate, lhs, rhs } if *lhs > *rhs => {
             std::mem::swap(lhs, rhs);
             *predicate = predicate.swapped();
@@ -85,6 +96,7 @@ struct Numbering<'a> {
     is_early: bool,
     context: Context<'a>,
     flow: &'a Flow,
+    source: &'a Function,
     /// Its operands are renumbered as the walk comes to them.
     function: &'a mut Function,
     loads: Loads<'a>,
@@ -116,8 +128,9 @@ impl Numbering<'_> {
         {
             return (!is_open).then_some(("identity", value));
         }
-        let number = fold::integer(data, |it| function.as_int(it).cloned()).map(Constant::int);
-        let constant = number.or_else(|| fold::part(function, data))?;
+        let answer = || known_space_test(self.context.module, self.source, inst).map(Bits::from_bool);
+        let number = fold::integer(data, |it| function.as_int(it).cloned()).or_else(answer);
+        let constant = number.map(Constant::int).or_else(|| fold::part(function, data))?;
         Some(("constant", self.function.constant(constant)))
     }
 
@@ -182,17 +195,14 @@ impl Pass for Gvn {
             Aliasing::new(module, context.effects, &source, &flow.cfg, &Escapes::new(module, &source));
         let ssa = MemorySsa::new(&source, &flow.cfg, &flow.dominators, &aliasing);
         let undefs = Undefs::new(module, &source);
-        let loads = Loads::new(
-            Clobbers { module, function: &source, aliasing: &aliasing, undefs: &undefs },
-            &flow,
-            &ssa,
-            self.is_early,
-        );
+        let clobbers = Clobbers { module, function: &source, aliasing: &aliasing, undefs: &undefs };
+        let loads = Loads::new(clobbers, &flow, &ssa, self.is_early);
         let (table, numbers, edits) = Default::default();
         let mut this = Numbering {
             is_early: self.is_early,
             context,
             flow: &flow,
+            source: &source,
             function,
             loads,
             proposal: Proposal::by_rule(Rule::ReplaceInTurn),
@@ -203,7 +213,10 @@ impl Pass for Gvn {
         for &block in flow.blocks() {
             source[block].insts.iter().for_each(|&inst| this.visit(block, inst));
         }
-        let Numbering { mut proposal, edits, .. } = this;
+        let Numbering { mut proposal, mut edits, .. } = this;
+        if proposal.made.is_empty() && !self.is_early {
+            edits = partial::eliminate(context, clobbers, &flow, function, &mut proposal);
+        }
         if !proposal.made.is_empty() {
             proposal.edit(function, &edits);
             graph::remove_unused_in_turn(context, function, &mut proposal);
@@ -213,7 +226,8 @@ impl Pass for Gvn {
 
     fn rules(&self) -> Vec<&'static str> {
         let common = ["constant", "identity", "redundant", "redundant-load", "forwarded", "common-flags"];
-        [&common[..], if self.is_early { &[] } else { &["equal-phi", "equal-counter"] }].concat()
+        [&common[..], if self.is_early { &[] } else { &["equal-phi", "equal-counter", "partial-load"] }]
+            .concat()
     }
 
     fn rounds(&self) -> usize {

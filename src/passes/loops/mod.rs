@@ -2,6 +2,7 @@
 
 mod form;
 mod licm;
+mod pointers;
 mod promotion;
 mod reduce;
 mod unfolding;

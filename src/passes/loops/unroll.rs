@@ -3,8 +3,9 @@
 use veriptx_ir::analysis::{Flow, Loop, underlying_object};
 use veriptx_ir::{Block, Function, Metadata, Op};
 use veriptx_search::{Induction, Unfolding};
+use veriptx_verify::Rule;
 
-use super::unfold_loops;
+use super::{pointers, unfold_loops};
 use crate::analysis::cost;
 use crate::passes::graph::LoopMarks;
 use crate::passes::{Context, OptionVisitor, Pass, PassOption};
@@ -64,7 +65,10 @@ impl LoopUnroll {
             () => self.threshold,
         };
         let most = (budget / size).max(1);
-        match (it.trip_count(function, most.min(count.unwrap_or(most))), count) {
+        let limit = most.min(count.unwrap_or(most));
+        let by_pointer =
+            || pointers::trip_count(&context.module.layout, function, it).filter(|&it| it <= limit);
+        match (it.trip_count(function, limit).or_else(by_pointer), count) {
             (Some(trips), _) => Ok(("full", trips, Unfolding::Peel(trips))),
             (None, Some(count)) if count <= most => Ok(("partial", count, Unfolding::Unroll(count))),
             (None, Some(_)) => Err("it would be larger than `pragma-unroll-threshold`"),
@@ -90,6 +94,13 @@ impl Pass for LoopUnroll {
             });
             plan.map_err(|why| proposal.keep(context, it.site(function), || format!("rolled: {why}"))).ok()
         });
+        let settled =
+            if done.is_empty() { Vec::new() } else { pointers::settle_tests(context.module, function) };
+        if !settled.is_empty() {
+            proposal.hints.by_rule(Rule::ReplaceInTurn);
+            proposal.edit(function, &settled);
+            proposal.end_step(context, function, Rule::Simulate);
+        }
         let partial: Vec<Block> =
             done.into_iter().filter(|it| matches!(it.1, Unfolding::Unroll(_))).map(|it| it.0).collect();
         if !partial.is_empty() {

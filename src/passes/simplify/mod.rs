@@ -16,6 +16,7 @@ mod operator;
 mod plan;
 mod poison;
 mod region;
+mod rotations;
 mod rules;
 mod saturate;
 mod set;
@@ -108,11 +109,17 @@ impl Pass for Simplify {
         }
         let plans = plans.into_iter().rev();
         rewrites.extend(plans.filter_map(|plan| plan.into_rewrite(function, hints, context.wants_remarks)));
+        if proposal.rewrites.is_empty() {
+            rotations::propose(context, function, &insts, &mut proposal);
+        }
         proposal
     }
 
     fn rules(&self) -> Vec<&'static str> {
-        Rules::built_in().names().chain(["constant", "same-value", "inserted-member", "unused"]).collect()
+        Rules::built_in()
+            .names()
+            .chain(["constant", "same-value", "inserted-member", "rotation", "unused"])
+            .collect()
     }
 
     fn rounds(&self) -> usize {

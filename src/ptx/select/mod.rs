@@ -17,6 +17,7 @@ mod origins;
 mod params;
 mod patterns;
 mod pointer;
+mod stack;
 mod texture;
 mod users;
 
@@ -115,6 +116,7 @@ pub fn select(
         is_in_header: false,
     };
     selector.code.keeps_carry = asm::passes_carry(function);
+    selector.code.claims.certificate.guests = stack::guests(&symbols.module.layout, function);
     selector.note_phis();
     selector.receive_params().map_err(blame(0))?;
     for param in function.params() {

@@ -151,6 +151,11 @@ impl Selector<'_> {
         align: u64,
     ) -> Result<Lanes> {
         let stride = self.layout.alloc_size(element);
+        let host = self.code.claims.certificate.guests.iter().find(|it| it.0 == inst.into()).map(|it| it.1);
+        if let Some(host) = host {
+            let address = self.address(host)?;
+            return Ok(self.define_pointer(inst.into(), address));
+        }
         let address = match self.function.as_int(count).and_then(Bits::to_u64) {
             Some(count) if block == self.function.entry() => {
                 match u32::try_from(stride.saturating_mul(count)) {

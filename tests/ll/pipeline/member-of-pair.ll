@@ -1,5 +1,5 @@
 ; run: opt -O3 --emit=ptx
-; rewrites: identity
+; rewrites: identity partial-load
 ; extractvalue of insertvalue folds, whatever the member was loaded from.
 target triple = "nvptx64-nvidia-cuda"
 define ptx_kernel void @first_member(ptr %in, ptr %out, i32 %n) {

@@ -658,3 +658,73 @@ same:
 end:
   ret void
 }
+
+; case: case is proved by replace: %a becomes 2; %b becomes false
+define i32 @case(i32 %x) {
+entry:
+  switch i32 %x, label %other [ i32 1, label %one  i32 2, label %other ]
+one:
+  %a = add i32 %x, 1
+  ret i32 %a
+other:
+  %b = icmp eq i32 %x, 1
+  %c = zext i1 %b to i32
+  ret i32 %c
+}
+define i32 @case.tgt(i32 %x) {
+entry:
+  switch i32 %x, label %other [ i32 1, label %one  i32 2, label %other ]
+one:
+  ret i32 2
+other:
+  %c = zext i1 false to i32
+  ret i32 %c
+}
+
+; case: case.wrong is unproved by replace: %a becomes 2
+; Two cases lead there.
+define i32 @case.wrong(i32 %x) {
+entry:
+  switch i32 %x, label %other [ i32 1, label %one  i32 2, label %one ]
+one:
+  %a = add i32 %x, 1
+  ret i32 %a
+other:
+  %b = icmp eq i32 %x, 1
+  %c = zext i1 %b to i32
+  ret i32 %c
+}
+define i32 @case.wrong.tgt(i32 %x) {
+entry:
+  switch i32 %x, label %other [ i32 1, label %one  i32 2, label %one ]
+one:
+  ret i32 2
+other:
+  %b = icmp eq i32 %x, 1
+  %c = zext i1 %b to i32
+  ret i32 %c
+}
+
+; case: default.wrong is unproved by replace: %b becomes false
+; A case leads there too.
+define i32 @default.wrong(i32 %x) {
+entry:
+  switch i32 %x, label %other [ i32 1, label %one  i32 2, label %other ]
+one:
+  %a = add i32 %x, 1
+  ret i32 %a
+other:
+  %b = icmp eq i32 %x, 2
+  %c = zext i1 %b to i32
+  ret i32 %c
+}
+define i32 @default.wrong.tgt(i32 %x) {
+entry:
+  switch i32 %x, label %other [ i32 1, label %one  i32 2, label %other ]
+one:
+  %a = add i32 %x, 1
+  ret i32 %a
+other:
+  %c = zext i1 false to i32
+  ret i32 %c
+}

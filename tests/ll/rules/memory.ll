@@ -792,3 +792,30 @@ define i32 @volatile_source.tgt(ptr addrspace(1) %p, ptr addrspace(3) %q) {
 }
 
 declare void @llvm.memcpy.p3.p1.i64(ptr addrspace(3), ptr addrspace(1), i64, i1)
+
+; case: own_value is proved by turns: %b reuses %a at 0; %b becomes %a
+define i32 @own_value(ptr %p, ptr %q) {
+  %a = load i32, ptr %p, align 4
+  store i32 %a, ptr %q, align 4
+  %b = load i32, ptr %p, align 4
+  ret i32 %b
+}
+define i32 @own_value.tgt(ptr %p, ptr %q) {
+  %a = load i32, ptr %p, align 4
+  store i32 %a, ptr %q, align 4
+  ret i32 %a
+}
+
+; case: own_value.wrong is unproved by turns: %b reuses %a at 0; %b becomes %a
+; The store may cover half of it.
+define i32 @own_value.wrong(ptr %p, ptr %q) {
+  %a = load i32, ptr %p, align 4
+  store i32 %a, ptr %q, align 2
+  %b = load i32, ptr %p, align 4
+  ret i32 %b
+}
+define i32 @own_value.wrong.tgt(ptr %p, ptr %q) {
+  %a = load i32, ptr %p, align 4
+  store i32 %a, ptr %q, align 2
+  ret i32 %a
+}

@@ -25,6 +25,8 @@ pub struct Hints {
     replacements: FxHashMap<Inst, Value>,
     wholes: FxHashMap<Inst, (Inst, u64)>,
     reused: FxHashMap<Inst, (Inst, u64)>,
+    joined: OrderedMap<Inst, Vec<Inst>>,
+    sunk: OrderedMap<Inst, Vec<Inst>>,
     dissolved: OrderedMap<Inst, Vec<u64>>,
     registers: FxHashMap<Inst, Vec<Value>>,
     trackers: FxHashMap<Inst, Inst>,
@@ -70,6 +72,8 @@ pub enum Rule {
     Copy,
     /// Calls give way to copies of their callees, and nothing else changes.
     Inline,
+    /// The calls of itself with which a function ends become a loop, and nothing else changes.
+    Tail,
 }
 
 impl Hints {
@@ -146,6 +150,19 @@ impl Hints {
         self.reused.insert(load, (earlier, offset));
     }
 
+    /// Claims that the source's `load` [gives way](Self::replaces) to a phi of its block, whose entries are the values of
+    /// `accesses`, in order. Each is of the same bytes, which stay as they are until the load. One that is new is a
+    /// load at the end of a block that leads nowhere else. That takes [`Rule::ReplaceInTurn`].
+    pub fn reuses_on_edges(&mut self, load: Inst, accesses: Vec<Inst>) {
+        self.joined.insert(load, accesses);
+    }
+
+    /// Claims that the target's `store`, at the start of its block, takes the place of `olds`: one at the end of each
+    /// predecessor, in order. That takes [`Rule::Replace`], and no other kind of change.
+    pub fn sinks(&mut self, store: Inst, olds: Vec<Inst>) {
+        self.sunk.insert(store, olds);
+    }
+
     /// Claims that the target has registers in place of `alloca`: one for each slice between two of the offsets in
     /// `cuts`, which ascend. That takes [`Rule::ReplaceInTurn`].
     pub fn dissolves(&mut self, alloca: Inst, cuts: Vec<u64>) {
@@ -202,6 +219,18 @@ impl Hints {
 
     pub(crate) fn reused_by(&self, load: Inst) -> Option<(Inst, u64)> {
         self.reused.get(&load).copied()
+    }
+
+    pub(crate) fn joined(&self) -> impl Iterator<Item = (Inst, &[Inst])> {
+        self.joined.iter().map(|(&load, accesses)| (load, &accesses[..]))
+    }
+
+    pub(crate) fn sunk(&self) -> impl Iterator<Item = (Inst, &[Inst])> {
+        self.sunk.iter().map(|(&store, olds)| (store, &olds[..]))
+    }
+
+    pub(crate) fn is_joined(&self, load: Inst) -> bool {
+        self.joined.contains_key(&load)
     }
 
     pub(crate) fn dissolved(&self) -> impl Iterator<Item = (Inst, &[u64])> {

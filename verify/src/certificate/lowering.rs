@@ -28,6 +28,8 @@ pub struct Certificate {
     /// Where each alloca, and each `byval` parameter that is copied, lies in the only `.local` array. If this is empty
     /// they are in order.
     pub frame: Vec<(Value, u64)>,
+    /// The allocas that have no place of their own, each with the one whose place it takes.
+    pub guests: Vec<(Value, Value)>,
 }
 
 /// The low bits of a register, plus `offset`, are one scalar of a value.

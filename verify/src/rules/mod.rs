@@ -14,8 +14,12 @@ pub mod interface;
 pub mod lower;
 pub mod replace;
 pub mod simulate;
+mod spaces;
+mod unread;
 
 pub use self::instructions::{is_never_poison, is_removable};
+pub use self::spaces::known_space_test;
+pub use self::unread::unread_calls;
 
 /// Makes the choices that a proof of IR needs. It is not trusted. One serves one proof.
 pub trait Tactic: replace::Tactic + simulate::Tactic {}

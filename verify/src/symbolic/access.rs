@@ -207,6 +207,14 @@ impl<R: Role> Machine<'_, R> {
     pub(super) fn load(&mut self, inst: Inst, pointer: Value, lane: Lane, align: u64) -> Outcome<Lanes> {
         let (t, ty, target) = (self.terms, &self.function[inst].ty, self.target(pointer, lane));
         let extent = self.touch(target, ty, align, false)?;
+        // No pointer that was made apart from an object reaches it before it escapes.
+        for object in if R::IS_SOURCE && extent.as_run(t).is_some_and(|it| it.1 > 0) {
+            self.unescaped()
+        } else {
+            Vec::new()
+        } {
+            self.require(t.ne(target.start.provenance, object))?;
+        }
         let memory = self.memory_for(inst, target, extent)?;
         let read = |piece: Piece| {
             let mut lane =

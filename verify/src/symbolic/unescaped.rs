@@ -1,4 +1,4 @@
-//! Objects that have not escaped yet. An event neither publishes nor changes them.
+//! Objects that have not escaped yet. An event neither publishes nor changes them, and no other pointer loads from them.
 //!
 //! Taking an object for known to all is always safe, so only those whose writes have changed are followed.
 
@@ -49,7 +49,7 @@ impl<R: Role> Machine<'_, R> {
         self.terms.provenance(space, kind, Some(self.params.len() as u32 + maker.as_u32()), 0)
     }
 
-    /// The objects that the event or the return in hand cannot reach.
+    /// The objects that the event, the load or the return in hand cannot reach.
     pub(super) fn unescaped(&self) -> Vec<Term> {
         let Unescaped { roots, exposures } = &self.world.unescaped;
         let is_unescaped = |root: &&Root| {

@@ -68,12 +68,13 @@ define i32 @bounded-rotate-left(i32 %x, i32 range(i32 0, 2) %n) {
   %4 = or i32 %1, %3
   ret i32 %4
 }
-define i32 @bounded-rotate-left.not(i32 %x, i32 %n) {
-  %1 = shl i32 %x, %n
-  %2 = sub i32 32, %n
-  %3 = lshr i32 %x, %2
-  %4 = or i32 %1, %3
-  ret i32 %4
+; `rotation` takes those of 32 and 64 bits.
+define i16 @bounded-rotate-left.not(i16 %x, i16 %n) {
+  %1 = shl i16 %x, %n
+  %2 = sub i16 16, %n
+  %3 = lshr i16 %x, %2
+  %4 = or i16 %1, %3
+  ret i16 %4
 }
 
 ; check: @bounded-rotate-right(
@@ -85,12 +86,13 @@ define i32 @bounded-rotate-right(i32 %x, i32 range(i32 0, 2) %n) {
   %4 = or i32 %1, %3
   ret i32 %4
 }
-define i32 @bounded-rotate-right.not(i32 %x, i32 %n) {
-  %1 = lshr i32 %x, %n
-  %2 = sub i32 32, %n
-  %3 = shl i32 %x, %2
-  %4 = or i32 %1, %3
-  ret i32 %4
+; `rotation` takes those of 32 and 64 bits.
+define i16 @bounded-rotate-right.not(i16 %x, i16 %n) {
+  %1 = lshr i16 %x, %n
+  %2 = sub i16 16, %n
+  %3 = shl i16 %x, %2
+  %4 = or i16 %1, %3
+  ret i16 %4
 }
 
 ; check: @fshl-masks-amount(

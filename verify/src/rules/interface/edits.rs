@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use veriptx_ir::analysis::{Escapes, Mentions, Root};
+use veriptx_ir::analysis::{Escapes, Mentions, ModuleEffects, Root};
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::{
-    AddrSpace, Attribute, AttributeList, DebugOperand, Function, Linkage, Module, Op, Signature, Symbol,
-    Value,
+    AddrSpace, Attribute, AttributeList, Call, Callee, DebugOperand, Function, Linkage, Module, Op,
+    Signature, Symbol, Value,
 };
+
+use super::is_twin;
 
 /// The most that any access needs.
 const MAX_ALIGN: u64 = 16;
@@ -26,6 +28,8 @@ pub enum ModuleEdit {
     DropParam { function: Symbol, index: usize },
     /// Marks a `noalias` parameter `readonly` that is only read through.
     MarkReadOnly { function: Symbol, index: usize },
+    /// Has the calls of one function call another that is written alike. Its address stays its own.
+    Redirect { old: Symbol, new: Symbol },
 }
 
 /// The error says which condition fails.
@@ -104,6 +108,11 @@ impl ModuleEdit {
             Self::DropParam { function, index } => {
                 check_dropped_param(module, param(function, *index)?, *index)
             }
+            Self::Redirect { old, new } => {
+                let [old, new] =
+                    [old, new].map(|it| module.functions.get(it).ok_or("there is no such function"));
+                ensure(is_twin(module, &ModuleEffects::new(module), old?, new?), "they may behave otherwise")
+            }
             Self::MarkReadOnly { function, index } => {
                 let function = param(function, *index)?;
                 let has = |flag| function.attributes.param(*index).has(flag);
@@ -145,6 +154,9 @@ impl ModuleEdit {
                 module.globals.get_mut(variable).into_iter().for_each(|it| it.placement.align = Some(*to))
             }
             Self::DropParam { function, index } => drop_param(module, function, *index),
+            Self::Redirect { old, new } => {
+                edit_calls(module, old, |it| it.callee = Callee::named(new.clone()))
+            }
             Self::MarkReadOnly { function, index } => {
                 let params =
                     module.functions.get_mut(function).and_then(|it| it.attributes.params.get_mut(*index));
@@ -238,14 +250,20 @@ fn drop_param(module: &mut Module, name: &Symbol, index: usize) {
             }
         }
     }
+    edit_calls(module, name, |call| {
+        call.signature = signature.clone();
+        remove(&mut call.args, index);
+        remove(&mut call.attributes.params, index);
+    });
+}
+
+fn edit_calls(module: &mut Module, callee: &Symbol, edit: impl Fn(&mut Call)) {
     for caller in module.functions.values_mut() {
         for inst in caller.insts().collect::<Vec<_>>() {
             if let Op::Call(call) = &mut caller[inst].op
-                && call.callee.name() == Some(name)
+                && call.callee.name() == Some(callee)
             {
-                call.signature = signature.clone();
-                remove(&mut call.args, index);
-                remove(&mut call.attributes.params, index);
+                edit(call);
             }
         }
     }

@@ -10,7 +10,9 @@ pub(crate) mod manifest;
 pub(crate) mod metadata;
 pub(crate) mod permissions;
 pub(crate) mod ptx;
+mod twins;
 
 pub use self::edits::{ModuleEdit, is_discardable};
 pub use self::functions::is_captures;
 pub(crate) use self::functions::{compare_headers, compare_objects, drop_initializes, initializes};
+pub use self::twins::is_twin;

@@ -131,8 +131,11 @@ impl Frame {
     ) -> Outcome<Self> {
         let mut this = Self::default();
         let address = |object: Object| aligned(t, |width| t.unknown(width), 64, object.align);
-        let (allocas, arrays) =
+        let (all, arrays) =
             (fixed_allocas(modules[0], source, true), fixed_allocas(modules[1], target, false));
+        let host_of =
+            |it: &Object| certificate.guests.iter().find(|pair| pair.0 == it.value).map(|pair| pair.1);
+        let (guests, allocas): (Vec<_>, Vec<_>) = all.into_iter().partition(|it| host_of(it).is_some());
         // A kernel's parameters have addresses of 32 bits in their own space. So has the stack, if the IR says so.
         let address_in = |space, object: Object| {
             let is_short = space == AddrSpace::PARAM || modules[0].layout.pointer_width(space) == 32;
@@ -238,12 +241,26 @@ impl Frame {
         {
             return Err(Failure::unknown("there is no model of 2 GiB or more of local memory"));
         }
-        objects.extend(allocas);
+        objects.extend(&allocas);
         match (&certificate.frame[..], &arrays[..]) {
             (stated @ [_, ..], &[array]) => this.place_as_stated(t, source, &objects, array, stated),
             _ => this.place(t, &objects, &arrays),
+        }?;
+        let lifetimes = LazyCell::new(|| Lifetimes::new(source));
+        for (position, guest) in guests.iter().enumerate() {
+            let earlier = guests[..position].iter().filter(|it| host_of(it) == host_of(guest));
+            let host = allocas
+                .iter()
+                .find(|it| Some(it.value) == host_of(guest))
+                .ok_or_else(|| Failure::unknown(NO_ROOM))?;
+            let fits = guest.size <= host.size && guest.align <= host.align && certificate.frame.is_empty();
+            if !fits || !earlier.chain([host]).all(|it| lifetimes.are_disjoint(it.value, guest.value)) {
+                return Err(Failure::unknown(NO_ROOM));
+            }
+            this.source.insert(guest.value, this.source[&host.value]);
+            this.is_reused = true;
         }
-        .map(|()| this)
+        Ok(this)
     }
 
     /// The parameter that nothing writes and that has the `size` bytes at `address`, and their offset in it.

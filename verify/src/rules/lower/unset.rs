@@ -8,11 +8,12 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use veriptx_ir::analysis::{Cfg, underlying_object};
-use veriptx_ir::intrinsics::Kind;
+use veriptx_ir::intrinsics::{IntegerOp, Kind};
 use veriptx_ir::{AddrSpace, BinaryOp, Block, CastOp, Constant, DataLayout, Function, Inst, Op, Value};
 use veriptx_syntax::ptx;
 
 use super::unwritten;
+use crate::rules::instructions::is_pure;
 
 #[derive(Default)]
 pub(super) struct Users {
@@ -73,14 +74,22 @@ pub fn arrays_read_unwritten<'s>(
 /// What is wrong, if the PTX computes with such a register.
 pub(super) fn fault(layout: &DataLayout, source: &Function, function: &Function) -> Option<String> {
     let is_unset = |it: &Value| function.as_constant(*it).is_some_and(Constant::has_undef);
+    let picks_set_byte = |op: &Op| {
+        let call = op.as_call().filter(|_| op.intrinsic() == Some(Kind::Integer(IntegerOp::Prmt)));
+        let low = call.and_then(|it| Some(it.args[usize::from(function.as_int(it.args[2])?.bit(2))]));
+        low.is_some_and(|it| it.as_inst().is_some())
+    };
     let takes_unset = |&it: &Inst| match &function[it].op {
         op @ (Op::Phi { .. } | Op::Select { .. }) => op.operands().into_iter().any(is_unset),
-        Op::Cast { op: CastOp::Trunc, value } | Op::InsertElement { element: value, .. } => is_unset(value),
+        Op::InsertElement { element: value, .. } => is_unset(value),
         Op::Store { value, pointer, .. } => {
             let object = underlying_object(function, *pointer).as_inst();
             is_unset(value) && !object.is_some_and(|it| ptx::is_param_array(&function[it]))
         }
-        _ => false,
+        Op::InsertValue { .. } | Op::Shuffle { .. } => false,
+        op if picks_set_byte(op) => false,
+        // ptxas may see that arithmetic only copies, as `or r, r, r` does.
+        op => is_pure(&function[it]) && op.operands().into_iter().any(is_unset),
     };
     let starts = Vec::from_iter(function.insts().filter(takes_unset));
     if starts.is_empty() && unwritten::loose_arrays(function).next().is_none() {

@@ -3,7 +3,7 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use veriptx_ir::{Inst, Value};
+use veriptx_ir::{Inst, InstData, Value};
 
 use super::lockstep::{Lockstep, Side};
 use crate::Hints;
@@ -89,8 +89,11 @@ impl<'a> Claims<'a> {
     pub fn stands_for(&self, new: Inst) -> Option<Inst> {
         let is_new = self.lockstep.place(Side::Source, new).is_none() && self.stands(Lemma::StandsFor(new));
         let is_there = |&old: &Inst| is_new && self.lockstep.place(Side::Source, old).is_some();
-        // Two values that each refine an open result need not be equal, and the claims would make them so.
-        self.hints.original(new).filter(is_there).filter(|&old| !may_be_open(&self.lockstep.source[old]))
+        // Two values that each refine an open result need not be equal, and the claims would make them so. A NaN is open.
+        let is_settled = |old: &InstData| {
+            !may_be_open(old) && old.ty.lane_types().iter().all(|it| it.float_kind().is_none())
+        };
+        self.hints.original(new).filter(is_there).filter(|&old| is_settled(&self.lockstep.source[old]))
     }
 
     pub fn stands(&self, lemma: Lemma) -> bool {

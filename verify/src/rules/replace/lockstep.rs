@@ -40,6 +40,8 @@ pub(super) struct Lockstep<'a> {
     /// The position in reverse postorder, from 1, of each block that the target's constant branches let run.
     order: SecondaryMap<Block, u32>,
     undefs: [OnceCell<EntitySet<Inst>>; 2],
+    /// How often the source uses each instruction.
+    uses: OnceCell<SecondaryMap<Inst, u32>>,
 }
 
 impl<'a> Lockstep<'a> {
@@ -50,10 +52,22 @@ impl<'a> Lockstep<'a> {
     ) -> Option<Self> {
         (source.shares_constants_with(target) && source.entry() == target.entry()).then_some(())?;
         let cfg = Cfg::new(source);
-        let (places, kept, order, undefs, cycles) = Default::default();
+        let (places, kept, order, undefs, cycles, uses) = Default::default();
         let dominators = Dominators::new(&cfg);
-        let mut this =
-            Self { module, effects, source, target, cfg, dominators, cycles, places, kept, order, undefs };
+        let mut this = Self {
+            module,
+            effects,
+            source,
+            target,
+            cfg,
+            dominators,
+            cycles,
+            places,
+            kept,
+            order,
+            undefs,
+            uses,
+        };
         let blocks = this.cfg.reverse_postorder().to_vec();
         blocks.iter().try_for_each(|&block| this.line_up(block))?;
 
@@ -162,6 +176,16 @@ impl<'a> Lockstep<'a> {
             true => it.point + u32::from(self.is_kept(inst) && !is_phi(self.target, inst)) <= here.point,
             false => self.dominators.dominates(it.block, here.block),
         })
+    }
+
+    pub fn is_used_once(&self, value: Value) -> bool {
+        let count = || {
+            let mut uses = SecondaryMap::new();
+            let operands = self.source.insts().flat_map(|it| self.source[it].op.operands());
+            operands.filter_map(|it| it.as_inst()).for_each(|it| uses[it] += 1);
+            uses
+        };
+        value.as_inst().is_some_and(|it| self.uses.get_or_init(count)[it] == 1)
     }
 
     /// Whether two uses of `value` may see different bits.

@@ -66,6 +66,7 @@ impl Location<'_> {
 
 /// An instruction that may change memory.
 struct Writer<'a> {
+    inst: Inst,
     at: Point,
     /// What it reaches through its operands.
     locations: SmallVec<[Location<'a>; 1]>,
@@ -134,6 +135,7 @@ impl<'a> Memory<'a> {
         let region =
             if effects.publishes == Region::Everything { Region::Everything } else { effects.changes };
         Writer {
+            inst,
             at,
             locations: pointers.into_iter().map(|(pointer, len)| self.location(pointer, 0, len)).collect(),
             region,
@@ -196,8 +198,14 @@ impl<'a> Memory<'a> {
     }
 
     /// Whether `len` bytes, from `skipped` after the target's `pointer`, stay as they are on every way from one point to
-    /// another. The first dominates the second, and `pointer` is not computed twice on the way.
-    pub fn is_unchanged(&self, (pointer, skipped, len): (Value, u64, u64), from: Point, to: Point) -> bool {
+    /// another. The first dominates the second, and `pointer` is not computed twice on the way. A write that
+    /// `is_harmless` does not count.
+    pub fn is_unchanged(
+        &self,
+        (pointer, skipped, len): (Value, u64, u64),
+        [from, to]: [Point; 2],
+        is_harmless: impl Fn(Inst) -> bool,
+    ) -> bool {
         let (target, location) = (self.lockstep.target, self.location(pointer, skipped, Some(len)));
         let restricted = match location.object {
             Object::Hidden(Root::Param(index)) => {
@@ -235,8 +243,16 @@ impl<'a> Memory<'a> {
             .filter(|it| is_reached(it.region) || it.locations.iter().any(|it| it.may_overlap(&location)));
         conflicts.all(|writer| {
             let is_before = writer.at.0 == to.0 && writer.at.1 < to.1;
-            !is_before && !ways.get_or_init(|| self.blocks_between(from.0, to.0)).contains(writer.at.0)
+            is_harmless(writer.inst)
+                || (!is_before
+                    && !ways.get_or_init(|| self.blocks_between(from.0, to.0)).contains(writer.at.0))
         })
+    }
+
+    /// Whether two runs of bytes, each from a pointer, have none in common. No value that both are computed from is
+    /// computed anew between the two.
+    pub fn are_apart(&self, a: (Value, u64), b: (Value, u64)) -> bool {
+        !self.location(a.0, 0, Some(a.1)).may_overlap(&self.location(b.0, 0, Some(b.1)))
     }
 
     /// The blocks whose ends lead to `to` with no new start of its dominator `from`.

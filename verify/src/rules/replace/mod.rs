@@ -20,14 +20,18 @@
 //! | `lockstep.rs` | lines the two functions up |
 //! | `claims.rs` | what the certificate claims |
 //! | `obligations.rs`, `promote.rs` | list the goals that the claims need |
-//! | `motion.rs`, `memory.rs` | check that an instruction may move, and that a load reads what was there before |
+//! | `motion.rs`, `joins.rs`, `memory.rs` | check that an instruction may move, and that a load reads what was there before |
+//! | `stores.rs` | checks stores that sink, in a certificate of their own |
+//! | `algebra.rs` | the table of rewrites of floats |
 //! | `goal.rs` | states a goal as formulas, with `expression.rs`, `operations.rs` and `premises.rs` |
 //! | `attempt.rs` | lets the tactic choose how much of the expressions the solver sees |
 
+mod algebra;
 mod attempt;
 mod claims;
 mod expression;
 mod goal;
+mod joins;
 mod lockstep;
 mod memory;
 mod motion;
@@ -36,18 +40,22 @@ mod operations;
 mod order;
 mod premises;
 mod promote;
+mod stores;
 mod ties;
 
 use rustc_hash::FxHashMap;
 use veriptx_ir::analysis::ModuleEffects;
 use veriptx_ir::{Function, Module};
 
+pub use self::algebra::{Form, Rewriting, rewritings};
 pub use self::attempt::{Aid, Leaf, Obligation, Tactic};
 use self::claims::{Claims, Lemma};
 use self::goal::Goal;
+pub use self::joins::Edge;
 use self::lockstep::Lockstep;
 pub use self::lockstep::Side;
 use self::premises::Assumes;
+pub use self::premises::MAX_CASES;
 use self::promote::Promotion;
 pub use self::ties::may_store_tied_bytes;
 use crate::rules::interface::permissions;
@@ -80,6 +88,9 @@ pub(crate) fn check(
     (tactic, normalises): (&dyn Tactic, bool),
 ) -> Option<Result<Accesses, Failure>> {
     let lockstep = &Lockstep::new(module, effects, functions)?;
+    if hints.sunk().next().is_some() {
+        return stores::check(lockstep, hints).map(|()| Ok(Accesses::Rewritten));
+    }
     if permissions::may_change_a_base(functions) && !permissions::are_kept(module, lockstep.target) {
         return None;
     }

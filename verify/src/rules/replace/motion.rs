@@ -6,7 +6,7 @@ use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 use veriptx_ir::intrinsics::Kind;
 use veriptx_ir::semantics::Domain;
-use veriptx_ir::{Block, Inst, Op, Type, Value};
+use veriptx_ir::{Access, Block, Inst, Op, Type, Value};
 
 use super::claims::Claims;
 use super::expression::Expressions;
@@ -15,13 +15,13 @@ use super::lockstep::{Lockstep, Place, Side};
 use super::memory::{Memory, Point};
 use super::operations::{Lane, has_meaning, scalars};
 use crate::rules::instructions::{
-    has_plain_value, is_never_poison, is_pure, is_speculatable, promises_no_more,
+    has_plain_value, is_never_poison, is_pure, is_same_operation, is_speculatable, promises_no_more,
 };
 use crate::symbolic::ALIAS_METADATA;
 
 pub(super) struct Motion<'a> {
-    lockstep: &'a Lockstep<'a>,
-    claims: &'a Claims<'a>,
+    pub lockstep: &'a Lockstep<'a>,
+    pub claims: &'a Claims<'a>,
     memory: OnceCell<Memory<'a>>,
     /// Of the blocks that were asked about: the point of the first instruction that [`Self::is_barrier`].
     barriers: FxHashMap<Block, Option<u32>>,
@@ -41,10 +41,18 @@ impl<'a> Motion<'a> {
         self.memory.get().is_some()
     }
 
-    fn is_unchanged(&self, bytes: (Value, u64, u64), from: Point, to: Point) -> bool {
+    pub fn is_unchanged(&self, bytes: (Value, u64, u64), from: Point, to: Point) -> bool {
+        self.memory().is_some_and(|it| it.is_unchanged(bytes, [from, to], |_| false))
+    }
+
+    fn memory(&self) -> Option<&Memory<'a>> {
         // What the `promote` rule adds or leaves out has no point of its own.
-        self.claims.hints.dissolved().next().is_none()
-            && self.memory.get_or_init(|| Memory::new(self.lockstep)).is_unchanged(bytes, from, to)
+        self.claims
+            .hints
+            .dissolved()
+            .next()
+            .is_none()
+            .then(|| self.memory.get_or_init(|| Memory::new(self.lockstep)))
     }
 
     /// Whether `inst`, which has the same operation and operands on both sides, may stand at `new` in place of `old`.
@@ -59,11 +67,15 @@ impl<'a> Motion<'a> {
                 let [from, to] = if is_hoisted { [new, old] } else { [old, new] };
                 // Between the two, the object can neither be born nor die.
                 (is_hoisted || is_sunk)
-                    && if is_hoisted { self.is_sure_to_come(new, old) } else { self.is_straight(old, new) }
+                    && if is_hoisted {
+                        self.is_sure_to_run(inst, new, old)
+                    } else {
+                        self.is_straight(old, new)
+                    }
                     && self.is_unchanged(bytes, point(from), point(to))
             }
             _ if is_hoisted => {
-                is_speculatable(target, inst) || (is_pure(data) && self.is_sure_to_come(new, old))
+                is_speculatable(target, inst) || (is_pure(data) && self.is_sure_to_run(inst, new, old))
             }
             // A free choice may be made once for several iterations, but not several times for one.
             _ => {
@@ -84,7 +96,7 @@ impl<'a> Motion<'a> {
     }
 
     /// Whether the source has no barrier in `block`, from the point `from` on and before `to`.
-    fn is_clear(&mut self, block: Block, from: u32, to: u32) -> bool {
+    pub fn is_clear(&mut self, block: Block, from: u32, to: u32) -> bool {
         let insts = self.lockstep.source[block].insts.iter().copied();
         let point = |inst| self.lockstep.place(Side::Source, inst).map_or(0, |it| it.point);
         if from > 0 {
@@ -97,6 +109,32 @@ impl<'a> Motion<'a> {
         let first = known.unwrap_or_else(|| insts.into_iter().find(|&it| self.is_barrier(it)).map(point));
         self.barriers.insert(block, first);
         first.is_none_or(|first| first >= to)
+    }
+
+    /// Whether the source goes on from `from` to `inst`, which is at `to`, or else to one just like it on each way of a
+    /// branch.
+    fn is_sure_to_run(&mut self, inst: Inst, from: Place, to: Place) -> bool {
+        let lockstep @ &Lockstep { module, source, ref cfg, .. } = self.lockstep;
+        let is_twin =
+            |&&it: &&Inst| source[it].op == source[inst].op && is_same_operation(&source[inst], &source[it]);
+        let twin_on = |way: Block| {
+            let twin = source[way].insts.iter().find(is_twin)?;
+            lockstep.place(Side::Source, *twin).filter(|_| cfg.predecessors(way) == [from.block])
+        };
+        // What a load promises of its value has to hold of what each twin reads.
+        let bytes = self.lockstep.target[inst]
+            .op
+            .access()
+            .map(|it| (*it.0, 0, module.layout.store_size(&source[inst].ty)));
+        let is_reached = |this: &mut Self, twin: Place| {
+            this.is_clear(twin.block, 0, twin.point)
+                && bytes.is_none_or(|it| this.is_unchanged(it, point(from), point(twin)))
+        };
+        let ways = cfg.successors(from.block);
+        self.is_sure_to_come(from, to)
+            || (ways.contains(&to.block)
+                && self.is_clear(from.block, from.point, u32::MAX)
+                && ways.iter().all(|&way| twin_on(way).is_some_and(|it| is_reached(self, it))))
     }
 
     /// Whether every way on from `from` comes to `to`, past no barrier and round no loop. Undefined behaviour of the
@@ -143,18 +181,19 @@ impl<'a> Motion<'a> {
         let ((&old, theirs), (&pointer, ours)) = (source[load].op.access()?, target[earlier].op.access()?);
         let (value, ty) = (moved_value(lockstep, earlier)?, &source[load].ty);
         let is_whole = offset == 0 && target.type_of(value) == ty;
-        let mut promises = target[earlier].clone();
-        promises.metadata.remove(ALIAS_METADATA);
-        // A load is poison if any of its bytes is, so it may be where a load of fewer is not.
-        let is_as_wide = module.layout.store_size(ty) == module.layout.store_size(target.type_of(value));
-        let is_as_defined = value != earlier.into()
-            || is_never_poison(module, target, value)
-            || (is_whole && promises_no_more(&promises, &source[load]))
-            || (is_as_wide && has_plain_value(&promises));
         let is_alike = ours.is_plain() && theirs.is_plain() && target.type_of(pointer) == source.type_of(old);
         let bytes = (pointer, offset, module.layout.store_size(ty));
-        (is_alike && is_as_defined && lockstep.precedes(earlier, here)).then_some(())?;
-        self.is_unchanged(bytes, (there.block, there.point + 1), point(here)).then_some(())?;
+        (is_alike && is_as_defined(lockstep, earlier, load, offset) && lockstep.precedes(earlier, here))
+            .then_some(())?;
+        // Two accesses that are aligned to their one size have all bytes in common, or none.
+        let is_aligned = |access: Access| bytes.2.is_power_of_two() && access.align >= bytes.2;
+        let stores_it = |write: Inst| {
+            matches!(target[write].op, Op::Store { value: stored, access, .. }
+                if stored == value && is_whole && access.is_plain() && is_aligned(access) && is_aligned(*ours))
+        };
+        self.memory()?
+            .is_unchanged(bytes, [(there.block, there.point + 1), point(here)], stores_it)
+            .then_some(())?;
         let address = Statement::Address { new: pointer, old, offset };
         Some((
             (offset != 0 || !self.claims.covers(pointer, old)).then_some(address),
@@ -163,8 +202,21 @@ impl<'a> Motion<'a> {
     }
 }
 
+/// Whether the value of the target's `earlier` access is poison no more than the source's `load`, at `offset` in it.
+pub(super) fn is_as_defined(lockstep: &Lockstep<'_>, earlier: Inst, load: Inst, offset: u64) -> bool {
+    let Lockstep { module, source, target, .. } = *lockstep;
+    let (mut promises, ty) = (target[earlier].clone(), &source[load].ty);
+    promises.metadata.remove(ALIAS_METADATA);
+    // A load is poison if any of its bytes is, so it may be where a load of fewer is not.
+    let is_as_wide = || module.layout.store_size(ty) == module.layout.store_size(&promises.ty);
+    matches!(promises.op, Op::Store { .. })
+        || is_never_poison(module, target, earlier.into())
+        || (offset == 0 && promises.ty == *ty && promises_no_more(&promises, &source[load]))
+        || (is_as_wide() && has_plain_value(&promises))
+}
+
 /// What the target's `access` loads or stores.
-fn moved_value(lockstep: &Lockstep<'_>, access: Inst) -> Option<Value> {
+pub(super) fn moved_value(lockstep: &Lockstep<'_>, access: Inst) -> Option<Value> {
     match lockstep.target[access].op {
         Op::Load { .. } => Some(access.into()),
         Op::Store { value, .. } => Some(value),

@@ -1,7 +1,10 @@
 //! The `replace` rule: values give way to others, are computed elsewhere, or go.
 
+use std::cell::LazyCell;
+
+use rustc_hash::FxHashSet;
 use veriptx_ir::intrinsics::Kind;
-use veriptx_ir::{AddrSpace, Block, Inst, Op, Type, Value};
+use veriptx_ir::{AddrSpace, Bits, Block, FloatOp, Inst, Op, Type, Value};
 
 use super::Accesses;
 use super::claims::{Claims, Lemma};
@@ -14,6 +17,7 @@ use crate::rules::instructions::{
     cannot_break_a_promise, gives_same_value, is_phi, is_removable, is_same_operation, may_divide_badly,
     promises_no_more,
 };
+use crate::rules::{known_space_test, unread_calls};
 
 struct Lister<'a> {
     lockstep: &'a Lockstep<'a>,
@@ -30,11 +34,20 @@ pub(super) fn goals(
     promotion: &Promotion<'_>,
 ) -> Option<(Vec<Goal>, Accesses)> {
     let (mut this, mut motion) = (Lister::new(lockstep, claims, None), Motion::new(lockstep, claims));
+    let unread = LazyCell::new(|| unread_calls(lockstep.module, lockstep.source));
+    let mut on_edges = FxHashSet::default();
+    for (load, accesses) in claims.hints.joined() {
+        motion.is_joined(load, claims.replacement(load)?.as_inst()?, accesses)?;
+        on_edges.extend(accesses.iter().copied());
+    }
     for &block in lockstep.cfg.reverse_postorder() {
         for &old in lockstep.source[block].insts.iter().filter(|&&it| !lockstep.is_kept(it)) {
-            (promotion.removes(old) || is_removable(lockstep.module, lockstep.effects, lockstep.source, old))
-                .then_some(())?;
-            if let Some(new) = claims.replacement(old).filter(|&new| !promotion.gives(old, new)) {
+            (promotion.removes(old)
+                || is_removable(lockstep.module, lockstep.effects, lockstep.source, old)
+                || unread.contains(&old))
+            .then_some(())?;
+            let is_open = |&new: &Value| !promotion.gives(old, new) && !claims.hints.is_joined(old);
+            if let Some(new) = claims.replacement(old).filter(is_open) {
                 let reused = claims.hints.reused_by(old).map(|_| motion.reused(old, new));
                 let (address, is_settled) = reused.unwrap_or(Some((None, false)))?;
                 address.into_iter().try_for_each(|it| this.at(old, it))?;
@@ -52,7 +65,7 @@ pub(super) fn goals(
                     (is_congruent && motion.may_move(inst, old, lockstep.place(Side::Target, inst)?))
                         .then_some(())?;
                 }
-                None if promotion.adds(inst) => {}
+                None if promotion.adds(inst) || on_edges.contains(&inst) => {}
                 None => this.added(inst)?,
             }
         }
@@ -114,6 +127,13 @@ impl<'a> Lister<'a> {
             && ours.into_iter().zip(theirs).all(|(&new, &old)| self.claims.covers(new, old))
     }
 
+    /// The same the other way round, of a float sum or product.
+    fn has_swapped_operands(&self, new: Inst, old: Inst) -> bool {
+        matches!((&self.lockstep.target[new].op, &self.lockstep.source[old].op),
+            (&Op::FloatBinary { op: FloatOp::Add | FloatOp::Mul, lhs, rhs }, &Op::FloatBinary { lhs: a, rhs: b, .. })
+                if self.claims.covers(lhs, b) && self.claims.covers(rhs, a))
+    }
+
     /// `new` is to refine `old`, in the mask of `masked`.
     fn refines(&mut self, new: Value, old: Inst, masked: Inst) -> Option<()> {
         let (lockstep, here) = (self.lockstep, self.lockstep.place(Side::Source, old)?);
@@ -129,9 +149,16 @@ impl<'a> Lister<'a> {
         let is_congruent = |new: Inst| {
             gives_same_value(&lockstep.target[new], &lockstep.source[old])
                 && lockstep.is_ready(new.into(), here)
-                && self.has_covered_operands(new, old)
+                && (self.has_covered_operands(new, old) || self.has_swapped_operands(new, old))
         };
-        if new.as_inst().is_some_and(is_congruent) {
+        // A row may settle a NaN, so it shows no lemma, which says that two values that both stay are equal.
+        let is_rewritten =
+            || self.lemma.is_none() && lockstep.is_ready(new, here) && self.claims.is_rewriting(new, old);
+        let is_answer = |answer| lockstep.target.as_int(new) == Some(&Bits::from_bool(answer));
+        if new.as_inst().is_some_and(is_congruent)
+            || is_rewritten()
+            || known_space_test(lockstep.module, lockstep.source, old).is_some_and(is_answer)
+        {
             return Some(());
         }
         self.at(old, Statement::Value { new, old, masked })
@@ -201,7 +228,15 @@ impl<'a> Lister<'a> {
             return self.part_of_load(new, pointer, access, place);
         }
         let is_plain_phi = is_phi(lockstep.target, new) && data.flags.is_empty();
-        ((is_plain_phi || has_meaning(lockstep.target, new))
+        // Nothing is known of such a value, unless it is part of a row of the table.
+        let is_arithmetic = matches!(data.op, Op::FloatBinary { .. } | Op::FloatCompare { .. })
+            || data
+                .op
+                .as_call()
+                .and_then(|it| it.callee.intrinsic())
+                .is_some_and(|it| it.name.starts_with("nvvm.rsqrt."));
+        let may_be_added = is_arithmetic && !lockstep.target.attributes.function.has("strictfp");
+        ((is_plain_phi || may_be_added || has_meaning(lockstep.target, new))
             && cannot_break_a_promise(lockstep.target, new, false))
         .then_some(())?;
         if !may_divide_badly(lockstep.target, new) {

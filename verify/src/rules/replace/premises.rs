@@ -16,6 +16,8 @@ use crate::term::Term;
 
 /// How many blocks above a goal have their branches looked at.
 const MAX_DOMINATORS: usize = 64;
+/// A `switch` with more says nothing.
+pub const MAX_CASES: usize = 64;
 /// How many instructions of a condition are opened.
 const MAX_CONDITION_SIZE: usize = 32;
 
@@ -144,14 +146,32 @@ impl Expressions<'_> {
         t.and(t.not(lane.poison), t.eq(lane.bits, t.truth(truth)))
     }
 
-    /// The conditions that the branches above have decided, and that mention what is shown. A branch on poison or
-    /// `undef` is undefined, so each holds of every use.
-    fn decided(&self, towards: Option<Block>) -> Vec<(Value, bool)> {
-        let Lockstep { source, cfg, dominators, .. } = self.proof.lockstep;
+    /// The edges that were taken last out of their blocks, on every way to the goal.
+    fn taken(&self, towards: Option<Block>) -> impl Iterator<Item = (Block, Block)> {
+        let Lockstep { cfg, dominators, .. } = self.proof.lockstep;
         let above =
             std::iter::successors(Some(self.here.block), |&it| dominators.parent(it)).take(MAX_DOMINATORS);
         let edges =
             above.filter_map(|to| <[Block; 1]>::try_from(cfg.predecessors(to)).ok().map(|[from]| (from, to)));
+        towards.map(|to| (self.here.block, to)).into_iter().chain(edges)
+    }
+
+    /// That the `switch` of `from` went to `to`, if what it tests is shown. That too is undefined of poison or `undef`.
+    fn switched(&self, (from, to): (Block, Block)) -> Option<Term> {
+        let (t, Op::Switch { value, default, cases }) = (self.t, self.proof.lockstep.source.terminator(from))
+        else {
+            return None;
+        };
+        let lane = self.shown.iter().find(|it| it.0 == *value && cases.len() <= MAX_CASES)?.2;
+        let others = cases.iter().filter(|it| (it.1 == to) != (*default == to));
+        let is_listed = t.any(others.map(|it| t.eq(lane.bits, t.constant(it.0.clone()))));
+        Some(t.and(t.not(lane.poison), if *default == to { t.not(is_listed) } else { is_listed }))
+    }
+
+    /// The conditions that the branches above have decided, and that mention what is shown. A branch on poison or
+    /// `undef` is undefined, so each holds of every use.
+    fn decided(&self, towards: Option<Block>) -> Vec<(Value, bool)> {
+        let source = self.proof.lockstep.source;
         let decision = |(from, to)| match *source.terminator(from) {
             Op::Branch { condition, then, otherwise } if then != otherwise => Some((condition, to == then)),
             _ => None,
@@ -162,13 +182,7 @@ impl Expressions<'_> {
                 .iter()
                 .any(|&value| self.shown.iter().any(|it| it.0 == value))
         };
-        towards
-            .map(|to| (self.here.block, to))
-            .into_iter()
-            .chain(edges)
-            .filter_map(decision)
-            .filter(is_relevant)
-            .collect()
+        self.taken(towards).filter_map(decision).filter(is_relevant).collect()
     }
 
     /// All that is known of the values that are shown. `site` is the instruction at the goal, and `has_own_fact` says
@@ -184,6 +198,7 @@ impl Expressions<'_> {
             |value: Value| value.as_inst().is_none_or(|it| proof.lockstep.precedes(it, here) || is_own(it));
         let mut premises: Vec<Term> =
             self.decided(towards).into_iter().map(|(it, truth)| self.holds(it, truth)).collect();
+        premises.extend(self.taken(towards).filter_map(|it| self.switched(it)));
         let assumed =
             self.shown.iter().filter(|it| is_computed(it.0)).filter_map(|it| proof.assumes.0.get(&it.0));
         for condition in assumed.flatten().copied().collect::<Vec<_>>() {

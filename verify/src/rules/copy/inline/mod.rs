@@ -4,7 +4,7 @@
 //! have must be followed by these, in this order:
 //!
 //! ```text
-//!   call void @llvm.lifetime.start(ptr %slot)    in a loop, for each alloca that the callee does not start itself
+//!   call void @llvm.lifetime.start(ptr %slot)    for each alloca that needs it, unless the callee starts it itself
 //!   call void @llvm.memcpy(ptr %copy, ptr %arg)  for each `byval` argument
 //!   br label %entry
 //! entry:                                         the callee's blocks, in their order, and with no allocas
@@ -108,6 +108,12 @@ pub(crate) fn check(
     .then_some(())
 }
 
+/// Whether a callee's `alloca` is to live only as long as its call. In a loop, each iteration has to find it with nothing
+/// left in it. An array is likely to stay on the stack, where others can then have its bytes.
+pub fn needs_markers(function: &Function, alloca: Inst, repeats: bool) -> bool {
+    repeats || matches!(function[alloca].op, Op::Alloca { element: Type::Array(..), .. })
+}
+
 fn is_bare(data: &InstData) -> bool {
     data.flags.is_empty() && data.metadata.0.iter().all(|it| *it.0 == *"dbg")
 }
@@ -205,8 +211,7 @@ impl<'m> Reading<'m> {
             self.pair(frame, old, new);
             fresh.extend((!body.started.contains(old)).then_some(new));
         }
-        // One slot serves every iteration, so each has to find it with nothing left in it.
-        fresh.retain(|_| repeats);
+        fresh.retain(|&it| needs_markers(target, it, repeats));
 
         self.read_markers(Kind::LifetimeStart, &fresh)?;
         for (copy, original, size, aligns) in passed {

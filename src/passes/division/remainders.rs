@@ -1,25 +1,18 @@
-//! `div-rem-pairs`: one division gives both the quotient and the remainder. At 64 bits each is a subroutine.
+//! `div-rem-pairs`: one division gives both the quotient and the remainder.
 
 use rustc_hash::FxHashMap;
 use veriptx_ir::intrinsics::Kind;
-use veriptx_ir::{BinaryOp, Block, Function, Inst, Op, Type, Value};
+use veriptx_ir::{BinaryOp, Block, Function, Inst, Op, Value};
 use veriptx_verify::Rule;
 
-use super::builder::Builder;
-use super::{Context, Pass};
+use super::operands;
 use crate::analysis::undef::Undefs;
 use crate::analysis::uses::reachable_insts;
+use crate::passes::builder::Builder;
+use crate::passes::{Context, Pass};
 use crate::rewrite::{Edit, Proposal};
 
 pub struct DivRemPairs;
-
-/// Which of `wanted` `inst` is, and its operands, if it has 64 bits and divides by a variable.
-fn operands(function: &Function, inst: Inst, wanted: [BinaryOp; 2]) -> Option<(usize, [Value; 2])> {
-    let Op::Binary { op, lhs, rhs } = function[inst].op else { return None };
-    let position = wanted.iter().position(|&it| it == op)?;
-    (function[inst].flags.is_empty() && function[inst].ty == Type::I64 && function.as_constant(rhs).is_none())
-        .then_some((position, [lhs, rhs]))
-}
 
 /// Whether the second of `insts` is sure to run once the first has, though it comes later in `block`.
 fn follows_closely(context: Context<'_>, function: &Function, block: Block, insts: [Inst; 2]) -> bool {
@@ -67,8 +60,9 @@ impl Pass for DivRemPairs {
                 divisions.insert(key, (rank, quotient));
             }
             let mut builder = Builder::new(function, inst);
-            let mut compute =
-                |op, lhs, rhs| Value::from(builder.insert(Op::Binary { op, lhs, rhs }, Type::I64));
+            let mut compute = |op, lhs, rhs| {
+                Value::from(builder.insert(Op::Binary { op, lhs, rhs }, source[inst].ty.clone()))
+            };
             let product = compute(BinaryOp::Mul, quotient.into(), divisor);
             let with = compute(BinaryOp::Sub, dividend, product);
             edits.extend(builder.edits.into_iter().chain([Edit::Replace { inst, with }]));
